@@ -1,0 +1,98 @@
+//! The car's constants.
+
+/// Model: RARS's point mass, driven by `alpha` and `vc`.
+pub const MODEL_POINT_MASS: u32 = 0;
+/// Model: a car with engine, gearbox and tyres, driven by pedals and a wheel.
+pub const MODEL_ENGINE_CAR: u32 = 1;
+
+/// The most forward gears that a car can have.
+pub const MAX_GEARS: usize = 10;
+/// The number of points at which the torque curve is given.
+pub const TORQUE_POINTS: usize = 33;
+
+/// What never changes about a car. Fields of the other model are zero. In a pair, the front axle
+/// comes first.
+#[repr(C)]
+#[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Car {
+    /// The size of this struct, bytes.
+    pub size: u32,
+    /// One of the `MODEL_` values.
+    pub model: u32,
+    /// The length of the body, m.
+    pub length: f64,
+    /// The width of the body, m.
+    pub width: f64,
+    /// The mass without fuel, kg.
+    pub mass: f64,
+    /// The most fuel that it carries, kg.
+    pub tank: f64,
+    /// Fuel burnt for the work done, kg/J.
+    pub fuel_per_joule: f64,
+    /// The engine's greatest power, W.
+    pub power: f64,
+    /// Air drag over speed squared, N/(m/s)², undamaged and out of any slipstream.
+    pub drag: f64,
+    /// The acceleration of gravity, m/s².
+    pub gravity: f64,
+    /// The tyres' peak friction coefficient on a road whose `friction` is 1; for an engine car, that
+    /// of the weaker axle when cornering under its own weight.
+    pub grip: f64,
+    /// The most damage points that it can carry and still race.
+    pub max_damage: f64,
+    /// Point mass: the limit on `alpha` either way, rad.
+    pub max_alpha: f64,
+    /// Point mass: the limit on the change of `alpha`, rad/s.
+    pub max_alpha_rate: f64,
+    /// Engine car: the angle of the front wheels at full `steer`, rad.
+    pub steer_lock: f64,
+    /// Engine car: from the centre of gravity to each axle, m, both positive.
+    pub axle_distance: [f64; 2],
+    /// Engine car: the height of the centre of gravity, m.
+    pub centre_of_gravity_height: f64,
+    /// Engine car: the moment of inertia about the vertical, kg m².
+    pub yaw_inertia: f64,
+    /// Engine car: downforce over speed squared on each axle, N/(m/s)².
+    pub downforce: [f64; 2],
+    /// Engine car: each axle's peak friction coefficient when cornering under the car's own weight.
+    pub axle_grip: [f64; 2],
+    /// Engine car: the share of that grip which each axle loses when its load doubles.
+    pub load_sensitivity: [f64; 2],
+    /// Engine car: each axle's side force over its slip angle under the car's own weight, N/rad.
+    pub cornering_stiffness: [f64; 2],
+    /// Engine car: the radius of each axle's wheels, m.
+    pub wheel_radius: [f64; 2],
+    /// Engine car: the brake torque on each axle at full pedal, N m.
+    pub brake_torque: [f64; 2],
+    /// Engine car: each axle's share of the drive; the two add up to 1.
+    pub drive_share: [f64; 2],
+    /// Engine car: rolling resistance as a share of the load.
+    pub rolling_resistance: f64,
+    /// Engine car: the idle speed, rpm.
+    pub idle_rpm: f64,
+    /// Engine car: where the rev limiter cuts in, rpm.
+    pub max_rpm: f64,
+    /// Engine car: torque at full throttle, N m, at even steps from 0 to `max_rpm`.
+    pub torque: [f64; TORQUE_POINTS],
+    /// Engine car: turns of the engine for one of the wheels in each forward gear, final drive included.
+    pub gear_ratios: [f64; MAX_GEARS],
+    /// Engine car: the same in reverse; negative.
+    pub reverse_ratio: f64,
+    /// Engine car: the time that a shift up takes, s.
+    pub shift_time: f64,
+    /// Engine car: the number of forward gears.
+    pub gear_count: u32,
+    /// Engine car: the number of cylinders.
+    pub cylinders: u32,
+}
+
+impl Default for Car {
+    /// All zero but for the size.
+    fn default() -> Car {
+        // SAFETY: the struct holds only numbers, for which zero bytes are a value.
+        #[allow(unsafe_code)]
+        let zero = unsafe { std::mem::zeroed() };
+        Car { size: size_of::<Car>() as u32, ..zero }
+    }
+}
