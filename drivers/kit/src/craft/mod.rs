@@ -1,0 +1,1 @@
+//! Racecraft: handling the car, traffic and pit stops.

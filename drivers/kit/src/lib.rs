@@ -1,0 +1,6 @@
+//! The toolbox that the stock drivers are built from, for yours too. It reaches the host only
+//! through [`race_api`].
+#![forbid(unsafe_code)]
+
+pub mod craft;
+pub mod line;

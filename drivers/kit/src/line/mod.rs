@@ -1,0 +1,1 @@
+//! Racing lines: planning, following and learning them.

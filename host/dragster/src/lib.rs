@@ -1,0 +1,1 @@
+//! The dragster game of race: its exact rules and their optimum.

@@ -1,0 +1,1 @@
+//! Car files, the stock cars and setups.

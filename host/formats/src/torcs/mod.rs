@@ -1,0 +1,1 @@
+//! TORCS's XML files: its tracks and its cars.

@@ -1,0 +1,1 @@
+//! Track files, the stock tracks and the generator.

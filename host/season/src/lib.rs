@@ -1,0 +1,1 @@
+//! Championships, comparisons and tuning for race.

@@ -1,0 +1,1 @@
+//! The car with an engine, a gearbox and tyres.

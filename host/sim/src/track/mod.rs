@@ -1,0 +1,68 @@
+//! The one model of a track, into which every file format is read.
+
+mod build;
+mod error;
+mod layout;
+
+pub use error::{Part, TrackError};
+pub use layout::{Layout, ObstacleLayout, Piece, RARS_LANE_OFFSET, RouteLayout};
+
+use race_api::math::{hypot, wrap_angle};
+use serde::{Deserialize, Serialize};
+use std::ops::Deref;
+
+/// The most segments that a track may have, over all its routes.
+pub const MAX_SEGMENTS: usize = 100_000;
+/// The longest lap, m.
+pub const MAX_LENGTH: f64 = 1e8;
+
+/// A checked track, ready to race on. It has the geometry of [`race_api::Track`] as its own, and is
+/// stored as its [`Layout`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Layout", into = "Layout")]
+pub struct Track {
+    layout: Layout,
+    geometry: race_api::Track,
+}
+
+impl Track {
+    /// Checks a layout and places it in the world.
+    pub fn new(layout: Layout) -> Result<Track, TrackError> {
+        let geometry = build::build(&layout)?;
+        Ok(Track { layout, geometry })
+    }
+
+    /// What it was made from.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// By how much the end of the centre line misses its start: the distance, m, and the angle, rad.
+    pub fn closure_gap(&self) -> (f64, f64) {
+        let (first, last) = (&self.segments[0], &self.segments[self.main_count - 1]);
+        let end = last.pose_at(last.length, 0.0);
+        (hypot(end.x - first.x, end.y - first.y), wrap_angle(end.heading - first.heading))
+    }
+}
+
+impl Deref for Track {
+    type Target = race_api::Track;
+
+    fn deref(&self) -> &race_api::Track {
+        &self.geometry
+    }
+}
+
+impl TryFrom<Layout> for Track {
+    type Error = TrackError;
+
+    fn try_from(layout: Layout) -> Result<Track, TrackError> {
+        Track::new(layout)
+    }
+}
+
+impl From<Track> for Layout {
+    fn from(track: Track) -> Layout {
+        track.layout
+    }
+}

@@ -1,0 +1,86 @@
+//! The command line: one module for each command.
+
+mod cars;
+mod dragster;
+mod drivers;
+mod learn;
+pub mod output;
+mod replay;
+mod season;
+mod tracks;
+
+use clap::{Parser, Subcommand};
+use std::io;
+use std::process::ExitCode;
+
+/// A robot auto racing simulator.
+#[derive(Parser)]
+#[command(name = "race", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List, make, build and check drivers
+    Drivers(drivers::Args),
+    /// List, check, draw, import and generate tracks
+    Tracks(tracks::Args),
+    /// List, import and measure cars
+    Cars(cars::Args),
+    /// Play or export a recorded race
+    Replay(replay::Args),
+    /// Learn a racing line from recorded laps and time trials
+    Learn(learn::Args),
+    /// Solve, play or race the dragster game
+    Dragster(dragster::Args),
+    /// Run a championship
+    Season(season::SeasonArgs),
+    /// Find out which of two drivers is the faster
+    Compare(season::CompareArgs),
+    /// Search a driver's parameters for its best times
+    Tune(season::TuneArgs),
+}
+
+/// An error in how a command was called, for which the exit status is 2.
+#[derive(Debug)]
+pub struct Usage(pub String);
+
+impl std::fmt::Display for Usage {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+/// Runs the command that the process's arguments name.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Drivers(args) => drivers::run(args),
+        Command::Tracks(args) => tracks::run(args),
+        Command::Cars(args) => cars::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Learn(args) => learn::run(args),
+        Command::Dragster(args) => dragster::run(args),
+        Command::Season(args) => season::run(args),
+        Command::Compare(args) => season::compare(args),
+        Command::Tune(args) => season::tune(args),
+    };
+    outcome.map_or_else(report, |()| ExitCode::SUCCESS)
+}
+
+fn report(error: anyhow::Error) -> ExitCode {
+    // A reader that has seen enough, such as `head`, is no failure.
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    let message = format!("{error:#}");
+    let lines: Vec<_> = message.lines().map(race_formats::text::printable).collect();
+    output::note(format_args!("race: {}", lines.join("\n")));
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}

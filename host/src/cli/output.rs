@@ -1,0 +1,107 @@
+//! What commands print. Results go to standard output, and messages to standard error.
+
+use anyhow::Result;
+use race_formats::text::printable;
+use serde::Serialize;
+use std::fmt::Display;
+use std::io::{self, Write};
+use unicode_width::UnicodeWidthStr;
+
+/// Prints text and a line end. Unlike `println!`, it does not panic on a closed pipe or a full disk.
+pub fn line(text: impl Display) -> Result<()> {
+    Ok(writeln!(io::stdout().lock(), "{text}")?)
+}
+
+/// Prints a value as JSON.
+pub fn json(value: &impl Serialize) -> Result<()> {
+    line(serde_json::to_string_pretty(value)?)
+}
+
+/// Tells the user something on standard error, which is no failure if it is closed.
+pub fn note(text: impl Display) {
+    let _ = writeln!(io::stderr().lock(), "{text}");
+}
+
+/// Warns the user on standard error.
+pub fn warn(text: impl Display) {
+    note(format_args!("race: warning: {text}"));
+}
+
+/// A time as `ss.mmm`, `m:ss.mmm` or `h:mm:ss.mmm`.
+pub fn clock(seconds: f64) -> String {
+    let millis = (seconds * 1000.0).round() as u64;
+    let (hours, minutes, seconds) = (millis / 3_600_000, millis / 60_000 % 60, millis / 1000 % 60);
+    match (hours, minutes, millis % 1000) {
+        (0, 0, millis) => format!("{seconds}.{millis:03}"),
+        (0, _, millis) => format!("{minutes}:{seconds:02}.{millis:03}"),
+        (_, _, millis) => format!("{hours}:{minutes:02}:{seconds:02}.{millis:03}"),
+    }
+}
+
+/// Columns of text, in which users' text stays text.
+pub struct Table {
+    right_aligned: Vec<bool>,
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// A table with these headings. One that starts with `>` heads a column aligned to the right.
+    pub fn new(headings: &[&str]) -> Table {
+        Table {
+            right_aligned: headings.iter().map(|heading| heading.starts_with('>')).collect(),
+            rows: vec![
+                headings.iter().map(|heading| heading.trim_start_matches('>').into()).collect(),
+            ],
+        }
+    }
+
+    /// Adds a row.
+    pub fn row(&mut self, cells: &[&dyn Display]) {
+        self.rows.push(cells.iter().map(|cell| printable(&cell.to_string())).collect());
+    }
+}
+
+impl Display for Table {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let widest = |column| {
+            self.rows
+                .iter()
+                .filter_map(|row| row.get(column))
+                .map(|cell: &String| cell.width())
+                .max()
+        };
+        let widths: Vec<usize> =
+            (0..self.right_aligned.len()).map(|column| widest(column).unwrap_or(0)).collect();
+        for (number, row) in self.rows.iter().enumerate() {
+            let mut line = String::new();
+            for ((cell, width), right) in row.iter().zip(&widths).zip(&self.right_aligned) {
+                let padding = " ".repeat(width - cell.width());
+                line += &if *right { padding + cell } else { format!("{cell}{padding}") };
+                line += "  ";
+            }
+            write!(f, "{}{}", if number == 0 { "" } else { "\n" }, line.trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_rounds_before_it_splits() {
+        assert_eq!(
+            [clock(5.0), clock(59.9996), clock(3725.25)],
+            ["5.000", "1:00.000", "1:02:05.250"]
+        );
+    }
+
+    #[test]
+    fn a_table_aligns_by_width_on_screen_and_escapes_control_codes() {
+        let mut table = Table::new(&["Driver", ">Laps"]);
+        table.row(&[&"速い", &3]);
+        table.row(&[&"a\tb", &12]);
+        assert_eq!(table.to_string(), "Driver  Laps\n速い       3\na\\tb      12");
+    }
+}

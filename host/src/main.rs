@@ -1,0 +1,5 @@
+//! The program `race`.
+
+fn main() -> std::process::ExitCode {
+    race::cli::main()
+}

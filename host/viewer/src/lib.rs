@@ -1,0 +1,1 @@
+//! Replays, telemetry and the browser viewer of race.

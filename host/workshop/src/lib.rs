@@ -1,0 +1,1 @@
+//! Making, building and checking drivers for race.
