@@ -1,0 +1,138 @@
+//! TORCS's parameters: a tree of named sections that hold numbers and texts.
+
+use crate::FileError;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+use std::rc::Rc;
+
+pub type Result<T> = std::result::Result<T, FileError>;
+
+/// Where something was written.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub path: Rc<Path>,
+    pub line: usize,
+}
+
+impl Place {
+    pub fn fault(&self, cause: impl Display) -> FileError {
+        FileError::at(&self.path, self.line, cause)
+    }
+}
+
+/// An `attnum` or an `attstr` as written. Numbers are parsed on use, so that a slip in the scenery
+/// does not keep a track from racing.
+#[derive(Clone, Debug)]
+pub struct Value {
+    pub name: String,
+    pub place: Place,
+    pub text: String,
+    /// Takes a number to SI.
+    pub factor: f64,
+}
+
+impl Value {
+    /// The number, in SI units.
+    pub fn number(&self) -> Result<f64> {
+        self.parse(&self.text)
+    }
+
+    fn parse(&self, text: &str) -> Result<f64> {
+        let text = text.trim();
+        let number = match text.strip_prefix("0x") {
+            Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
+            None => text.parse().ok(),
+        };
+        let fits = |number: &f64| (*number as f32).is_finite();
+        number.map(|number| number * self.factor).filter(fits).ok_or_else(|| {
+            let remedy = if text.contains('&') {
+                "entities are not expanded, so write the number itself"
+            } else {
+                "write a number such as 12.5"
+            };
+            self.place.fault(format_args!("`{}` is `{text:.40}`; {remedy}", self.name))
+        })
+    }
+}
+
+/// A `section`, or the `params` at the root.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub name: String,
+    pub place: Place,
+    values: BTreeMap<String, Value>,
+    children: Vec<Section>,
+    child_named: BTreeMap<String, usize>,
+}
+
+impl Section {
+    pub fn new(name: String, place: Place) -> Section {
+        let (values, child_named) = (BTreeMap::new(), BTreeMap::new());
+        Section { name, place, values, children: Vec::new(), child_named }
+    }
+
+    /// Adds a value, unless there is one of its name: the first wins.
+    pub fn add_value(&mut self, value: Value) {
+        self.values.entry(value.name.clone()).or_insert(value);
+    }
+
+    /// Adds a section, whose name must be new here.
+    pub fn add_child(&mut self, child: Section) -> Result<()> {
+        if let Some(first) = self.child(&child.name) {
+            return Err(child.place.fault(format_args!(
+                "there is already a section `{}` on line {}; rename one of them",
+                child.name, first.place.line
+            )));
+        }
+        self.child_named.insert(child.name.clone(), self.children.len());
+        self.children.push(child);
+        Ok(())
+    }
+
+    /// The sections in it, in the order of the file.
+    pub fn children(&self) -> &[Section] {
+        &self.children
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Section> {
+        self.child_named.get(name).map(|&index| &self.children[index])
+    }
+
+    /// The section at a path such as "Main Track/Pits".
+    pub fn section(&self, path: &str) -> Option<&Section> {
+        path.split('/').try_fold(self, Section::child)
+    }
+
+    /// The value at a path such as "Left Side/width".
+    pub fn value(&self, path: &str) -> Option<&Value> {
+        match path.rsplit_once('/') {
+            Some((section, name)) => self.section(section)?.values.get(name),
+            None => self.values.get(path),
+        }
+    }
+
+    pub fn text(&self, path: &str) -> Option<&str> {
+        self.value(path).map(|value| value.text.as_str())
+    }
+
+    pub fn number(&self, path: &str) -> Result<Option<f64>> {
+        self.value(path).map(Value::number).transpose()
+    }
+
+    pub fn number_or(&self, path: &str, default: f64) -> Result<f64> {
+        Ok(self.number(path)?.unwrap_or(default))
+    }
+
+    /// A number above zero, which must be there if it has no default.
+    pub fn positive(&self, path: &str, default: Option<f64>) -> Result<f64> {
+        let Some(value) = self.value(path) else {
+            let lack = || self.place.fault(format_args!("`{}` needs a `{path}`", self.name));
+            return default.ok_or_else(lack);
+        };
+        match value.number()? {
+            number if number > 0.0 => Ok(number),
+            _ => Err(value.place.fault(format_args!("`{}` must be above zero", value.name))),
+        }
+    }
+}
