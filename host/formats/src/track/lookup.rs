@@ -1,0 +1,93 @@
+//! From what a user calls a track to its file.
+
+use super::stock::{self, Stock};
+use crate::FileError;
+use crate::text::suggestion;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The extensions that may be left out, in order of preference.
+const EXTENSIONS: [&str; 4] = ["trk", "toml", "csv", "xml"];
+/// Those that hide a stock track from the current folder. The others do not, since `oval.csv` is
+/// more often the telemetry of a race on `oval`.
+const NATIVE: &[&str] = EXTENSIONS.split_at(2).0;
+const FOLDER: &str = "tracks";
+
+pub(super) enum Found {
+    File(PathBuf),
+    Stock(&'static Stock),
+}
+
+/// The track to race on when none is named: `trackfil.trk` if it is in the current folder.
+pub fn default_name() -> &'static str {
+    if file_called(Path::new("trackfil.trk"), &[]).is_some() { "trackfil.trk" } else { "track.trk" }
+}
+
+/// The track files in `./tracks`, by name.
+pub fn local_files() -> Vec<PathBuf> {
+    track_files(Path::new(FOLDER))
+}
+
+pub(super) fn find(name: &Path) -> Result<Found, FileError> {
+    let stock = || name.to_str().and_then(stock::find).map(Found::Stock);
+    let file = |path: &Path, extensions| file_called(path, extensions).map(Found::File);
+    file(name, NATIVE)
+        .or_else(|| file(&Path::new(FOLDER).join(name), &EXTENSIONS))
+        .or_else(stock)
+        .or_else(|| file(name, &EXTENSIONS))
+        // TORCS keeps each track in a folder of its name.
+        .or_else(|| file(&name.join(name.file_name()?), &EXTENSIONS))
+        .ok_or_else(|| not_found(name))
+}
+
+/// The file that `path` names, as it stands or with one of the `extensions`. The exact spelling is
+/// preferred to one in another case.
+fn file_called(path: &Path, extensions: &[&str]) -> Option<PathBuf> {
+    let mut spellings = vec![path.to_path_buf()];
+    spellings.extend(extensions.iter().map(|extension| path.with_added_extension(extension)));
+    // Not `is_file`, since a pipe will do.
+    let readable = |path: &PathBuf| path.exists() && !path.is_dir();
+    spellings.iter().find(|path| readable(path)).cloned().or_else(|| {
+        let neighbours = entries(path.parent()?);
+        spellings.iter().find_map(|wanted| {
+            let wanted = folded(wanted.file_name());
+            neighbours.iter().find(|it| folded(it.file_name()) == wanted && readable(it)).cloned()
+        })
+    })
+}
+
+fn folded(name: Option<&OsStr>) -> String {
+    name.unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// What is in a folder, by name; nothing if it cannot be listed.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let listing = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = listing.map(|entry| folder.join(entry.file_name())).collect();
+    paths.sort();
+    paths
+}
+
+fn track_files(folder: &Path) -> Vec<PathBuf> {
+    let is_track = |path: &PathBuf| EXTENSIONS.contains(&folded(path.extension()).as_str());
+    entries(folder).into_iter().filter(|path| is_track(path) && path.is_file()).collect()
+}
+
+fn not_found(name: &Path) -> FileError {
+    if name.is_dir() {
+        return FileError::new(name, "is a folder; name a track file in it");
+    }
+    let folder = name.parent().unwrap_or(Path::new(""));
+    let mut known = track_files(folder);
+    if folder.as_os_str().is_empty() {
+        known.extend(local_files());
+        known.extend(stock::ALL.iter().map(|stock| stock.file_name.into()));
+    }
+    let stems = known.iter().filter_map(|path| path.file_stem()?.to_str());
+    let hint = match suggestion(&folded(name.file_stem()), stems) {
+        hint if hint.is_empty() => "; `race tracks` lists them".into(),
+        hint => hint,
+    };
+    FileError::new(name, format_args!("there is no such track{hint}"))
+}

@@ -1,0 +1,50 @@
+//! The lines of a file that the parts of a track came from.
+
+use crate::FileError;
+use race_sim::Track;
+use race_sim::track::Part;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+/// A track's file, and the line of each of its parts.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    /// The file; for a stock track, only its name.
+    pub path: PathBuf,
+    pub(super) start: Option<usize>,
+    pub(super) finish: Option<usize>,
+    pub(super) pits: Option<usize>,
+    /// For the main route and then each other, the line of each piece.
+    pub(super) pieces: Vec<Vec<usize>>,
+    pub(super) routes: Vec<usize>,
+    pub(super) obstacles: Vec<usize>,
+}
+
+impl Source {
+    pub(super) fn new(path: &Path) -> Source {
+        Source { path: path.into(), ..Source::default() }
+    }
+
+    /// The line of a part, from 1, if it has one.
+    pub fn line(&self, part: Part) -> Option<usize> {
+        match part {
+            Part::Whole => None,
+            Part::Start => self.start,
+            Part::Finish => self.finish,
+            Part::Pits => self.pits,
+            Part::Piece { route, index } => self.pieces.get(route)?.get(index).copied(),
+            Part::Route(index) => self.routes.get(index).copied(),
+            Part::Obstacle(index) => self.obstacles.get(index).copied(),
+        }
+    }
+
+    /// A message about a part, at its line.
+    pub fn blame(&self, part: Part, cause: impl Display) -> FileError {
+        FileError { line: self.line(part), ..FileError::new(&self.path, cause) }
+    }
+}
+
+/// The piece that should lead back to the start.
+pub(super) fn last_piece(track: &Track) -> Part {
+    Part::Piece { route: 0, index: track.main_count - 1 }
+}
