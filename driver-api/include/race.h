@@ -308,7 +308,8 @@ typedef struct race_car {
    */
   double axle_grip[2];
   /**
-   * Engine car: the share of that grip which each axle loses when its load doubles.
+   * Engine car: the share of that grip which each axle loses when its load doubles. The loss
+   * is linear in the load, and stops at a half.
    */
   double load_sensitivity[2];
   /**
@@ -363,6 +364,48 @@ typedef struct race_car {
    * Engine car: the number of cylinders.
    */
   uint32_t cylinders;
+  /**
+   * Engine car: like `axle_grip`, for driving and braking. A tyre's force stays within the ellipse
+   * of the two.
+   */
+  double axle_traction[2];
+  /**
+   * Engine car: like `load_sensitivity`, for driving and braking.
+   */
+  double traction_sensitivity[2];
+  /**
+   * Engine car: each axle's force over its slip ratio under the car's own weight, N.
+   */
+  double slip_stiffness[2];
+  /**
+   * Engine car: Pacejka's C for each axle. Force over its peak is sin(C atan(u - E (u - atan u))),
+   * where u is slip times stiffness over C times that peak.
+   */
+  double tyre_shape[2];
+  /**
+   * Engine car: Pacejka's E for each axle.
+   */
+  double tyre_curvature[2];
+  /**
+   * Engine car: the inertia of each axle's wheels and of the shafts that drive them, kg m².
+   */
+  double axle_inertia[2];
+  /**
+   * Engine car: the inertia of the engine's rotating parts, kg m².
+   */
+  double engine_inertia;
+  /**
+   * Engine car: engine braking with the throttle shut, N m, positive: at `idle_rpm`, then at `max_rpm`.
+   */
+  double braking_torque[2];
+  /**
+   * Engine car: each forward gear's m, with which the pedal p opens the throttle by m p + (1 - m) p³.
+   */
+  double engine_maps[RACE_MAX_GEARS];
+  /**
+   * Engine car: the fastest that the front wheels turn, rad/s.
+   */
+  double steer_rate;
 } race_car;
 
 /**

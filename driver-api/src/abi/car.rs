@@ -57,7 +57,8 @@ pub struct Car {
     pub downforce: [f64; 2],
     /// Engine car: each axle's peak friction coefficient when cornering under the car's own weight.
     pub axle_grip: [f64; 2],
-    /// Engine car: the share of that grip which each axle loses when its load doubles.
+    /// Engine car: the share of that grip which each axle loses when its load doubles. The loss
+    /// is linear in the load, and stops at a half.
     pub load_sensitivity: [f64; 2],
     /// Engine car: each axle's side force over its slip angle under the car's own weight, N/rad.
     pub cornering_stiffness: [f64; 2],
@@ -85,6 +86,28 @@ pub struct Car {
     pub gear_count: u32,
     /// Engine car: the number of cylinders.
     pub cylinders: u32,
+    /// Engine car: like `axle_grip`, for driving and braking. A tyre's force stays within the ellipse
+    /// of the two.
+    pub axle_traction: [f64; 2],
+    /// Engine car: like `load_sensitivity`, for driving and braking.
+    pub traction_sensitivity: [f64; 2],
+    /// Engine car: each axle's force over its slip ratio under the car's own weight, N.
+    pub slip_stiffness: [f64; 2],
+    /// Engine car: Pacejka's C for each axle. Force over its peak is sin(C atan(u - E (u - atan u))),
+    /// where u is slip times stiffness over C times that peak.
+    pub tyre_shape: [f64; 2],
+    /// Engine car: Pacejka's E for each axle.
+    pub tyre_curvature: [f64; 2],
+    /// Engine car: the inertia of each axle's wheels and of the shafts that drive them, kg m².
+    pub axle_inertia: [f64; 2],
+    /// Engine car: the inertia of the engine's rotating parts, kg m².
+    pub engine_inertia: f64,
+    /// Engine car: engine braking with the throttle shut, N m, positive: at `idle_rpm`, then at `max_rpm`.
+    pub braking_torque: [f64; 2],
+    /// Engine car: each forward gear's m, with which the pedal p opens the throttle by m p + (1 - m) p³.
+    pub engine_maps: [f64; MAX_GEARS],
+    /// Engine car: the fastest that the front wheels turn, rad/s.
+    pub steer_rate: f64,
 }
 
 impl Default for Car {

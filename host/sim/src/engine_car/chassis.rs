@@ -1,0 +1,314 @@
+//! The body on its two axles, and the tick that moves it.
+
+use super::driveline::Driveline;
+use super::wheel::{Contact, Footing, Wheel};
+use super::{EngineCar, GRAVITY, STEP, STEPS, TICK};
+use race_api::Controls;
+use race_api::math::{hypot, sin_cos, wrap_angle};
+use std::sync::Arc;
+
+/// The time in which the springs pass on a change of load, s.
+const SPRING_TIME: f64 = 0.06;
+/// The damage that doubles the drag.
+const DOUBLING_DAMAGE: f64 = 10_000.0;
+/// Off the road, rolling resistance grows by this share of the load ...
+const ROUGH_ROLLING: f64 = 0.05;
+/// ... and the car loses this share of its speed each second, so that a short cut never pays.
+const ROUGH_DRAG: f64 = 0.08;
+/// Slower than this, m/s, a car that its tyres and brakes can hold stands still.
+const STICKING: f64 = 0.1;
+
+/// Where a car is and how it moves, in the world's frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Motion {
+    /// The position of the centre of gravity, m.
+    pub x: f64,
+    /// The position of the centre of gravity, m.
+    pub y: f64,
+    /// Velocity, m/s.
+    pub vx: f64,
+    /// Velocity, m/s.
+    pub vy: f64,
+    /// Where the nose points, rad, anticlockwise from x. A tick leaves it within ±π.
+    pub yaw: f64,
+}
+
+/// What the road and the race do to a car for a tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Conditions {
+    /// The road's factor on grip.
+    pub friction: f64,
+    /// The road's rolling resistance as a share of the load, added to the car's own.
+    pub rolling_resistance: f64,
+    /// The height lost for each metre along x and along y, through slope and banking.
+    pub downhill: [f64; 2],
+    /// Whether the car is on rough ground, which slows it.
+    pub off_road: bool,
+    /// The factor on the body's drag, below 1 in a slipstream.
+    pub draft: f64,
+    /// Damage points, which add drag.
+    pub damage: f64,
+    /// Fuel on board, kg. With none, the engine does not fire.
+    pub fuel: f64,
+    /// The factor on the engine's torque, above 1 with boost.
+    pub power: f64,
+}
+
+impl Conditions {
+    /// A level road of friction 1 in clear air, for an undamaged car with this much fuel.
+    pub fn level(fuel: f64) -> Conditions {
+        Conditions {
+            friction: 1.0,
+            rolling_resistance: 0.0,
+            downhill: [0.0; 2],
+            off_road: false,
+            draft: 1.0,
+            damage: 0.0,
+            fuel,
+            power: 1.0,
+        }
+    }
+}
+
+/// A turn of the plane.
+#[derive(Clone, Copy)]
+struct Turn {
+    sin: f64,
+    cos: f64,
+}
+
+impl Turn {
+    fn by(angle: f64) -> Turn {
+        let (sin, cos) = sin_cos(angle);
+        Turn { sin, cos }
+    }
+
+    /// This turn and a further `angle`, which is as small as one step's.
+    #[inline]
+    fn nudged(self, angle: f64) -> Turn {
+        let square = angle * angle;
+        let nudge =
+            [1.0 - square * (0.5 - square * (1.0 / 24.0)), angle * (1.0 - square * (1.0 / 6.0))];
+        let [cos, sin] = self.apply(nudge);
+        Turn { sin, cos }
+    }
+
+    #[inline]
+    fn apply(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [x * self.cos - y * self.sin, x * self.sin + y * self.cos]
+    }
+
+    #[inline]
+    fn undo(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [x * self.cos + y * self.sin, y * self.cos - x * self.sin]
+    }
+}
+
+/// What is taken as constant through the steps of a tick.
+struct Tick<'a> {
+    controls: &'a Controls,
+    friction: f64,
+    rolling_resistance: f64,
+    power: f64,
+    mass: f64,
+    /// The change of velocity that 1 N makes in a step, m/s.
+    response: f64,
+    /// The share of its velocity that drag takes from the car in a step.
+    drag: f64,
+    /// Gravity's pull along the ground, m/s², in the world's frame.
+    pull: [f64; 2],
+    /// Each axle's load before any is transferred, N.
+    load: [f64; 2],
+    /// How far the front wheels turn in a step, rad.
+    steering: f64,
+}
+
+/// An engine car in motion, but for its [`Motion`], which the race owns.
+#[derive(Clone, Debug)]
+pub struct Chassis {
+    pub(super) car: Arc<EngineCar>,
+    pub(super) driveline: Driveline,
+    pub(super) wheels: [Wheel; 2],
+    pub(super) yaw_rate: f64,
+    /// The angle of the front wheels, rad.
+    pub(super) steer: f64,
+    /// The mean acceleration of the last tick, m/s²: towards the nose, and to the left.
+    pub(super) acceleration: [f64; 2],
+    /// The roll that the springs have settled to, rad.
+    pub(super) roll: f64,
+    pub(super) peak_power: f64,
+    /// The load moved from the front axle to the rear, N.
+    transfer: f64,
+    downforce: [f64; 2],
+    wing_drag: f64,
+}
+
+impl Chassis {
+    /// The car at rest in neutral. `seed` only shapes the wobble of the engine's note.
+    pub fn new(car: &Arc<EngineCar>, seed: u64) -> Chassis {
+        Chassis {
+            car: Arc::clone(car),
+            driveline: Driveline::new(car, seed),
+            wheels: [0, 1].map(|end| Wheel::new(car, end)),
+            yaw_rate: 0.0,
+            steer: 0.0,
+            acceleration: [0.0; 2],
+            roll: 0.0,
+            peak_power: car.engine.peak_power().value,
+            transfer: 0.0,
+            downforce: car.downforce(),
+            wing_drag: car.wing_drag(),
+        }
+    }
+
+    /// Matches the wheels, the gear and a running engine to a car that the host is moving straight
+    /// ahead at `speed`, m/s.
+    pub fn carry(&mut self, speed: f64) {
+        self.driveline.carry(&self.car, speed);
+        self.wheels.iter_mut().for_each(|wheel| wheel.tread = speed);
+        (self.yaw_rate, self.steer, self.roll, self.transfer) = (0.0, 0.0, 0.0, 0.0);
+        self.acceleration = [0.0; 2];
+    }
+
+    /// Moves the car through one [`TICK`], and gives the fuel burnt, kg. The controls must be finite
+    /// and within their ranges.
+    pub fn tick(
+        &mut self,
+        motion: &mut Motion,
+        controls: &Controls,
+        conditions: &Conditions,
+    ) -> f64 {
+        let before = [motion.vx, motion.vy];
+        let (mut nose, mut steer) = (Turn::by(motion.yaw), Turn::by(self.steer));
+        let tick = self.prepare(nose, before, controls, conditions);
+        let tread = [self.wheels[0].tread, self.wheels[1].tread];
+        self.driveline.select(&self.car, controls, nose.undo(before)[0], tread);
+
+        let (mut burnt, first_nose) = (0.0, nose);
+        for _ in 0..STEPS {
+            steer = steer.nudged(tick.steering);
+            self.step(motion, nose, steer, &tick);
+            nose = nose.nudged(self.yaw_rate * STEP);
+            burnt += self.driveline.engine.fuel_burnt();
+        }
+        motion.yaw = wrap_angle(motion.yaw);
+        self.steer += tick.steering * f64::from(STEPS);
+
+        let gain = [motion.vx - before[0], motion.vy - before[1]];
+        let (first, last) = (first_nose.undo(gain), nose.undo(gain));
+        self.acceleration = [0, 1].map(|way| (first[way] + last[way]) * (0.5 / TICK));
+        self.settle_roll(tick.mass * (self.acceleration[1] - nose.undo(tick.pull)[1]));
+        burnt.min(conditions.fuel.max(0.0))
+    }
+
+    fn prepare<'a>(
+        &self,
+        nose: Turn,
+        velocity: [f64; 2],
+        controls: &'a Controls,
+        conditions: &Conditions,
+    ) -> Tick<'a> {
+        let car = &*self.car;
+        let mass = car.mass() + conditions.fuel.max(0.0);
+        let response = STEP / mass;
+        let rough = f64::from(conditions.off_road);
+        let drag = (car.body_drag() * conditions.draft + self.wing_drag)
+            * (1.0 + conditions.damage * (1.0 / DOUBLING_DAMAGE));
+        // Turning towards the low side of a banked road presses the car into it.
+        let pressing = self.acceleration[1] * nose.undo(conditions.downhill)[1];
+        let weight = mass * (GRAVITY + pressing.clamp(-GRAVITY, 4.0 * GRAVITY));
+        let (forward, share) = (nose.undo(velocity)[0], car.weight_share());
+        let lock = car.body.steer_lock_deg.to_radians();
+        let reach = (car.body.steer_rate_deg.to_radians() * TICK).min(0.5);
+        Tick {
+            controls,
+            friction: conditions.friction,
+            rolling_resistance: conditions.rolling_resistance + ROUGH_ROLLING * rough,
+            power: if conditions.fuel > 0.0 { conditions.power } else { 0.0 },
+            mass,
+            response,
+            drag: (drag * hypot(velocity[0], velocity[1]) * response + ROUGH_DRAG * STEP * rough)
+                .min(1.0),
+            pull: conditions.downhill.map(|descent| GRAVITY * descent),
+            load: [0, 1].map(|end| {
+                (weight * share[end] + self.downforce[end] * forward * forward).max(0.0)
+            }),
+            steering: (controls.steer * lock - self.steer).clamp(-reach, reach) / f64::from(STEPS),
+        }
+    }
+
+    #[inline]
+    fn step(&mut self, motion: &mut Motion, nose: Turn, steer: Turn, tick: &Tick) {
+        let car = &*self.car;
+        let (to_front, to_rear) = (car.front.distance, car.rear.distance);
+        let [forward, left] = nose.undo([motion.vx, motion.vy]);
+        let transfer = self.transfer.min(tick.load[0]).max(-tick.load[1]);
+        let touch = |wheel: &Wheel, load: f64, [along, across]: [f64; 2]| {
+            let Tick { friction, rolling_resistance, .. } = *tick;
+            let pedal = tick.controls.brake;
+            let footing = Footing { load, friction, along, across, pedal, rolling_resistance };
+            let mut contact = wheel.touch(&footing);
+            contact.brake();
+            contact
+        };
+        let front_hub = steer.undo([forward, left + to_front * self.yaw_rate]);
+        let rear_hub = [forward, left - to_rear * self.yaw_rate];
+        let mut contacts = [
+            touch(&self.wheels[0], tick.load[0] - transfer, front_hub),
+            touch(&self.wheels[1], tick.load[1] + transfer, rear_hub),
+        ];
+        let drive = self.driveline.step(car, tick.controls, (forward, tick.power), &mut contacts);
+        contacts.iter_mut().for_each(Contact::brake);
+
+        let speeds = [forward, front_hub[1], rear_hub[1], contacts[0].tread, contacts[1].tread];
+        if speeds.iter().all(|speed| speed.abs() < STICKING) && sticks(&contacts, drive, nose, tick)
+        {
+            (motion.vx, motion.vy, self.yaw_rate, self.transfer) = (0.0, 0.0, 0.0, 0.0);
+            self.wheels.iter_mut().for_each(|wheel| wheel.tread = 0.0);
+            return;
+        }
+
+        let [front, rear] = contacts;
+        let (front, rear) = (steer.apply(self.wheels[0].roll(front)), self.wheels[1].roll(rear));
+        let force = [front[0] + rear[0], front[1] + rear[1]];
+        let pitch = car.body.centre_of_gravity_height / (to_front + to_rear);
+        self.transfer += (force[0] * pitch - self.transfer) * (STEP / SPRING_TIME);
+        self.yaw_rate += (to_front * front[1] - to_rear * rear[1]) * (STEP / car.body.yaw_inertia);
+        let [x, y] = nose.apply(force);
+        motion.vx += x * tick.response + (tick.pull[0] * STEP - motion.vx * tick.drag);
+        motion.vy += y * tick.response + (tick.pull[1] * STEP - motion.vy * tick.drag);
+        motion.x += motion.vx * STEP;
+        motion.y += motion.vy * STEP;
+        motion.yaw += self.yaw_rate * STEP;
+    }
+
+    /// Rolls the body towards where the tyres' side force, N, and the engine's torque would hold it.
+    fn settle_roll(&mut self, side_force: f64) {
+        let body = &self.car.body;
+        let torque =
+            side_force * body.centre_of_gravity_height + self.driveline.engine.roll_torque();
+        self.roll += (torque / body.roll_stiffness - self.roll) * (TICK / (TICK + SPRING_TIME));
+    }
+
+    /// The energy of everything that moves, J, with `fuel` kg on board.
+    pub fn kinetic_energy(&self, motion: &Motion, fuel: f64) -> f64 {
+        let car = &*self.car;
+        let spin = |end: usize| self.wheels[end].tread / car.axles()[end].wheel_radius;
+        let parts = [
+            (car.mass() + fuel, hypot(motion.vx, motion.vy)),
+            (car.body.yaw_inertia, self.yaw_rate),
+            (car.engine.inertia, self.driveline.engine.rpm() * super::RPM),
+            (car.axle_inertia()[0], spin(0)),
+            (car.axle_inertia()[1], spin(1)),
+        ];
+        parts.iter().map(|(inertia, speed)| 0.5 * inertia * speed * speed).sum()
+    }
+}
+
+/// Whether static friction holds a car that has all but stopped against the engine and the slope.
+/// The tyres' dampers alone would let it creep.
+fn sticks(contacts: &[Contact; 2], drive: f64, nose: Turn, tick: &Tick) -> bool {
+    let [ahead, aside] = nose.undo(tick.pull).map(|pull| pull * tick.mass);
+    let hold: f64 = contacts.iter().map(|contact| contact.hold.min(contact.peak[0])).sum();
+    (drive + ahead).abs() <= hold && aside.abs() <= contacts[0].peak[1] + contacts[1].peak[1]
+}

@@ -1,0 +1,207 @@
+//! From the pedals to the driven wheels: the engine, the clutch, the gearbox and the assists.
+
+use super::gearbox::{Lever, ShiftPoints};
+use super::wheel::Contact;
+use super::{Demand, Engine, EngineCar, RPM, STEP};
+use race_api::Controls;
+use race_api::math::Random;
+
+/// Below this road speed, m/s, the car counts as standing.
+pub(super) const STANDING: f64 = 0.5;
+/// After a shift, the automatic clutch spends at most this many steps on matching the engine's speed.
+const MATCHING_STEPS: u32 = 250;
+/// While it slips, it passes this multiple of the torque that the pedal asks for ...
+const SLIPPING_MARGIN: f64 = 1.1;
+/// ... and at least this share of the engine's peak torque.
+const SLIPPING_FLOOR: f64 = 0.15;
+
+/// The wobble of the engine's note since the latest shift.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Wobble {
+    pub duration: f64,
+    pub frequency: f64,
+    pub since: f64,
+}
+
+/// The engine and everything between it and the wheels.
+#[derive(Clone, Debug)]
+pub(super) struct Driveline {
+    pub engine: Engine,
+    pub lever: Lever,
+    pub wobble: Wobble,
+    shift_points: ShiftPoints,
+    /// The force at each tread for 1 N m out of the gearbox, 1/m. The differential between the axles
+    /// is open, so it is also what each tread's speed adds to the speed of the gearbox's output.
+    leverage: [f64; 2],
+    gentle_torque: f64,
+    launching: bool,
+    /// The steps left in which the automatic clutch may match the engine's speed to a new gear.
+    matching: u32,
+    random: Random,
+}
+
+impl Driveline {
+    pub fn new(car: &EngineCar, seed: u64) -> Driveline {
+        let drive = |end: usize| car.drive_share()[end] * car.gearbox.final_drive;
+        Driveline {
+            engine: Engine::new(&car.engine, STEP),
+            lever: Lever::default(),
+            wobble: Wobble::default(),
+            shift_points: ShiftPoints::new(car),
+            leverage: [0, 1].map(|end| drive(end) / car.axles()[end].wheel_radius),
+            gentle_torque: SLIPPING_FLOOR * car.engine.peak_torque().value,
+            launching: false,
+            matching: 0,
+            random: Random::new(seed),
+        }
+    }
+
+    /// The speed of the gearbox's output at these speeds of the treads, rpm.
+    #[inline]
+    fn output_rpm(&self, tread: [f64; 2]) -> f64 {
+        (self.leverage[0] * tread[0] + self.leverage[1] * tread[1]) * (1.0 / RPM)
+    }
+
+    /// Puts it in the gear for a road speed, with the engine running to match.
+    pub fn carry(&mut self, car: &EngineCar, speed: f64) {
+        let gear = if speed < 0.0 { -1 } else { self.shift_points.choose(1, speed, speed) };
+        let rpm = car.gearbox.gear(gear).ratio * self.output_rpm([speed; 2]);
+        self.engine.run_at(rpm.clamp(car.engine.idle_rpm, car.engine.max_rpm));
+        self.lever = Lever::at(gear);
+        (self.launching, self.matching) = (rpm < car.engine.idle_rpm, 0);
+    }
+
+    /// Once a tick, begins a shift if one is wanted and the last is over.
+    pub fn select(&mut self, car: &EngineCar, controls: &Controls, road: f64, tread: [f64; 2]) {
+        self.wobble.since += super::TICK;
+        if self.lever.is_shifting() || self.matching > 0 {
+            return;
+        }
+        let gear = if controls.auto_gearbox != 0 && controls.gear > 0 {
+            let [front, rear] = car.drive_share();
+            self.shift_points.choose(self.lever.gear, road, front * tread[0] + rear * tread[1])
+        } else {
+            controls.gear.clamp(-1, car.gearbox.gears.len() as i32)
+        };
+        if gear != self.lever.gear {
+            self.lever.shift(gear, &car.gearbox);
+            self.matching = MATCHING_STEPS;
+            let jitter = &car.engine.jitter;
+            self.wobble = Wobble {
+                duration: jitter.time_min + self.random.between(0.0, jitter.time_var),
+                frequency: jitter.frequency_min + self.random.between(0.0, jitter.frequency_var),
+                since: 0.0,
+            };
+        }
+    }
+
+    /// Takes a step, driving the wheels, and gives the force that it put on their treads, N. `road` is
+    /// the car's speed the way that it points, and `power` the factor on the engine's torque.
+    #[inline]
+    pub fn step(
+        &mut self,
+        car: &EngineCar,
+        controls: &Controls,
+        (road, power): (f64, f64),
+        contacts: &mut [Contact; 2],
+    ) -> f64 {
+        let (engaged, shift_closed) = self.lever.step();
+        let (gear, standing) = (car.gearbox.gear(engaged), road.abs() < STANDING);
+        let assisted = controls.auto_clutch != 0;
+        self.launching = self.lever.gear.abs() == 1 && (self.launching || standing);
+        let pedal = match assisted && self.launching && engaged == 1 {
+            true => self.engine.launch_pedal(controls.throttle),
+            false => controls.throttle,
+        };
+        let asked = gear.throttle(pedal);
+        let output_rpm = self.output_rpm([contacts[0].tread, contacts[1].tread]);
+        let matched = self.matching_throttle(car, assisted, output_rpm);
+        self.engine.burn(Demand {
+            throttle: matched.unwrap_or(asked),
+            starter: controls.starter != 0,
+            speeding: controls.pit_limiter != 0 && road.abs() > car.engine.speed_limit,
+            power,
+        });
+
+        let closed = shift_closed.min(1.0 - controls.clutch);
+        let capacity = if engaged == 0 || (assisted && standing && pedal == 0.0) {
+            0.0
+        } else if assisted {
+            // An engine that is still catching up could only brake the wheels.
+            let catching_up = matched.is_some_and(|throttle| throttle > 0.0);
+            self.assisted_capacity(car, closed, pedal, if catching_up { 0.0 } else { asked })
+        } else {
+            car.gearbox.clutch_capacity(closed)
+        };
+        let (torque, locked) = self.couple(gear.ratio, output_rpm, capacity, contacts);
+        self.engine.turn(torque);
+        if locked {
+            self.launching &= standing;
+            self.matching *= u32::from(self.lever.is_shifting());
+        }
+        torque * gear.ratio * (self.leverage[0] + self.leverage[1])
+    }
+
+    /// During and just after a shift, the automatic clutch takes over the throttle to bring the engine
+    /// to the speed of the new gear, so that the tyres feel no jolt.
+    #[inline]
+    fn matching_throttle(
+        &mut self,
+        car: &EngineCar,
+        assisted: bool,
+        output_rpm: f64,
+    ) -> Option<f64> {
+        if self.matching == 0 {
+            return None;
+        }
+        let target = car.gearbox.gear(self.lever.gear).ratio * output_rpm;
+        if !assisted || self.launching || target <= car.engine.idle_rpm {
+            self.matching = 0;
+            return None;
+        }
+        self.matching -= u32::from(!self.lever.is_shifting());
+        // Once the speeds agree and the new gear is in, the throttle is the driver's again.
+        let shortfall = target - self.engine.rpm();
+        let agreed = self.lever.is_engaged() && shortfall.abs() < 0.01 * target;
+        (!agreed).then_some(if shortfall > 0.0 { 1.0 } else { 0.0 })
+    }
+
+    /// The most torque that the automatic clutch passes, when the driver and any shift let it close
+    /// as far as `closed`.
+    #[inline]
+    fn assisted_capacity(&self, car: &EngineCar, closed: f64, pedal: f64, asked: f64) -> f64 {
+        let automatic = self.engine.autoclutch(if self.launching { pedal } else { 0.0 });
+        let capacity = car.gearbox.clutch_capacity(closed.min(automatic));
+        // It never drags the engine below idle, however light the flywheel.
+        let to_idle = (self.engine.free_rpm() - car.engine.idle_rpm).max(0.0);
+        let capacity = capacity.min(to_idle / self.engine.response());
+        if !self.launching && self.matching == 0 {
+            return capacity;
+        }
+        // Nor does it dump the flywheel's energy into the tyres.
+        let wanted =
+            SLIPPING_MARGIN * asked.max(self.engine.throttle() * f64::from(self.launching));
+        capacity.min((wanted * self.engine.full_torque()).max(self.gentle_torque))
+    }
+
+    /// Lets the clutch bring the engine and the wheels to one speed, as far as `capacity` allows. Gives
+    /// the torque that it took from the engine, and whether that sufficed.
+    #[inline]
+    fn couple(
+        &self,
+        ratio: f64,
+        output_rpm: f64,
+        capacity: f64,
+        contacts: &mut [Contact; 2],
+    ) -> (f64, bool) {
+        let leverage = self.leverage.map(|leverage| leverage * ratio);
+        let give = |end: usize| leverage[end] * leverage[end] * contacts[end].response;
+        let response = self.engine.response() + (give(0) + give(1)) * (1.0 / RPM);
+        let needed = (self.engine.free_rpm() - ratio * output_rpm) / response;
+        let torque = needed.min(capacity).max(-capacity);
+        for (contact, leverage) in contacts.iter_mut().zip(leverage) {
+            contact.push(torque * leverage);
+        }
+        (torque, needed.abs() < capacity)
+    }
+}
