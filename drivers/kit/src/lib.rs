@@ -3,4 +3,5 @@
 #![forbid(unsafe_code)]
 
 pub mod craft;
+pub mod dragster;
 pub mod line;
