@@ -1,8 +1,30 @@
 //! The simulation: tracks, cars, rules and the tick. It uses no files, clock or threads, and the
-//! same inputs give the same bits on every machine.
+//! same inputs give the same bits on every machine. Start at [`Race`].
 #![forbid(unsafe_code)]
 
+mod block;
+mod collision;
+mod digest;
 pub mod engine_car;
+mod event;
+mod grid;
+mod lanes;
+mod outcome;
+mod pit_stop;
+pub mod point_mass;
+mod race;
+mod spec;
+mod timing;
 pub mod track;
+mod traffic;
 
+pub use event::Event;
+pub use grid::grid_capacity;
+pub use outcome::{CarResult, Outcome, RaceOptions, Reason, Status, TrackSummary};
+pub use race::{Briefing, CarState, Placing, Race, Seat};
+pub use spec::{CarSpec, Entrant, MAX_CARS, MAX_LAPS, RaceSpec, Rules, SpecError, Stage};
 pub use track::Track;
+
+/// The revision of the physics and rules. A replay holds only controls, so whatever changes the
+/// course of a race needs a new revision beside the old.
+pub const PHYSICS_REVISION: u32 = 1;

@@ -1,5 +1,6 @@
 //! The one model of a track, into which every file format is read.
 
+mod branches;
 mod build;
 mod error;
 mod layout;

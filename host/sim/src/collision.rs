@@ -1,0 +1,78 @@
+//! Contact between two cars.
+
+use race_api::math::{exp, hypot};
+use race_api::units::FOOT;
+
+/// A car as a moving rectangle.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Body {
+    pub position: [f64; 2],
+    pub velocity: [f64; 2],
+    /// The direction of its length, as a unit vector.
+    pub nose: [f64; 2],
+    /// Half its length and half its width, m.
+    pub half_size: [f64; 2],
+}
+
+pub(crate) fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+/// Positive if `b` points to the left of `a`.
+pub(crate) fn cross(a: [f64; 2], b: [f64; 2]) -> f64 {
+    a[0] * b[1] - a[1] * b[0]
+}
+
+/// The vector from one point to another.
+pub(crate) fn between(from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
+    [to[0] - from[0], to[1] - from[1]]
+}
+
+/// `from` plus `amount` times `direction`.
+pub(crate) fn moved(from: [f64; 2], direction: [f64; 2], amount: f64) -> [f64; 2] {
+    [from[0] + direction[0] * amount, from[1] + direction[1] * amount]
+}
+
+/// The share of a closing speed, m/s, with which cars bounce apart.
+fn bounce(closing: f64) -> f64 {
+    exp(-closing / (200.0 * FOOT))
+}
+
+/// The damage points of an impact, m/s: the faster car takes a half, and the slower a quarter.
+pub(crate) fn severity(closing: f64) -> f64 {
+    let absorbed = closing / FOOT * (1.0 - bounce(closing));
+    (100.0 * absorbed * absorbed - 10.0).max(0.0)
+}
+
+/// How far apart the centres must be along the unit vector `line` for one of `a`'s axes to part them.
+fn clearance(a: &Body, b: &Body, line: [f64; 2]) -> f64 {
+    let (cos, sin) = (dot(a.nose, b.nose).abs(), cross(a.nose, b.nose).abs());
+    let lengthways = a.half_size[0] + b.half_size[0] * cos + b.half_size[1] * sin;
+    let sideways = a.half_size[1] + b.half_size[0] * sin + b.half_size[1] * cos;
+    (lengthways / dot(a.nose, line).abs()).min(sideways / cross(a.nose, line).abs())
+}
+
+/// Moves two overlapping cars apart, and bounces them if they are closing. Returns the closing
+/// speed, m/s, which is 0 if they were already parting, or nothing if they do not overlap.
+pub(crate) fn resolve(faster: &mut Body, slower: &mut Body) -> Option<f64> {
+    let apart = between(faster.position, slower.position);
+    let distance = hypot(apart[0], apart[1]);
+    let line = if distance > 0.0 { apart.map(|part| part / distance) } else { faster.nose };
+    let overlap = clearance(faster, slower, line).min(clearance(slower, faster, line)) - distance;
+    if overlap <= 0.0 {
+        return None;
+    }
+    faster.position = moved(faster.position, line, -overlap / 2.0);
+    slower.position = moved(slower.position, line, overlap / 2.0);
+
+    let closing = dot(between(slower.velocity, faster.velocity), line);
+    if closing <= 0.0 {
+        return Some(0.0);
+    }
+    let exchanged = closing * (1.0 + bounce(closing)) / 2.0;
+    let across = [-line[1], line[0]];
+    let scraped = 0.01 * dot(faster.velocity, across);
+    faster.velocity = moved(moved(faster.velocity, line, -exchanged), across, -scraped);
+    slower.velocity = moved(slower.velocity, line, exchanged);
+    Some(closing)
+}

@@ -1,0 +1,139 @@
+//! The result of a race, in the form in which `--json` prints it.
+
+use serde::{Deserialize, Serialize};
+
+/// The result of a race.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    /// The version of this format: 1.
+    pub format: u32,
+    /// The track.
+    pub track: TrackSummary,
+    /// The name of the car.
+    pub car: String,
+    /// The race distance.
+    pub laps: u32,
+    /// The options that change the racing.
+    pub options: RaceOptions,
+    /// The seed.
+    pub seed: u64,
+    /// How many ticks the race took.
+    pub ticks: u64,
+    /// A digest of the course and outcome of the race, in hexadecimal.
+    pub hash: String,
+    /// The cars in finishing order.
+    pub cars: Vec<CarResult>,
+}
+
+/// The track of a result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TrackSummary {
+    /// Its name.
+    pub name: String,
+    /// The length of a lap.
+    pub length_m: f64,
+}
+
+/// The options that a race was run with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RaceOptions {
+    /// The friction law: 0, 1 or 2.
+    pub surface: u32,
+    /// Whether grip varied at random.
+    pub noise: bool,
+    /// The fuel that everybody had to start with.
+    pub fuel_kg: Option<f64>,
+    /// Whether cars had boost.
+    pub boost: bool,
+    /// Whether the field was kept together.
+    pub rubber_band: bool,
+    /// How far the drivers could see, if that was limited.
+    pub visibility_m: Option<f64>,
+}
+
+/// How one car fared.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CarResult {
+    /// Its place, from 1.
+    pub position: u32,
+    /// Its grid slot, from 1.
+    pub grid: u32,
+    /// The name of its driver.
+    pub driver: String,
+    /// Whether it was still running at the end.
+    pub status: Status,
+    /// Why it retired.
+    pub reason: Option<Reason>,
+    /// More about why it retired.
+    pub detail: Option<String>,
+    /// Laps completed.
+    pub laps: u32,
+    /// The time of each.
+    pub lap_times_s: Vec<f64>,
+    /// The least of those.
+    pub best_lap_s: Option<f64>,
+    /// From the start to the end of its last complete lap; 0 if it has none.
+    pub total_time_s: f64,
+    /// Laps that it completed in the lead.
+    pub laps_led: u32,
+    /// Damage points at the end.
+    pub damage: u32,
+    /// Fuel left at the end.
+    pub fuel_kg: f64,
+    /// Pit stops made.
+    pub pit_stops: u32,
+    /// Ticks in which its driver had it off the road.
+    pub off_road_ticks: u64,
+    /// Contacts with cars, obstacles and barriers.
+    pub contacts: u32,
+    /// The CPU time that its driver used. The host fills it in, and it is no part of the hash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cpu_s: Option<f64>,
+}
+
+/// Whether a car was still running at the end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// It was, though perhaps laps behind.
+    Finished,
+    /// It was not.
+    Retired,
+}
+
+/// Why a car retired.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// It had too much damage.
+    Damage,
+    /// It ran dry.
+    Fuel,
+    /// Its engine died and could not be restarted.
+    Engine,
+    /// It made no progress.
+    Stalled,
+    /// Its driver died of a signal, panicked, exited or gave up.
+    Crashed,
+    /// Its driver used too much time.
+    Timeout,
+    /// Its driver used too much memory.
+    Memory,
+    /// Its driver's reply made no sense.
+    BadOutput,
+}
+
+impl std::fmt::Display for Reason {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Reason::Damage => "damage",
+            Reason::Fuel => "fuel",
+            Reason::Engine => "engine",
+            Reason::Stalled => "stalled",
+            Reason::Crashed => "crashed",
+            Reason::Timeout => "timeout",
+            Reason::Memory => "memory",
+            Reason::BadOutput => "bad_output",
+        })
+    }
+}

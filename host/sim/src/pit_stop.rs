@@ -1,0 +1,170 @@
+//! A pit stop, for which the host drives the car: in, to its box, and out again.
+
+use crate::Track;
+use crate::block::{Block, STANDSTILL};
+use race_api::Pits;
+use race_api::abi::{PIT_IN, PIT_OUT};
+use race_api::units::{FOOT, POUND_OF_FUEL};
+
+/// How far after the entry a request is accepted, m.
+const WINDOW: f64 = 100.0 * FOOT;
+/// How far before the exit a car is announced as rejoining, and how far after it the host steers, m.
+const MERGE: f64 = 200.0 * FOOT;
+/// How much further the host steers a car that has not reached the road by then, m.
+const OVERRUN: f64 = 150.0;
+/// Fuel flow, kg/s.
+const REFUELLING: f64 = 20.0 * POUND_OF_FUEL;
+/// The time to repair a point of damage, s.
+const REPAIRING: f64 = 0.005;
+
+/// The host's own controls for a car, in the point mass's terms.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Steering {
+    pub alpha: f64,
+    pub vc: f64,
+}
+
+impl Steering {
+    /// Turns a car to cross the road at `angle` rad, positive to the left.
+    pub fn across(block: &Block, lane: usize, angle: f64, vc: f64) -> Steering {
+        let present = block.lateral_speed[lane] / block.speed[lane].max(STANDSTILL);
+        Steering { alpha: (angle - present).clamp(-1.5, 1.5), vc }
+    }
+}
+
+/// What a stop does with its car in a tick.
+pub(crate) enum Order {
+    Steer(Steering),
+    /// The car has just come to rest in its box.
+    Park,
+    Wait,
+    HandBack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Phase {
+    Arriving,
+    Parked { until: f64, fuel: f64 },
+    Leaving,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PitStop {
+    pits: Pits,
+    phase: Phase,
+    /// Places as the car's progress, which has no seam, m.
+    box_at: f64,
+    rejoining_at: f64,
+    exit_at: f64,
+    repair: f64,
+    refuel: f64,
+    /// Whether other drivers may ignore the car.
+    pub in_lane: bool,
+    pub rejoining: bool,
+}
+
+/// What a driver asks of a stop, within what its car can take.
+pub(crate) struct Service {
+    /// Damage points.
+    pub repair: f64,
+    /// kg.
+    pub refuel: f64,
+}
+
+impl PitStop {
+    /// Begins a stop if the car is at the entry. Its box is `box_share` of the way down the lane.
+    pub fn begin(
+        track: &Track,
+        block: &Block,
+        lane: usize,
+        box_share: f64,
+        service: Service,
+    ) -> Option<PitStop> {
+        let pits = track.pits?;
+        let past_entry = track.ahead(pits.entry, block.distance[lane]);
+        let [start, end, exit] = [pits.lane_start, pits.lane_end, pits.exit]
+            .map(|place| block.progress[lane] - past_entry + track.ahead(pits.entry, place));
+        (past_entry > 0.0 && past_entry < WINDOW).then(|| PitStop {
+            pits,
+            phase: Phase::Arriving,
+            box_at: start + (end - start) * box_share,
+            rejoining_at: exit - MERGE.min(exit - end),
+            exit_at: exit,
+            repair: service.repair,
+            refuel: service.refuel,
+            in_lane: false,
+            rejoining: false,
+        })
+    }
+
+    /// The ABI's `PIT_` phase.
+    pub fn phase(&self) -> u32 {
+        if self.phase == Phase::Leaving { PIT_OUT } else { PIT_IN }
+    }
+
+    /// Carries on with the stop for the tick that starts at `time`.
+    pub fn order(&mut self, block: &mut Block, lane: usize, time: f64, tick_length: f64) -> Order {
+        match self.phase {
+            Phase::Arriving => self.arrive(block, lane, time),
+            Phase::Parked { until, fuel } if time <= until => {
+                block.fuel[lane] = fuel.min(block.fuel[lane] + REFUELLING * tick_length);
+                Order::Wait
+            }
+            Phase::Parked { fuel, .. } => {
+                block.fuel[lane] = fuel;
+                block.damage[lane] -= self.repair;
+                self.phase = Phase::Leaving;
+                self.leave(block, lane)
+            }
+            Phase::Leaving => self.leave(block, lane),
+        }
+    }
+
+    /// How far the car is inside the edge of the road on the side of the pits, m.
+    fn inside_edge(&self, block: &Block, lane: usize) -> f64 {
+        if self.pits.side > 0.0 { block.to_left[lane] } else { block.to_right[lane] }
+    }
+
+    /// Steers for a line `inside` metres inside that edge, by `gain` radians for each foot from it.
+    fn steer(&self, block: &Block, lane: usize, inside: f64, gain: f64, vc: f64) -> Order {
+        let angle = gain / FOOT * self.pits.side * (self.inside_edge(block, lane) - inside);
+        Order::Steer(Steering::across(block, lane, angle, vc))
+    }
+
+    fn arrive(&mut self, block: &Block, lane: usize, time: f64) -> Order {
+        let (speed, limit) = (block.speed[lane], self.pits.speed);
+        if block.progress[lane] >= self.box_at {
+            if speed >= 15.0 * FOOT {
+                return Order::Steer(Steering { alpha: block.steered[lane], vc: 0.0 });
+            }
+            let until = time + (REPAIRING * self.repair).max(self.refuel / REFUELLING);
+            self.phase = Phase::Parked { until, fuel: block.fuel[lane] + self.refuel };
+            Order::Park
+        } else if speed > limit {
+            let vc = if speed > limit + FOOT { 0.8 * speed } else { limit };
+            self.steer(block, lane, 5.0 * FOOT, 0.004, vc)
+        } else {
+            self.in_lane |= self.inside_edge(block, lane) < -self.pits.lane_offset / 3.0;
+            self.steer(block, lane, -self.pits.lane_offset, 0.008, limit)
+        }
+    }
+
+    fn leave(&mut self, block: &Block, lane: usize) -> Order {
+        let (speed, limit) = (block.speed[lane], self.pits.speed);
+        let past_exit = block.progress[lane] - self.exit_at;
+        if past_exit <= 0.0 {
+            self.rejoining |= block.progress[lane] > self.rejoining_at;
+            let vc = if speed < limit { speed + 5.0 * FOOT } else { limit };
+            self.steer(block, lane, -self.pits.lane_offset, 0.005, vc)
+        } else if past_exit < MERGE
+            || (self.inside_edge(block, lane) < 0.0 && past_exit < MERGE + OVERRUN)
+        {
+            self.in_lane = false;
+            // A box beyond the exit leaves the car standing here, so it needs more than a nudge.
+            let push = if speed < limit / 2.0 { 5.0 } else { 0.2 };
+            self.steer(block, lane, 6.0 * FOOT, 0.01, speed + push * FOOT)
+        } else {
+            Order::HandBack
+        }
+    }
+}

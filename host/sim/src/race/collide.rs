@@ -1,0 +1,84 @@
+//! The fourth stage of a tick: cars hit each other, and then obstacles and barriers.
+
+use super::Race;
+use crate::block::pair;
+use crate::collision::{self, Body, dot, severity};
+use crate::lanes::LANES;
+use crate::{Event, Stage};
+
+impl Race {
+    #[inline(always)]
+    pub(super) fn collide(&mut self) {
+        if let Some(ring) = &mut self.ring {
+            for mark in &mut ring.marks {
+                let car = mark.seen.car as usize;
+                mark.position = self.blocks[car / LANES].position(car % LANES);
+            }
+            ring.find_pairs();
+            if !ring.pairs.is_empty() {
+                let pairs = std::mem::take(&mut ring.pairs);
+                pairs.iter().for_each(|&(first, second)| {
+                    self.collide_cars(first as usize, second as usize)
+                });
+                self.ring.iter_mut().zip([pairs]).for_each(|(ring, pairs)| ring.pairs = pairs);
+            }
+        }
+    }
+
+    fn body(&self, car: usize) -> Body {
+        let (block, lane) = self.lane(car);
+        Body {
+            position: block.position(lane),
+            velocity: block.velocity(lane),
+            nose: pair(&block.nose, lane),
+            half_size: self.cars[car].half_size,
+        }
+    }
+
+    fn set_body(&mut self, car: usize, body: &Body) {
+        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
+        [block.x[lane], block.y[lane]] = body.position;
+        [block.vx[lane], block.vy[lane]] = body.velocity;
+    }
+
+    /// Whether a car is on the track, and not beside it for a pit stop.
+    fn can_be_hit(&self, car: usize) -> bool {
+        let (block, lane) = self.lane(car);
+        let in_pits = self.cars[car].pit_stop.is_some()
+            && block.to_left[lane].min(block.to_right[lane]) < 0.0;
+        self.is_driven(car) && !in_pits
+    }
+
+    fn collide_cars(&mut self, first: usize, second: usize) {
+        let mut cars = [(first, self.body(first)), (second, self.body(second))];
+        let [a, b] = cars.map(|(_, body)| dot(body.velocity, body.velocity));
+        if a < b {
+            cars.reverse();
+        }
+        let [(faster, mut faster_body), (slower, mut slower_body)] = cars;
+        let Some(closing) = collision::resolve(&mut faster_body, &mut slower_body) else { return };
+        if !self.can_be_hit(first) || !self.can_be_hit(second) {
+            return;
+        }
+        self.set_body(faster, &faster_body);
+        self.set_body(slower, &slower_body);
+        if closing > 0.0 {
+            // Nobody pays for what the host does with a pitting car.
+            let damage = if self.cars[faster].pit_stop.is_some() { 0.0 } else { severity(closing) };
+            self.count_contact(faster, Some(slower), false, damage / 2.0);
+            self.count_contact(slower, Some(faster), true, damage / 4.0);
+            self.events.push(Event::Contact { car: faster, other: Some(slower), speed: closing });
+        }
+    }
+
+    fn count_contact(&mut self, car: usize, other: Option<usize>, was_hit: bool, damage: f64) {
+        if self.spec.rules.stage != Stage::Practice {
+            self.blocks[car / LANES].damage[car % LANES] += damage.floor();
+        }
+        self.cars[car].contacts = self.cars[car].contacts.saturating_add(1);
+        let situation = &mut self.cockpits[car].situation;
+        situation.contacts = self.cars[car].contacts;
+        situation.contact_with = other.map_or(-1, |other| other as i32);
+        situation.was_hit = was_hit.into();
+    }
+}

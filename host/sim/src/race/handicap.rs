@@ -1,0 +1,45 @@
+//! The options that change an engine's power during a race: boost and the rubber band.
+
+use super::Race;
+use super::car::Presence;
+use crate::lanes::LANES;
+
+/// The share by which boost raises the power.
+pub(super) const BOOST_GAIN: f64 = 0.3;
+/// How long a full reserve lasts, s.
+pub(super) const BOOST_RESERVE: f64 = 4.0;
+/// Seconds of reserve regained in a second in which the driver does not ask for boost.
+const BOOST_RECHARGE: f64 = 0.1;
+/// The most that the rubber band adds to the power or takes from it, as a share.
+const BAND_STRENGTH: f64 = 0.15;
+/// How far from the middle of the field it pulls that hard, m.
+const BAND_LENGTH: f64 = 100.0;
+
+impl Race {
+    pub(super) fn tune_engines(&mut self) {
+        let rules = self.spec.rules;
+        for heat in &self.heats {
+            let racing = self.cars[heat.cars.clone()].iter().filter(|car| !car.settled);
+            let (sum, count) =
+                racing.fold((0.0, 0.0), |(sum, count), car| (sum + car.standing, count + 1.0));
+            for index in heat.cars.clone() {
+                let (car, mut tune) = (&mut self.cars[index], 1.0);
+                if rules.rubber_band && !car.settled {
+                    tune += BAND_STRENGTH
+                        * ((sum / count - car.standing) / BAND_LENGTH).clamp(-1.0, 1.0);
+                }
+                if rules.boost {
+                    if self.controls[index].boost == 0 || car.presence != Presence::OnTrack {
+                        car.boost =
+                            (car.boost + BOOST_RECHARGE * self.tick_length).min(BOOST_RESERVE);
+                    } else if car.boost >= self.tick_length {
+                        car.boost -= self.tick_length;
+                        tune += BOOST_GAIN;
+                    }
+                    self.cockpits[index].situation.boost = car.boost;
+                }
+                self.blocks[index / LANES].tune[index % LANES] = tune;
+            }
+        }
+    }
+}

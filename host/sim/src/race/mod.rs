@@ -1,0 +1,190 @@
+//! The race and its tick: observe, control, move, collide, score.
+
+mod car;
+mod collide;
+mod control;
+mod handicap;
+mod locate;
+mod moving;
+mod observe;
+mod report;
+mod score;
+mod start;
+
+pub use report::{Briefing, CarState};
+pub use start::Placing;
+
+use crate::block::Block;
+use crate::lanes::{Job, LANES, Vectors, Width};
+use crate::traffic::Ring;
+use crate::{Event, RaceSpec, Reason};
+use car::{Car, Presence};
+use race_api::{Cockpit, Controls};
+use score::{Crossing, Heat};
+
+/// A race under way. Between steps it stands at the start of a tick, with every situation ready.
+/// A clone goes on to the same bits.
+///
+/// ```
+/// # use race_sim::{*, track::*};
+/// # let circle = Layout::new("circle", vec![Piece::road(628.3185, 0.01, 20.0)]);
+/// # let track = Track::new(circle).unwrap().into();
+/// let entrants = vec![Entrant::named("snail")];
+/// let mut race = Race::new(RaceSpec { track, entrants, rules: Rules::default(), seed: 0 })?;
+/// while !race.is_over() {
+///     for Seat { cockpit, controls, .. } in race.seats() {
+///         let now = &cockpit.situation;
+///         controls.alpha = -0.02 * now.offset - now.lateral_speed / now.speed;
+///         controls.vc = 10.0;
+///     }
+///     race.step();
+/// }
+/// assert_eq!(race.outcome().cars[0].laps, 4);
+/// # Ok::<(), SpecError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Race {
+    spec: RaceSpec,
+    tick_length: f64,
+    vectors: Vectors,
+    /// One heat of all the cars or, side by side, one for each.
+    heats: Vec<Heat>,
+    heats_running: usize,
+    /// Car `i` is lane `i % LANES` of block `i / LANES`.
+    blocks: Vec<Block>,
+    cars: Vec<Car>,
+    /// Written for the drivers, and never read back.
+    cockpits: Vec<Cockpit>,
+    controls: Vec<Controls>,
+    /// Only where cars can meet.
+    ring: Option<Ring>,
+    /// Whether a car has joined or left the track since the ring was made.
+    ring_is_stale: bool,
+    /// The cars from first to last.
+    order: Vec<usize>,
+    /// The crossings of the line seen at the start of this tick.
+    crossings: Vec<Crossing>,
+    events: Vec<Event>,
+    /// How many of `events` the last step left; the rest have happened since.
+    events_reported: usize,
+}
+
+/// A car that its driver must drive in this tick.
+pub struct Seat<'a> {
+    /// Its index.
+    pub car: usize,
+    /// What the driver sees.
+    pub cockpit: &'a Cockpit,
+    /// The driver's reply, cleared.
+    pub controls: &'a mut Controls,
+}
+
+impl Race {
+    /// The cars to be driven in this tick, each with its controls cleared.
+    #[inline]
+    pub fn seats(&mut self) -> impl Iterator<Item = Seat<'_>> {
+        let seats = self.cars.iter().zip(&self.cockpits).zip(&mut self.controls).enumerate();
+        seats.filter(|(_, ((car, _), _))| car.presence == Presence::OnTrack).map(
+            |(car, ((_, cockpit), controls))| {
+                *controls = Controls::NONE;
+                Seat { car, cockpit, controls }
+            },
+        )
+    }
+
+    /// Whether a car is among the [`seats`](Race::seats): it is not parked or retired, and its race is not over.
+    #[inline]
+    pub fn is_driven(&self, car: usize) -> bool {
+        self.cars[car].presence == Presence::OnTrack
+    }
+
+    /// What a car's driver sees, or last saw.
+    #[inline]
+    pub fn cockpit(&self, car: usize) -> &Cockpit {
+        &self.cockpits[car]
+    }
+
+    /// A driver's latest reply, as it was given.
+    #[inline]
+    pub fn controls(&self, car: usize) -> &Controls {
+        &self.controls[car]
+    }
+
+    /// The place for a driver's reply, which keeps what it last held.
+    #[inline]
+    pub fn controls_mut(&mut self, car: usize) -> &mut Controls {
+        &mut self.controls[car]
+    }
+
+    /// Runs the tick with the controls as they stand. Does nothing once the race is over.
+    pub fn step(&mut self) {
+        if !self.is_over() {
+            self.vectors.run(Tick(self));
+        }
+    }
+
+    /// Whether the race, or every one of those side by side, has ended.
+    #[inline]
+    pub fn is_over(&self) -> bool {
+        self.heats_running == 0
+    }
+
+    /// Takes a car out at once because its driver failed. That counts against it even after the flag.
+    pub fn retire(&mut self, car: usize, reason: Reason, detail: impl Into<String>) {
+        if self.cars[car].retirement.is_none() {
+            self.withdraw(car, reason, Some(detail.into()));
+        }
+    }
+
+    /// Saves the work of listing the nearby cars for a driver that never reads them.
+    pub fn ignore_traffic(&mut self, car: usize) {
+        self.cars[car].watches_traffic = false;
+        let situation = &mut self.cockpits[car].situation;
+        (situation.nearby.count, situation.dead_ahead) = (0, 0);
+    }
+
+    /// Uses no vector instructions from now on. The race goes on to the same bits.
+    pub fn use_scalar_path(&mut self) {
+        self.vectors = Vectors::default();
+    }
+
+    /// A car's block and its lane there.
+    #[inline(always)]
+    fn lane(&self, car: usize) -> (&Block, usize) {
+        (&self.blocks[car / LANES], car % LANES)
+    }
+
+    fn set_presence(&mut self, car: usize, presence: Presence) {
+        let (block, bit) = (&mut self.blocks[car / LANES], 1 << (car % LANES));
+        block.active =
+            if presence == Presence::OnTrack { block.active | bit } else { block.active & !bit };
+        self.cars[car].presence = presence;
+        self.ring_is_stale = true;
+    }
+}
+
+struct Tick<'a>(&'a mut Race);
+
+impl Job for Tick<'_> {
+    #[inline(always)]
+    fn run<W: Width>(self, whole: Option<W>) {
+        let race = self.0;
+        if race.events_reported > 0 {
+            race.events.drain(..race.events_reported);
+        }
+        race.control();
+        race.complete_tick(whole);
+    }
+}
+
+impl Race {
+    /// All that follows the controls, up to the observing with which the next tick starts.
+    #[inline(always)]
+    fn complete_tick<W: Width>(&mut self, whole: Option<W>) {
+        self.move_cars(whole);
+        self.collide();
+        self.score();
+        self.observe(whole);
+        self.events_reported = self.events.len();
+    }
+}

@@ -1,0 +1,259 @@
+//! What a race tells about itself: to drivers before the start, to viewers, and as its result.
+
+use super::car::Presence;
+use super::{Race, handicap};
+use crate::block::pair;
+use crate::digest::Digest;
+use crate::{
+    CarResult, Event, Outcome, RaceOptions, RaceSpec, Reason, Stage, Status, TrackSummary,
+};
+use race_api::math::{Random, atan2};
+use race_api::{Rival, abi};
+
+/// The plain fields of [`abi::Setup`] for one car, and its constants.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the ABI describes each field")]
+pub struct Briefing {
+    pub stage: u32,
+    pub car_index: u32,
+    pub car_count: u32,
+    pub laps: u32,
+    pub surface: u32,
+    pub noise: u32,
+    pub rubber_band: u32,
+    pub seed: u64,
+    pub tick_length: f64,
+    pub fixed_fuel: f64,
+    pub visibility: f64,
+    pub boost_gain: f64,
+    pub car: race_api::Car,
+}
+
+/// What a viewer shows of a car beyond its [`Rival`] and its situation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CarState {
+    /// The direction of its nose, rad, within ±π.
+    pub yaw: f64,
+    /// m/s.
+    pub speed: f64,
+    /// Lap distance, m, not wrapped: negative on the grid, and growing for the whole race.
+    pub progress: f64,
+    /// Whether it is beyond the road and its verge.
+    pub off_road: bool,
+    /// Whether it has taken the flag.
+    pub finished: bool,
+    /// Why it retired.
+    pub retired: Option<Reason>,
+}
+
+impl Race {
+    /// What the race was made from.
+    pub fn spec(&self) -> &RaceSpec {
+        &self.spec
+    }
+
+    /// The length of a tick, s.
+    pub fn tick_length(&self) -> f64 {
+        self.tick_length
+    }
+
+    /// The number of ticks run; side by side, in the first car's race.
+    #[inline]
+    pub fn tick(&self) -> u64 {
+        self.heats[0].tick
+    }
+
+    /// The time since the start, s; side by side, in the first car's race.
+    pub fn time(&self) -> f64 {
+        self.heats[0].time
+    }
+
+    /// The number of ticks run in a car's race.
+    #[inline]
+    pub fn tick_of(&self, car: usize) -> u64 {
+        self.heats[self.cars[car].heat].tick
+    }
+
+    pub(super) fn time_of(&self, car: usize) -> f64 {
+        self.heats[self.cars[car].heat].time
+    }
+
+    /// Whether a car's race has ended.
+    pub fn is_over_for(&self, car: usize) -> bool {
+        self.heats[self.cars[car].heat].is_over
+    }
+
+    /// The indices of the cars in a car's race, its own included.
+    pub fn field_of(&self, car: usize) -> std::ops::Range<usize> {
+        self.heats[self.cars[car].heat].cars.clone()
+    }
+
+    /// The indices of the cars from first to last.
+    pub fn order(&self) -> &[usize] {
+        &self.order
+    }
+
+    /// What happened in the last step, with the retirements just before it and any since.
+    #[inline]
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// What a car's driver is told before the start.
+    pub fn briefing(&self, car: usize) -> Briefing {
+        let (heat, rules) = (&self.heats[self.cars[car].heat], self.spec.rules);
+        let car_index = (car - heat.cars.start) as u32;
+        Briefing {
+            stage: match rules.stage {
+                Stage::Race => abi::STAGE_RACE,
+                Stage::Practice => abi::STAGE_PRACTICE,
+                Stage::Qualifying => abi::STAGE_QUALIFYING,
+            },
+            car_index,
+            car_count: heat.cars.len() as u32,
+            laps: rules.laps,
+            surface: rules.surface as u32,
+            noise: rules.noise.into(),
+            rubber_band: rules.rubber_band.into(),
+            seed: Random::new(Random::new(heat.seed).bits() ^ u64::from(car_index)).bits(),
+            tick_length: self.tick_length,
+            fixed_fuel: rules.fuel.map_or(0.0, |fuel| fuel.min(self.cars[car].tank)),
+            visibility: rules.visibility.unwrap_or(0.0),
+            boost_gain: if rules.boost { handicap::BOOST_GAIN } else { 0.0 },
+            car: self.spec.entrants[car].car.constants(rules.surface),
+        }
+    }
+
+    /// What everybody may know about a car.
+    pub fn rival(&self, car: usize) -> Rival {
+        let (state, (block, lane)) = (&self.cars[car], self.lane(car));
+        let (in_pit_lane, rejoining) = state.pit_marks();
+        let parked = state.presence == Presence::Parked;
+        let [vx, vy] = if parked { [0.0; 2] } else { block.velocity(lane) };
+        Rival {
+            x: block.x[lane],
+            y: block.y[lane],
+            vx,
+            vy,
+            distance: block.distance[lane],
+            offset: block.offset[lane],
+            forward_acceleration: block.forward_acceleration[lane],
+            lateral_acceleration: block.lateral_acceleration[lane],
+            fuel: block.fuel[lane].max(0.0),
+            last_lap: state.timing.last_lap(),
+            best_lap: state.timing.best_lap,
+            crossed_at: state.timing.crossed_at,
+            laps_done: state.timing.laps,
+            position: state.position,
+            segment: state.place.segment as u32,
+            damage: block.damage[lane] as u32,
+            state: match state.presence {
+                Presence::Parked => abi::RIVAL_PARKED,
+                Presence::Gone if state.retirement.is_some() || !self.is_over_for(car) => {
+                    abi::RIVAL_RETIRED
+                }
+                _ => abi::RIVAL_RUNNING,
+            },
+            pit_phase: state.pit_phase(),
+            in_pit_lane: in_pit_lane.into(),
+            rejoining: rejoining.into(),
+        }
+    }
+
+    /// What a viewer shows of a car beyond its [`Race::rival`].
+    pub fn state(&self, car: usize) -> CarState {
+        let (state, (block, lane)) = (&self.cars[car], self.lane(car));
+        let [cos, sin] = pair(&block.nose, lane);
+        CarState {
+            yaw: atan2(sin, cos),
+            speed: if state.presence == Presence::Parked { 0.0 } else { block.speed[lane] },
+            progress: block.progress[lane],
+            off_road: state.place.excursion.is_some(),
+            finished: state.finished,
+            retired: state.retirement.as_ref().map(|(reason, _)| *reason),
+        }
+    }
+
+    /// A car's lap times so far, s.
+    pub fn lap_times(&self, car: usize) -> &[f64] {
+        &self.cars[car].timing.lap_times
+    }
+
+    /// A digest of the race up to now, by which a replay notices that it has gone wrong.
+    pub fn checksum(&self) -> u64 {
+        self.digest_of(0).value()
+    }
+
+    fn digest_of(&self, car: usize) -> Digest {
+        let heat = &self.heats[self.cars[car].heat];
+        let mut digest =
+            heat.cars.clone().fold(heat.digest, |digest, car| self.digest_motion(digest, car));
+        digest.word(heat.tick);
+        digest
+    }
+
+    /// The result; before the end, as it would be if the race stopped now.
+    pub fn outcome(&self) -> Outcome {
+        self.outcome_of(0)
+    }
+
+    /// The result of the race that a car is in, of those side by side.
+    pub fn outcome_of(&self, car: usize) -> Outcome {
+        let (heat, rules, track) =
+            (&self.heats[self.cars[car].heat], self.spec.rules, &self.spec.track);
+        let mut cars: Vec<_> = heat.cars.clone().map(|car| self.result_of(car)).collect();
+        cars.sort_by_key(|car| car.position);
+        let mut digest = self.digest_of(car);
+        for car in &cars {
+            let reason = car.reason.map_or(0, |reason| reason as u32 + 1);
+            [car.grid, reason, car.pit_stops, car.contacts]
+                .into_iter()
+                .for_each(|word| digest.word(word.into()));
+            digest.numbers(&car.lap_times_s);
+        }
+        Outcome {
+            format: 1,
+            track: TrackSummary { name: track.name.clone(), length_m: track.length },
+            car: self.spec.entrants[car].car.name().into(),
+            laps: rules.laps,
+            options: RaceOptions {
+                surface: rules.surface as u32,
+                noise: rules.noise,
+                fuel_kg: rules.fuel,
+                boost: rules.boost,
+                rubber_band: rules.rubber_band,
+                visibility_m: rules.visibility,
+            },
+            seed: heat.seed,
+            ticks: heat.tick,
+            hash: format!("{:016x}", digest.value()),
+            cars,
+        }
+    }
+
+    fn result_of(&self, car: usize) -> CarResult {
+        let (state, rival) = (&self.cars[car], self.rival(car));
+        let limping = state.retiring.filter(|_| !state.finished).map(|(reason, _)| (reason, None));
+        let (reason, detail) = state.retirement.clone().or(limping).unzip();
+        let has_laps = !state.timing.lap_times.is_empty();
+        CarResult {
+            position: state.position + 1,
+            grid: (car - self.field_of(car).start) as u32 + 1,
+            driver: self.spec.entrants[car].name.clone(),
+            status: if reason.is_some() { Status::Retired } else { Status::Finished },
+            reason,
+            detail: detail.flatten(),
+            laps: state.timing.lap_times.len() as u32,
+            lap_times_s: state.timing.lap_times.clone(),
+            best_lap_s: has_laps.then_some(state.timing.best_lap),
+            total_time_s: if has_laps { state.timing.crossed_at } else { 0.0 },
+            laps_led: state.timing.laps_led,
+            damage: rival.damage,
+            fuel_kg: rival.fuel,
+            pit_stops: state.pit_stops,
+            off_road_ticks: state.off_road_ticks,
+            contacts: state.contacts,
+            cpu_s: None,
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Who is near whom. The cars stand in a ring sorted by lap distance, so that each looks only at its
+//! neighbours, and cars on different branches of a crossing never meet.
+
+use crate::Track;
+use crate::collision::{between, cross, dot};
+use race_api::abi::MAX_NEARBY;
+use race_api::math::Real;
+use race_api::units::{FOOT, RARS_GRAVITY as GRAVITY};
+use race_api::{Cockpit, Nearby};
+
+/// How far behind a car can be and still be nearby, and the least gap that gives a tow, m.
+const CAR_LENGTH: f64 = 20.0 * FOOT;
+/// How far to the side a slipstream reaches, m.
+const WAKE_WIDTH: f64 = 10.0 * FOOT;
+/// How far beyond its braking distance a driver sees other cars, m.
+const LOOKOUT: f64 = 100.0 * FOOT;
+/// The cosine of the widest angle from the nose that counts as dead ahead.
+const DEAD_AHEAD: f64 = 0.94;
+
+/// A car in the ring.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Mark {
+    pub position: [f64; 2],
+    pub velocity: [f64; 2],
+    pub offset: f64,
+    /// What an observer is told about it, but for what depends on the observer.
+    pub seen: Nearby,
+    pub route: u32,
+    /// Whether it is in the pit lane, and not about to rejoin.
+    pub hidden: bool,
+}
+
+/// The driver for whom the neighbours are listed.
+pub(crate) struct Observer {
+    /// Unit vectors.
+    pub travel: [f64; 2],
+    pub nose: [f64; 2],
+    pub side_vision: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ring {
+    /// The cars on the track by lap distance, and then by index.
+    pub marks: Vec<Mark>,
+    /// Pairs of cars that may be touching, lower index first.
+    pub pairs: Vec<(u32, u32)>,
+    lap_length: f64,
+    /// The greatest distance between the centres of two cars that touch, m.
+    diagonal: f64,
+    /// The greatest difference of their lap distances, m.
+    contact_window: f64,
+    /// The highest speed in the ring, m/s.
+    fastest: f64,
+}
+
+impl Ring {
+    pub fn new(track: &Track, cars: usize, diagonal: f64) -> Ring {
+        // Along the inner edge of a turn, lap distance runs faster than the car.
+        let stretched = track.segments.iter().map(|segment| {
+            let inside = if segment.curvature > 0.0 { segment.left } else { segment.right };
+            let inner_radii = 1.0 - segment.curvature.abs() * inside.width[0].max(inside.width[1]);
+            let half_circle = std::f64::consts::PI / segment.curvature.abs();
+            (2.0 * diagonal / inner_radii.max(1e-9)).min(half_circle + 2.0 * diagonal)
+        });
+        let seams =
+            track.closure_gap().0.min(20.0) + if track.routes.is_empty() { 0.0 } else { 50.0 };
+        Ring {
+            marks: Vec::with_capacity(cars),
+            pairs: Vec::with_capacity(8 * cars),
+            lap_length: track.length,
+            diagonal,
+            contact_window: (stretched.fold(LOOKOUT, f64::max) + seams).min(track.length / 2.0),
+            fastest: 0.0,
+        }
+    }
+
+    /// Restores the order after the marks have moved, which is quick since few change places.
+    #[inline(always)]
+    pub fn sort(&mut self) {
+        let key = |mark: &Mark| (mark.seen.distance, mark.seen.car);
+        self.fastest =
+            self.marks.iter().fold(0.0, |fastest, mark| mark.seen.speed.at_least(fastest));
+        for next in 1..self.marks.len() {
+            let mut place = next;
+            while place > 0 && key(&self.marks[place]) < key(&self.marks[place - 1]) {
+                self.marks.swap(place, place - 1);
+                place -= 1;
+            }
+        }
+    }
+
+    /// Visits the cars up to `reach` metres of lap distance ahead of the one at `place`, with the gap.
+    #[inline(always)]
+    fn ahead<'a>(&'a self, place: usize, reach: f64, mut visit: impl FnMut(&'a Mark, f64)) {
+        let distance = self.marks[place].seen.distance;
+        for (marks, origin) in [
+            (&self.marks[place + 1..], distance),
+            (&self.marks[..place], distance - self.lap_length),
+        ] {
+            for other in marks {
+                let gap = other.seen.distance - origin;
+                if gap > reach {
+                    return;
+                }
+                visit(other, gap);
+            }
+        }
+    }
+
+    /// The same for the cars less than a length behind.
+    #[inline(always)]
+    fn behind<'a>(&'a self, place: usize, mut visit: impl FnMut(&'a Mark)) {
+        let rear = self.marks[place].seen.distance - CAR_LENGTH;
+        for (marks, rear) in
+            [(&self.marks[..place], rear), (&self.marks[place + 1..], rear + self.lap_length)]
+        {
+            for other in marks.iter().rev() {
+                if other.seen.distance < rear {
+                    return;
+                }
+                visit(other);
+            }
+        }
+    }
+
+    /// The factor on the drag of the car at `place` from the slipstreams of those ahead.
+    #[inline(always)]
+    pub fn draft(&self, place: usize) -> f64 {
+        let own = &self.marks[place];
+        let mut draft = 1.0;
+        // A slipstream is as long as its car travels in a second.
+        self.ahead(
+            place,
+            self.fastest,
+            #[inline(always)]
+            |other, gap| {
+                let side = (other.offset - own.offset).abs();
+                if side <= WAKE_WIDTH
+                    && gap >= CAR_LENGTH
+                    && gap <= other.seen.speed
+                    && other.route == own.route
+                {
+                    draft *= 1.0 - (1.0 - gap / other.seen.speed) * (1.0 - side / WAKE_WIDTH);
+                }
+            },
+        );
+        draft
+    }
+
+    /// Fills in the nearby cars and `dead_ahead` for the car at `place`.
+    #[inline(always)]
+    pub fn look(&self, place: usize, observer: &Observer, cockpit: &mut Cockpit) {
+        let own = &self.marks[place];
+        let speed = own.seen.speed;
+        let rearmost = if observer.side_vision { -CAR_LENGTH } else { 0.0 };
+        let mut nearest = Nearest { marks: [(0.0, own); MAX_NEARBY], count: 0 };
+        let reach = (speed * speed / (2.0 * GRAVITY) + LOOKOUT)
+            .at_most(self.lap_length - 1.001 * CAR_LENGTH);
+        self.behind(
+            place,
+            #[inline(always)]
+            |other| nearest.offer(own, other, observer.travel, rearmost),
+        );
+        self.ahead(
+            place,
+            reach,
+            #[inline(always)]
+            |other, _| nearest.offer(own, other, observer.travel, rearmost),
+        );
+
+        let closing = speed - 20.0 * FOOT;
+        let mut dead_ahead = false;
+        for (&(distance_squared, other), nearby) in
+            nearest.marks.iter().zip(&mut cockpit.nearby).take(nearest.count)
+        {
+            let (apart, velocity) =
+                (between(own.position, other.position), between(own.velocity, other.velocity));
+            *nearby = Nearby {
+                ahead: dot(observer.travel, apart),
+                left: cross(observer.travel, apart),
+                ahead_speed: dot(observer.travel, velocity),
+                left_speed: cross(observer.travel, velocity),
+                ..other.seen
+            };
+            if other.seen.speed < closing.abs() {
+                let braking = (closing * closing - other.seen.speed * other.seen.speed)
+                    / (2.0 * 1.05 * GRAVITY);
+                let distance = distance_squared.sqrt();
+                dead_ahead |=
+                    distance <= braking && dot(observer.nose, apart) > DEAD_AHEAD * distance;
+            }
+        }
+        cockpit.situation.nearby.count = nearest.count as u32;
+        cockpit.situation.dead_ahead = dead_ahead.into();
+    }
+
+    /// Lists the pairs close enough to touch. Impulses do not commute, so they are in grid order.
+    #[inline(always)]
+    pub fn find_pairs(&mut self) {
+        let mut pairs = std::mem::take(&mut self.pairs);
+        pairs.clear();
+        for (place, own) in self.marks.iter().enumerate() {
+            self.ahead(
+                place,
+                self.contact_window,
+                #[inline(always)]
+                |other, _| {
+                    let apart = between(own.position, other.position);
+                    if dot(apart, apart) <= self.diagonal * self.diagonal {
+                        pairs.push((
+                            own.seen.car.min(other.seen.car),
+                            own.seen.car.max(other.seen.car),
+                        ));
+                    }
+                },
+            );
+        }
+        pairs.sort_unstable();
+        self.pairs = pairs;
+    }
+}
+
+/// The nearest cars so far, nearest first, with the squares of their distances.
+struct Nearest<'a> {
+    marks: [(f64, &'a Mark); MAX_NEARBY],
+    count: usize,
+}
+
+impl<'a> Nearest<'a> {
+    #[inline(always)]
+    fn offer(&mut self, own: &Mark, other: &'a Mark, travel: [f64; 2], rearmost: f64) {
+        let apart = between(own.position, other.position);
+        let distance_squared = dot(apart, apart);
+        let full = self.count >= MAX_NEARBY;
+        if (full && distance_squared >= self.marks[MAX_NEARBY - 1].0)
+            || dot(travel, apart) < rearmost
+            || other.hidden
+        {
+            return;
+        }
+        let mut place = if full { MAX_NEARBY - 1 } else { self.count };
+        self.count = place + 1;
+        while place > 0 && self.marks[place - 1].0 > distance_squared {
+            self.marks[place] = self.marks[place - 1];
+            place -= 1;
+        }
+        self.marks[place] = (distance_squared, other);
+    }
+}
