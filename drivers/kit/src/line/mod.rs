@@ -1,1 +1,35 @@
-//! Racing lines: planning, following and learning them.
+//! Racing lines: planning the quickest lap, and driving it.
+//!
+//! An [`Envelope`] says what a car can do, and a [`Corridor`] where it may go. The planner finds the
+//! [`Line`] of least lap time between them, and [`shared`] does so once for all of a driver's cars.
+//!
+//! ```no_run
+//! # fn example(setup: &race_api::Setup, view: &race_api::View) {
+//! use race_kit::line::{self, Envelope};
+//!
+//! // Before the start: keep 5% of the grip in hand, and half a metre from the edges.
+//! let lines = line::shared(&setup.track(), &Envelope::of(setup).with_grip(0.95), 0.5);
+//!
+//! // In a tick:
+//! let line = lines.quickest();
+//! let place = line.locate([view.x, view.y], view.distance);
+//! let ahead = line.at(place.point.along + 20.0);
+//! println!("{} m off the line, {} m/s ahead", place.left, ahead.speed);
+//! # }
+//! ```
+
+mod corridor;
+mod envelope;
+mod jet;
+mod lines;
+mod obstacles;
+mod path;
+mod plan;
+mod profile;
+mod ring;
+mod solver;
+
+pub use corridor::{Corridor, Gate};
+pub use envelope::{Envelope, Ground};
+pub use lines::{Lines, Way, shared};
+pub use path::{Line, Place, Point};

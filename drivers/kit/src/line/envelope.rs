@@ -1,0 +1,275 @@
+//! What a car can do: how hard it corners, brakes and accelerates at each speed.
+
+use super::jet::Number;
+use race_api::abi::MODEL_ENGINE_CAR;
+use race_api::tyre::{SLIP_SCALE, Surface};
+use race_api::{Car, Setup};
+use std::f64::consts::TAU;
+
+/// The slip that a point mass is planned up to, m/s. On a hard surface it gives 99.8% of all grip.
+const PLANNED_SLIP: f64 = 3.8;
+/// The share of its tyres' peak that an engine car is planned up to. The rest keeps it from spinning.
+const ENGINE_CAR_GRIP: f64 = 0.9;
+/// The share of a full tank that a lap is planned for.
+const PLANNED_FUEL: f64 = 0.9;
+/// The share of its peak power that an engine delivers on average between shifts.
+const POWER_THROUGH_GEARS: f64 = 0.85;
+
+/// The road under a car.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ground {
+    /// The factor on grip.
+    pub friction: f64,
+    /// The sine of the slope, positive uphill.
+    pub slope: f64,
+    /// The sine of the banking, positive where the left edge is the higher.
+    pub banking: f64,
+    /// Rolling resistance as a share of the load.
+    pub rolling_resistance: f64,
+}
+
+impl Ground {
+    /// Level road with full grip.
+    pub const FLAT: Ground =
+        Ground { friction: 1.0, slope: 0.0, banking: 0.0, rolling_resistance: 0.0 };
+
+    fn banking_cosine(&self) -> f64 {
+        (1.0 - self.banking * self.banking).sqrt()
+    }
+}
+
+/// An axle, scaled up as if it carried the whole car. A point mass has only one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Axle {
+    friction: f64,
+    load_sensitivity: f64,
+    /// Load over speed squared, 1/m.
+    downforce: f64,
+    /// The load that it gains from the tyres' forward push.
+    transfer: f64,
+    /// The side force that takes as much of its grip as a unit of push: braking, and driving.
+    shares: [f64; 2],
+}
+
+/// The accelerations that a car is capable of. All forces are given over its mass, in m/s².
+#[derive(Clone, Debug, PartialEq)]
+pub struct Envelope {
+    /// The friction law, if the car is a point mass.
+    surface: Option<Surface>,
+    axles: Vec<Axle>,
+    /// The share of the tyres' peak that may be used.
+    grip: f64,
+    gravity: f64,
+    /// Air drag over speed squared, 1/m.
+    drag: f64,
+    rolling_resistance: f64,
+    /// W/kg.
+    power: f64,
+    /// The most that the brakes can give.
+    brakes: f64,
+    top_speed: f64,
+    size: [f64; 2],
+}
+
+impl Envelope {
+    /// The envelope of the car that a driver is entered with.
+    pub fn of(setup: &Setup) -> Envelope {
+        Envelope::new(&setup.car(), setup.surface())
+    }
+
+    /// The envelope of a car with a nearly full tank. Only a point mass heeds `surface`.
+    pub fn new(car: &Car, surface: Surface) -> Envelope {
+        let mass = car.mass + PLANNED_FUEL * car.tank;
+        let axle = Axle {
+            friction: surface.peak(),
+            load_sensitivity: 0.0,
+            downforce: 0.0,
+            transfer: 0.0,
+            shares: [1.0; 2],
+        };
+        let point_mass = Envelope {
+            surface: Some(surface),
+            axles: vec![axle],
+            grip: surface.friction(PLANNED_SLIP) / surface.peak(),
+            gravity: car.gravity,
+            drag: car.drag / mass,
+            rolling_resistance: 0.0,
+            power: car.power / mass,
+            brakes: f64::INFINITY,
+            top_speed: 150.0,
+            size: [car.length, car.width],
+        };
+        if car.model == MODEL_ENGINE_CAR { point_mass.with_engine(car, mass) } else { point_mass }
+    }
+
+    fn with_engine(self, car: &Car, mass: f64) -> Envelope {
+        let wheelbase = car.axle_distance[0] + car.axle_distance[1];
+        let brakes = [0, 1].map(|i| car.brake_torque[i] / car.wheel_radius[i] / mass);
+        let all_brakes = (brakes[0] + brakes[1]).max(0.1);
+        let axle = |i: usize| {
+            let weight = car.axle_distance[1 - i] / wheelbase;
+            let lengthways = car.axle_grip[i] / car.axle_traction[i] / weight;
+            Axle {
+                friction: car.axle_grip[i],
+                load_sensitivity: car.load_sensitivity[i],
+                downforce: car.downforce[i] / mass / weight,
+                transfer: [-1.0, 1.0][i] * car.centre_of_gravity_height / wheelbase / weight,
+                shares: [brakes[i] / all_brakes, car.drive_share[i]].map(|s| s * lengthways),
+            }
+        };
+        let top_gear = car.gear_ratios[(car.gear_count as usize).max(1) - 1];
+        let radius = car.wheel_radius[0].max(car.wheel_radius[1]);
+        Envelope {
+            surface: None,
+            axles: vec![axle(0), axle(1)],
+            grip: ENGINE_CAR_GRIP,
+            rolling_resistance: car.rolling_resistance,
+            power: self.power * POWER_THROUGH_GEARS,
+            brakes: all_brakes * 0.95,
+            top_speed: (car.max_rpm / 60.0 * TAU / top_gear * radius).clamp(5.0, self.top_speed),
+            ..self
+        }
+    }
+
+    /// The same with only a `share` of the grip, for a driver who keeps some in hand.
+    pub fn with_grip(&self, share: f64) -> Envelope {
+        Envelope { grip: self.grip * share.clamp(0.05, 1.0), ..self.clone() }
+    }
+
+    /// The same with a `share` of the power.
+    pub fn with_power(&self, share: f64) -> Envelope {
+        Envelope { power: self.power * share, ..self.clone() }
+    }
+
+    /// The length and the width of the body, m.
+    pub fn size(&self) -> [f64; 2] {
+        self.size
+    }
+
+    /// Whether the car is a point mass, which feels neither slope nor banking.
+    pub fn is_point_mass(&self) -> bool {
+        self.surface.is_some()
+    }
+
+    /// A speed that the car never exceeds, m/s.
+    pub fn top_speed(&self) -> f64 {
+        self.top_speed
+    }
+
+    /// The highest speed at which the tyres hold a curvature, m/s.
+    pub fn corner_speed(&self, ground: &Ground, curvature: f64) -> f64 {
+        let (bend, cos) = (curvature.abs(), ground.banking_cosine());
+        let adverse = ground.banking * curvature.signum();
+        let mut square = self.top_speed * self.top_speed;
+        for axle in &self.axles {
+            // Load and side force are both linear in the square of the speed, for a given friction.
+            let load_rate = axle.downforce - bend * adverse;
+            let square_at = |load: f64| {
+                let friction = self.friction(axle, ground, load);
+                let spare = self.gravity * (friction * cos - adverse).max(0.02);
+                (spare / (bend * cos - friction * load_rate).max(1e-9)).min(square)
+            };
+            let mut own = square_at(self.gravity);
+            for _ in 0..if axle.load_sensitivity == 0.0 { 0 } else { 4 } {
+                own = 0.3 * own + 0.7 * square_at(self.gravity * cos + load_rate * own);
+            }
+            square = own;
+        }
+        square.sqrt()
+    }
+
+    /// The hardest that the car can slow while it holds a curvature, m/s², positive.
+    pub fn braking(&self, ground: &Ground, speed: f64, curvature: f64) -> f64 {
+        let tyres = self.spare_grip(ground, speed * speed, curvature, false).min(self.brakes);
+        tyres + self.resistance(ground, speed * speed)
+    }
+
+    /// The hardest that it can speed up while it holds a curvature, m/s²; negative if drag wins.
+    /// The power that a point mass loses to slip is left out.
+    pub fn acceleration(&self, ground: &Ground, speed: f64, curvature: f64) -> f64 {
+        let tyres = self.spare_grip(ground, speed * speed, curvature, true);
+        tyres.min(self.power / speed.max(1.0)) - self.resistance(ground, speed * speed)
+    }
+
+    /// The push along the path that the tyres have left in a turn.
+    fn spare_grip(&self, ground: &Ground, square: f64, curvature: f64, driving: bool) -> f64 {
+        let (load, side) = self.load_and_side(ground, square * curvature);
+        let of_axle = |axle: &Axle| {
+            let load = load + axle.downforce * square;
+            let friction = self.friction(axle, ground, load);
+            let hold = friction * load;
+            let gain = friction * axle.transfer * (1.0 - axle.load_sensitivity);
+            let gain = if driving { gain } else { -gain };
+            // The least positive root of (share push)² + side² = (hold + gain push)².
+            let (share, spare) = (axle.shares[usize::from(driving)], hold * hold - side * side);
+            let root = (share * share * spare + gain * gain * side * side).sqrt();
+            if spare > 0.0 { spare / (root - hold * gain).max(1e-9) } else { 0.0 }
+        };
+        self.axles.iter().map(of_axle).fold(f64::INFINITY, f64::min)
+    }
+
+    /// The friction coefficient that may be used of an axle under a load.
+    #[inline(always)]
+    fn friction<N: Number>(&self, axle: &Axle, ground: &Ground, load: N) -> N {
+        let kept = (load / self.gravity - 1.0) * -axle.load_sensitivity + 1.0;
+        let kept = if kept.value() < 0.5 { kept.map(0.5, 0.0, 0.0) } else { kept };
+        kept * (axle.friction * ground.friction * self.grip)
+    }
+
+    /// What presses the car on the road, downforce apart, and what its tyres must give sideways.
+    #[inline(always)]
+    fn load_and_side<N: Number>(&self, ground: &Ground, lateral: N) -> (N, N) {
+        let (sin, cos) = (ground.banking, ground.banking_cosine());
+        (lateral * -sin + self.gravity * cos, lateral * cos + self.gravity * sin)
+    }
+
+    #[inline(always)]
+    fn resistance<N: Number>(&self, ground: &Ground, speed_squared: N) -> N {
+        let rolling = self.rolling_resistance + ground.rolling_resistance;
+        speed_squared * self.drag + self.gravity * (ground.slope + rolling)
+    }
+
+    /// How much of a point mass's grip and power a motion takes; 1 is all.
+    #[inline(always)]
+    pub(super) fn point_mass_strains<N: Number>(&self, ground: &Ground, m: Motion<N>) -> [N; 2] {
+        let surface = self.surface.unwrap_or_default();
+        let peak = surface.peak() * ground.friction * self.gravity;
+        let push = m.forward + m.speed_squared * self.drag;
+        let used_squared = (push.squared() + m.lateral.squared()) / (peak * peak) + 1e-9;
+        let used = used_squared.root();
+        let slip = surface.slip_for(used.value().min(self.grip) * surface.peak());
+        let steep = 1.0 / (1.0 - used.value());
+        let slip = match surface {
+            Surface::Loose => {
+                let slope = SLIP_SCALE * steep * steep;
+                used.map(slip, slope, 2.0 * slope * steep)
+            }
+            _ => used.map(slip, SLIP_SCALE * steep, SLIP_SCALE * steep * steep),
+        };
+        let power = push * m.speed_squared.root() + used * slip * peak;
+        [used_squared / (self.grip * self.grip), power / self.power]
+    }
+
+    /// How much a motion takes of an engine car's front grip, rear grip, power and brakes; 1 is all.
+    #[inline(always)]
+    pub(super) fn engine_car_strains<N: Number>(&self, ground: &Ground, m: Motion<N>) -> [N; 4] {
+        let push = m.forward + self.resistance(ground, m.speed_squared);
+        let (load, side) = self.load_and_side(ground, m.lateral);
+        let [front, rear] = [&self.axles[0], &self.axles[1]].map(|axle| {
+            let load = load + m.speed_squared * axle.downforce;
+            let shifted = load + push * (axle.transfer * (1.0 - axle.load_sensitivity));
+            let along = push * axle.shares[usize::from(push.value() > 0.0)];
+            let hold = self.friction(axle, ground, load) * shifted;
+            ((along.squared() + side.squared() + 0.01).root() - hold) / self.gravity + 1.0
+        });
+        [front, rear, push * m.speed_squared.root() / self.power, push / -self.brakes]
+    }
+}
+
+/// How a car moves at an instant: its accelerations are along its path and to the left of it.
+#[derive(Clone, Copy)]
+pub(super) struct Motion<N> {
+    pub speed_squared: N,
+    pub forward: N,
+    pub lateral: N,
+}

@@ -1,0 +1,170 @@
+//! The lines of a track, planned once for all the cars that drive them.
+
+use super::corridor::Corridor;
+use super::envelope::Envelope;
+use super::path::Line;
+use race_api::Track;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// The most gates, over all choices of route, that are worth planning in full.
+const FULL_PLANS: usize = 12_000;
+/// The number of plans that [`shared`] keeps.
+const REMEMBERED: usize = 8;
+
+/// A racing line, and the lanes on either side of it for passing.
+#[derive(Debug)]
+pub struct Way {
+    corridor: Corridor,
+    envelope: Envelope,
+    line: Line,
+    lanes: OnceLock<Vec<Line>>,
+}
+
+impl Way {
+    /// The way whose racing line is `line`, which must run through the `corridor`'s gates.
+    pub fn new(corridor: Corridor, envelope: Envelope, line: Line) -> Way {
+        Way { corridor, envelope, line, lanes: OnceLock::new() }
+    }
+
+    /// The racing line.
+    pub fn line(&self) -> &Line {
+        &self.line
+    }
+
+    /// What the car can do.
+    pub fn envelope(&self) -> &Envelope {
+        &self.envelope
+    }
+
+    /// Lines that lie ever further from the racing line, to the right and the left in turn, out to
+    /// the edges of the road. They are planned when first asked for.
+    pub fn lanes(&self) -> &[Line] {
+        self.lanes.get_or_init(|| {
+            let edges = [[0.0, 0.2], [0.8, 1.0]].map(|part| self.corridor.lane(part).smoothest());
+            // In traffic a car is seldom just where it should be, and needs grip to spare.
+            let envelope = self.envelope.with_grip(0.98);
+            let lane = |share: f64, edge: &[f64]| {
+                let pairs = self.line.points().iter().zip(edge);
+                let offsets: Vec<f64> = pairs
+                    .map(|(point, edge)| point.offset + (edge - point.offset) * share)
+                    .collect();
+                Line::through(&self.corridor, &offsets, &envelope)
+            };
+            let shares = [0.3, 0.6, 1.0].into_iter();
+            shares.flat_map(|share| edges.each_ref().map(|edge| lane(share, edge))).collect()
+        })
+    }
+}
+
+/// The quickest way round a track, and a way through every route that it leaves out.
+#[derive(Debug)]
+pub struct Lines {
+    /// The quickest comes first.
+    ways: Vec<Way>,
+    /// For each segment, the quickest way that runs over it.
+    way_of: Vec<usize>,
+}
+
+impl Lines {
+    /// Plans for a car whose centre keeps `margin` metres inside the edges of the road.
+    ///
+    /// # Panics
+    /// If the track has no segments, as when visibility is limited.
+    pub fn plan(track: &Track, envelope: &Envelope, margin: f64) -> Lines {
+        let plan = |routes: &[u32]| {
+            let corridor = Corridor::new(track, routes, envelope, margin);
+            let line = if corridor.gates.len() * track.routes.len() <= FULL_PLANS {
+                corridor.quickest(envelope)
+            } else {
+                Line::through(&corridor, &corridor.smoothest(), envelope)
+            };
+            Way::new(corridor, envelope.clone(), line)
+        };
+        let mut ways = vec![plan(&[])];
+        // Routes hardly affect each other, so each is tried once with the best choice so far.
+        for route in 1..=track.routes.len() as u32 {
+            let mut routes = ways[0].line.routes().to_vec();
+            routes.retain(|&other| !exclude_each_other(track, route, other));
+            routes.push(route);
+            ways.push(plan(&routes));
+            ways.sort_by(|a, b| a.line.lap_time().total_cmp(&b.line.lap_time()));
+        }
+        Lines::of(track, ways)
+    }
+
+    /// The lines of some ways, of which there must be one at least. Earlier ones are preferred.
+    pub fn of(track: &Track, ways: Vec<Way>) -> Lines {
+        let way_of = |segment: usize| {
+            let runs_over = |way: &Way| match track.segments[segment].route {
+                0 => !way.line.routes().iter().any(|&r| replaced(track, r).contains(&segment)),
+                route => way.line.routes().contains(&route),
+            };
+            ways.iter().position(runs_over).unwrap_or(0)
+        };
+        Lines { way_of: (0..track.segments.len()).map(way_of).collect(), ways }
+    }
+
+    /// The quickest line.
+    pub fn quickest(&self) -> &Line {
+        &self.ways[0].line
+    }
+
+    /// The quickest line that takes a route, numbered as in [`race_api::Segment::route`]; for 0,
+    /// the quickest of all.
+    pub fn on_route(&self, route: u32) -> &Line {
+        let mut lines = self.ways.iter().map(Way::line);
+        lines.find(|line| line.routes().contains(&route)).unwrap_or(self.quickest())
+    }
+
+    /// The ways, quickest first.
+    pub fn ways(&self) -> &[Way] {
+        &self.ways
+    }
+
+    /// The index of the quickest way that runs over a segment.
+    pub fn way_over(&self, segment: u32) -> usize {
+        self.way_of[segment as usize]
+    }
+}
+
+/// The main segments that a route replaces.
+fn replaced(track: &Track, route: u32) -> std::ops::Range<usize> {
+    let route = &track.routes[route as usize - 1];
+    route.fork as usize..if route.rejoin == 0 { track.main_count } else { route.rejoin as usize }
+}
+
+fn exclude_each_other(track: &Track, one: u32, other: u32) -> bool {
+    let (one, other) = (replaced(track, one), replaced(track, other));
+    one.start < other.end && other.start < one.end
+}
+
+/// What [`Lines::plan`] gives, but planned only once however many cars and threads ask. The result
+/// depends on the arguments alone, so a driver that calls this may still declare
+/// [`SHARES_LIBRARY`](race_api::abi::SHARES_LIBRARY).
+pub fn shared(track: &Track, envelope: &Envelope, margin: f64) -> Arc<Lines> {
+    struct Request {
+        track: Track,
+        envelope: Envelope,
+        margin: f64,
+        lines: OnceLock<Arc<Lines>>,
+    }
+    /// The latest comes last.
+    static REQUESTS: Mutex<Vec<Arc<Request>>> = Mutex::new(Vec::new());
+
+    let mut requests = REQUESTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let same =
+        |r: &Arc<Request>| r.margin == margin && r.envelope == *envelope && r.track == *track;
+    let request = match requests.iter().position(same) {
+        Some(index) => requests.remove(index),
+        None => {
+            let (track, envelope) = (track.clone(), envelope.clone());
+            Arc::new(Request { track, envelope, margin, lines: OnceLock::new() })
+        }
+    };
+    if requests.len() == REMEMBERED {
+        requests.remove(0);
+    }
+    requests.push(request.clone());
+    drop(requests);
+    request.lines.get_or_init(|| Arc::new(Lines::plan(track, envelope, margin))).clone()
+}
