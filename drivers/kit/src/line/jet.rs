@@ -119,6 +119,7 @@ impl<const N: usize> Mul for Jet<N> {
     type Output = Self;
 
     #[inline(always)]
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "the product rule adds")]
     fn mul(self, other: Self) -> Self {
         let (a, b, da, db) = (self.value, other.value, self.gradient, other.gradient);
         Jet::new(a * b, from_fn(|i| da[i] * b + db[i] * a), |k, i, j| {
