@@ -30,12 +30,24 @@ pub struct Value {
     pub text: String,
     /// Takes a number to SI.
     pub factor: f64,
+    /// A number's `min` and `max`.
+    pub bounds: [Option<String>; 2],
+    /// A text's `in`: what may replace it, separated by commas.
+    pub choices: String,
 }
 
 impl Value {
     /// The number, in SI units.
     pub fn number(&self) -> Result<f64> {
         self.parse(&self.text)
+    }
+
+    /// The least and the greatest that may replace the number. The range always holds the number, and
+    /// nothing else where a bound is missing.
+    pub fn range(&self) -> Result<[f64; 2]> {
+        let [min, max] = self.bounds.each_ref().map(|bound| bound.as_ref().unwrap_or(&self.text));
+        let number = self.number()?;
+        Ok([self.parse(min)?.min(number), self.parse(max)?.max(number)])
     }
 
     fn parse(&self, text: &str) -> Result<f64> {
@@ -51,7 +63,7 @@ impl Value {
             } else {
                 "write a number such as 12.5"
             };
-            self.place.fault(format_args!("`{}` is `{text:.40}`; {remedy}", self.name))
+            self.place.fault(format_args!("`{}` has `{text:.40}`; {remedy}", self.name))
         })
     }
 }

@@ -97,6 +97,12 @@ fn unfinished(innermost: Option<&Section>, end: &Place) -> FileError {
     place.fault(format_args!("the file ends before `{name}` is closed; is it cut short?"))
 }
 
+/// Where a number such as `350.0.0`, a slip that TORCS's own cars have, should have ended.
+fn second_point(text: &str) -> Option<usize> {
+    let (end, _) = text.match_indices('.').nth(1)?;
+    text[..end].trim().parse::<f64>().is_ok().then_some(end)
+}
+
 /// Counts lines as the reader moves on.
 struct Lines<'a> {
     text: &'a str,
@@ -155,11 +161,24 @@ impl Element {
             warnings.add(self.place.fault(cause));
             1.0
         });
+        let name = self.required("name")?;
+        let mut mended = |mut text: String| {
+            if let Some(end) = second_point(&text).filter(|_| self.tag == "attnum") {
+                warnings.add(self.place.fault(format_args!(
+                    "`{name}` has `{text:.40}`; as in TORCS, it is read as {:.40}",
+                    &text[..end]
+                )));
+                text.truncate(end);
+            }
+            text
+        };
         Ok(Value {
-            name: self.required("name")?,
+            text: mended(self.required("val")?),
+            bounds: ["min", "max"].map(|bound| self.get(bound).map(&mut mended)),
+            name,
             place: self.place.clone(),
-            text: self.required("val")?,
             factor,
+            choices: self.get("in").unwrap_or_default(),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! The importers, tried on samples of our own and on all that `torcs-data` installs.
 
+mod car;
 mod track;
 
 use race_api::math::Random;

@@ -66,7 +66,7 @@ fn pits_may_cross_the_line() {
 #[test]
 fn a_fault_gets_its_line_and_cause() {
     for (good, bad, line, cause) in [
-        (r#""200""#, r#""200,5""#, 32, "`lg` is `200,5`"),
+        (r#""200""#, r#""200,5""#, 32, "`lg` has `200,5`"),
         (r#""200""#, r#""-3""#, 32, "above zero"),
         (r#""str""#, r#""strr""#, 31, "did you mean `str`"),
         (r#""radius""#, r#""radios""#, 38, "`east` needs a `radius`"),
@@ -87,6 +87,7 @@ fn what_torcs_passes_over_in_silence_gets_a_warning() {
     for (good, odd, line, cause) in [
         (r#"val="dirt""#, r#"val="mud""#, 49, "`mud` is not defined"),
         (r#"unit="m""#, r#"unit="yards""#, 12, "`yards` is unknown"),
+        (r#"val="200""#, r#"val="200.0.0""#, 32, "read as 200.0"),
         (r#"val="west""#, r#"val="north""#, 23, "no segment `north`"),
         (r#""end" val="front""#, r#""end" val="back""#, 23, "the pits are left out"),
     ] {

@@ -1,0 +1,140 @@
+//! A car's values merged over its category's, by TORCS's rules.
+
+use crate::FileError;
+use crate::torcs::params::{Place, Result, Section, Value};
+use crate::torcs::xml::Warnings;
+use race_sim::engine_car::{CarError, Range};
+use std::collections::BTreeMap;
+
+/// A merged number, with the range in which a setup may move it.
+struct Number<'a> {
+    value: f64,
+    range: [f64; 2],
+    source: &'a Value,
+}
+
+/// The merged values, and what has been made of them so far. A *path* names one of TORCS's values,
+/// and a *key* one of ours.
+pub struct Sheet<'a> {
+    car: &'a Section,
+    category: Option<&'a Section>,
+    warnings: &'a mut Warnings,
+    /// For each key, the value that it was chiefly made from.
+    sources: BTreeMap<String, &'a Value>,
+    pub tunable: BTreeMap<String, Range>,
+}
+
+impl<'a> Sheet<'a> {
+    pub fn new(
+        car: &'a Section,
+        category: Option<&'a Section>,
+        warnings: &'a mut Warnings,
+    ) -> Self {
+        Sheet { car, category, warnings, sources: BTreeMap::new(), tunable: BTreeMap::new() }
+    }
+
+    /// Where the car has this section, or else where it begins.
+    pub fn place_of(&self, path: &str) -> &'a Place {
+        &self.car.section(path).unwrap_or(self.car).place
+    }
+
+    pub fn has_section(&self, path: &str) -> bool {
+        self.category.into_iter().chain([self.car]).any(|file| file.section(path).is_some())
+    }
+
+    /// The car's text if its category lists it, or else the category's.
+    pub fn text(&mut self, path: &str) -> Option<&'a Value> {
+        let (Some(base), Some(own)) = self.both(path) else { return self.either(path) };
+        if own.text == base.text || base.choices.split(',').any(|choice| choice == own.text) {
+            return Some(own);
+        }
+        self.warnings.add(own.place.fault(format_args!(
+            "the category does not allow `{:.40}` for `{path}`; as in TORCS, it is `{:.40}`",
+            own.text, base.text
+        )));
+        Some(base)
+    }
+
+    /// A number, in SI units.
+    pub fn number(&mut self, path: &str, default: f64) -> Result<f64> {
+        Ok(self.merged(path)?.map_or(default, |number| number.value))
+    }
+
+    /// The value of `key`, made by `convert` from the number at `path`. No setup may change it.
+    pub fn fixed(
+        &mut self,
+        key: &str,
+        (path, default): (&str, f64),
+        convert: impl Fn(f64) -> f64,
+    ) -> Result<f64> {
+        let value = self.tuned(key, (path, default), convert);
+        self.tunable.remove(key);
+        value
+    }
+
+    /// The value of `key`, made by `convert` from the number at `path`. If that has a range, the key
+    /// is tunable over the same, so `convert` must be monotonic.
+    pub fn tuned(
+        &mut self,
+        key: &str,
+        (path, default): (&str, f64),
+        convert: impl Fn(f64) -> f64,
+    ) -> Result<f64> {
+        let Some(Number { value, range, source }) = self.merged(path)? else {
+            return Ok(rounded(convert(default)));
+        };
+        self.sources.insert(key.into(), source);
+        let [value, a, b] = [value, range[0], range[1]].map(|number| rounded(convert(number)));
+        let tunable = Range { min: a.min(b), max: a.max(b) };
+        if range[0] < range[1] && tunable.min < tunable.max && tunable.contains(value) {
+            self.tunable.insert(key.into(), tunable);
+        }
+        Ok(value)
+    }
+
+    /// A fault of the finished car, placed at what it was made from.
+    pub fn blame(&self, fault: &CarError) -> FileError {
+        if let Some(Value { place, name, .. }) = self.sources.get(&fault.key) {
+            return place.fault(format_args!("`{name}` gives an impossible car: {fault}"));
+        }
+        let section = match fault.key.split('.').next() {
+            Some("engine") => "Engine",
+            Some("gearbox") => "Gearbox",
+            _ => "Car",
+        };
+        self.place_of(section).fault(format_args!("the car is impossible: {fault}"))
+    }
+
+    fn merged(&mut self, path: &str) -> Result<Option<Number<'a>>> {
+        let Some(source) = self.either(path) else { return Ok(None) };
+        let own = Number { value: source.number()?, range: source.range()?, source };
+        let (Some(base), Some(_)) = self.both(path) else { return Ok(Some(own)) };
+        let [min, max] = base.range()?;
+        let range = [own.range[0].max(min), own.range[1].min(max)];
+        // The upper bound comes last, so a bare value below the category's range survives.
+        let value = own.value.max(range[0]).min(range[1]);
+        if (value - own.value).abs() > 1e-6 * value.abs() {
+            self.warnings.add(source.place.fault(format_args!(
+                "`{path}` is beyond what the category allows; as in TORCS, it is {}",
+                rounded(value / source.factor)
+            )));
+        }
+        Ok(Some(Number { value, range, source }))
+    }
+
+    /// The category's value and the car's.
+    fn both(&self, path: &str) -> (Option<&'a Value>, Option<&'a Value>) {
+        (self.category.and_then(|category| category.value(path)), self.car.value(path))
+    }
+
+    fn either(&self, path: &str) -> Option<&'a Value> {
+        let (base, own) = self.both(path);
+        own.or(base)
+    }
+}
+
+/// `number` to the seven digits that TORCS keeps, so that 21 degrees are still 21 after a trip through
+/// radians.
+pub fn rounded(number: f64) -> f64 {
+    format!("{number:.6e}").parse().unwrap_or(number)
+}
