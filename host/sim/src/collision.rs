@@ -1,6 +1,7 @@
 //! Contact between two cars.
 
-use race_api::math::{exp, hypot};
+use crate::plane::{between, cross, dot, length, moved};
+use race_api::math::exp;
 use race_api::units::FOOT;
 
 /// A car as a moving rectangle.
@@ -12,25 +13,6 @@ pub(crate) struct Body {
     pub nose: [f64; 2],
     /// Half its length and half its width, m.
     pub half_size: [f64; 2],
-}
-
-pub(crate) fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
-    a[0] * b[0] + a[1] * b[1]
-}
-
-/// Positive if `b` points to the left of `a`.
-pub(crate) fn cross(a: [f64; 2], b: [f64; 2]) -> f64 {
-    a[0] * b[1] - a[1] * b[0]
-}
-
-/// The vector from one point to another.
-pub(crate) fn between(from: [f64; 2], to: [f64; 2]) -> [f64; 2] {
-    [to[0] - from[0], to[1] - from[1]]
-}
-
-/// `from` plus `amount` times `direction`.
-pub(crate) fn moved(from: [f64; 2], direction: [f64; 2], amount: f64) -> [f64; 2] {
-    [from[0] + direction[0] * amount, from[1] + direction[1] * amount]
 }
 
 /// The share of a closing speed, m/s, with which cars bounce apart.
@@ -56,7 +38,7 @@ fn clearance(a: &Body, b: &Body, line: [f64; 2]) -> f64 {
 /// speed, m/s, which is 0 if they were already parting, or nothing if they do not overlap.
 pub(crate) fn resolve(faster: &mut Body, slower: &mut Body) -> Option<f64> {
     let apart = between(faster.position, slower.position);
-    let distance = hypot(apart[0], apart[1]);
+    let distance = length(apart);
     let line = if distance > 0.0 { apart.map(|part| part / distance) } else { faster.nose };
     let overlap = clearance(faster, slower, line).min(clearance(slower, faster, line)) - distance;
     if overlap <= 0.0 {

@@ -11,12 +11,14 @@ mod grid;
 mod lanes;
 mod outcome;
 mod pit_stop;
+mod plane;
 pub mod point_mass;
 mod race;
 mod spec;
 mod timing;
 pub mod track;
 mod traffic;
+mod wall_contact;
 
 pub use event::Event;
 pub use grid::grid_capacity;

@@ -1,8 +1,10 @@
 //! A race as plain data.
 
+use crate::engine_car::{self, EngineCar};
 use crate::{Track, grid_capacity, point_mass};
 use race_api::tyre::Surface;
 use serde::{Deserialize, Serialize};
+use std::mem::discriminant;
 use std::sync::Arc;
 
 /// The most cars in a race.
@@ -46,6 +48,8 @@ impl Entrant {
 pub enum CarSpec {
     /// RARS's car, `cinder`.
     PointMass,
+    /// A car with an engine, a gearbox and tyres.
+    Engine(Arc<EngineCar>),
 }
 
 impl CarSpec {
@@ -53,6 +57,7 @@ impl CarSpec {
     pub fn name(&self) -> &str {
         match self {
             CarSpec::PointMass => "cinder",
+            CarSpec::Engine(car) => &car.name,
         }
     }
 
@@ -60,6 +65,7 @@ impl CarSpec {
     pub fn constants(&self, surface: Surface) -> race_api::Car {
         match self {
             CarSpec::PointMass => point_mass::constants(surface),
+            CarSpec::Engine(car) => car.constants(),
         }
     }
 
@@ -67,6 +73,7 @@ impl CarSpec {
     pub fn tick_length(&self) -> f64 {
         match self {
             CarSpec::PointMass => point_mass::TICK,
+            CarSpec::Engine(_) => engine_car::TICK,
         }
     }
 }
@@ -144,7 +151,12 @@ impl RaceSpec {
             "visibility must be from 10 to 2,000 m".into(),
         )?;
         for Entrant { car, .. } in &self.entrants {
-            let same_model = size_of_val(car) > 0 || car == &self.entrants[0].car;
+            if let CarSpec::Engine(car) = car {
+                car.check().map_err(|error| {
+                    SpecError(format!("the car `{}` is impossible: {error}", car.name))
+                })?;
+            }
+            let same_model = discriminant(car) == discriminant(&self.entrants[0].car);
             require(same_model, "all cars in a race must be of one model".into())?;
             let tank = car.constants(self.rules.surface).tank;
             // The slack lets a full tank be given with two decimals, rounded up.

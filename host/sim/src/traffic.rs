@@ -2,7 +2,7 @@
 //! neighbours, and cars on different branches of a crossing never meet.
 
 use crate::Track;
-use crate::collision::{between, cross, dot};
+use crate::plane::{between, cross, dot};
 use race_api::abi::MAX_NEARBY;
 use race_api::math::Real;
 use race_api::units::{FOOT, RARS_GRAVITY as GRAVITY};

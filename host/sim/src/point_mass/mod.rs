@@ -182,13 +182,13 @@ pub(crate) fn advance<W: Width>(
 fn integrate<W: Width>(w: W, block: &mut Block, forward: W::Real, lateral: W::Real) {
     let (x, y) = (w.get(&block.travel[0]), w.get(&block.travel[1]));
     let accelerations = [forward * x - lateral * y, forward * y + lateral * x];
-    for axis in 0..2 {
+    for (axis, a) in accelerations.into_iter().enumerate() {
         let (position, velocity) = match axis {
             0 => (&mut block.x, &mut block.vx),
             _ => (&mut block.y, &mut block.vy),
         };
         let (v, last_v) = (w.get(velocity), &mut block.last_velocity[axis]);
-        let (a, last_a) = (accelerations[axis], &mut block.last_acceleration[axis]);
+        let last_a = &mut block.last_acceleration[axis];
         w.set(position, w.get(position) + (v * 1.5 - w.get(last_v) * 0.5) * TICK);
         w.set(velocity, v + (a * 1.5 - w.get(last_a) * 0.5) * TICK);
         w.set(last_v, v);

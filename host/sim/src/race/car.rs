@@ -1,5 +1,6 @@
 //! What a race keeps about a car beside the numbers in its block.
 
+use super::engines::EngineState;
 use crate::Reason;
 use crate::pit_stop::PitStop;
 use crate::timing::Timing;
@@ -48,6 +49,10 @@ pub(super) struct Car {
     pub half_size: [f64; 2],
     /// kg.
     pub tank: f64,
+    /// Nothing for the point mass.
+    pub engine: Option<Box<EngineState>>,
+    /// Where it was before this tick's move; kept only on a track with walls.
+    pub moved_from: [f64; 2],
     pub place: Place,
     pub timing: Timing,
     /// What it is ranked by: its progress, fixed when it takes the flag.

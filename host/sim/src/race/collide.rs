@@ -1,10 +1,14 @@
 //! The fourth stage of a tick: cars hit each other, and then obstacles and barriers.
 
 use super::Race;
-use crate::block::pair;
-use crate::collision::{self, Body, dot, severity};
+use crate::block::{pair, put};
+use crate::collision::{self, Body, severity};
 use crate::lanes::LANES;
-use crate::{Event, Stage};
+use crate::plane::dot;
+use crate::{Event, Stage, wall_contact};
+
+/// A touch of a wall slower than this, m/s, is not counted as a contact.
+const BRUSH: f64 = 0.2;
 
 impl Race {
     #[inline(always)]
@@ -22,6 +26,30 @@ impl Race {
                 });
                 self.ring.iter_mut().zip([pairs]).for_each(|(ring, pairs)| ring.pairs = pairs);
             }
+        }
+        if !self.spec.track.walls().is_empty() {
+            (0..self.cars.len()).for_each(|car| self.hit_walls(car));
+        }
+    }
+
+    #[inline(never)]
+    fn hit_walls(&mut self, car: usize) {
+        // The pit lane lies beyond the barrier, and the host knows the gaps.
+        if !self.is_driven(car) || self.cars[car].pit_stop.is_some() {
+            return;
+        }
+        let mut body = self.body(car);
+        let Some(speed) =
+            wall_contact::sweep(self.spec.track.walls(), self.cars[car].moved_from, &mut body)
+        else {
+            return;
+        };
+        self.set_body(car, &body);
+        // Otherwise the integrator would extrapolate from the velocity before the impact.
+        put(&mut self.blocks[car / LANES].last_velocity, car % LANES, body.velocity);
+        if speed > BRUSH {
+            self.count_contact(car, None, false, severity(speed) / 2.0);
+            self.events.push(Event::Contact { car, other: None, speed });
         }
     }
 

@@ -4,9 +4,9 @@
 use super::Race;
 use super::car::Presence;
 use crate::block::pair;
-use crate::collision::moved;
 use crate::lanes::LANES;
 use crate::pit_stop::{Order, PitStop, Service, Steering};
+use crate::plane::moved;
 use crate::point_mass::{MAX_DAMAGE, limit_alpha};
 use crate::{Event, Reason};
 use race_api::Controls;
@@ -65,19 +65,24 @@ impl Race {
         self.note_requests(car, &reply, starting);
 
         let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
-        block.steered[lane] = limit_alpha(reply.alpha, block.steered[lane]);
-        (block.alpha[lane], block.vc[lane]) = (block.steered[lane], reply.vc);
-        if self.cars[car].finished && block.speed[lane] > 80.0 * FOOT {
-            block.vc[lane] = 0.95 * block.speed[lane];
+        if !self.has_engines {
+            block.steered[lane] = limit_alpha(reply.alpha, block.steered[lane]);
+            let cooling_down = self.cars[car].finished && block.speed[lane] > 80.0 * FOOT;
+            let vc = if cooling_down { 0.95 * block.speed[lane] } else { reply.vc };
+            (block.alpha[lane], block.vc[lane]) = (block.steered[lane], vc);
         }
         let steering =
             if self.is_retiring(car) { self.steer_off(car) } else { self.serve_pit_stop(car) };
-        if let Some(Steering { alpha, vc }) = steering {
+        self.cockpits[car].situation.pit_phase = self.cars[car].pit_phase();
+        if let Some(engine) = &mut self.cars[car].engine {
+            engine.steering = steering;
+        } else if let Some(Steering { alpha, vc }) = steering {
             let block = &mut self.blocks[car / LANES];
             (block.alpha[lane], block.vc[lane]) = (alpha, vc);
         }
         let state = &mut self.cars[car];
         state.needs_host = state.presence != Presence::OnTrack
+            || state.engine.is_some()
             || state.finished
             || state.pit_stop.is_some()
             || state.gesture != 0;
@@ -86,9 +91,18 @@ impl Race {
     /// A value that the race would use and that is NaN or infinite, with its name.
     fn not_finite(&self, reply: &Controls, starting: bool) -> Option<(&'static str, f64)> {
         let fuel = if starting || reply.request_pit != 0 { reply.fuel } else { 0.0 };
-        [("alpha", reply.alpha), ("vc", reply.vc), ("fuel", fuel)]
-            .into_iter()
-            .find(|(_, value)| !value.is_finite())
+        let Controls { alpha, vc, throttle, brake, clutch, steer, .. } = *reply;
+        let used: &[_] = match self.has_engines {
+            true => &[
+                ("throttle", throttle),
+                ("brake", brake),
+                ("clutch", clutch),
+                ("steer", steer),
+                ("fuel", fuel),
+            ],
+            false => &[("alpha", alpha), ("vc", vc), ("fuel", fuel)],
+        };
+        used.iter().copied().find(|(_, value)| !value.is_finite())
     }
 
     fn note_requests(&mut self, car: usize, reply: &Controls, starting: bool) {
@@ -96,6 +110,7 @@ impl Race {
             (&mut self.cars[car], &mut self.blocks[car / LANES], car % LANES);
         state.side_vision |= reply.side_vision != 0;
         state.range_finders |= reply.range_finders != 0;
+        self.has_extras |= state.range_finders;
         let gesture = if reply.gesture <= GESTURE_NO_WAY { reply.gesture } else { 0 };
         if std::mem::replace(&mut state.gesture, gesture) != gesture && gesture != 0 {
             self.events.push(Event::Gesture { car, gesture });
@@ -123,10 +138,13 @@ impl Race {
 
     fn is_retiring(&mut self, car: usize) -> bool {
         let (block, lane) = self.lane(car);
-        let reason = match () {
-            _ if block.damage[lane] > MAX_DAMAGE => Reason::Damage,
-            _ if block.fuel[lane] <= 0.0 => Reason::Fuel,
-            _ => return false,
+        let faults = [
+            (block.damage[lane] > MAX_DAMAGE, Reason::Damage),
+            (block.fuel[lane] <= 0.0, Reason::Fuel),
+            (self.cars[car].engine.as_ref().is_some_and(|engine| engine.dead), Reason::Engine),
+        ];
+        let Some((_, reason)) = faults.into_iter().find(|(found, _)| *found) else {
+            return self.cars[car].retiring.is_some();
         };
         let time = self.time_of(car);
         self.cars[car].retiring.get_or_insert((reason, time));
@@ -141,8 +159,10 @@ impl Race {
         let (to_left, to_right, speed) =
             (block.to_left[lane], block.to_right[lane], block.speed[lane]);
         if to_left < 0.0 || to_right < 0.0 || time > since + RETIRING_TIME {
+            // It rolls on a little, unless that could take it through a wall.
+            let roll = if self.spec.track.walls().is_empty() { 16.0 * FOOT } else { 0.0 };
             [block.x[lane], block.y[lane]] =
-                moved(block.position(lane), pair(&block.travel, lane), 16.0 * FOOT);
+                moved(block.position(lane), pair(&block.travel, lane), roll);
             self.give_up(car, reason, None);
             return None;
         }
@@ -182,7 +202,6 @@ impl Race {
             Order::Wait => {}
             Order::HandBack => self.cars[car].pit_stop = None,
         }
-        self.cockpits[car].situation.pit_phase = self.cars[car].pit_phase();
         steering
     }
 }

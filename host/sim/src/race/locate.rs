@@ -4,11 +4,11 @@
 use super::Race;
 use super::car::Excursion;
 use super::score::Crossing;
-use crate::collision::between;
 use crate::lanes::{LANES, Lane};
+use crate::plane::{between, length};
 use crate::{Event, Reason};
 use race_api::Stretch;
-use race_api::math::{Real, hypot};
+use race_api::math::Real;
 
 /// How much road a car may save in one spell on the grass before it must drive the lap again, m.
 const MAX_SHORTCUT: f64 = 20.0;
@@ -153,7 +153,6 @@ impl Race {
 
     /// Compares the road that a car on the grass is credited with to the way that it drove.
     fn check_progress(&mut self, car: usize, mut now: Excursion) {
-        let length = |[x, y]: [f64; 2]| hypot(x, y);
         let place = &mut self.cars[car].place;
         if let Some(last) = place.excursion {
             let credited =

@@ -3,12 +3,14 @@
 mod car;
 mod collide;
 mod control;
+mod engines;
 mod handicap;
 mod locate;
 mod moving;
 mod observe;
 mod report;
 mod score;
+mod senses;
 mod start;
 
 pub use report::{Briefing, CarState};
@@ -47,6 +49,9 @@ pub struct Race {
     spec: RaceSpec,
     tick_length: f64,
     vectors: Vectors,
+    has_engines: bool,
+    /// Whether any driver sees more than its situation and the nearby cars.
+    has_extras: bool,
     /// One heat of all the cars or, side by side, one for each.
     heats: Vec<Heat>,
     heats_running: usize,

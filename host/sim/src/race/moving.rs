@@ -10,6 +10,14 @@ use crate::point_mass::{Ground, advance};
 impl Race {
     #[inline(always)]
     pub(super) fn move_cars<W: Width>(&mut self, whole: Option<W>) {
+        if !self.spec.track.walls().is_empty() {
+            for (index, car) in self.cars.iter_mut().enumerate() {
+                car.moved_from = self.blocks[index / LANES].position(index % LANES);
+            }
+        }
+        if self.has_engines {
+            return self.move_engine_cars();
+        }
         let rules = &self.spec.rules;
         let ground = Ground {
             surface: rules.surface,

@@ -36,6 +36,9 @@ impl Race {
             self.time_crossings();
         }
         self.show_motion();
+        if self.has_extras {
+            (0..self.cars.len()).for_each(|car| self.show_extras(car));
+        }
         if self.ring.is_some() {
             self.survey_traffic();
         }
@@ -47,6 +50,15 @@ impl Race {
         self.relocate(car);
         let (block, lane) = (&self.blocks[car / LANES], car % LANES);
         show(block, lane, &mut self.cockpits[car].situation);
+        self.show_extras(car);
+    }
+
+    #[inline(never)]
+    fn show_extras(&mut self, car: usize) {
+        self.show_instruments(car);
+        if self.is_driven(car) {
+            self.sense(car);
+        }
     }
 
     #[inline(always)]

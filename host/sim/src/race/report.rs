@@ -4,6 +4,7 @@ use super::car::Presence;
 use super::{Race, handicap};
 use crate::block::pair;
 use crate::digest::Digest;
+use crate::engine_car::Instruments;
 use crate::{
     CarResult, Event, Outcome, RaceOptions, RaceSpec, Reason, Stage, Status, TrackSummary,
 };
@@ -172,6 +173,11 @@ impl Race {
             finished: state.finished,
             retired: state.retirement.as_ref().map(|(reason, _)| *reason),
         }
+    }
+
+    /// An engine car's dashboard, with what is only seen or heard of it.
+    pub fn instruments(&self, car: usize) -> Option<Instruments> {
+        self.cars[car].engine.as_ref().map(|engine| engine.chassis.instruments())
     }
 
     /// A car's lap times so far, s.

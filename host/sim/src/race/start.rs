@@ -1,16 +1,18 @@
 //! Putting cars on the track.
 
 use super::car::{Car, Place, Presence};
+use super::engines::EngineState;
 use super::score::{Heat, deadline_after};
 use super::{Race, handicap};
 use crate::block::{Block, put};
+use crate::engine_car::Chassis;
 use crate::grid::{self, Slot};
 use crate::lanes::{LANES, Lane, Vectors};
 use crate::point_mass::CRAWL;
 use crate::timing::Timing;
 use crate::traffic::Ring;
-use crate::{RaceSpec, SpecError, Stage};
-use race_api::math::hypot;
+use crate::{CarSpec, RaceSpec, SpecError, Stage};
+use race_api::math::{hypot, wrap_angle};
 use race_api::{Cockpit, Controls};
 
 /// A place to start from other than the grid.
@@ -55,7 +57,9 @@ impl Race {
         assert_eq!(self.heats[heat].cars.len(), 1, "only a car that races alone can restart");
         self.heats_running += usize::from(self.heats[heat].is_over);
         self.heats[heat] = Heat::new(car..car + 1, seed);
-        self.cars[car] = new_car(&self.spec, car, heat, 0);
+        let Car { range_finders, watches_traffic, .. } = self.cars[car];
+        self.cars[car] =
+            Car { range_finders, watches_traffic, ..new_car(&self.spec, car, heat, 0) };
         self.cockpits[car].situation = Cockpit::default().situation;
         self.crossings.retain(|crossing| crossing.car != car);
         self.line_up(car);
@@ -92,9 +96,12 @@ impl Race {
             .iter()
             .map(|car| 2.0 * hypot(car.half_size[0], car.half_size[1]))
             .fold(0.0, f64::max);
+        let has_engines = spec.entrants[0].car != CarSpec::PointMass;
         let mut race = Race {
             tick_length: spec.entrants[0].car.tick_length(),
             vectors: Vectors::detect(),
+            has_engines,
+            has_extras: has_engines || spec.rules.visibility.is_some(),
             heats_running: heats.len(),
             blocks: vec![Block::default(); count.div_ceil(LANES)],
             cars,
@@ -130,7 +137,12 @@ impl Race {
         self.cockpits[car].situation.contact_with = -1;
         self.cockpits[car].situation.boost = self.cars[car].boost;
         self.set_presence(car, Presence::OnTrack);
-        self.put_down(car, slot, 0.0, CRAWL);
+        if let CarSpec::Engine(spec) = &self.spec.entrants[car].car {
+            let chassis = Chassis::new(spec, self.briefing(car).seed);
+            self.cars[car].engine = Some(Box::new(EngineState::new(chassis)));
+        }
+        // RARS's car rolls from the start; one with a clutch stands.
+        self.put_down(car, slot, 0.0, if self.has_engines { 0.0 } else { CRAWL });
     }
 
     fn put_down(&mut self, car: usize, slot: Slot, angle: f64, speed: f64) {
@@ -140,6 +152,12 @@ impl Race {
         pose.heading += angle;
         let winding = if slot.progress >= track.segments[0].distance { 0 } else { -1 };
         self.blocks[car / LANES].place(car % LANES, pose, speed);
+        if let Some(engine) = &mut self.cars[car].engine {
+            engine.yaw = wrap_angle(pose.heading);
+            if speed > 0.0 {
+                engine.chassis.carry(speed);
+            }
+        }
         self.cars[car].place = Place { winding, ..Place::default() };
         self.cars[car].deadline = deadline_after(slot.progress, 0.0);
         self.enter(car, segment, along);
@@ -154,6 +172,8 @@ fn new_car(spec: &RaceSpec, car: usize, heat: usize, slot: usize) -> Car {
         heat,
         half_size: [constants.length / 2.0, constants.width / 2.0],
         tank: constants.tank,
+        engine: None,
+        moved_from: [0.0; 2],
         place: Place::default(),
         timing: Timing::new(spec.rules.laps, constants.tank),
         standing: 0.0,

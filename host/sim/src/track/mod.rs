@@ -2,15 +2,22 @@
 
 mod branches;
 mod build;
+mod edges;
 mod error;
 mod layout;
+mod walls;
 
 pub use error::{Part, TrackError};
 pub use layout::{Layout, ObstacleLayout, Piece, RARS_LANE_OFFSET, RouteLayout};
 
+pub use walls::Wall;
+pub(crate) use walls::Walls;
+
+use edges::Edges;
 use race_api::math::{hypot, wrap_angle};
 use serde::{Deserialize, Serialize};
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 /// The most segments that a track may have, over all its routes.
 pub const MAX_SEGMENTS: usize = 100_000;
@@ -24,18 +31,34 @@ pub const MAX_LENGTH: f64 = 1e8;
 pub struct Track {
     layout: Layout,
     geometry: race_api::Track,
+    walls: Walls,
+    /// Made when range finders first need it.
+    edges: OnceLock<Edges>,
 }
 
 impl Track {
     /// Checks a layout and places it in the world.
     pub fn new(layout: Layout) -> Result<Track, TrackError> {
         let geometry = build::build(&layout)?;
-        Ok(Track { layout, geometry })
+        Ok(Track { layout, walls: Walls::new(&geometry)?, geometry, edges: OnceLock::new() })
     }
 
     /// What it was made from.
     pub fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// The barriers as cars meet them: joined up, and left open where they would stand on a road.
+    pub fn barriers(&self) -> &[Wall] {
+        self.walls.barriers()
+    }
+
+    pub(crate) fn walls(&self) -> &Walls {
+        &self.walls
+    }
+
+    pub(crate) fn edges(&self) -> &Edges {
+        self.edges.get_or_init(|| Edges::new(&self.segments))
     }
 
     /// By how much the end of the centre line misses its start: the distance, m, and the angle, rad.

@@ -1,0 +1,122 @@
+//! What only some drivers see: range finders, and the road when visibility is limited.
+
+use super::Race;
+use crate::Track;
+use crate::block::pair;
+use crate::lanes::LANES;
+use race_api::abi::{RANGE_FINDERS, RANGE_LIMIT, ROAD_POINTS};
+use race_api::{Cockpit, RoadPoint, Segment, Stretch};
+
+impl Race {
+    /// Switches a car's range finders on at once, as its driver can for the next tick.
+    pub fn fit_range_finders(&mut self, car: usize) {
+        (self.cars[car].range_finders, self.has_extras) = (true, true);
+        self.sense(car);
+    }
+
+    pub(super) fn sense(&mut self, car: usize) {
+        let (track, visibility) = (&self.spec.track, self.spec.rules.visibility);
+        let (block, lane, cockpit) =
+            (&self.blocks[car / LANES], car % LANES, &mut self.cockpits[car]);
+        let (segment, along) = (self.cars[car].place.segment, block.along[lane]);
+        if self.cars[car].range_finders {
+            let limit = visibility.map_or(RANGE_LIMIT, |metres| metres.min(RANGE_LIMIT));
+            cockpit.situation.ranges.count = RANGE_FINDERS as u32;
+            cockpit.ranges = match block.to_left[lane].min(block.to_right[lane]) < 0.0 {
+                true => [0.0; RANGE_FINDERS],
+                false => track.edges().ranges(
+                    (segment, along),
+                    block.position(lane),
+                    pair(&block.nose, lane),
+                    limit,
+                ),
+            };
+        }
+        if let Some(visibility) = visibility {
+            hide_beyond(track, segment, along + visibility, cockpit);
+            reveal_road(track, segment, along, visibility, cockpit);
+        }
+    }
+}
+
+/// Cuts the situation's segments off `sight` metres from the start of the first.
+fn hide_beyond(track: &Track, mut index: usize, mut sight: f64, cockpit: &mut Cockpit) {
+    let situation = &mut cockpit.situation;
+    situation.to_end -= (track.segments[index].length - sight).max(0.0);
+    for stretch in &mut situation.ahead {
+        let Segment { length, curvature, next, .. } = track.segments[index];
+        *stretch = if sight > 0.0 {
+            Stretch { length: length.min(sight), curvature }
+        } else {
+            Stretch::default()
+        };
+        (index, sight) = (next as usize, sight - length);
+    }
+}
+
+fn reveal_road(
+    track: &Track,
+    index: usize,
+    mut along: f64,
+    visibility: f64,
+    cockpit: &mut Cockpit,
+) {
+    let step = visibility / (ROAD_POINTS - 1) as f64;
+    let mut segment = &track.segments[index];
+    cockpit.situation.road.count = ROAD_POINTS as u32;
+    for (number, point) in cockpit.road.iter_mut().enumerate() {
+        *point = road_point(segment, along, number as f64 * step);
+        // Nothing beyond the last point is in sight.
+        let step = if number + 1 < ROAD_POINTS { step } else { 0.0 };
+        point.blocked = blocked(track, segment, along, step);
+        along += step;
+        while along > segment.length {
+            along -= segment.length;
+            segment = &track.segments[segment.next as usize];
+            if segment.curvature.abs() > point.curvature.abs() {
+                point.curvature = segment.curvature;
+            }
+        }
+    }
+}
+
+fn road_point(segment: &Segment, along: f64, ahead: f64) -> RoadPoint {
+    let pose = segment.start().advanced(along, segment.curvature);
+    let here = |pair| segment.value_at(pair, along);
+    RoadPoint {
+        ahead,
+        x: pose.x,
+        y: pose.y,
+        z: here(segment.height),
+        heading: pose.heading,
+        curvature: segment.curvature,
+        banking: here(segment.banking),
+        friction: segment.friction,
+        to_left: here(segment.left.width),
+        to_right: here(segment.right.width),
+        verge: [here(segment.left.verge), here(segment.right.verge)],
+        verge_friction: [segment.left.verge_friction, segment.right.verge_friction],
+        blocked: [0.0; 2],
+    }
+}
+
+/// The offsets between which obstacles stand in the `step` metres from `along` a segment.
+fn blocked(track: &Track, segment: &Segment, along: f64, step: f64) -> [f64; 2] {
+    let middle = segment.distance_at(along + step / 2.0);
+    let near = track.obstacles.iter().filter(|obstacle| {
+        let gap = track.ahead(middle, obstacle.distance);
+        obstacle.route == segment.route
+            && gap.min(track.length - gap) < step + obstacle.length + obstacle.width
+    });
+    let spans = near.filter_map(|obstacle| {
+        let here = segment.pose_at(along, 0.0);
+        let corners = obstacle.corners().map(|corner| here.relative(corner));
+        let extent = |axis: usize| {
+            corners.iter().fold([f64::MAX, f64::MIN], |[low, high], corner| {
+                [low.min(corner[axis]), high.max(corner[axis])]
+            })
+        };
+        (extent(0)[0] <= step && extent(0)[1] >= 0.0).then(|| extent(1))
+    });
+    spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+}
