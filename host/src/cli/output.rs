@@ -27,6 +27,11 @@ pub fn warn(text: impl Display) {
     note(format_args!("race: warning: {text}"));
 }
 
+/// A number with its noun, as `1 lap` or `3 laps`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// A time as `ss.mmm`, `m:ss.mmm` or `h:mm:ss.mmm`.
 pub fn clock(seconds: f64) -> String {
     let millis = (seconds * 1000.0).round() as u64;

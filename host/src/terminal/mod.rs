@@ -1,0 +1,53 @@
+//! Races and tracks drawn in the terminal.
+
+mod gaps;
+mod leaderboard;
+mod live;
+mod map;
+mod plain;
+mod screen;
+
+pub use map::{Stroke, track_picture};
+pub use screen::Screen;
+
+use anyhow::Result;
+use race_sim::Race;
+use std::io::{IsTerminal, stdin, stdout};
+
+/// A race or a replay, as a view drives it.
+pub trait Feed {
+    /// The race as it stands.
+    fn race(&self) -> &Race;
+
+    /// Runs a tick, or tells that there are no more.
+    fn advance(&mut self) -> Result<bool>;
+
+    /// The lines that drivers have logged since the last call, safe to print.
+    fn take_log(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// How the showing of a race ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The feed ran out.
+    Complete,
+    /// The user left before that.
+    Quit,
+}
+
+/// Shows a race in real time: on the screen at a terminal, and otherwise as a line a lap. With
+/// `stdout_is_taken` those lines go to standard error.
+pub fn play(feed: &mut dyn Feed, stdout_is_taken: bool) -> Result<Ending> {
+    let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    match stdout().is_terminal() && stdin().is_terminal() && !dumb && !stdout_is_taken {
+        true => live::play(feed),
+        false => plain::play(feed, stdout_is_taken),
+    }
+}
+
+/// Runs a race as fast as it goes, with a progress bar if that takes over a second.
+pub fn hurry(feed: &mut dyn Feed) -> Result<Ending> {
+    plain::hurry(feed)
+}

@@ -1,0 +1,86 @@
+//! A race without the screen: a line a lap in real time, or a progress bar at full speed.
+
+use super::{Ending, Feed};
+use crate::cli::output::{self, clock};
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use race_formats::text::printable;
+use race_sim::{Event, Race};
+use std::io::{IsTerminal, stderr};
+use std::time::{Duration, Instant};
+
+/// How long a race runs before its progress is shown.
+const PATIENCE: Duration = Duration::from_secs(1);
+/// The time between lines of progress where no bar can be redrawn.
+const LINE_INTERVAL: Duration = Duration::from_secs(10);
+
+pub(super) fn play(feed: &mut dyn Feed, stdout_is_taken: bool) -> Result<Ending> {
+    let (start, mut laps_told) = (Instant::now(), 0);
+    while feed.advance()? {
+        feed.take_log().iter().for_each(output::note);
+        let race = feed.race();
+        for line in
+            race.events().iter().filter_map(|&event| commentary(race, event, &mut laps_told))
+        {
+            if stdout_is_taken { output::note(line) } else { output::line(line)? }
+        }
+        std::thread::sleep(Duration::from_secs_f64(race.time()).saturating_sub(start.elapsed()));
+    }
+    Ok(Ending::Complete)
+}
+
+/// A line for the first car to complete each lap, and for each retirement.
+fn commentary(race: &Race, event: Event, laps_told: &mut u32) -> Option<String> {
+    let name =
+        |car: usize| format!("{} (car {})", printable(&race.spec().entrants[car].name), car + 1);
+    match event {
+        Event::Lap { car, lap, time } if lap > *laps_told => {
+            *laps_told = lap;
+            Some(format!(
+                "Lap {lap} of {}: {} leads, lap time {}",
+                race.spec().rules.laps,
+                name(car),
+                clock(time)
+            ))
+        }
+        Event::Retired { car, reason } => Some(format!("{} retires: {reason}", name(car))),
+        _ => None,
+    }
+}
+
+pub(super) fn hurry(feed: &mut dyn Feed) -> Result<Ending> {
+    let laps = feed.race().spec().rules.laps;
+    let (mut bar, mut next_report) = (None::<ProgressBar>, Instant::now() + PATIENCE);
+    // The clock costs as much as a tick, so it is read ever more rarely while ticks are quick.
+    let (mut batch, mut running) = (1, true);
+    while running {
+        let began = Instant::now();
+        for _ in 0..batch {
+            running = running && feed.advance()?;
+        }
+        batch = if began.elapsed() < Duration::from_millis(20) {
+            (batch * 2).min(4096)
+        } else {
+            batch / 2 + 1
+        };
+        for line in feed.take_log() {
+            bar.as_ref().map_or_else(|| output::note(&line), |bar| bar.println(&line));
+        }
+        if running && Instant::now() >= next_report {
+            let done = feed.race().lap_times(feed.race().order()[0]).len() as u64;
+            if stderr().is_terminal() {
+                bar.get_or_insert_with(|| progress_bar(laps)).set_position(done);
+            } else {
+                output::note(format_args!("lap {done} of {laps}"));
+                next_report += LINE_INTERVAL;
+            }
+        }
+    }
+    bar.inspect(ProgressBar::finish_and_clear);
+    Ok(Ending::Complete)
+}
+
+fn progress_bar(laps: u32) -> ProgressBar {
+    let style = ProgressStyle::with_template("lap {pos} of {len} {wide_bar} {eta} left");
+    ProgressBar::new(laps.into()).with_style(style.expect("the template is well formed"))
+}
