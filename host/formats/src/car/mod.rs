@@ -1,1 +1,66 @@
 //! Car files, the stock cars and setups.
+//!
+//! [`load`] finds a car by name and hands it to the reader of its format: our own TOML, Racer's
+//! `car.ini` or TORCS's XML.
+
+mod document;
+mod lookup;
+pub mod own;
+pub mod racer;
+pub mod setup;
+pub mod stock;
+#[cfg(test)]
+mod tests;
+
+pub use lookup::local_files;
+
+use crate::{FileError, file};
+use lookup::Found;
+use race_sim::CarSpec;
+use race_sim::engine_car::EngineCar;
+use std::path::Path;
+use std::sync::Arc;
+
+/// A car, and what its reader has to say.
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    /// Its short name, by which setups are filed: that of the stock car, the file or Racer's folder.
+    pub name: String,
+    /// The car.
+    pub car: CarSpec,
+    /// What was doubtful or had to be changed. Show these to the user.
+    pub warnings: Vec<FileError>,
+}
+
+/// An engine car that has passed its check, and its reader's warnings.
+type Reading = Result<(EngineCar, Vec<FileError>), FileError>;
+
+impl Loaded {
+    fn new(name: &str, (car, warnings): (EngineCar, Vec<FileError>)) -> Loaded {
+        Loaded { name: name.into(), car: CarSpec::Engine(Arc::new(car)), warnings }
+    }
+
+    /// The engine car, unless this is the point mass.
+    pub fn engine_car(&self) -> Option<&Arc<EngineCar>> {
+        match &self.car {
+            CarSpec::Engine(car) => Some(car),
+            CarSpec::PointMass => None,
+        }
+    }
+}
+
+/// Loads a car. The name is looked for as a file or a car's folder, then in `./cars`, then among the
+/// stock cars, in any letter case and with or without `.toml`.
+pub fn load(name_or_path: impl AsRef<Path>) -> Result<Loaded, FileError> {
+    let path = match lookup::find(name_or_path.as_ref())? {
+        Found::File(path) => path,
+        Found::Stock(stock) => return stock.load(),
+    };
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let reading = match extension.to_str() {
+        Some("ini") => racer::read(&path),
+        Some("xml") => crate::torcs::read_car(&path),
+        _ => own::read(&path, &file::read_text(&path)?),
+    };
+    Ok(Loaded::new(&lookup::short_name(&path), reading?))
+}

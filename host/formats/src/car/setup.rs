@@ -1,0 +1,179 @@
+//! Setups: a driver's changes to its car, in general and for single tracks.
+//!
+//! ```toml
+//! format = 1
+//! brakes.balance = 0.68
+//!
+//! [private]
+//! margin = 0.4
+//!
+//! [track.oval]
+//! wings.1.angle_deg = 4
+//! private.margin = 0.2
+//! ```
+
+use super::Loaded;
+use super::document::{Document, Item, Value};
+use super::lookup::existing;
+use crate::text::suggestion;
+use crate::{FileError, file};
+use race_sim::CarSpec;
+use race_sim::engine_car::Range;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+/// The most private values that a driver may have.
+const MAX_PRIVATE: usize = 1024;
+
+/// Whose setup is wanted, and for where.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry<'a> {
+    /// The driver's name.
+    pub driver: &'a str,
+    /// The driver's data folder, in which `setups/CAR.toml` is read if it is there.
+    pub data_folder: Option<&'a Path>,
+    /// A setup that the user named, which goes over the driver's own.
+    pub file: Option<&'a Path>,
+    /// The name of the track or of its file.
+    pub track: &'a str,
+}
+
+/// A value that only the driver sees. A switch is the number 0 or 1.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Private {
+    /// A finite number.
+    Number(f64),
+    /// A text with no NUL in it.
+    Text(String),
+}
+
+/// A car with a driver's setup.
+#[derive(Clone, Debug)]
+pub struct Tuned {
+    /// The car. If nothing was changed, it shares its data with the car that was given.
+    pub car: CarSpec,
+    /// The driver's private values.
+    pub private: BTreeMap<String, Private>,
+}
+
+/// Merges a driver's setups over a car: its own and then the user's, and in each the general values
+/// and then the track's. A value that the car does not allow is refused, for whichever track it is.
+pub fn apply(car: &Loaded, entry: &Entry) -> Result<Tuned, FileError> {
+    let own =
+        entry.data_folder.map(|folder| folder.join("setups").join(format!("{}.toml", car.name)));
+    let own = own.and_then(|path| existing(&path)).filter(|path| path.is_file());
+    let mut tuned = Tuned { car: car.car.clone(), private: BTreeMap::new() };
+    for path in own.as_deref().into_iter().chain(entry.file) {
+        let merged = file::read_text(path).and_then(|text| tuned.merge(path, &text, entry.track));
+        merged.map_err(|error| FileError {
+            cause: format!("setup of {} for {}: {}", entry.driver, car.name, error.cause),
+            ..error
+        })?;
+    }
+    Ok(tuned)
+}
+
+enum Change {
+    Car(String, f64),
+    Private(String, Private),
+}
+
+impl Tuned {
+    /// Merges one more setup, whose `text` came from `path`.
+    pub(super) fn merge(&mut self, path: &Path, text: &str, track: &str) -> Result<(), FileError> {
+        let document = Document::parse(path, text)?;
+        let (mut general, mut local) = (Vec::new(), Vec::new());
+        for item in document.items.iter().filter(|item| item.value != Value::Group) {
+            let (place, key) = match &item.parts[..] {
+                [first, place, key @ ..] if first == "track" && !key.is_empty() => {
+                    (Some(place), key)
+                }
+                key => (None, key),
+            };
+            let change =
+                self.change(key.join("."), item).map_err(|cause| document.blame(item, cause))?;
+            match place {
+                None => general.push(change),
+                Some(place) if same_track(place, track) => local.push(change),
+                Some(_) => {}
+            }
+        }
+        let mut values = BTreeMap::new();
+        for change in general.into_iter().chain(local) {
+            match change {
+                Change::Car(key, value) => drop(values.insert(key, value)),
+                Change::Private(name, value) => drop(self.private.insert(name, value)),
+            }
+        }
+        if self.private.len() > MAX_PRIVATE {
+            return Err(FileError::new(
+                path,
+                format_args!("has over {MAX_PRIVATE} private values"),
+            ));
+        }
+        self.set(&values).map_err(|fault| document.blame_key(&fault.key, &fault))
+    }
+
+    fn set(
+        &mut self,
+        values: &BTreeMap<String, f64>,
+    ) -> Result<(), race_sim::engine_car::CarError> {
+        let (CarSpec::Engine(car), false) = (&mut self.car, values.is_empty()) else {
+            return Ok(());
+        };
+        for (key, value) in Arc::make_mut(car).values_mut() {
+            *value = values.get(&key).copied().unwrap_or(*value);
+        }
+        car.check()
+    }
+
+    fn change(&self, key: String, item: &Item) -> Result<Change, String> {
+        if let Some(name) = key.strip_prefix("private.") {
+            let value = private(&item.value).filter(|_| !name.contains('\0'));
+            let refusal = || format!("`{key}` must be a finite number, a text or a switch");
+            return Ok(Change::Private(name.into(), value.ok_or_else(refusal)?));
+        }
+        let range @ Range { min, max } = self.range(&key)?;
+        match item.value {
+            Value::Number(value) if range.contains(value) => Ok(Change::Car(key, value)),
+            Value::Number(value) => {
+                Err(format!("`{key}` is {value}, but the car allows {min} to {max}"))
+            }
+            _ => Err(format!("`{key}` must be a number from {min} to {max}")),
+        }
+    }
+
+    fn range(&self, key: &str) -> Result<Range, String> {
+        let CarSpec::Engine(car) = &self.car else {
+            return Err(format!(
+                "`{key}` is not tunable: the point mass takes only `[private]` values"
+            ));
+        };
+        car.tunable.get(key).copied().ok_or_else(|| {
+            let is_fixed = car.as_ref().clone().values_mut().any(|(known, _)| known == key);
+            let hint = if is_fixed { String::new() } else { suggestion(key, car.tunable.keys()) };
+            let hint = if hint.is_empty() { "; `race cars show` lists what is" } else { &hint };
+            format!("`{key}` is not tunable{hint}")
+        })
+    }
+}
+
+fn private(value: &Value) -> Option<Private> {
+    match value {
+        Value::Number(number) if number.is_finite() => Some(Private::Number(*number)),
+        Value::Switch(on) => Some(Private::Number(f64::from(*on))),
+        Value::Text(text) if !text.contains('\0') => Some(Private::Text(text.clone())),
+        _ => None,
+    }
+}
+
+/// Whether two names are those of one track, whatever their letter case and extension.
+fn same_track(one: &str, other: &str) -> bool {
+    let bare = |name: &str| {
+        let name = name.to_lowercase();
+        let endings = [".trk", ".toml", ".xml", ".csv"];
+        endings.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(&name).to_owned()
+    };
+    bare(one) == bare(other)
+}
