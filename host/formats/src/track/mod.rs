@@ -59,6 +59,10 @@ pub fn load(name_or_path: impl AsRef<Path>) -> Result<Loaded, FileError> {
 /// tracks, in any letter case and with or without its extension.
 pub fn load_with(name_or_path: impl AsRef<Path>, options: &Options) -> Result<Loaded, FileError> {
     match lookup::find(name_or_path.as_ref())? {
+        Found::File(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml")) => {
+            let (layout, warnings) = crate::torcs::read_track(&path)?;
+            Draft { layout, warnings, source: Source::new(&path) }.build()
+        }
         Found::File(path) => parse(&path, &file::read_text(&path)?, options),
         Found::Stock(stock) => stock.load(),
     }

@@ -30,6 +30,13 @@ pub const ALL: &[Stock] = stock! {
     "track.trk": "Wide club circuit with room to overtake",
     "speed.trk": "Long straights and fast sweepers",
     "oval.trk": "Short oval with two unequal ends",
+    "speedway.trk": "Tri-oval for racing in a pack",
+    "eight.trk": "Figure of eight",
+    "harbour.trk": "Tight street circuit",
+    "moorland.trk": "Long road course",
+    "switchback.trk": "Mountain road with four hairpins",
+    "ribbon.trk": "Esses that flow into each other",
+    "paddock.trk": "Short sprint with plenty of traffic",
 };
 
 /// The one of this name, in any letter case and with or without its extension.
