@@ -68,6 +68,8 @@ pub struct Envelope {
     /// The most that the brakes can give.
     brakes: f64,
     top_speed: f64,
+    /// The curvature at full lock, with some in hand, 1/m.
+    sharpest_turn: f64,
     size: [f64; 2],
 }
 
@@ -97,6 +99,7 @@ impl Envelope {
             power: car.power / mass,
             brakes: f64::INFINITY,
             top_speed: 150.0,
+            sharpest_turn: f64::INFINITY,
             size: [car.length, car.width],
         };
         if car.model == MODEL_ENGINE_CAR { point_mass.with_engine(car, mass) } else { point_mass }
@@ -126,6 +129,7 @@ impl Envelope {
             rolling_resistance: car.rolling_resistance,
             power: self.power * POWER_THROUGH_GEARS,
             brakes: all_brakes * 0.95,
+            sharpest_turn: 0.8 * car.steer_lock / wheelbase,
             top_speed: (car.max_rpm / 60.0 * TAU / top_gear * radius).clamp(5.0, self.top_speed),
             ..self
         }
@@ -156,6 +160,15 @@ impl Envelope {
         self.top_speed
     }
 
+    pub(super) fn sharpest_turn(&self) -> f64 {
+        self.sharpest_turn
+    }
+
+    /// What the air takes from the car's acceleration at a speed, m/s².
+    pub fn drag(&self, speed: f64) -> f64 {
+        self.drag * speed * speed
+    }
+
     /// The highest speed at which the tyres hold a curvature, m/s.
     pub fn corner_speed(&self, ground: &Ground, curvature: f64) -> f64 {
         let (bend, cos) = (curvature.abs(), ground.banking_cosine());
@@ -175,7 +188,7 @@ impl Envelope {
             }
             square = own;
         }
-        square.sqrt()
+        (square * agility(square * agility(square))).sqrt()
     }
 
     /// The hardest that the car can slow while it holds a curvature, m/s², positive.
@@ -194,9 +207,10 @@ impl Envelope {
     /// The push along the path that the tyres have left in a turn.
     fn spare_grip(&self, ground: &Ground, square: f64, curvature: f64, driving: bool) -> f64 {
         let (load, side) = self.load_and_side(ground, square * curvature);
+        let agility = agility(square);
         let of_axle = |axle: &Axle| {
             let load = load + axle.downforce * square;
-            let friction = self.friction(axle, ground, load);
+            let friction = self.friction(axle, ground, load) * agility;
             let hold = friction * load;
             let gain = friction * axle.transfer * (1.0 - axle.load_sensitivity);
             let gain = if driving { gain } else { -gain };
@@ -247,7 +261,7 @@ impl Envelope {
             _ => used.map(slip, SLIP_SCALE * steep, SLIP_SCALE * steep * steep),
         };
         let power = push * m.speed_squared.root() + used * slip * peak;
-        [used_squared / (self.grip * self.grip), power / self.power]
+        [used_squared / (agility(m.speed_squared) * self.grip).squared(), power / self.power]
     }
 
     /// How much a motion takes of an engine car's front grip, rear grip, power and brakes; 1 is all.
@@ -255,15 +269,23 @@ impl Envelope {
     pub(super) fn engine_car_strains<N: Number>(&self, ground: &Ground, m: Motion<N>) -> [N; 4] {
         let push = m.forward + self.resistance(ground, m.speed_squared);
         let (load, side) = self.load_and_side(ground, m.lateral);
+        let agility = agility(m.speed_squared);
         let [front, rear] = [&self.axles[0], &self.axles[1]].map(|axle| {
             let load = load + m.speed_squared * axle.downforce;
             let shifted = load + push * (axle.transfer * (1.0 - axle.load_sensitivity));
             let along = push * axle.shares[usize::from(push.value() > 0.0)];
-            let hold = self.friction(axle, ground, load) * shifted;
+            let hold = self.friction(axle, ground, load) * shifted * agility;
             ((along.squared() + side.squared() + 0.01).root() - hold) / self.gravity + 1.0
         });
         [front, rear, push * m.speed_squared.root() / self.power, push / -self.brakes]
     }
+}
+
+/// The share of its grip that a car can use at a speed. In a hairpin its nose must swing far for
+/// each change of force, and cannot swing fast enough to work at the limit.
+#[inline(always)]
+fn agility<N: Number>(speed_squared: N) -> N {
+    ((speed_squared / 30.0).squared() + 1.0).inverse() * -0.2 + 1.0
 }
 
 /// How a car moves at an instant: its accelerations are along its path and to the left of it.

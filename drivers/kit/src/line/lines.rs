@@ -31,14 +31,27 @@ impl Way {
         &self.line
     }
 
+    /// Where the car may go.
+    pub fn corridor(&self) -> &Corridor {
+        &self.corridor
+    }
+
     /// What the car can do.
     pub fn envelope(&self) -> &Envelope {
         &self.envelope
     }
 
-    /// Lines that lie ever further from the racing line, to the right and the left in turn, out to
-    /// the edges of the road. They are planned when first asked for.
-    pub fn lanes(&self) -> &[Line] {
+    /// The number of lanes.
+    pub const LANES: usize = 8;
+
+    /// Lane 0 is the racing line. The next six lie ever further from it, to the right and the left
+    /// in turn, out to the edges of the road, and the last runs down its middle. All but the first
+    /// are planned when one of them is first asked for.
+    pub fn lane(&self, index: usize) -> &Line {
+        if index == 0 { &self.line } else { &self.other_lanes()[index - 1] }
+    }
+
+    fn other_lanes(&self) -> &[Line] {
         self.lanes.get_or_init(|| {
             let edges = [[0.0, 0.2], [0.8, 1.0]].map(|part| self.corridor.lane(part).smoothest());
             // In traffic a car is seldom just where it should be, and needs grip to spare.
@@ -50,8 +63,9 @@ impl Way {
                     .collect();
                 Line::through(&self.corridor, &offsets, &envelope)
             };
-            let shares = [0.3, 0.6, 1.0].into_iter();
-            shares.flat_map(|share| edges.each_ref().map(|edge| lane(share, edge))).collect()
+            let sides = [0.3, 0.6, 1.0].map(|share| edges.each_ref().map(|edge| lane(share, edge)));
+            let middle = lane(1.0, &self.corridor.lane([0.45, 0.55]).smoothest());
+            sides.into_iter().flatten().chain([middle]).collect()
         })
     }
 }

@@ -19,17 +19,27 @@
 //! ```
 
 mod corridor;
+mod course;
 mod envelope;
+mod forecast;
 mod jet;
 mod lines;
+mod navigator;
 mod obstacles;
+mod opening;
 mod path;
 mod plan;
 mod profile;
 mod ring;
+mod sketch;
 mod solver;
+mod tread;
+mod trial;
 
 pub use corridor::{Corridor, Gate};
+pub use course::Demand;
 pub use envelope::{Envelope, Ground};
 pub use lines::{Lines, Way, shared};
+pub use navigator::Navigator;
 pub use path::{Line, Place, Point};
+pub use tread::Tread;

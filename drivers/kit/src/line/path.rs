@@ -3,7 +3,7 @@
 use super::corridor::Corridor;
 use super::envelope::Ground;
 use super::plan::corner;
-use race_api::math::{atan2, hypot};
+use race_api::math::{atan2, hypot, round};
 
 /// A place on a [`Line`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +16,8 @@ pub struct Point {
     pub direction: [f64; 2],
     /// One over the line's radius, 1/m, positive turning left.
     pub curvature: f64,
+    /// How the curvature changes along the line, 1/m².
+    pub curvature_slope: f64,
     /// How far it is along the line, m, from 0 up to [`Line::length`].
     pub along: f64,
     /// Its lap distance, m; negative from the start of segment 0 to the finish line.
@@ -67,6 +69,13 @@ pub struct Place {
     pub left: f64,
 }
 
+impl Place {
+    /// How far the car is outside the line's corridor, m; negative within it.
+    pub fn outside(&self) -> f64 {
+        (self.left - self.point.room[1]).max(-self.left - self.point.room[0])
+    }
+}
+
 /// A closed path round the track with its speeds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
@@ -98,6 +107,7 @@ impl Line {
                 y,
                 direction,
                 curvature: shape.curvature,
+                curvature_slope: 0.0,
                 along,
                 distance: gate.distance,
                 offset,
@@ -128,6 +138,12 @@ impl Line {
     /// The time of a flying lap, s.
     pub fn lap_time(&self) -> f64 {
         self.points[self.points.len() - 1].time
+    }
+
+    /// How far one must drive on from one place `along` it to reach another, m; negative if going
+    /// back is shorter.
+    pub fn ahead(&self, from: f64, to: f64) -> f64 {
+        to - from - round((to - from) / self.length()) * self.length()
     }
 
     /// The alternative routes that it takes, numbered as in [`race_api::Segment::route`].
@@ -181,6 +197,7 @@ impl Line {
             y: mix(from.y, to.y) - (to.x - from.x) * bulge,
             direction: unit([0, 1].map(|i| mix(from.direction[i], to.direction[i]))),
             curvature: mix(from.curvature, to.curvature),
+            curvature_slope: from.curvature_slope,
             along: mix(from.along, to.along),
             distance: mix(from.distance, to.distance),
             offset: mix(from.offset, to.offset),

@@ -13,36 +13,64 @@ impl Corridor {
     /// The offsets of the line of least curvature, m. It suits any car, and is some 3% slower than
     /// [`Corridor::quickest`].
     pub fn smoothest(&self) -> Vec<f64> {
-        let mut offsets = self.middle();
-        let bounds: Vec<_> = self.gates.iter().map(|gate| gate.span).collect();
-        let effort = Effort { first_weight: 0.1, last_weight: 1e-3, most_steps: 40 };
-        minimise(&Smoothest(&self.gates), &mut offsets, &bounds, effort);
-        offsets
+        self.smoothest_of(Path { gates: &self.gates, closed: true })
     }
 
     /// The line of least lap time, with its path and its speeds optimised together.
     pub fn quickest(&self, envelope: &Envelope) -> Line {
         let offsets = self.smoothest();
-        let start = Line::through(self, &offsets, &envelope.with_grip(0.8).with_power(0.8));
-        let speeds = [CRAWL, envelope.top_speed()];
-        let bounds: Vec<_> = self.gates.iter().flat_map(|gate| [gate.span, speeds]).collect();
+        let line = self.quickest_from(&offsets, envelope, None);
+        line.unwrap_or_else(|| Line::through(self, &offsets, envelope))
+    }
+
+    /// The quickest line from the first gate to the last, with at most these speeds there, m/s.
+    pub(super) fn quickest_stretch(&self, envelope: &Envelope, ends: [f64; 2]) -> Option<Line> {
+        let offsets = self.smoothest_of(Path { gates: &self.gates, closed: false });
+        self.quickest_from(&offsets, envelope, Some(ends))
+    }
+
+    fn smoothest_of(&self, path: Path) -> Vec<f64> {
+        let mut offsets = self.middle();
+        let bounds: Vec<_> = self.gates.iter().map(|gate| gate.span).collect();
+        let effort = Effort { first_weight: 0.1, last_weight: 1e-3, most_steps: 40 };
+        minimise(&Smoothest(path), &mut offsets, &bounds, effort);
+        offsets
+    }
+
+    /// `None` if the car cannot drive these offsets at any speed, as on a slope too steep for it.
+    fn quickest_from(
+        &self,
+        offsets: &[f64],
+        envelope: &Envelope,
+        ends: Option<[f64; 2]>,
+    ) -> Option<Line> {
+        let mut highest = vec![envelope.top_speed(); offsets.len()];
+        if let Some([first, last]) = ends {
+            (highest[0], highest[offsets.len() - 2]) = (first, last);
+        }
+        let cautious = envelope.with_grip(0.8).with_power(0.8);
+        let start = Line::capped(self, offsets, &cautious, &highest);
+        let bounds =
+            self.gates.iter().zip(&highest).flat_map(|(gate, &top)| [gate.span, [CRAWL, top]]);
+        let bounds: Vec<_> = bounds.collect();
         // A lighter barrier at first pins the line to the edges before it has found its shape.
-        let effort = Effort { first_weight: 0.1, last_weight: 5e-5, most_steps: 120 };
-        let lap = Quickest { gates: &self.gates, envelope };
-        for caution in [0.98, 0.9, 0.8, 0.6, 0.4, 0.2] {
+        let effort = Effort { first_weight: 0.1, last_weight: 5e-5, most_steps: 150 };
+        let path = Path { gates: &self.gates, closed: ends.is_none() };
+        let on_path = start.points().iter().zip(0..).filter(|&(_, index)| path.bends_at(index));
+        let needed = on_path.map(|(point, _)| 1.05 * point.curvature.abs());
+        let lap =
+            Quickest { path, envelope, sharpest: needed.fold(envelope.sharpest_turn(), f64::max) };
+        [0.98, 0.9, 0.8, 0.6, 0.4, 0.2].into_iter().find_map(|caution| {
             let mut unknowns = first_guess(&start, caution);
             let solved = if envelope.is_point_mass() {
                 minimise::<5, 2>(&lap, &mut unknowns, &bounds, effort)
             } else {
-                minimise::<5, 4>(&lap, &mut unknowns, &bounds, effort)
+                minimise::<5, 5>(&lap, &mut unknowns, &bounds, effort)
             };
-            if solved {
-                let offsets: Vec<f64> = unknowns.iter().step_by(2).copied().collect();
-                let chords: Vec<f64> = unknowns.iter().skip(1).step_by(2).copied().collect();
-                return Line::with_chord_speeds(self, &offsets, &chords, envelope);
-            }
-        }
-        Line::through(self, &offsets, envelope)
+            let (offsets, chords): (Vec<_>, Vec<_>) =
+                unknowns.chunks(2).map(|node| (node[0], node[1])).unzip();
+            solved.then(|| Line::with_chord_speeds(self, &offsets, &chords, envelope))
+        })
     }
 }
 
@@ -81,7 +109,22 @@ pub(super) fn corner<N: Number>(gates: &[Gate], index: usize, offsets: [N; 3]) -
     Corner { chords, curvature }
 }
 
-struct Smoothest<'a>(&'a [Gate]);
+#[derive(Clone, Copy)]
+struct Path<'a> {
+    gates: &'a [Gate],
+    /// Whether the last gate leads to the first.
+    closed: bool,
+}
+
+impl Path<'_> {
+    /// Whether a gate has the path on both sides of it.
+    #[inline(always)]
+    fn bends_at(&self, index: usize) -> bool {
+        self.closed || (index > 0 && index + 1 < self.gates.len())
+    }
+}
+
+struct Smoothest<'a>(Path<'a>);
 
 impl Problem<3, 0> for Smoothest<'_> {
     const STRIDE: usize = 1;
@@ -90,26 +133,38 @@ impl Problem<3, 0> for Smoothest<'_> {
     fn node<N: Number>(&self, index: usize, offsets: [N; 3]) -> (N, [N; 0]) {
         // Length costs a little too, or a long turn would be taken right round its outside.
         const LENGTH_COST: f64 = 2e-5;
-        let Corner { chords, curvature } = corner(self.0, index, offsets);
+        if !self.0.bends_at(index) {
+            return (offsets[1] * 0.0, []);
+        }
+        let Corner { chords, curvature } = corner(self.0.gates, index, offsets);
         ((curvature.squared() + LENGTH_COST) * (chords[0] + chords[1]), [])
     }
 }
 
 struct Quickest<'a> {
-    gates: &'a [Gate],
+    path: Path<'a>,
     envelope: &'a Envelope,
+    /// The greatest curvature that an engine car is asked to steer, 1/m.
+    sharpest: f64,
 }
 
 impl Quickest<'_> {
-    /// The time on the chord after a gate, and the motion and the ground at the gate.
+    /// The time on the chord after a gate, and the `strains` of the motion and curvature at the gate.
     #[inline(always)]
-    fn pass<N: Number>(&self, index: usize, window: [N; 5]) -> (N, Motion<N>, &Ground) {
-        let [before, speed_in, offset, speed_out, after] = window;
-        let Corner { chords, curvature } = corner(self.gates, index, [before, offset, after]);
+    fn pass<N: Number, const K: usize>(
+        &self,
+        index: usize,
+        [before, speed_in, offset, speed_out, after]: [N; 5],
+        strains: impl Fn(&Ground, Motion<N>, N) -> [N; K],
+    ) -> (N, [N; K]) {
+        if !self.path.bends_at(index) {
+            return (offset * 0.0, [offset * 0.0; K]);
+        }
+        let Corner { chords, curvature } = corner(self.path.gates, index, [before, offset, after]);
         let speed_squared = speed_in * speed_out;
         let forward = (speed_out.squared() - speed_in.squared()) / (chords[0] + chords[1]);
         let motion = Motion { speed_squared, forward, lateral: speed_squared * curvature };
-        (chords[1] / speed_out, motion, &self.gates[index].ground)
+        (chords[1] / speed_out, strains(&self.path.gates[index].ground, motion, curvature))
     }
 }
 
@@ -118,17 +173,20 @@ impl Problem<5, 2> for Quickest<'_> {
 
     #[inline(always)]
     fn node<N: Number>(&self, index: usize, window: [N; 5]) -> (N, [N; 2]) {
-        let (time, motion, ground) = self.pass(index, window);
-        (time, self.envelope.point_mass_strains(ground, motion))
+        self.pass(index, window, |ground, motion, _| {
+            self.envelope.point_mass_strains(ground, motion)
+        })
     }
 }
 
-impl Problem<5, 4> for Quickest<'_> {
+impl Problem<5, 5> for Quickest<'_> {
     const STRIDE: usize = 2;
 
     #[inline(always)]
-    fn node<N: Number>(&self, index: usize, window: [N; 5]) -> (N, [N; 4]) {
-        let (time, motion, ground) = self.pass(index, window);
-        (time, self.envelope.engine_car_strains(ground, motion))
+    fn node<N: Number>(&self, index: usize, window: [N; 5]) -> (N, [N; 5]) {
+        self.pass(index, window, |ground, motion, curvature| {
+            let [front, rear, power, brakes] = self.envelope.engine_car_strains(ground, motion);
+            [front, rear, power, brakes, (curvature / self.sharpest).squared()]
+        })
     }
 }

@@ -10,8 +10,18 @@ const CRAWL: f64 = 1.5;
 impl Line {
     /// The line through an offset at each of a corridor's gates, as fast as a car can drive it.
     pub fn through(corridor: &Corridor, offsets: &[f64], envelope: &Envelope) -> Line {
+        Line::capped(corridor, offsets, envelope, &[])
+    }
+
+    /// The same, but no faster at the first gates than `caps`, m/s.
+    pub(super) fn capped(
+        corridor: &Corridor,
+        offsets: &[f64],
+        envelope: &Envelope,
+        caps: &[f64],
+    ) -> Line {
         let mut line = Line::shaped(corridor, offsets);
-        line.find_limits(envelope);
+        line.find_limits(envelope, caps);
         line.accelerate(envelope);
         line.finish()
     }
@@ -41,7 +51,7 @@ impl Line {
             let square = (square_in * after + square_out * before) / (before + after);
             line.points[index].speed = square.sqrt();
         }
-        line.find_limits(envelope);
+        line.find_limits(envelope, &[]);
         line.finish()
     }
 
@@ -51,10 +61,13 @@ impl Line {
     }
 
     /// Works back from the slowest corner. A speed that is already planned is known to be safe.
-    fn find_limits(&mut self, envelope: &Envelope) {
+    fn find_limits(&mut self, envelope: &Envelope, caps: &[f64]) {
         let count = self.points().len();
         for point in &mut self.points {
             point.limit = envelope.corner_speed(&point.ground, point.curvature).max(CRAWL);
+        }
+        for (point, &cap) in self.points.iter_mut().zip(caps) {
+            point.limit = point.limit.min(cap);
         }
         let slowest = self.slowest();
         for index in (0..count).rev().map(|i| (slowest + i) % count) {
@@ -90,6 +103,7 @@ impl Line {
         (self.points[count].speed, self.points[count].limit) = (speed, limit);
         for index in 0..count {
             let (from, to, step) = (self.points[index], self.points[index + 1], self.step(index));
+            self.points[index].curvature_slope = (to.curvature - from.curvature) / step;
             self.points[index].limit_slope =
                 (to.limit * to.limit - from.limit * from.limit) / (2.0 * step);
             self.points[index + 1].time = from.time + 2.0 * step / (from.speed + to.speed);

@@ -1,0 +1,274 @@
+//! Drives a line through traffic.
+
+use super::course::{Course, Demand, STATIONS, Swerve};
+use super::envelope::Envelope;
+use super::forecast::Forecast;
+use super::lines::{Lines, Way};
+use super::opening::Opening;
+use super::path::{Line, Place, Point};
+use super::trial::{Trial, Verdict};
+use race_api::abi::RIVAL_RUNNING;
+use race_api::math::{hypot, round};
+use race_api::{Host, Rival, Situation, View};
+use std::sync::Arc;
+
+/// The time from one decision to the next, s.
+const THINKING_TIME: f64 = 0.2;
+/// How far a decision looks ahead, s, and at least, m.
+const HORIZON: (f64, f64) = (3.5, 70.0);
+/// The lengths of swerve that are tried, as shares of the horizon.
+const SWERVES: [f64; 4] = [0.6, 0.35, 1.0, 0.18];
+/// The most rivals that a decision heeds.
+const MOST_RIVALS: usize = 6;
+/// How far a car may be from its course before it needs a new one, m.
+const ASTRAY: f64 = 0.8;
+/// How far away a lane may be to be tried, m. Further off, its every wrinkle bends the swerve.
+const FURTHEST_LANE: f64 = 12.0;
+/// What a new course must save to be preferred, s.
+const LOYALTY: f64 = 0.03;
+/// The cost of a course at which all the others are tried at once, s.
+const ALARMING: f64 = 2.0;
+
+/// Follows the quickest of some [`Lines`], and leaves it to pass or avoid other cars.
+///
+/// Five times a second it forecasts its neighbours, tries swerves on to each lane in thought, and
+/// takes the course that loses least time. The same swerves join the line from the grid or the
+/// pits. It sees other cars through [`View::field`], so its driver must declare
+/// [`WATCHES_FIELD`](race_api::abi::WATCHES_FIELD).
+#[derive(Clone, Debug)]
+pub struct Navigator {
+    lines: Arc<Lines>,
+    /// The index of the driver's own car.
+    car: usize,
+    /// The room that it leaves beside another car, m.
+    pub elbow_room: f64,
+    /// The side that it should keep to, as for the pits: 1 left, -1 right, 0 neither.
+    pub side: f64,
+    wary: Envelope,
+    way: usize,
+    opening: Option<Opening>,
+    course: Course,
+    rivals: Vec<Forecast>,
+    decisions: usize,
+    next_decision: f64,
+    /// The share of its limit that it drives at.
+    pace: f64,
+    drawn: bool,
+}
+
+impl Navigator {
+    /// A navigator for the car of that index.
+    pub fn new(lines: Arc<Lines>, car: usize) -> Navigator {
+        Navigator {
+            wary: lines.ways()[0].envelope().with_grip(0.95),
+            lines,
+            car,
+            elbow_room: 0.6,
+            side: 0.0,
+            way: 0,
+            opening: None,
+            course: Course::default(),
+            rivals: Vec::with_capacity(MOST_RIVALS),
+            decisions: 0,
+            next_decision: 0.0,
+            pace: 1.0,
+            drawn: false,
+        }
+    }
+
+    /// The lines that it drives.
+    pub fn lines(&self) -> &Lines {
+        &self.lines
+    }
+
+    /// Plans the quickest way from where the car is on to the line, for a car that has the track to
+    /// itself. It saves some tenths of a second over a swerve.
+    pub fn plan_opening(&mut self, now: &Situation) {
+        let way = self.way();
+        self.opening = Opening::plan(way.corridor(), way.line(), way.envelope(), now);
+    }
+
+    /// The accelerations for this tick.
+    pub fn demand(&mut self, view: &View) -> Demand {
+        self.opening.take_if(|Opening { line, end }| {
+            let place = line.locate([view.x, view.y], view.distance);
+            place.point.along > *end || place.left.abs() > ASTRAY
+        });
+        if view.time >= self.next_decision && self.opening.is_none() {
+            self.next_decision = view.time + THINKING_TIME;
+            self.decide(view);
+        }
+        let point = self.locate(view).point;
+        self.course.demand((self.lane(), &point), self.way().envelope(), view, self.pace)
+    }
+
+    fn way(&self) -> &Way {
+        &self.lines.ways()[self.way]
+    }
+
+    fn lane(&self) -> &Line {
+        self.opening.as_ref().map_or_else(|| self.way().lane(self.course.lane), |start| &start.line)
+    }
+
+    fn locate(&self, now: &Situation) -> Place {
+        self.lane().locate([now.x, now.y], now.distance)
+    }
+
+    fn decide(&mut self, view: &View) {
+        let rerouted = self.choose_way(view);
+        let point = self.locate(view).point;
+        let braking = self.wary.braking(&point.ground, view.speed / 2.0, 0.0).max(1.0);
+        let horizon = (HORIZON.0 * view.speed).max(0.6 * view.speed * view.speed / braking);
+        let horizon = horizon.max(HORIZON.1).min(self.lane().length() / 3.0);
+        self.watch(view, horizon);
+
+        let bearing = self.course.beside(self.lane(), &point);
+        let [astray, drift] =
+            [bearing.relative([view.x, view.y])[1], bearing.resolve([view.vx, view.vy])[1]];
+        let on_course = !rerouted && astray.abs() < ASTRAY && drift.abs() < 3.0 * ASTRAY;
+        let on_line = self.course.lane == 0 && self.course.swerve_left(self.lane(), &point) == 0.0;
+        if on_course && on_line && self.rivals.is_empty() && self.side == 0.0 {
+            self.course = Course::default();
+            return;
+        }
+        // Starting from the course, not from the car, keeps small errors for the steering to mend.
+        let start = if on_course {
+            (bearing.position, bearing.direction)
+        } else {
+            ([view.x, view.y], [view.vx, view.vy].map(|part| part / view.speed.max(0.1)))
+        };
+        self.decisions += 1;
+        self.course = self.best_course(view, horizon, start, on_course.then_some(&point));
+    }
+
+    /// The best course from a position and direction. `held` is the car's point on its lane, if it
+    /// may keep its present course.
+    fn best_course(
+        &self,
+        now: &Situation,
+        horizon: f64,
+        (position, direction): ([f64; 2], [f64; 2]),
+        held: Option<&Point>,
+    ) -> Course {
+        let way = self.way();
+        let trial = Trial {
+            way,
+            envelope: &self.wary,
+            rivals: &self.rivals,
+            elbow_room: self.elbow_room,
+            speed: now.speed,
+            step: horizon / (STATIONS - 1) as f64,
+            clock: way.line().locate(position, now.distance).point.time,
+        };
+        let Course { lane, swerve, .. } = self.course;
+        let mut best = held.map(|point| {
+            let left = self.course.swerve_left(self.lane(), point);
+            let verdict = trial.judge((lane, &trial.stations(lane, point)), swerve, left);
+            Verdict { cost: verdict.cost + self.side_cost(lane, point) - LOYALTY, ..verdict }
+        });
+        let calm = best.is_some_and(|held| held.cost < ALARMING);
+        let free = best.is_some_and(|held| !held.hindered) && self.side == 0.0;
+        if free && lane == 0 && swerve.length == 0.0 {
+            return Course::default();
+        }
+        // With time in hand, each decision tries only one length of swerve.
+        let lengths = if calm { &SWERVES[self.decisions % 3..][..1] } else { &SWERVES[..] };
+        let alone = self.rivals.is_empty() && self.side == 0.0;
+        let near_line = way.line().locate(position, now.distance).left.abs() < FURTHEST_LANE / 2.0;
+        for lane in 0..if calm && alone && near_line { 1 } else { Way::LANES } {
+            let place = way.lane(lane).locate(position, now.distance);
+            if place.left.abs() > FURTHEST_LANE + place.outside().max(0.0) && best.is_some() {
+                continue;
+            }
+            let stations = trial.stations(lane, &place.point);
+            for length in lengths.iter().map(|share| share * horizon) {
+                let swerve = Swerve::from(&place, direction, length);
+                let mut verdict = trial.judge((lane, &stations), swerve, length);
+                verdict.cost += self.side_cost(lane, &place.point);
+                best = best.filter(|best| best.cost <= verdict.cost).or(Some(verdict));
+            }
+        }
+        best.map_or(self.course, |best| best.course)
+    }
+
+    /// What it costs to be on a lane when the car should keep to one side, s.
+    fn side_cost(&self, lane: usize, point: &Point) -> f64 {
+        const SECONDS_A_METRE: f64 = 0.08;
+        if self.side == 0.0 {
+            return 0.0;
+        }
+        let ahead = self.way().lane(lane).at(point.along + HORIZON.1);
+        SECONDS_A_METRE * ahead.room[usize::from(self.side > 0.0)]
+    }
+
+    /// Takes the quickest way that the car is on, and tells whether that is a change.
+    fn choose_way(&mut self, now: &Situation) -> bool {
+        let wanted = self.lines.way_over(now.segment);
+        if wanted == self.way {
+            return false;
+        }
+        // Just after a fork the car is on both roads, and the race still counts it on the main one.
+        let line = |way: usize| self.lines.ways()[way].line();
+        let outside = |way: usize| line(way).locate([now.x, now.y], now.distance).outside();
+        let change = wanted < self.way || outside(self.way) > outside(wanted).max(0.0) + 2.0;
+        if change {
+            (self.way, self.course) = (wanted, Course::default());
+        }
+        change
+    }
+
+    /// Forecasts the nearest of the cars that are within the horizon or just behind.
+    fn watch(&mut self, view: &View, horizon: f64) {
+        let mut near = [(f64::INFINITY, None::<&Rival>); MOST_RIVALS];
+        let lap = self.way().corridor().lap;
+        for (car, rival) in view.field().enumerate() {
+            let ahead = rival.distance - view.distance;
+            let ahead = ahead - round(ahead / lap) * lap;
+            let in_pits = rival.in_pit_lane != 0 && rival.rejoining == 0;
+            let racing = car != self.car && rival.state == RIVAL_RUNNING && !in_pits;
+            let apart = hypot(rival.x - view.x, rival.y - view.y);
+            // Lap distance runs fast on the inside of a turn. A slow car is soon near.
+            let reach = if ahead < 0.0 { 25.0 } else { horizon };
+            let soon = apart - 2.0 * (view.speed - hypot(rival.vx, rival.vy)).max(0.0);
+            let last = &mut near[MOST_RIVALS - 1];
+            if racing && apart < reach && ahead.abs() < 3.0 * reach && soon < last.0 {
+                *last = (soon, Some(rival));
+                near.sort_by(|a, b| a.0.total_cmp(&b.0));
+            }
+        }
+        self.rivals.clear();
+        self.pace = 1.0;
+        let way = &self.lines.ways()[self.way];
+        let [length, width] = self.wary.size();
+        for rival in near.into_iter().filter_map(|(_, rival)| rival) {
+            let (x, y) = (rival.x - view.x, rival.y - view.y);
+            let [ahead, left] = [x * view.vx + y * view.vy, y * view.vx - x * view.vy]
+                .map(|part| part / view.speed.max(0.1));
+            // A car right behind must itself keep clear.
+            let follows = ahead < -0.8 * length && left.abs() < width;
+            // In a slipstream there is less drag to brake with.
+            if ahead > 0.0 && ahead < view.speed && left.abs() < 2.0 * width {
+                self.pace = 0.985;
+            }
+            if !follows {
+                self.rivals.push(Forecast::new(way, rival));
+            }
+        }
+    }
+
+    /// Draws on the layers `line`, `target`, `feathers` and `avoiding`, if somebody is watching.
+    pub fn draw(&mut self, now: &Situation, host: Host) {
+        let Some(target) = host.layer("target", 0) else { return };
+        if !std::mem::replace(&mut self.drawn, true) {
+            super::sketch::line(self.lines.quickest(), host);
+        }
+        let (lane, here) = (self.lane(), self.locate(now).point);
+        let ahead = |time: f64| self.course.beside(lane, &lane.at(here.along + time * now.speed));
+        let course = [0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0].map(|time| ahead(time).position);
+        course.windows(2).for_each(|pair| target.line(pair[0], pair[1]));
+        target.circle(course[4], 1.0);
+        target.plot("speed limit", here.limit);
+        super::sketch::feathers(now, self.way().envelope(), &here.ground, host);
+        super::sketch::rivals(&self.rivals, self.wary.size()[1], host);
+    }
+}

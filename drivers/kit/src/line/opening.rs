@@ -1,0 +1,65 @@
+//! The quickest way from the grid on to the racing line.
+
+use super::corridor::{Corridor, Gate};
+use super::envelope::Envelope;
+use super::path::Line;
+use race_api::Situation;
+
+/// How far an opening runs, m: enough for the racing line to have forgotten the start.
+const LENGTH: f64 = 1200.0;
+/// How far before its end a car leaves it, m.
+const HANDOVER: f64 = 15.0;
+
+/// A line that starts where a car is and ends on the racing line.
+#[derive(Clone, Debug)]
+pub(super) struct Opening {
+    pub line: Line,
+    /// Where along it the car should change to the racing line, m.
+    pub end: f64,
+}
+
+impl Opening {
+    /// `None` if the car is too slow to have a direction, or no opening is within its limits.
+    pub fn plan(
+        corridor: &Corridor,
+        racing: &Line,
+        envelope: &Envelope,
+        now: &Situation,
+    ) -> Option<Opening> {
+        if now.speed < 1.0 {
+            return None;
+        }
+        let (count, first) = (corridor.gates.len(), corridor.gate_at(now.distance));
+        let [cos, sin] = [now.vx / now.speed, now.vy / now.speed];
+        let start = |back: f64| Gate {
+            centre: [now.x - cos * back, now.y - sin * back],
+            left: [-sin, cos],
+            span: pinned(0.0),
+            distance: now.distance - back,
+            ..corridor.gates[first]
+        };
+        let mut gates = vec![start(1.0), start(0.0)];
+        let mut last = &racing.points()[first];
+        for index in (first + 1..first + count * 9 / 10).map(|index| index % count) {
+            let gate = corridor.gates[index];
+            let ahead = (gate.distance - now.distance).rem_euclid(corridor.lap);
+            if ahead > LENGTH {
+                break;
+            }
+            if gates.len() > 2 || gate.relative([now.x, now.y])[0] < -1.5 {
+                gates.push(Gate { distance: now.distance + ahead, ..gate });
+                last = &racing.points()[index];
+            }
+        }
+        for gate in gates.iter_mut().skip(2).rev().take(8) {
+            gate.span = pinned(racing.at_distance(gate.distance).offset);
+        }
+        let stretch = Corridor { gates, routes: Vec::new(), lap: corridor.lap };
+        let line = stretch.quickest_stretch(envelope, [now.speed, last.speed])?;
+        Some(Opening { end: line.points().last()?.along - HANDOVER, line })
+    }
+}
+
+fn pinned(offset: f64) -> [f64; 2] {
+    [offset - 1e-3, offset + 1e-3]
+}

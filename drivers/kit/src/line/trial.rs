@@ -1,0 +1,204 @@
+//! Tries a course in thought, and prices it in seconds lost.
+
+use super::course::{Bearing, Course, Limits, STATIONS, Swerve};
+use super::envelope::Envelope;
+use super::forecast::Forecast;
+use super::lines::Way;
+use super::path::Point;
+use std::array::from_fn;
+
+/// Seconds for each metre by which a course leaves the corridor.
+const OFF_ROAD: f64 = 4.0;
+/// Seconds for each m/s by which the car is already too fast for a course's turns.
+const TOO_FAST: f64 = 1.5;
+/// Seconds for each m/s by which it is too fast to stay behind a car.
+const RAMMING: f64 = 0.25;
+/// Seconds for each second spent wholly in a rival's place.
+const RUBBING: f64 = 8.0;
+/// For how many seconds a lack of speed at the end of a course goes on costing.
+const RECOVERY: f64 = 2.5;
+/// The lowest speed in traffic, m/s. A car that stood still could never steer round another.
+const CREEP: f64 = 2.0;
+
+/// What all the courses of one decision share.
+pub(super) struct Trial<'a> {
+    pub way: &'a Way,
+    /// What the car is trusted to do in a swerve.
+    pub envelope: &'a Envelope,
+    pub rivals: &'a [Forecast],
+    /// The room to leave beside a rival, m.
+    pub elbow_room: f64,
+    pub speed: f64,
+    /// From one station to the next, m.
+    pub step: f64,
+    /// The racing line's `time` where the car is, s.
+    pub clock: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Verdict {
+    pub course: Course,
+    /// The seconds lost to a free run on the racing line.
+    pub cost: f64,
+    /// Whether some rival is in the way.
+    pub hindered: bool,
+}
+
+/// A course at its stations.
+struct Survey<'a> {
+    points: &'a [Point; STATIONS],
+    bearings: [Bearing; STATIONS],
+}
+
+/// What the rivals do to a car at one station.
+struct Company {
+    /// The speed that keeps it behind them, m/s.
+    cap: f64,
+    /// How deep it is in their places; 1 is wholly in one.
+    overlap: f64,
+    /// The share of its drag that their slipstream takes away.
+    tow: f64,
+}
+
+impl Trial<'_> {
+    /// The stations of a lane from a point on.
+    pub fn stations(&self, lane: usize, from: &Point) -> [Point; STATIONS] {
+        let lane = self.way.lane(lane);
+        from_fn(|i| lane.at(from.along + i as f64 * self.step))
+    }
+
+    /// Tries the course that has `swerve_left` metres of its swerve to go at the first of `points`.
+    pub fn judge(
+        &self,
+        (lane, points): (usize, &[Point; STATIONS]),
+        swerve: Swerve,
+        swerve_left: f64,
+    ) -> Verdict {
+        let gone = |i: usize| swerve.length - swerve_left + i as f64 * self.step;
+        let survey = Survey { points, bearings: from_fn(|i| swerve.beside(&points[i], gone(i))) };
+        let swerving = ((swerve_left / self.step).ceil() as usize).min(STATIONS - 1);
+        let limits = self.limits(&survey, swerving);
+        let too_fast = if swerving > 0 || lane != 0 { self.excess(limits[0]) } else { 0.0 };
+        let (cost, caps) = self.drive(&survey, &limits);
+        let hindered = caps.is_some();
+        let following = caps.map(|caps| self.brake_for(&survey, caps));
+        let ramming = following.map_or(0.0, |caps| self.excess(caps[0]));
+
+        let along_lane = |speeds| Limits { start: points[0].along, step: self.step, speeds };
+        let course = Course {
+            lane,
+            swerve: if swerving > 0 { swerve } else { Swerve::default() },
+            swerving: (swerving > 0).then(|| along_lane(limits)),
+            following: following.map(along_lane),
+        };
+        let risk = OFF_ROAD * survey.trespass(swerving) + TOO_FAST * too_fast + RAMMING * ramming;
+        Verdict { course, cost: cost + risk, hindered }
+    }
+
+    /// By how much the car is faster than a limit, m/s, beyond what the grip in hand makes up for.
+    fn excess(&self, limit: f64) -> f64 {
+        (self.speed - 1.015 * limit).max(0.0)
+    }
+
+    /// The lane's limits, but the swerve's own at the first `swerving` stations.
+    fn limits(&self, survey: &Survey, swerving: usize) -> [f64; STATIONS] {
+        let mut limits = from_fn(|i| survey.points[i].limit);
+        for i in (0..swerving).rev() {
+            let curvature = survey.bearings[i].curvature;
+            let corner = self.envelope.corner_speed(&survey.points[i].ground, curvature);
+            limits[i] = corner.min(self.entry_speed(survey, i, limits[i + 1]));
+        }
+        limits
+    }
+
+    fn entry_speed(&self, survey: &Survey, station: usize, exit: f64) -> f64 {
+        let [from, to] = [station, station + 1].map(|i| &survey.bearings[i]);
+        let (ground, length) = (&survey.points[station].ground, self.step * from.stretch);
+        self.envelope.entry_speed(ground, [from.curvature, to.curvature], length, exit)
+    }
+
+    /// Lowers each cap to a speed from which the next can be reached.
+    fn brake_for(&self, survey: &Survey, mut caps: [f64; STATIONS]) -> [f64; STATIONS] {
+        for i in (0..STATIONS - 1).rev() {
+            if caps[i + 1] < caps[i] {
+                caps[i] = caps[i].min(self.entry_speed(survey, i, caps[i + 1]));
+            }
+        }
+        caps
+    }
+
+    /// Drives the course. Gives its cost and, if rivals are in the way, the speeds that they allow.
+    fn drive(&self, survey: &Survey, limits: &[f64; STATIONS]) -> (f64, Option<[f64; STATIONS]>) {
+        let (mut time, mut rubbing, mut speed) = (0.0, 0.0, self.speed.max(CREEP));
+        let (mut caps, mut hindered) = ([self.envelope.top_speed(); STATIONS], false);
+        for i in 0..STATIONS - 1 {
+            let (bearing, ground) = (&survey.bearings[i], &survey.points[i].ground);
+            let company = self.company(bearing, time, speed);
+            let length = self.step * (bearing.stretch + survey.bearings[i + 1].stretch) / 2.0;
+            // The racing line uses more grip than is trusted to a swerve.
+            let push = self.way.envelope().acceleration(ground, speed, bearing.curvature)
+                + company.tow * self.envelope.drag(speed);
+            let free = (speed * speed + 2.0 * length * push).max(0.0).sqrt().min(limits[i + 1]);
+            let next = free.min(company.cap).max(CREEP);
+            if company.cap < free {
+                (caps[i], caps[i + 1]) = (caps[i].min(next.max(speed.min(company.cap))), next);
+            }
+            hindered |= company.cap < free || company.overlap > 0.0;
+            let lapse = 2.0 * length / (speed + next);
+            // A forecast is worth less the further it looks.
+            rubbing += company.overlap * lapse / (1.0 + time * time);
+            (time, speed) = (time + lapse, next);
+        }
+        (time + RUBBING * rubbing + self.prospects(survey, speed), hindered.then_some(caps))
+    }
+
+    fn company(&self, bearing: &Bearing, time: f64, speed: f64) -> Company {
+        let [length, width] = self.envelope.size();
+        // A car stands at an angle in a turn, and so takes more room.
+        let yaw = (0.015 * speed * speed * bearing.curvature.abs()).min(0.15);
+        let clear = width + self.elbow_room + length * yaw;
+        let gap = length + 1.0 + 0.06 * speed;
+        let mut company = Company { cap: f64::INFINITY, overlap: 0.0, tow: 0.0 };
+        for rival in self.rivals {
+            let (position, its_speed) = rival.at(time);
+            let [ahead, left] = bearing.relative(position);
+            let left = (left - 0.5 * bearing.curvature * ahead * ahead).abs();
+            if left >= clear || ahead < -length - 0.5 {
+                continue;
+            }
+            if ahead < length {
+                company.overlap += 1.0 - left / clear;
+            } else if ahead < its_speed {
+                company.tow = (1.0 - ahead / its_speed) * (1.0 - left / width).max(0.0);
+            }
+            if ahead > 0.3 * length && ahead < gap + self.step {
+                company.cap = company.cap.min(its_speed + (ahead - gap).max(-3.0));
+            }
+        }
+        company
+    }
+
+    /// What the end of a course costs, less the time that the racing line takes to get as far.
+    fn prospects(&self, survey: &Survey, speed: f64) -> f64 {
+        let (line, last) = (self.way.line(), STATIONS - 1);
+        let end = line.locate(survey.bearings[last].position, survey.points[last].distance);
+        let credit = (end.point.time - self.clock).rem_euclid(line.lap_time());
+        RECOVERY * (1.0 - speed / end.point.speed).max(0.0) + 0.01 * end.left.abs() - credit
+    }
+}
+
+impl Survey<'_> {
+    /// How far the first `swerving` stations lie outside the corridor, m. A swerve keeps clear of
+    /// the edge, since the worst place may lie between two stations.
+    fn trespass(&self, swerving: usize) -> f64 {
+        let beyond = |i: usize| {
+            let left = self.bearings[i].left;
+            let room = self.points[i].room[usize::from(left > 0.0)];
+            (left.abs() + left.abs().min(0.3) - room).max(0.0)
+        };
+        let (worst, sum) = (1..swerving)
+            .map(beyond)
+            .fold((0.0, 0.0), |(worst, sum), beyond| (beyond.max(worst), sum + beyond));
+        worst + 0.1 * sum
+    }
+}
