@@ -14,6 +14,8 @@ mod pit_stop;
 mod plane;
 pub mod point_mass;
 mod race;
+#[cfg(test)]
+mod reference;
 mod spec;
 mod timing;
 pub mod track;

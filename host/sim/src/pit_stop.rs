@@ -168,3 +168,13 @@ impl PitStop {
         }
     }
 }
+
+#[cfg(test)]
+impl PitStop {
+    /// Has a parked car leave with this much less fuel than it ordered, kg.
+    pub fn fall_short(&mut self, shortfall: f64) {
+        if let Phase::Parked { fuel, .. } = &mut self.phase {
+            *fuel -= shortfall;
+        }
+    }
+}

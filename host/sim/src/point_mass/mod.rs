@@ -1,8 +1,6 @@
 //! RARS's car: a point mass on one tyre, whose tread the driver points and spins.
 
 mod power;
-#[cfg(test)]
-mod tests;
 
 use crate::block::Block;
 use crate::lanes::{LANES, Width};

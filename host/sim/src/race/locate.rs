@@ -106,8 +106,8 @@ impl Race {
             let since =
                 (past * radii / block.forward_speed[lane]).at_least(0.0).at_most(MAX_BACKDATING);
             let time = self.heats[self.cars[car].heat].time - since;
+            self.crossings.push(Crossing { car, time, fuel: block.fuel[lane] });
             self.cars[car].timing.laps += 1;
-            self.crossings.push(Crossing { car, time });
         }
     }
 

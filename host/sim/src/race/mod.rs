@@ -12,6 +12,8 @@ mod report;
 mod score;
 mod senses;
 mod start;
+#[cfg(test)]
+mod traces;
 
 pub use report::{Briefing, CarState};
 pub use start::Placing;

@@ -60,6 +60,8 @@ impl Heat {
 pub(super) struct Crossing {
     pub car: usize,
     pub time: f64,
+    /// kg.
+    pub fuel: f64,
 }
 
 impl Race {
@@ -194,7 +196,7 @@ impl Race {
     pub(super) fn time_crossings(&mut self) {
         self.crossings.sort_unstable_by(|a, b| a.time.total_cmp(&b.time).then(a.car.cmp(&b.car)));
         for index in 0..self.crossings.len() {
-            let Crossing { car, time } = self.crossings[index];
+            let Crossing { car, time, .. } = self.crossings[index];
             let (state, race_laps) = (&mut self.cars[car], self.spec.rules.laps as i32);
             let (heat, laps) = (&mut self.heats[state.heat], state.timing.laps);
             if laps > race_laps {
@@ -231,12 +233,12 @@ impl Race {
 
     /// Shows the drivers what RARS works out in the tick after a crossing.
     pub(super) fn follow_up_crossings(&mut self) {
-        for Crossing { car, .. } in self.crossings.drain(..) {
+        for Crossing { car, fuel, .. } in self.crossings.drain(..) {
             let leader = &self.cars[if self.ring.is_some() { self.order[0] } else { car }].timing;
             let (leader_laps, leader_crossed_at) = (leader.laps, leader.crossed_at);
             let (timing, situation) =
                 (&mut self.cars[car].timing, &mut self.cockpits[car].situation);
-            timing.gauge(self.blocks[car / LANES].fuel[car % LANES], self.spec.track.length);
+            timing.gauge(fuel, self.spec.track.length);
             (situation.new_lap, situation.start_time, situation.fuel_mileage) =
                 (0, timing.started_at, timing.fuel_mileage);
             situation.behind_leader = match timing.laps - leader_laps {

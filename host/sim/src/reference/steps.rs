@@ -1,0 +1,128 @@
+//! Single moves of the point mass.
+
+use super::{Row, rows};
+use crate::block::{Block, STANDSTILL, pair, put};
+use crate::lanes::Lane;
+use crate::point_mass::{Ground, advance};
+use crate::traffic::{Mark, Ring};
+use race_api::Pose;
+use race_api::math::{atan2, wrap_angle};
+use race_api::tyre::Surface;
+use race_api::units::POUND_OF_FUEL;
+
+/// Moves the car of a row with a tread speed, and a factor on its power.
+fn moved(row: &Row, vc: f64, tune: f64) -> Block {
+    let mut block = Block::default();
+    block.place(0, Pose { x: row.si("x"), y: row.si("y"), heading: row.number("heading") }, 0.0);
+    (block.vx[0], block.vy[0]) = (row.si("xdot"), row.si("ydot"));
+    block.speed[0] = block.aim(Lane(0), block.vx[0], block.vy[0]);
+    put(&mut block.last_velocity, 0, [row.si("prev_xdot"), row.si("prev_ydot")]);
+    put(&mut block.last_acceleration, 0, [row.si("prev_ax"), row.si("prev_ay")]);
+    (block.fuel[0], block.damage[0]) = (row.number("fuel") * POUND_OF_FUEL, row.number("damage"));
+    (block.rough[0], block.grip[0]) = (row.number("offroad") + row.number("veryoffroad"), 1.0);
+    (block.alpha[0], block.vc[0]) = (row.number("alpha"), vc);
+    (block.draft[0], block.tune[0]) = (row.number("draft"), tune);
+    let surface = Surface::from_number(row.number("surface") as u32).unwrap();
+    advance(
+        Lane(0),
+        &mut block,
+        Ground { surface, noise: false, damaging: true },
+        |_| unreachable!(),
+    );
+    block
+}
+
+struct Tolerances {
+    vc: f64,
+    power: f64,
+    acceleration: f64,
+    velocity: f64,
+    fuel: f64,
+    damage: f64,
+}
+
+const SAME: Tolerances = Tolerances {
+    vc: 1e-9,
+    power: 1e-9,
+    acceleration: 1e-9,
+    velocity: 1e-9,
+    fuel: 1e-9,
+    damage: 0.0,
+};
+/// RARS finds the limited tread speed only roughly.
+const SOLVED: Tolerances = Tolerances {
+    vc: 0.006,
+    power: 0.01,
+    acceleration: 0.1,
+    velocity: 0.01,
+    fuel: 5e-5,
+    damage: 1.0,
+};
+
+fn compare(row: &Row, block: &Block, within: &Tolerances) {
+    row.expect_si("vc", block.vc[0], within.vc);
+    row.expect_si("cen_a", block.lateral_acceleration[0], within.acceleration);
+    row.expect_si("tan_a", block.forward_acceleration[0], within.acceleration);
+    row.expect_si("new_x", block.x[0], 1e-9);
+    row.expect_si("new_y", block.y[0], 1e-9);
+    row.expect("new_damage", block.damage[0], within.damage);
+    // RARS neither counts work done in reverse nor accelerates a car at rest; we do.
+    if block.vc[0] >= 0.0 {
+        row.expect("power", block.power[0] * block.tune[0], within.power);
+        row.expect("new_fuel", block.fuel[0] / POUND_OF_FUEL, within.fuel);
+    }
+    if block.speed[0] >= STANDSTILL {
+        row.expect_si("new_xdot", block.vx[0], within.velocity);
+        row.expect_si("new_ydot", block.vy[0], within.velocity);
+        row.expect_si("new_ax", block.last_acceleration[0][0], within.acceleration);
+        row.expect_si("new_ay", block.last_acceleration[1][0], within.acceleration);
+        let ([cos, sin], heading) = (pair(&block.travel, 0), row.number("new_heading"));
+        row.expect("new_heading", heading + wrap_angle(atan2(sin, cos) - heading), within.velocity);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_move_with_the_granted_tread_speed_is_rarss() {
+    let rows = rows("steps.csv");
+    assert_eq!(rows.len(), 2040);
+    for row in rows {
+        compare(&row, &moved(&row, row.si("vc"), 1024.0), &SAME);
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_power_limit_grants_what_rarss_does() {
+    const TWO_ROOTS: [usize; 2] = [1229, 1304];
+    for (index, row) in rows("steps.csv").iter().enumerate() {
+        let block = moved(row, row.si("vc_req"), 1.0);
+        if block.vc[0] < 0.0 {
+            // The same work, with the sign that it should have.
+            row.expect("power_req", -block.power_request[0], 1e-9);
+        } else {
+            row.expect("power_req", block.power_request[0], 1e-9);
+        }
+        if block.power_request[0] <= 1.0 {
+            compare(row, &block, &SAME);
+        } else if TWO_ROOTS.contains(&index) || block.vc[0] < 0.0 {
+            assert!((block.power[0] - 0.9975).abs() < 1e-5, "row {index}");
+        } else {
+            compare(row, &block, &SOLVED);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_slipstream_is_rarss() {
+    let mut ring = Ring::new(&super::track("spa.trk"), 2, 7.0);
+    for row in rows("steps.csv").iter().filter(|row| row.text("kind") == "draft") {
+        let mut ahead = Mark { offset: row.si("draft_side"), ..Mark::default() };
+        (ahead.seen.distance, ahead.seen.speed) = (row.si("draft_gap"), row.si("draft_speed"));
+        ring.marks = vec![Mark::default(), ahead];
+        ring.sort();
+        let own = ring.marks.iter().position(|mark| mark.seen.speed == 0.0).unwrap();
+        row.expect("draft", ring.draft(own), 1e-9);
+    }
+}

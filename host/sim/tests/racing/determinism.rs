@@ -1,0 +1,142 @@
+//! The same inputs give the same bits, and any inputs give finite ones.
+
+use crate::stage::*;
+use proptest::prelude::*;
+use race_api::math::Random;
+use race_api::tyre::Surface;
+use race_api::{Controls, Situation};
+use race_sim::{CarSpec, Race, RaceSpec};
+
+/// Cars that differ in pace, weave, hit each other, leave the road and pit.
+fn scrappy(car: usize, now: &Situation) -> Controls {
+    let lane = (now.tick / 200 * 7 + car as u64 * 5) % 33;
+    let request_pit = (now.laps_done == 1 && car.is_multiple_of(3)).into();
+    Controls {
+        request_pit,
+        repair: 500,
+        ..cruise(now, 22.0 + (car % 5) as f64, lane as f64 - 16.0)
+    }
+}
+
+fn noisy(cars: usize, surface: Surface) -> RaceSpec {
+    let mut spec = spec(oval(), cars, 3);
+    (spec.rules.noise, spec.rules.surface, spec.seed) = (true, surface, 7);
+    spec
+}
+
+fn in_engine_cars(mut spec: RaceSpec) -> RaceSpec {
+    let car = race_formats::car::load("gt").unwrap().car;
+    spec.entrants.iter_mut().for_each(|entrant| entrant.car = car.clone());
+    spec
+}
+
+fn pedalling(car: usize, now: &Situation) -> Controls {
+    let steer = 8.0 * now.ahead[0].curvature - 0.01 * now.offset - 0.05 * now.lateral_speed;
+    let request_pit = (now.laps_done == 1).into();
+    Controls { request_pit, ..Controls::pedals(steer, 0.1 * (20.0 + car as f64 - now.speed), 0.0) }
+}
+
+/// These change only with a new revision of the physics.
+#[test]
+fn golden_races_are_the_same_in_every_build_and_on_both_paths() {
+    let golden = [(Surface::Loose, "A"), (Surface::Hard, "B"), (Surface::Racing, "C")];
+    for ((surface, hash), scalar) in
+        golden.into_iter().flat_map(|race| [(race, false), (race, true)])
+    {
+        let mut race = Race::new(noisy(14, surface)).unwrap();
+        if scalar {
+            race.use_scalar_path();
+        }
+        run(&mut race, scrappy);
+        let outcome = race.outcome();
+        let total =
+            |count: fn(&race_sim::CarResult) -> u64| outcome.cars.iter().map(count).sum::<u64>();
+        assert!(
+            total(|car| car.contacts.into())
+                * total(|car| car.pit_stops.into())
+                * total(|car| car.off_road_ticks)
+                > 0
+        );
+        assert_eq!(outcome.hash, hash, "{surface:?}");
+    }
+}
+
+#[test]
+fn engine_cars_lap_and_pit_the_same_on_both_paths() {
+    let [vector, scalar] = [false, true].map(|scalar| {
+        let mut race = Race::new(in_engine_cars(spec(oval(), 5, 3))).unwrap();
+        if scalar {
+            race.use_scalar_path();
+        }
+        run(&mut race, pedalling);
+        race.outcome()
+    });
+    assert_eq!(vector, scalar);
+    assert!(
+        vector
+            .cars
+            .iter()
+            .all(|car| car.pit_stops == 1 && car.laps == 3 && car.off_road_ticks == 0),
+        "{vector:?}"
+    );
+}
+
+#[test]
+fn races_side_by_side_come_out_as_they_do_alone() {
+    let seeds: Vec<u64> = (0..9).collect();
+    let mut together = Race::side_by_side(noisy(9, Surface::Hard), &seeds).unwrap();
+    (0..100).for_each(|_| step(&mut together, |_, now| cruise(now, 30.0, 9.0)));
+    seeds.iter().for_each(|&seed| together.restart(seed as usize, seed + 50));
+    run(&mut together, scrappy);
+    for car in 0..9 {
+        let mut alone =
+            Race::new(RaceSpec { seed: car as u64 + 50, ..noisy(1, Surface::Hard) }).unwrap();
+        run(&mut alone, |_, now| scrappy(car, now));
+        assert_eq!(together.outcome_of(car), alone.outcome());
+        assert_eq!(together.briefing(car), alone.briefing(0));
+    }
+}
+
+#[test]
+fn a_clone_and_a_stored_specification_go_on_to_the_same_result() {
+    let stored = serde_json::to_string(&noisy(6, Surface::Hard)).unwrap();
+    let mut races = [noisy(6, Surface::Hard), serde_json::from_str(&stored).unwrap()]
+        .map(|spec| Race::new(spec).unwrap())
+        .to_vec();
+    (0..500).for_each(|_| step(&mut races[0], scrappy));
+    races.push(races[0].clone());
+    races.iter_mut().for_each(|race| run(race, scrappy));
+    assert!(races.iter().all(|race| race.outcome() == races[0].outcome()));
+}
+
+/// Mostly plausible, and now and then absurd.
+fn wild(random: &mut Random, usual: f64) -> f64 {
+    let scale = [0.0, 1e-300, 1e3, 1e300].get(random.bits() as usize % 40).copied().unwrap_or(1.0);
+    random.between(-0.3, 1.0) * usual * scale
+}
+
+proptest! {
+    #![proptest_config(cases(40))]
+
+    #[test]
+    fn under_any_controls_the_state_stays_finite_and_the_race_ends(seed: u64, surface in 0..3u32, hold in 1..60u64, engines: bool) {
+        let spec = noisy(5, Surface::from_number(surface).unwrap());
+        let mut race = Race::new(if engines { in_engine_cars(spec) } else { spec }).unwrap();
+        prop_assert_eq!(race.spec().entrants[0].car == CarSpec::PointMass, !engines);
+        run(&mut race, |car, now| {
+            let sum = now.x + now.y + now.vx + now.vy + now.heading + now.offset + now.to_end + now.fuel + now.damage;
+            assert!((sum + now.vc + now.power + now.power_request + now.lateral_speed + now.rpm).is_finite(), "{now:?}");
+            let random = &mut Random::new(seed ^ (now.tick / hold * 8 + car as u64));
+            Controls {
+                alpha: wild(random, 0.6) - 0.2,
+                vc: wild(random, 60.0),
+                fuel: wild(random, 80.0),
+                request_pit: random.bits() as u32 % 2,
+                repair: random.bits() as u32,
+                gear: random.bits() as i32,
+                ..Controls::pedals(wild(random, 1.0) - 0.35, wild(random, 2.0), wild(random, 0.2))
+            }
+        });
+        prop_assert!(race.outcome().cars.iter().all(|car| (car.fuel_kg + car.total_time_s).is_finite()));
+    }
+}

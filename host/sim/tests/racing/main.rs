@@ -1,0 +1,8 @@
+//! The rules of a race, through the public interface.
+
+mod determinism;
+mod laps;
+mod pits;
+mod roads;
+mod stage;
+mod traffic;

@@ -1,0 +1,96 @@
+//! Pit stops.
+
+use crate::stage::*;
+use race_api::abi::{PIT_NONE, RIVAL_PARKED};
+use race_api::{Controls, Pits, Situation};
+use race_sim::track::{Layout, Part};
+use race_sim::{Status, Track};
+
+/// Starts with 10 kg, and adds 20 in its first lap.
+fn one_stop(now: &Situation) -> Controls {
+    let fuel = if now.tick == 0 { 10.0 } else { 20.0 };
+    Controls {
+        fuel,
+        request_pit: (now.fuel < 15.0 && now.laps_done >= 0).into(),
+        ..cruise(now, 20.0, 0.0)
+    }
+}
+
+fn oval_with_pits_from(entry: f64, side: f64) -> Layout {
+    let pits = oval().pits.unwrap();
+    let [lane_start, lane_end, exit] = [150.0, 290.0, 320.0].map(|after| entry + after);
+    Layout { pits: Some(Pits { entry, lane_start, lane_end, exit, side, ..pits }), ..oval() }
+}
+
+#[test]
+fn a_stop_works_anywhere_in_the_lap_and_ends_on_the_road() {
+    for (entry, side) in
+        (0..11).flat_map(|step| [-1.0, 1.0].map(|side| (5.0 + 100.0 * f64::from(step), side)))
+    {
+        let mut race = race(oval_with_pits_from(entry, side), 1, 3);
+        let mut parked_with = None;
+        while !race.is_over() {
+            let was_parked = race.rival(0).state == RIVAL_PARKED;
+            step(&mut race, |_, now| one_stop(now));
+            match (was_parked, race.rival(0)) {
+                (false, now) if now.state == RIVAL_PARKED => parked_with = Some(now.fuel),
+                (true, now) if now.state != RIVAL_PARKED => {
+                    assert!((now.fuel - parked_with.unwrap() - 20.0).abs() < 1e-3)
+                }
+                _ => {}
+            }
+        }
+        let car = &race.outcome().cars[0];
+        assert_eq!(
+            (car.pit_stops, car.off_road_ticks, car.damage, car.laps),
+            (1, 0, 0, 3),
+            "entry at {entry}"
+        );
+    }
+}
+
+#[test]
+fn cars_pass_through_each_other_in_the_lane_and_are_hidden_there() {
+    let (mut race, mut ticks_in_lane) = (race(oval(), 8, 3), 0);
+    while !race.is_over() {
+        step(&mut race, |_, now| one_stop(now));
+        for car in (0..8).filter(|&car| race.is_driven(car)) {
+            let listed =
+                race.cockpit(car).nearby().iter().map(|other| race.rival(other.car as usize));
+            assert!(listed.into_iter().all(|other| other.in_pit_lane == 0 || other.rejoining == 1));
+            ticks_in_lane += race.rival(car).in_pit_lane;
+            let in_lane = race.rival(car).in_pit_lane == 1;
+            let hit = |event: &race_sim::Event| matches!(*event, race_sim::Event::Contact { car: a, other, .. } if a == car || other == Some(car));
+            assert!(!(in_lane && race.events().iter().any(hit)));
+        }
+    }
+    assert!(ticks_in_lane > 0);
+    assert!(
+        race.outcome().cars.iter().all(|car| car.pit_stops == 1 && car.status == Status::Finished)
+    );
+}
+
+#[test]
+fn a_repair_takes_its_time_and_removes_what_was_ordered() {
+    let (mut race, mut ticks_parked, mut damage) = (race(oval(), 1, 3), 0, 0);
+    while !race.is_over() {
+        step(&mut race, |_, now| match now.laps_done {
+            0 if now.damage < 1500.0 && now.distance < 500.0 => cruise(now, 25.0, -19.0),
+            1 if now.pit_phase == PIT_NONE => {
+                Controls { request_pit: 1, repair: 1000, ..cruise(now, 20.0, 0.0) }
+            }
+            _ => cruise(now, 20.0, 0.0),
+        });
+        if race.rival(0).state == RIVAL_PARKED {
+            (ticks_parked, damage) = (ticks_parked + 1, race.rival(0).damage);
+        }
+    }
+    assert_eq!(race.rival(0).damage, damage - 1000);
+    assert_eq!(f64::from(ticks_parked), (5.0 / race.tick_length()).ceil());
+}
+
+#[test]
+fn pits_out_of_order_are_refused() {
+    let pits = oval().pits.map(|pits| Pits { lane_end: -150.0, ..pits });
+    assert_eq!(Track::new(Layout { pits, ..oval() }).unwrap_err().part, Part::Pits);
+}
