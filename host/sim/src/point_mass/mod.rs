@@ -16,6 +16,9 @@ pub(crate) const CRAWL: f64 = 20.0 * FOOT;
 /// The most damage that a car of either model can carry and still race.
 pub(crate) const MAX_DAMAGE: f64 = 30_000.0;
 
+/// Damage beyond this adds no drag: a head-on crash does millions, and the integrator would blow up.
+pub(crate) const WRECKED: f64 = 2.0 * MAX_DAMAGE;
+
 const MASS: f64 = 75.0 * SLUG;
 const POWER: f64 = 100_000.0 * FOOT * POUND_FORCE;
 const DRAG: f64 = 0.0065 * POUND_FORCE / (FOOT * FOOT);
@@ -153,7 +156,8 @@ pub(crate) fn advance<W: Width>(
     }
 
     let damage = w.get(&block.damage);
-    let drag = speed * speed * DRAG * (damage * (2.0 / MAX_DAMAGE) + 1.0) * w.get(&block.draft);
+    let dents = damage.at_most(speed.like(WRECKED)) * (2.0 / MAX_DAMAGE);
+    let drag = speed * speed * DRAG * (dents + 1.0) * w.get(&block.draft);
     let mut forward = forward_slip * traction * full_grip - drag / mass;
     let lateral = lateral_slip * traction * full_grip;
     let rough = w.get(&block.rough);

@@ -8,6 +8,7 @@ use crate::engine_car::{Chassis, Conditions, Motion, TICK};
 use crate::lanes::{LANES, Lane};
 use crate::pit_stop::Steering;
 use crate::plane::moved;
+use crate::point_mass::WRECKED;
 use race_api::math::{atan2, sin_cos, wrap_angle};
 use race_api::{Controls, Segment};
 
@@ -86,7 +87,7 @@ impl Race {
             downhill: downhill(segment, block.along[lane]),
             off_road: block.rough[lane] > 0.0,
             draft: block.draft[lane],
-            damage: block.damage[lane],
+            damage: block.damage[lane].min(WRECKED),
             fuel: block.fuel[lane],
             power: block.tune[lane],
         };

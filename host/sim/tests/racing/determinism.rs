@@ -39,7 +39,11 @@ fn pedalling(car: usize, now: &Situation) -> Controls {
 /// These change only with a new revision of the physics.
 #[test]
 fn golden_races_are_the_same_in_every_build_and_on_both_paths() {
-    let golden = [(Surface::Loose, "A"), (Surface::Hard, "B"), (Surface::Racing, "C")];
+    let golden = [
+        (Surface::Loose, "b60bab4fc7a2c87e"),
+        (Surface::Hard, "e7475c9dac906a63"),
+        (Surface::Racing, "f31713fb1d38508d"),
+    ];
     for ((surface, hash), scalar) in
         golden.into_iter().flat_map(|race| [(race, false), (race, true)])
     {

@@ -126,7 +126,7 @@ proptest! {
     #![proptest_config(cases(24))]
 
     #[test]
-    fn reversing_over_the_line_gains_no_lap(back_to in 5.0..400.0, on_to in 5.0..200.0) {
+    fn reversing_over_the_line_gains_no_lap(back_to in 5.0..400.0f64, on_to in 5.0..200.0) {
         let (mut race, mut returns, mut going_back) = (race(oval(), 1, 5), 0, false);
         while !race.is_over() {
             let (progress, now) = (race.state(0).progress, seen(&race, 0));

@@ -72,10 +72,10 @@ fn cars_pass_through_each_other_in_the_lane_and_are_hidden_there() {
 
 #[test]
 fn a_repair_takes_its_time_and_removes_what_was_ordered() {
-    let (mut race, mut ticks_parked, mut damage) = (race(oval(), 1, 3), 0, 0);
+    let (mut race, mut ticks_parked, mut damage) =
+        (staged(oval(), &[[10.0, 0.0, 25.0], [18.0, 0.0, 10.0]]), 0, 0);
     while !race.is_over() {
         step(&mut race, |_, now| match now.laps_done {
-            0 if now.damage < 1500.0 && now.distance < 500.0 => cruise(now, 25.0, -19.0),
             1 if now.pit_phase == PIT_NONE => {
                 Controls { request_pit: 1, repair: 1000, ..cruise(now, 20.0, 0.0) }
             }
