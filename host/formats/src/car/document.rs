@@ -48,6 +48,13 @@ impl<'a> Document<'a> {
         if text.len() > MAX_BYTES {
             return Err(FileError::new(path, "is larger than the limit of 1 MiB"));
         }
+        if text.trim_start().starts_with('<') {
+            return Err(FileError::at(
+                path,
+                1,
+                "is XML, but must be TOML that begins with `format = 1`",
+            ));
+        }
         let table = DeTable::parse(text).map_err(|error| {
             let worded = toml_file::parse::<toml::Table>(path, text).err();
             worded.unwrap_or_else(|| FileError::new(path, error.message()))
@@ -66,8 +73,7 @@ impl<'a> Document<'a> {
         };
         let format = document.items.remove(index);
         if format.value != Value::Number(FORMAT.into()) {
-            let cause =
-                format!("this release reads only `format = {FORMAT}`; a later one may read this");
+            let cause = format!("this release reads only `format = {FORMAT}`");
             return Err(document.blame(&format, cause));
         }
         Ok(Document { format: format.span, ..document })

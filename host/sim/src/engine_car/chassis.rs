@@ -1,10 +1,11 @@
 //! The body on its two axles, and the tick that moves it.
 
 use super::driveline::Driveline;
+use super::turn::Turn;
 use super::wheel::{Contact, Footing, Wheel};
-use super::{EngineCar, GRAVITY, STEP, STEPS, TICK};
+use super::{Conditions, EngineCar, GRAVITY, Motion, STEP, STEPS, TICK};
 use race_api::Controls;
-use race_api::math::{hypot, sin_cos, wrap_angle};
+use race_api::math::{Real, hypot, wrap_angle};
 use std::sync::Arc;
 
 /// The time in which the springs pass on a change of load, s.
@@ -17,92 +18,6 @@ const ROUGH_ROLLING: f64 = 0.05;
 const ROUGH_DRAG: f64 = 0.08;
 /// Slower than this, m/s, a car that its tyres and brakes can hold stands still.
 const STICKING: f64 = 0.1;
-
-/// Where a car is and how it moves, in the world's frame.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Motion {
-    /// The position of the centre of gravity, m.
-    pub x: f64,
-    /// The position of the centre of gravity, m.
-    pub y: f64,
-    /// Velocity, m/s.
-    pub vx: f64,
-    /// Velocity, m/s.
-    pub vy: f64,
-    /// Where the nose points, rad, anticlockwise from x. A tick leaves it within ±π.
-    pub yaw: f64,
-}
-
-/// What the road and the race do to a car for a tick.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Conditions {
-    /// The road's factor on grip.
-    pub friction: f64,
-    /// The road's rolling resistance as a share of the load, added to the car's own.
-    pub rolling_resistance: f64,
-    /// The height lost for each metre along x and along y, through slope and banking.
-    pub downhill: [f64; 2],
-    /// Whether the car is on rough ground, which slows it.
-    pub off_road: bool,
-    /// The factor on the body's drag, below 1 in a slipstream.
-    pub draft: f64,
-    /// Damage points, which add drag.
-    pub damage: f64,
-    /// Fuel on board, kg. With none, the engine does not fire.
-    pub fuel: f64,
-    /// The factor on the engine's torque, above 1 with boost.
-    pub power: f64,
-}
-
-impl Conditions {
-    /// A level road of friction 1 in clear air, for an undamaged car with this much fuel.
-    pub fn level(fuel: f64) -> Conditions {
-        Conditions {
-            friction: 1.0,
-            rolling_resistance: 0.0,
-            downhill: [0.0; 2],
-            off_road: false,
-            draft: 1.0,
-            damage: 0.0,
-            fuel,
-            power: 1.0,
-        }
-    }
-}
-
-/// A turn of the plane.
-#[derive(Clone, Copy)]
-struct Turn {
-    sin: f64,
-    cos: f64,
-}
-
-impl Turn {
-    fn by(angle: f64) -> Turn {
-        let (sin, cos) = sin_cos(angle);
-        Turn { sin, cos }
-    }
-
-    /// This turn and a further `angle`, which is as small as one step's.
-    #[inline]
-    fn nudged(self, angle: f64) -> Turn {
-        let square = angle * angle;
-        let nudge =
-            [1.0 - square * (0.5 - square * (1.0 / 24.0)), angle * (1.0 - square * (1.0 / 6.0))];
-        let [cos, sin] = self.apply(nudge);
-        Turn { sin, cos }
-    }
-
-    #[inline]
-    fn apply(self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [x * self.cos - y * self.sin, x * self.sin + y * self.cos]
-    }
-
-    #[inline]
-    fn undo(self, [x, y]: [f64; 2]) -> [f64; 2] {
-        [x * self.cos + y * self.sin, y * self.cos - x * self.sin]
-    }
-}
 
 /// What is taken as constant through the steps of a tick.
 struct Tick<'a> {
@@ -242,21 +157,26 @@ impl Chassis {
         let car = &*self.car;
         let (to_front, to_rear) = (car.front.distance, car.rear.distance);
         let [forward, left] = nose.undo([motion.vx, motion.vy]);
-        let transfer = self.transfer.min(tick.load[0]).max(-tick.load[1]);
-        let touch = |wheel: &Wheel, load: f64, [along, across]: [f64; 2]| {
-            let Tick { friction, rolling_resistance, .. } = *tick;
-            let pedal = tick.controls.brake;
-            let footing = Footing { load, friction, along, across, pedal, rolling_resistance };
-            let mut contact = wheel.touch(&footing);
-            contact.brake();
-            contact
+        let transfer = self.transfer.at_most(tick.load[0]).at_least(-tick.load[1]);
+        let footing = |load: f64, [along, across]: [f64; 2]| {
+            let (friction, rolling_resistance) = (tick.friction, tick.rolling_resistance);
+            Footing {
+                load,
+                friction,
+                along,
+                across,
+                pedal: tick.controls.brake,
+                rolling_resistance,
+            }
         };
         let front_hub = steer.undo([forward, left + to_front * self.yaw_rate]);
         let rear_hub = [forward, left - to_rear * self.yaw_rate];
         let mut contacts = [
-            touch(&self.wheels[0], tick.load[0] - transfer, front_hub),
-            touch(&self.wheels[1], tick.load[1] + transfer, rear_hub),
+            self.wheels[0].touch(&footing(tick.load[0] - transfer, front_hub)),
+            self.wheels[1].touch(&footing(tick.load[1] + transfer, rear_hub)),
         ];
+        // The clutch must feel the brakes, and the brakes have the last word.
+        contacts.iter_mut().for_each(Contact::brake);
         let drive = self.driveline.step(car, tick.controls, (forward, tick.power), &mut contacts);
         contacts.iter_mut().for_each(Contact::brake);
 

@@ -4,7 +4,7 @@ use super::gearbox::{Lever, ShiftPoints};
 use super::wheel::Contact;
 use super::{Demand, Engine, EngineCar, RPM, STEP};
 use race_api::Controls;
-use race_api::math::Random;
+use race_api::math::{Random, Real};
 
 /// Below this road speed, m/s, the car counts as standing.
 pub(super) const STANDING: f64 = 0.5;
@@ -123,7 +123,7 @@ impl Driveline {
             power,
         });
 
-        let closed = shift_closed.min(1.0 - controls.clutch);
+        let closed = shift_closed.at_most(1.0 - controls.clutch);
         let capacity = if engaged == 0 || (assisted && standing && pedal == 0.0) {
             0.0
         } else if assisted {
@@ -171,10 +171,10 @@ impl Driveline {
     #[inline]
     fn assisted_capacity(&self, car: &EngineCar, closed: f64, pedal: f64, asked: f64) -> f64 {
         let automatic = self.engine.autoclutch(if self.launching { pedal } else { 0.0 });
-        let capacity = car.gearbox.clutch_capacity(closed.min(automatic));
+        let capacity = car.gearbox.clutch_capacity(closed.at_most(automatic));
         // It never drags the engine below idle, however light the flywheel.
-        let to_idle = (self.engine.free_rpm() - car.engine.idle_rpm).max(0.0);
-        let capacity = capacity.min(to_idle / self.engine.response());
+        let to_idle = (self.engine.free_rpm() - car.engine.idle_rpm).at_least(0.0);
+        let capacity = capacity.at_most(to_idle / self.engine.response());
         if !self.launching && self.matching == 0 {
             return capacity;
         }
@@ -198,7 +198,7 @@ impl Driveline {
         let give = |end: usize| leverage[end] * leverage[end] * contacts[end].response;
         let response = self.engine.response() + (give(0) + give(1)) * (1.0 / RPM);
         let needed = (self.engine.free_rpm() - ratio * output_rpm) / response;
-        let torque = needed.min(capacity).max(-capacity);
+        let torque = needed.at_most(capacity).at_least(-capacity);
         for (contact, leverage) in contacts.iter_mut().zip(leverage) {
             contact.push(torque * leverage);
         }

@@ -2,6 +2,7 @@
 
 use super::curve::Line;
 use super::{EngineSpec, IdleMethod, RPM, whole_steps};
+use race_api::math::Real;
 use std::sync::Arc;
 
 /// The dynamic automatic clutch closes over this range of speeds, rpm.
@@ -131,7 +132,7 @@ impl Engine {
     /// The speed that it would have after this step with the clutch open, rpm.
     #[inline]
     pub(super) fn free_rpm(&self) -> f64 {
-        (self.rpm + self.response * self.torque).max(0.0)
+        (self.rpm + self.response * self.torque).at_least(0.0)
     }
 
     /// The speed that 1 N m adds in a step, rpm.
@@ -144,7 +145,7 @@ impl Engine {
     #[inline]
     pub fn turn(&mut self, load: f64) {
         let spec = &*self.spec;
-        self.rpm = (self.free_rpm() - self.response * load).max(0.0);
+        self.rpm = (self.free_rpm() - self.response * load).at_least(0.0);
         if !self.running {
             self.running = spec.starter && self.fuelled && self.rpm >= spec.start_rpm;
         } else if self.rpm < spec.stall_rpm {
@@ -165,7 +166,7 @@ impl Engine {
             true => (idle, self.spec.autoclutch_rpm - idle),
             false => (idle + launch * (self.launch_rpm - idle), BITE_RANGE),
         };
-        if self.rpm >= bite + range { 1.0 } else { ((self.rpm - bite) / range).max(0.0) }
+        if self.rpm >= bite + range { 1.0 } else { ((self.rpm - bite) / range).at_least(0.0) }
     }
 
     /// The pedal that counts while the car pulls away in first: launch control floors it.
@@ -207,7 +208,7 @@ impl Engine {
     /// The fuel that the latest step burnt, kg.
     #[inline]
     pub fn fuel_burnt(&self) -> f64 {
-        let work = (self.throttle * self.full_torque).max(0.0) * self.rpm * (RPM * self.step);
+        let work = (self.throttle * self.full_torque).at_least(0.0) * self.rpm * (RPM * self.step);
         work * self.spec.fuel_per_joule
     }
 

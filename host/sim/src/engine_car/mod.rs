@@ -13,9 +13,11 @@ mod engine_spec;
 mod gearbox;
 mod instruments;
 mod spec;
+mod turn;
 mod wheel;
+mod world;
 
-pub use chassis::{Chassis, Conditions, Motion};
+pub use chassis::Chassis;
 pub use check::{CarError, MAX_WINGS};
 pub use curve::Curve;
 pub use dyno::Performance;
@@ -26,6 +28,7 @@ pub use spec::{
     AIR_DENSITY, Axle, Body, Brakes, EngineCar, GRAVITY, Gear, GearboxSpec, Grip, Range, Shift,
     Wing,
 };
+pub use world::{Conditions, Motion};
 
 /// The time between two sets of controls, s.
 pub const TICK: f64 = 0.02;

@@ -5,7 +5,7 @@
 //! that damper implicitly. A damper only ever takes energy away.
 
 use super::{Axle, EngineCar, Grip, STEP};
-use race_api::math::{atan, hypot, sin};
+use race_api::math::{Real, atan, hypot, sin};
 use std::sync::Arc;
 
 /// Slip is measured against at least this rolling speed, m/s.
@@ -69,7 +69,7 @@ impl Direction {
     /// The greatest force, N.
     #[inline]
     fn peak(&self, load: f64, friction: f64) -> f64 {
-        (self.unloaded - self.fade * load).max(0.5) * (self.grip * friction * load)
+        (self.unloaded - self.fade * load).at_least(0.5) * (self.grip * friction * load)
     }
 }
 
@@ -125,16 +125,16 @@ impl Wheel {
     }
 
     /// Begins a step.
-    #[inline]
+    #[inline(always)]
     pub fn touch(&self, footing: &Footing) -> Contact {
         let Footing { load, friction, along, across, .. } = *footing;
-        let per_speed = 1.0 / along.abs().max(CRAWL);
+        let per_speed = 1.0 / along.abs().at_least(CRAWL);
         let sharpness = [self.lengthways.sharpness, self.sideways.sharpness].map(|s| s * per_speed);
         let slip = hypot((self.tread - along) * sharpness[0], across * sharpness[1]);
         let secant = self.curve.secant(slip);
         let peak = [self.lengthways.peak(load, friction), self.sideways.peak(load, friction)];
         let [damping, side_damping] =
-            [0, 1].map(|way| (peak[way] * sharpness[way] * secant).min(self.firmest));
+            [0, 1].map(|way| (peak[way] * sharpness[way] * secant).at_most(self.firmest));
         let side_share = across * sharpness[1] * secant;
         let softening = 1.0 / (1.0 + self.response * damping);
         let rolling_resistance = self.rolling_resistance + footing.rolling_resistance;
@@ -145,7 +145,7 @@ impl Wheel {
             damping,
             side_force: -side_damping * across,
             peak,
-            spare: (1.0 - side_share * side_share).max(0.0),
+            spare: (1.0 - side_share * side_share).at_least(0.0),
             hold: footing.pedal * self.brake_force + rolling_resistance * load,
             held: 0.0,
         }

@@ -1,0 +1,37 @@
+//! Turning vectors between the frames of the world, the body and the front wheels.
+
+use race_api::math::sin_cos;
+
+/// A turn by some angle, anticlockwise.
+#[derive(Clone, Copy)]
+pub(super) struct Turn {
+    sin: f64,
+    cos: f64,
+}
+
+impl Turn {
+    pub fn by(angle: f64) -> Turn {
+        let (sin, cos) = sin_cos(angle);
+        Turn { sin, cos }
+    }
+
+    /// This turn and a further `angle`, which is as small as one step's.
+    #[inline]
+    pub fn nudged(self, angle: f64) -> Turn {
+        let square = angle * angle;
+        let nudge =
+            [1.0 - square * (0.5 - square * (1.0 / 24.0)), angle * (1.0 - square * (1.0 / 6.0))];
+        let [cos, sin] = self.apply(nudge);
+        Turn { sin, cos }
+    }
+
+    #[inline]
+    pub fn apply(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [x * self.cos - y * self.sin, x * self.sin + y * self.cos]
+    }
+
+    #[inline]
+    pub fn undo(self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [x * self.cos + y * self.sin, y * self.cos - x * self.sin]
+    }
+}
