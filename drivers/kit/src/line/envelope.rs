@@ -285,7 +285,7 @@ impl Envelope {
 /// each change of force, and cannot swing fast enough to work at the limit.
 #[inline(always)]
 fn agility<N: Number>(speed_squared: N) -> N {
-    ((speed_squared / 30.0).squared() + 1.0).inverse() * -0.2 + 1.0
+    ((speed_squared / 22.0).squared() + 1.0).inverse() * -0.2 + 1.0
 }
 
 /// How a car moves at an instant: its accelerations are along its path and to the left of it.

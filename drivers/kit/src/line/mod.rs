@@ -30,9 +30,11 @@ mod opening;
 mod path;
 mod plan;
 mod profile;
+mod refine;
 mod ring;
 mod sketch;
 mod solver;
+mod survey;
 mod tread;
 mod trial;
 

@@ -211,7 +211,7 @@ impl Line {
     }
 }
 
-fn unit([x, y]: [f64; 2]) -> [f64; 2] {
+pub(super) fn unit([x, y]: [f64; 2]) -> [f64; 2] {
     let scale = 1.0 / hypot(x, y);
     [x * scale, y * scale]
 }

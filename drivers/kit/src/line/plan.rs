@@ -32,7 +32,7 @@ impl Corridor {
     fn smoothest_of(&self, path: Path) -> Vec<f64> {
         let mut offsets = self.middle();
         let bounds: Vec<_> = self.gates.iter().map(|gate| gate.span).collect();
-        let effort = Effort { first_weight: 0.1, last_weight: 1e-3, most_steps: 40 };
+        let effort = Effort { first_weight: 0.1, last_weight: 1e-3, most_steps: 80 };
         minimise(&Smoothest(path), &mut offsets, &bounds, effort);
         offsets
     }
@@ -54,7 +54,7 @@ impl Corridor {
             self.gates.iter().zip(&highest).flat_map(|(gate, &top)| [gate.span, [CRAWL, top]]);
         let bounds: Vec<_> = bounds.collect();
         // A lighter barrier at first pins the line to the edges before it has found its shape.
-        let effort = Effort { first_weight: 0.1, last_weight: 5e-5, most_steps: 150 };
+        let effort = Effort { first_weight: 0.1, last_weight: 5e-5, most_steps: 200 };
         let path = Path { gates: &self.gates, closed: ends.is_none() };
         let on_path = start.points().iter().zip(0..).filter(|&(_, index)| path.bends_at(index));
         let needed = on_path.map(|(point, _)| 1.05 * point.curvature.abs());
@@ -69,7 +69,7 @@ impl Corridor {
             };
             let (offsets, chords): (Vec<_>, Vec<_>) =
                 unknowns.chunks(2).map(|node| (node[0], node[1])).unzip();
-            solved.then(|| Line::with_chord_speeds(self, &offsets, &chords, envelope))
+            solved.then(|| Line::with_chord_speeds(self, &offsets, &chords, envelope, &highest))
         })
     }
 }

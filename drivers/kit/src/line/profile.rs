@@ -41,6 +41,7 @@ impl Line {
         offsets: &[f64],
         chords: &[f64],
         envelope: &Envelope,
+        caps: &[f64],
     ) -> Line {
         let mut line = Line::shaped(corridor, offsets);
         let count = chords.len();
@@ -51,7 +52,7 @@ impl Line {
             let square = (square_in * after + square_out * before) / (before + after);
             line.points[index].speed = square.sqrt();
         }
-        line.find_limits(envelope, &[]);
+        line.find_limits(envelope, caps);
         line.finish()
     }
 

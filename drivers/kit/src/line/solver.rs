@@ -39,10 +39,12 @@ pub(super) fn minimise<const W: usize, const K: usize>(
     let Some(mut search) = Search::new(problem, unknowns.clone(), bounds, effort) else {
         return false;
     };
-    let last_weight = effort.last_weight * search.scale;
+
     for _ in 0..effort.most_steps {
         let Some(settled) = search.step() else { break };
-        if settled && search.weight <= last_weight {
+        search.scale = search.now.cost / search.nodes() as f64;
+        let last_weight = effort.last_weight * search.scale;
+        if settled && search.weight <= 1.5 * last_weight {
             break;
         }
         if settled {
@@ -71,7 +73,7 @@ struct Search<'a, P, const W: usize, const K: usize> {
     prices: Vec<f64>,
     /// The gradient of each strain.
     gradients: Vec<[f64; W]>,
-    /// The mean cost of a node at the start.
+    /// The mean cost of a node.
     scale: f64,
     weight: f64,
     damping: f64,
@@ -102,6 +104,10 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
             matrix: Ring::new(size),
             factor: Ring::new(size),
         })
+    }
+
+    fn nodes(&self) -> usize {
+        self.bounds.len() / P::STRIDE
     }
 
     /// The indices of the unknowns that a node sees.
@@ -151,7 +157,8 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
         };
         self.reprice(&rates, &next);
         self.now = next;
-        Some(promise < 0.1 * self.weight * (direction.len() / P::STRIDE) as f64)
+        // A heavily damped step promises little however far the optimum is.
+        Some(promise * (1.0 + 100.0 * self.damping) < 0.1 * self.weight * self.nodes() as f64)
     }
 
     /// Fills in the Newton matrix, and returns the negated gradient of the barrier function.
