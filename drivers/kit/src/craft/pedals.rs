@@ -1,0 +1,239 @@
+//! An engine car's controls: steering that catches slides, and pedals kept within the traction circle.
+
+use super::Demand;
+use super::axle::Axle;
+use race_api::abi::{PIT_NONE, TORQUE_POINTS};
+use race_api::math::{atan, atan2, hypot, sin_cos};
+use race_api::{Car, Controls, Situation};
+
+/// How quickly an error of the yaw rate is mended, 1/s.
+const YAW_GAIN: f64 = 14.0;
+/// How quickly the sideways acceleration should answer, 1/s.
+const RESPONSE: f64 = 6.0;
+/// How quickly the rear tyres' slip may near its limit, or is brought back within it, 1/s.
+const SLIDE_GAIN: f64 = 4.0;
+/// Below the first speed the wheels are simply pointed along the turn, and above the second the
+/// tyres' forces decide, m/s.
+const KINEMATIC: [f64; 2] = [3.0, 7.0];
+/// The share of what the front and the rear tyres have that the pedals may use.
+const USABLE: [f64; 2] = [1.0, 0.96];
+/// However hard the car turns, the brakes get what this share of the grip leaves over.
+const TURNING_UNDER_BRAKES: f64 = 0.92;
+
+#[derive(Clone, Debug)]
+pub(super) struct Pedals {
+    car: Car,
+    axles: [Axle; 2],
+    tick: f64,
+    /// The load moved to the rear by a newton of push.
+    pitch: f64,
+    /// The force on each axle at full brake pedal, N.
+    brakes: [f64; 2],
+    /// Where the front wheels point, rad.
+    wheels: f64,
+    last_yaw_rate: f64,
+    /// The share of the push that is left while a wheel spins or locks.
+    ease: f64,
+}
+
+/// The car's state in a tick. Pairs are the front, then the rear.
+struct Stance {
+    mass: f64,
+    /// The velocity towards the nose and to the left, m/s.
+    velocity: [f64; 2],
+    /// What the air and the road hold the car back with, N.
+    resistance: f64,
+    friction: f64,
+    /// The load before any is transferred, N.
+    load: [f64; 2],
+    /// As in [`Axle`], lengthways and sideways.
+    peak: [[f64; 2]; 2],
+    slip: [[f64; 2]; 2],
+    shares: [[f64; 2]; 2],
+}
+
+impl Pedals {
+    pub fn new(car: &Car, tick: f64) -> Pedals {
+        Pedals {
+            car: *car,
+            axles: [0, 1].map(|end| Axle::new(car, end)),
+            tick,
+            pitch: car.centre_of_gravity_height / car.axle_distance.iter().sum::<f64>(),
+            brakes: [0, 1].map(|end| car.brake_torque[end] / car.wheel_radius[end]),
+            wheels: 0.0,
+            last_yaw_rate: 0.0,
+            ease: 1.0,
+        }
+    }
+
+    pub fn controls(&mut self, now: &Situation, demand: Demand, power: f64) -> Controls {
+        let stance = self.stance(now, demand.friction);
+        let push = self.within_grip(&stance, stance.mass * demand.forward + stance.resistance);
+        let (throttle, brake) = self.press(now, &stance, push, power);
+        let angle = self.steering(now, &stance, demand.lateral);
+        let standing = now.speed < 1.0 && demand.forward <= 0.0;
+        let (throttle, brake) = if standing { (0.0, 0.3) } else { (throttle, brake) };
+        Controls::pedals(self.turn_wheels(now, angle), throttle, brake)
+    }
+
+    pub fn crawl(&mut self, now: &Situation, speed: f64, turn: f64) -> Controls {
+        let stance = self.stance(now, 1.0);
+        let way = if speed < 0.0 { -1.0 } else { 1.0 };
+        let rolling = way * stance.velocity[0];
+        if speed == 0.0 || rolling < -0.5 {
+            return Controls { gear: 0, ..Controls::pedals(self.turn_wheels(now, 0.0), 0.0, 1.0) };
+        }
+        // The firm gain gets it up a slope and over the grass.
+        let wanted = (2.0 * (speed.abs() - rolling)).clamp(-6.0, 5.0);
+        let push = self.eased(&stance, stance.mass * wanted + stance.resistance);
+        let (throttle, brake) = self.press(now, &stance, push, 1.0);
+        let steer = self.turn_wheels(now, way * 1.5 * turn);
+        Controls { gear: way as i32, ..Controls::pedals(steer, throttle, brake) }
+    }
+
+    fn stance(&self, now: &Situation, friction: f64) -> Stance {
+        let (car, mass) = (&self.car, self.car.mass + now.fuel);
+        let (sin, cos) = sin_cos(now.alpha);
+        let [forward, left] = [now.speed * cos, -now.speed * sin];
+        let square = forward * forward;
+        let load = [0, 1].map(|end| {
+            mass * car.gravity * self.axles[end].weight_share + car.downforce[end] * square
+        });
+        let resistance = car.drag * square + car.rolling_resistance * (load[0] + load[1]);
+        let transfer = (mass * now.forward_acceleration + resistance) * self.pitch;
+        let loaded = [load[0] - transfer, load[1] + transfer];
+
+        let (sin, cos) = sin_cos(self.wheels);
+        let swing = left + car.axle_distance[0] * now.yaw_rate;
+        let hubs = [
+            [forward * cos + swing * sin, swing * cos - forward * sin],
+            [forward, left - car.axle_distance[1] * now.yaw_rate],
+        ];
+        let slip = [0, 1].map(|end| self.axles[end].slip(now.wheel_speed[end], hubs[end]));
+        Stance {
+            mass,
+            velocity: [forward, left],
+            resistance,
+            friction,
+            load,
+            peak: [0, 1].map(|end| self.axles[end].peak(loaded[end], friction)),
+            slip,
+            shares: [0, 1].map(|end| self.axles[end].shares(slip[end])),
+        }
+    }
+
+    /// The angle of the front wheels that balances the rear tyres' force and gives the wanted yaw.
+    /// It is measured from where the front axle is going, so in a slide it steers into the slide.
+    fn steering(&self, now: &Situation, stance: &Stance, lateral: f64) -> f64 {
+        let [to_front, to_rear] = self.car.axle_distance;
+        let blend = ((now.speed - KINEMATIC[0]) / (KINEMATIC[1] - KINEMATIC[0])).clamp(0.0, 1.0);
+        let pointed = || atan((to_front + to_rear) * lateral / (now.speed * now.speed).max(0.01));
+        if blend == 0.0 {
+            return pointed();
+        }
+        let spin_up = YAW_GAIN * (self.wanted_yaw_rate(now, stance, lateral) - now.yaw_rate);
+        let rear = stance.shares[1][1] * stance.peak[1][1];
+        let front = (to_rear * rear + self.car.yaw_inertia * spin_up) / to_front;
+        let slip = self.axles[0].angle_for([stance.shares[0][0], front / stance.peak[0][1]]);
+        let [forward, left] = stance.velocity;
+        let forced = atan2(left + to_front * now.yaw_rate, forward.max(1.0)) + slip;
+        if blend == 1.0 { forced } else { blend * forced + (1.0 - blend) * pointed() }
+    }
+
+    /// The yaw rate that gives a sideways acceleration soon, but never lets the tail out too far.
+    fn wanted_yaw_rate(&self, now: &Situation, stance: &Stance, lateral: f64) -> f64 {
+        let (car, rear) = (&self.car, &self.axles[1]);
+        let spin_up = (now.yaw_rate - self.last_yaw_rate) / self.tick;
+        // The sideways acceleration that the rear tyres' force stands for, which steering does not jolt.
+        let settled = now.lateral_acceleration
+            - car.yaw_inertia * spin_up / (stance.mass * car.axle_distance[0]);
+        let stiffness = stance.peak[1][1] * rear.sharpness[1] / (stance.mass * rear.weight_share);
+        let lead = (RESPONSE * now.speed / stiffness - 1.0).clamp(0.0, 3.0);
+        let wanted = (lateral + lead * (lateral - settled)) / now.speed;
+
+        let (angle, most) = (stance.slip[1][1] / rear.sharpness[1], rear.limit / rear.sharpness[1]);
+        let holding = now.lateral_acceleration / now.speed;
+        let within = |most: f64| holding + SLIDE_GAIN * (most - angle);
+        wanted.clamp(within(-most), within(most))
+    }
+
+    /// As much of a push along the car, N, as the traction circle of each axle has room for.
+    fn within_grip(&mut self, stance: &Stance, push: f64) -> f64 {
+        let all_brakes = (self.brakes[0] + self.brakes[1]).max(1.0);
+        let room = |end: usize| {
+            let axle = &self.axles[end];
+            let peak = axle.peak(stance.load[end], stance.friction);
+            let hold = USABLE[end] * axle.most * peak[1];
+            let gain = hold / stance.load[end] * self.pitch * [-1.0, 1.0][end] * push.signum();
+            let side = (stance.shares[end][1] * stance.peak[end][1]).abs();
+            let (share, side) = match push > 0.0 {
+                true => (self.car.drive_share[end], side.min(0.995 * hold)),
+                false => (self.brakes[end] / all_brakes, side.min(TURNING_UNDER_BRAKES * hold)),
+            };
+            // The least positive root of (share push)² + side² = (hold + gain push)².
+            let (share, spare) = (share * peak[1] / peak[0], hold * hold - side * side);
+            let root = (share * share * spare + gain * gain * side * side).sqrt();
+            spare / (root - hold * gain).max(1e-9)
+        };
+        let most = room(0).min(room(1));
+        self.eased(stance, push.clamp(-most, most))
+    }
+
+    /// Lessens a push while a wheel spins or locks all the same.
+    fn eased(&mut self, stance: &Stance, push: f64) -> f64 {
+        let slipping = (self.axles.iter().zip(stance.slip)).any(|(axle, [along, across])| {
+            hypot(along, across) > 1.3 * axle.limit && along.abs() > 0.5 * axle.limit
+        });
+        self.ease = if slipping { 0.8 * self.ease } else { self.ease + 3.0 * self.tick };
+        self.ease = self.ease.clamp(0.1, 1.0);
+        push * self.ease
+    }
+
+    /// The throttle and the brake pedal for a push, N.
+    fn press(&self, now: &Situation, stance: &Stance, push: f64, power: f64) -> (f64, f64) {
+        let car = &self.car;
+        let gear = (now.gear.max(1) as usize - 1).min(car.gear_ratios.len() - 1);
+        let ratio = if now.gear < 0 { -car.reverse_ratio } else { car.gear_ratios[gear] };
+        let per_radius: f64 = (0..2).map(|end| car.drive_share[end] / car.wheel_radius[end]).sum();
+        let leverage = ratio * per_radius;
+        let spinning =
+            |end: usize| car.axle_inertia[end] / car.wheel_radius[end] / car.wheel_radius[end];
+        let flywheel = car.engine_inertia * leverage * leverage;
+        let gain = (push - stance.resistance) / stance.mass;
+        let force = push + gain * (spinning(0) + spinning(1) + flywheel);
+
+        let place = (now.rpm / car.max_rpm).clamp(0.0, 0.9999) * (TORQUE_POINTS - 1) as f64;
+        let [low, high] = [0, 1].map(|next| car.torque[place as usize + next]);
+        let full = power * (low + (high - low) * place.fract());
+        let revs = ((now.rpm - car.idle_rpm) / (car.max_rpm - car.idle_rpm)).clamp(0.0, 1.0);
+        let shut = car.braking_torque[0] + (car.braking_torque[1] - car.braking_torque[0]) * revs;
+        let beyond_shut = force + shut * leverage;
+        if beyond_shut < 0.0 {
+            return (0.0, (-beyond_shut / (self.brakes[0] + self.brakes[1]).max(1.0)).min(1.0));
+        }
+        let opening = beyond_shut / ((full + shut) * leverage).max(1.0);
+        (pedal_for(opening, car.engine_maps[gear]), 0.0)
+    }
+
+    /// Turns the front wheels towards an angle, and gives the control for that.
+    fn turn_wheels(&mut self, now: &Situation, angle: f64) -> f64 {
+        let (lock, reach) = (self.car.steer_lock, self.car.steer_rate * self.tick);
+        let angle = angle.clamp(-lock, lock);
+        let turned = self.wheels + (angle - self.wheels).clamp(-reach, reach);
+        self.wheels = if now.pit_phase == PIT_NONE { turned } else { 0.0 };
+        self.last_yaw_rate = now.yaw_rate;
+        angle / lock
+    }
+}
+
+/// The pedal p that opens the throttle this far, where it opens by `map` p + (1 - `map`) p³.
+fn pedal_for(opening: f64, map: f64) -> f64 {
+    if opening >= 1.0 || map == 1.0 {
+        return opening.min(1.0);
+    }
+    // The curve is convex, so Newton's method comes down to the root from above.
+    (0..6).fold(1.0, |pedal: f64, _| {
+        let cubic = (1.0 - map) * pedal * pedal;
+        pedal - ((map + cubic) * pedal - opening) / (map + 3.0 * cubic)
+    })
+}
