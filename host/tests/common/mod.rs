@@ -1,0 +1,65 @@
+//! Running the program as a user would, from an empty folder.
+#![allow(dead_code, reason = "each test program uses a part")]
+
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use tempfile::TempDir;
+
+/// An empty folder that is also the user's home.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Writes a file, and the folders on the way to it.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, contents).unwrap();
+        path
+    }
+
+    /// `race` with these arguments, which are separated by spaces.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_race"));
+        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        command.env("XDG_DATA_HOME", self.0.path()).env_remove("RACE_DRIVER_PATH");
+        command
+    }
+
+    /// The standard output of a command that must succeed.
+    #[track_caller]
+    pub fn output(&self, arguments: &str) -> String {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        assert!(status.success(), "race {arguments}: {status}\n{}", String::from_utf8_lossy(&stderr));
+        String::from_utf8(stdout).unwrap()
+    }
+
+    /// What a command prints with `--json`.
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.output(&format!("{arguments} --json"))).unwrap()
+    }
+
+    /// The message of a command that must end with this exit status.
+    #[track_caller]
+    pub fn failure(&self, arguments: &str, status: i32) -> String {
+        let output = self.command(arguments).output().unwrap();
+        let message = String::from_utf8_lossy(&output.stderr).into_owned();
+        assert_eq!(output.status.code(), Some(status), "race {arguments}: {message}");
+        message
+    }
+}
+
+/// A file of the reference material beside the checkout, which must be there.
+pub fn shared(name: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared").join(name);
+    path.canonicalize().unwrap_or_else(|_| panic!("this test needs {}", path.display()))
+}
