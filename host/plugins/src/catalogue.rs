@@ -1,0 +1,224 @@
+//! Finding drivers.
+
+use crate::argument::{Argument, split_list};
+use crate::package::{Package, stem};
+use crate::{Entry, Error, Options, Origin};
+use race_formats::text;
+use race_sim::{CarSpec, Rules};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::{env, fs};
+
+/// The name and library of each stock driver, in alphabetical order.
+static STOCK: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/stock.rs"));
+
+/// The drivers that can be found. The folders are listed once, and a library is loaded only when it
+/// is first needed; make a new catalogue to see changes.
+pub struct Catalogue {
+    options: Arc<Options>,
+    /// In the order in which a name is looked for.
+    finds: Vec<Find>,
+}
+
+struct Find {
+    stem: String,
+    source: Source,
+    entry: OnceLock<Result<Entry, Error>>,
+}
+
+enum Source {
+    File(PathBuf, Origin),
+    Stock(&'static [u8]),
+}
+
+/// Drivers that were found, not named.
+#[derive(Clone, Debug, Default)]
+pub struct Listing {
+    /// Those that load, with default settings.
+    pub entries: Vec<Entry>,
+    /// Why the others do not.
+    pub warnings: Vec<Error>,
+}
+
+impl Catalogue {
+    /// Lists the folders in which drivers are looked for.
+    pub fn new(options: Options) -> Catalogue {
+        let find = |stem, source| Find { stem, source, entry: OnceLock::new() };
+        let (mut finds, mut seen) = (Vec::new(), Vec::new());
+        for (folder, origin) in search_folders(&options) {
+            if let Some(real) = fs::canonicalize(&folder).ok().filter(|real| !seen.contains(real)) {
+                seen.push(real);
+                let paths = libraries_in(&folder).into_iter();
+                finds.extend(paths.map(|path| find(stem(&path), Source::File(path, origin))));
+            }
+        }
+        let mut stock = STOCK.to_vec();
+        stock.sort_by_key(|(name, _)| stock_rank(name));
+        finds
+            .extend(stock.into_iter().map(|(name, bytes)| find(name.into(), Source::Stock(bytes))));
+        Catalogue { options: Arc::new(options), finds }
+    }
+
+    /// The options that its entries run under.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The folders in which it looks, in order, whether they exist or not.
+    pub fn folders(&self) -> Vec<(PathBuf, Origin)> {
+        search_folders(&self.options)
+    }
+
+    /// The entry for `NAME|PATH[:key=value…]`.
+    pub fn entry(&self, argument: &str) -> Result<Entry, Error> {
+        let Argument { driver, settings } = Argument::parse(argument)?;
+        settings
+            .iter()
+            .try_fold(self.driver(&driver)?, |entry, (key, value)| entry.with(key, value))
+    }
+
+    /// The entries for the values of `-d`, each of which may be a list separated by commas.
+    pub fn entries(&self, arguments: &[impl AsRef<str>]) -> Result<Vec<Entry>, Error> {
+        let drivers = arguments.iter().flat_map(|list| split_list(list.as_ref()));
+        drivers.map(|driver| self.entry(&driver)).collect()
+    }
+
+    /// The entry for a library's file, read anew.
+    pub fn open(&self, path: &Path) -> Result<Entry, Error> {
+        self.read(path, Origin::Given)
+    }
+
+    /// The entry for a library's bytes, as if its file were `STEM.so`.
+    pub fn from_bytes(&self, stem: &str, bytes: Vec<u8>) -> Result<Entry, Error> {
+        let package = Package::new(stem.into(), Origin::Given, None, bytes.into(), &self.options)?;
+        Ok(Entry::new(package, None))
+    }
+
+    /// The stock driver of this name, even if a file hides it.
+    pub fn stock(&self, name: &str) -> Result<Entry, Error> {
+        let stock = |find: &&Find| find.stem == name && matches!(find.source, Source::Stock(_));
+        self.load(self.finds.iter().find(stock).ok_or_else(|| self.unknown(name))?)
+    }
+
+    /// Every driver, in the order of the search. One may hide a later one of the same name.
+    pub fn list(&self) -> Listing {
+        self.listing(self.finds.iter())
+    }
+
+    /// Who races when nobody is named: the drivers found in folders, then the stock field, less
+    /// those that are hidden or do not fit the car and the rules.
+    pub fn default_field(&self, car: &CarSpec, rules: &Rules) -> Listing {
+        let entered = self.finds.iter().enumerate().filter(|(index, find)| {
+            let hidden = self.finds[..*index].iter().any(|earlier| earlier.stem == find.stem);
+            let untrained = find.stem == "learner" && matches!(find.source, Source::Stock(_));
+            !hidden && !untrained
+        });
+        let Listing { mut entries, mut warnings } = self.listing(entered.map(|(_, find)| find));
+        entries.retain(|entry| {
+            let misfit = entry.check_fit(car, rules).err();
+            let fits = misfit.is_none();
+            let missed = entry.origin() != Origin::Stock && entry.info().drives_circuits();
+            warnings.extend(misfit.filter(|_| missed));
+            fits
+        });
+        Listing { entries, warnings }
+    }
+
+    fn listing<'a>(&self, finds: impl Iterator<Item = &'a Find>) -> Listing {
+        let mut listing = Listing::default();
+        for find in finds {
+            match self.load(find) {
+                Ok(entry) => listing.entries.push(entry),
+                Err(error) if listing.warnings.contains(&error) => {}
+                Err(error) => listing.warnings.push(error),
+            }
+        }
+        listing
+    }
+
+    /// Looks for a path, then a file's name, then the name that a driver gives itself.
+    fn driver(&self, name: &str) -> Result<Entry, Error> {
+        let path = Path::new(name);
+        let bare = name.strip_suffix(".so").unwrap_or(name);
+        if name.contains('/') || (bare != name && path.exists()) {
+            return self.open(path);
+        }
+        let is_like = |find: &&Find| {
+            let stems = [&find.stem, find.stem.strip_prefix("lib").unwrap_or(&find.stem)];
+            stems.iter().any(|stem| stem.eq_ignore_ascii_case(bare))
+        };
+        let exact = self.finds.iter().find(|find| find.stem == bare);
+        if let Some(find) = exact.or_else(|| self.finds.iter().find(is_like)) {
+            return self.load(find);
+        }
+        let mut loaded = self.finds.iter().flat_map(|find| self.load(find));
+        match loaded.find(|entry| entry.name().eq_ignore_ascii_case(name)) {
+            Some(entry) => Ok(entry),
+            None if path.exists() => self.open(path),
+            None => Err(self.unknown(name)),
+        }
+    }
+
+    fn unknown(&self, name: &str) -> Error {
+        let stems = || self.finds.iter().map(|find| find.stem.as_str());
+        if let Some((driver, key)) = name.split_once(':').filter(|(d, _)| stems().any(|s| s == *d))
+        {
+            return Error::Parameter(format!("a setting needs a value, as in `{driver}:{key}=1`"));
+        }
+        let loaded = self.finds.iter().filter_map(|find| find.entry.get()?.as_ref().ok());
+        let help = match text::suggestion(name, stems().chain(loaded.map(Entry::name))) {
+            none if none.is_empty() => "; `race drivers` lists them".into(),
+            suggestion => suggestion,
+        };
+        Error::Unknown(format!("there is no driver `{name}`{help}"))
+    }
+
+    fn load(&self, find: &Find) -> Result<Entry, Error> {
+        let load = || match find.source {
+            Source::File(ref path, origin) => self.read(path, origin),
+            Source::Stock(bytes) => {
+                Package::new(find.stem.clone(), Origin::Stock, None, bytes.into(), &self.options)
+                    .map(|package| Entry::new(package, None))
+            }
+        };
+        find.entry.get_or_init(load).clone()
+    }
+
+    fn read(&self, path: &Path, origin: Origin) -> Result<Entry, Error> {
+        Package::read(path, origin, &self.options).map(|(package, data)| Entry::new(package, data))
+    }
+}
+
+/// The order of the stock field: the fastest, the characters, any others, then the simple ones.
+fn stock_rank(name: &str) -> Option<usize> {
+    let order = ["ace", "vixen", "bulldog", "warden", "sunny", "", "sharpy", "rookie", "follower"];
+    let rank = |name| order.iter().position(|known| *known == name);
+    rank(name).or(rank(""))
+}
+
+fn search_folders(options: &Options) -> Vec<(PathBuf, Origin)> {
+    let on_path = |folder| (folder, Origin::SearchPath);
+    if let Some(folders) = &options.folders {
+        return folders.iter().cloned().map(on_path).collect();
+    }
+    let absolute = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let data = absolute("XDG_DATA_HOME").or_else(|| Some(absolute("HOME")?.join(".local/share")));
+    let search_path = env::var_os("RACE_DRIVER_PATH").unwrap_or_default();
+    let mut folders = vec![(PathBuf::from("drivers"), Origin::DroppedIn)];
+    folders.extend(env::split_paths(&search_path).filter(|path| path != "").map(on_path));
+    folders.extend(data.map(|data| (data.join("race/drivers"), Origin::UserFolder)));
+    folders
+}
+
+/// The `.so` files directly in a folder, in order. Sources and data lie there too.
+fn libraries_in(folder: &Path) -> Vec<PathBuf> {
+    let children = fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path());
+    let is_library = |path: &PathBuf| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("so"))
+            && !stem(path).starts_with('.')
+            && !path.is_dir()
+    };
+    let mut paths: Vec<_> = children.filter(is_library).collect();
+    paths.sort();
+    paths
+}

@@ -1,0 +1,249 @@
+//! A driver with its settings, ready to be entered for races.
+
+use crate::data::DataFolder;
+use crate::package::Package;
+use crate::{Error, Info, Origin, ParameterKind};
+use race_api::abi;
+use race_formats::{file, text};
+use race_sim::{CarSpec, Entrant, Rules};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use sha2::{Digest, Sha256};
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The most that the file parameters of an entry may hold together, bytes.
+const MAX_FILE_BYTES: u64 = 32 << 20;
+
+/// The value of a parameter, or a private one.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Value {
+    pub name: String,
+    pub text: String,
+    pub number: f64,
+    /// The contents of a file parameter.
+    pub file: Option<Arc<ByteBuf>>,
+}
+
+/// A driver with its settings. It is cheap to clone, and may drive any number of cars at once.
+#[derive(Clone)]
+pub struct Entry {
+    pub(crate) package: Arc<Package>,
+    pub(crate) data: Option<Arc<DataFolder>>,
+    /// One for each declared parameter, then the private ones.
+    pub(crate) values: Vec<Value>,
+}
+
+impl Entry {
+    pub(crate) fn new(package: Package, data: Option<DataFolder>) -> Entry {
+        let values = package.info.parameters.iter().map(|parameter| {
+            let number = match parameter.kind {
+                ParameterKind::Number { preset, .. } => preset,
+                _ => 0.0,
+            };
+            Value { name: parameter.name.clone(), number, ..Value::default() }
+        });
+        Entry { values: values.collect(), package: Arc::new(package), data: data.map(Arc::new) }
+    }
+
+    /// All that the driver says about itself.
+    pub fn info(&self) -> &Info {
+        &self.package.info
+    }
+
+    /// The name that it gives itself, safe for a terminal.
+    pub fn name(&self) -> &str {
+        &self.info().name
+    }
+
+    /// The name of its file without `.so`, or its stock name.
+    pub fn stem(&self) -> &str {
+        &self.package.stem
+    }
+
+    /// 0xRRGGBB; 0 lets the host choose.
+    pub fn colour(&self) -> u32 {
+        self.info().colour
+    }
+
+    /// The sum of flags such as [`abi::DRIVES_POINT_MASS`].
+    pub fn flags(&self) -> u32 {
+        self.info().flags
+    }
+
+    /// Where it was found.
+    pub fn origin(&self) -> Origin {
+        self.package.origin
+    }
+
+    /// Its library's file, unless it is stock or was given as bytes.
+    pub fn path(&self) -> Option<&Path> {
+        self.package.path.as_deref()
+    }
+
+    /// Its library.
+    pub fn bytes(&self) -> &[u8] {
+        &self.package.bytes
+    }
+
+    /// Whether it runs in a worker process.
+    pub fn is_confined(&self) -> bool {
+        self.package.is_confined()
+    }
+
+    /// The folder of its data files: `NAME.data` beside `NAME.so`, if that exists.
+    pub fn data_folder(&self) -> Option<&Path> {
+        self.data.as_ref().map(|data| data.path.as_path())
+    }
+
+    /// The value of a number, declared or private.
+    pub fn number(&self, name: &str) -> Option<f64> {
+        self.values.iter().find(|value| value.name == name).map(|value| value.number)
+    }
+
+    /// The SHA-256 of its library, in hexadecimal.
+    pub fn library_hash(&self) -> String {
+        hexadecimal(self.package.digest())
+    }
+
+    /// A digest in hexadecimal of all that decides how it drives: its library, values, file
+    /// parameters and data files. It reads the data files anew, and holds no path.
+    pub fn content_hash(&self) -> String {
+        let mut digest = Sha256::new_with_prefix(self.package.digest());
+        let mut add = |bytes: &[u8]| {
+            digest.update((bytes.len() as u64).to_le_bytes());
+            digest.update(bytes);
+        };
+        for value in &self.values {
+            add(value.name.as_bytes());
+            add(&value.number.to_le_bytes());
+            add(value.file.as_ref().map_or(value.text.as_bytes(), |bytes| bytes.as_slice()));
+        }
+        if let Some(data) = &self.data {
+            for (name, size) in &data.files {
+                add(name.as_os_str().as_encoded_bytes());
+                add(&file::read_bytes(&data.path.join(name), *size).unwrap_or_default());
+            }
+        }
+        hexadecimal(&digest.finalize())
+    }
+
+    /// The entry with a declared parameter set, as by `:key=value`. A file is read now.
+    pub fn with(mut self, key: &str, value: impl fmt::Display) -> Result<Entry, Error> {
+        let (index, text) = (self.parameter_index(key)?, value.to_string());
+        let mut value = Value { name: self.values[index].name.clone(), ..Value::default() };
+        match self.info().parameters[index].kind {
+            ParameterKind::Number { min, max, .. } => {
+                let allowed = |number: &f64| number.is_finite() && (min..=max).contains(number);
+                value.number = text.trim().parse().ok().filter(allowed).ok_or_else(|| {
+                    let hint = if text.contains(',') { "; write a decimal point" } else { "" };
+                    Error::Parameter(format!(
+                        "`{key}` of `{}` must be a number from {min} to {max}, not `{text}`{hint}",
+                        self.name()
+                    ))
+                })?;
+            }
+            ParameterKind::Text => value.text = text,
+            ParameterKind::File => {
+                self.values[index].file = None;
+                let used: usize = self.values.iter().flat_map(|v| &v.file).map(|f| f.len()).sum();
+                let bytes = file::read_bytes(Path::new(&text), MAX_FILE_BYTES - used as u64)?;
+                value = Value { text, file: Some(Arc::new(bytes.into())), ..value };
+            }
+        }
+        self.values[index] = value;
+        Ok(self)
+    }
+
+    /// The entry with these private values from a car setup, in place of any that it had. They
+    /// follow the declared parameters, which win if a name is in both.
+    pub fn with_private<S: Into<String>>(
+        mut self,
+        values: impl IntoIterator<Item = (S, f64)>,
+    ) -> Entry {
+        self.values.truncate(self.info().parameters.len());
+        let private =
+            |(name, number): (S, f64)| Value { name: name.into(), number, ..Value::default() };
+        self.values.extend(values.into_iter().map(private));
+        self
+    }
+
+    /// The entry with another folder of data files.
+    pub fn with_data_folder(self, folder: &Path) -> Result<Entry, Error> {
+        Ok(Entry { data: Some(Arc::new(DataFolder::open(folder)?)), ..self })
+    }
+
+    /// The settings that differ from their defaults, as `:key=value…`; empty if there are none.
+    pub fn settings(&self) -> String {
+        let declared = self.info().parameters.iter().zip(&self.values);
+        let changed = declared.filter_map(|(parameter, value)| match parameter.kind {
+            ParameterKind::Number { preset, .. } => {
+                (value.number != preset).then(|| format!(":{}={}", value.name, value.number))
+            }
+            _ => (!value.text.is_empty()).then(|| format!(":{}={}", value.name, value.text)),
+        });
+        changed.collect()
+    }
+
+    /// What to write after `-d` to get this entry.
+    pub fn argument(&self) -> String {
+        let path = self.path().filter(|_| self.origin() == Origin::Given);
+        path.map_or(self.stem().into(), Path::to_string_lossy).into_owned() + &self.settings()
+    }
+
+    /// Its place in a race specification.
+    pub fn entrant(&self, car: CarSpec) -> Entrant {
+        Entrant { name: self.name().into(), colour: self.colour(), car }
+    }
+
+    /// Refuses a car that it cannot drive, or a visibility that it cannot drive in.
+    pub fn check_fit(&self, car: &CarSpec, rules: &Rules) -> Result<(), Error> {
+        let (info, point_mass) = (self.info(), matches!(car, CarSpec::PointMass));
+        let cause = if !info.drives_circuits() {
+            "drives only the dragster; run it with `race dragster`"
+        } else if point_mass && !info.has(abi::DRIVES_POINT_MASS) {
+            "drives only cars with an engine; choose one with --car"
+        } else if !point_mass && !info.has(abi::DRIVES_ENGINE_CAR) {
+            "drives only the point-mass car, not one with an engine; choose another driver or car"
+        } else if rules.visibility.is_some() && !info.has(abi::DRIVES_ON_SIGHT) {
+            "needs the whole track, so it cannot race with limited visibility"
+        } else {
+            return Ok(());
+        };
+        Err(self.unfit(cause))
+    }
+
+    pub(crate) fn unfit(&self, cause: impl Into<String>) -> Error {
+        Error::Unfit { driver: self.name().into(), cause: cause.into() }
+    }
+
+    /// The folder of what it stores, if the user named one for all drivers.
+    pub(crate) fn store_folder(&self) -> Option<PathBuf> {
+        // The suffix keeps a file named `...so` from reaching the folder above.
+        let name = format!("{}.store", self.stem().replace('/', "_"));
+        self.package.options.store.as_ref().map(|store| store.join(name))
+    }
+
+    fn parameter_index(&self, key: &str) -> Result<usize, Error> {
+        let names: Vec<_> = self.info().parameters.iter().map(|p| p.name.as_str()).collect();
+        names.iter().position(|name| *name == key).ok_or_else(|| {
+            let help = match text::suggestion(key, &names) {
+                _ if names.is_empty() => "; it takes none".into(),
+                none if none.is_empty() => format!("; it takes {}", names.join(", ")),
+                suggestion => suggestion,
+            };
+            Error::Parameter(format!("`{}` has no parameter `{key}`{help}", self.name()))
+        })
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Entry({:?})", self.argument())
+    }
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,195 @@
+//! The memory that the host shares with one worker, and the taking of turns on it.
+//!
+//! A worker can write all of it at any time. So the host takes every number in it for a guess, and
+//! only ever copies out of it.
+
+use super::checked;
+use super::files::{memory_file, seal};
+use std::fs::File;
+use std::os::fd::{AsRawFd, RawFd};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::time::Duration;
+use std::{io, ptr, slice};
+
+/// The most instances in one worker.
+pub(crate) const MAX_INSTANCES: usize = 512;
+const CONTROL_WORDS: usize = MAX_INSTANCES * size_of::<race_api::Controls>() / 8;
+/// Room for the largest library, or the largest track with all that a driver is handed, MiB. Only
+/// the pages in use cost memory.
+pub(crate) const CHANNEL_MIB: u64 = 80;
+const MAIL_WORDS: usize = (CHANNEL_MIB as usize) << 20 >> 3;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Host,
+    Worker,
+}
+
+#[repr(C)]
+struct Memory {
+    header: Header,
+    controls: [u64; CONTROL_WORDS],
+    mail: [u64; MAIL_WORDS],
+}
+
+#[repr(C, align(64))]
+pub(crate) struct Header {
+    /// The `Side` that is to act.
+    turn: AtomicU32,
+    /// For each side, 1 while it may need waking.
+    asleep: [AtomicU32; 2],
+    /// The length of the mail, bytes.
+    length: AtomicU32,
+    /// The number of packed calls that the mail holds; 0 if it is a message.
+    pub calls: AtomicU32,
+    /// The instance that the worker is calling, or last called.
+    pub instance: AtomicU32,
+    /// Not 0 if the worker has printed something.
+    pub printed: AtomicU32,
+    /// Not 0 if it was refused memory in this turn.
+    pub starved: AtomicU32,
+}
+
+pub(crate) struct Channel {
+    memory: *mut Memory,
+    side: Side,
+}
+
+// SAFETY: the mapping belongs to no thread.
+unsafe impl Send for Channel {}
+// SAFETY: through `&self` only atomics are written.
+unsafe impl Sync for Channel {}
+
+impl Channel {
+    /// The host's end of a new channel, and the file from which a worker maps the other.
+    pub fn create() -> io::Result<(Channel, File)> {
+        let file = memory_file("race-channel")?;
+        file.set_len(size_of::<Memory>() as u64)?;
+        seal(&file, 0)?;
+        Ok((Channel::map(file.as_raw_fd(), Side::Host)?, file))
+    }
+
+    /// A worker's end, which it is handed as its standard input.
+    pub fn inherit() -> io::Result<Channel> {
+        static TAKEN: AtomicBool = AtomicBool::new(false);
+        // SAFETY: it only asks for the size.
+        let size = unsafe { libc::lseek(libc::STDIN_FILENO, 0, libc::SEEK_END) };
+        if size != size_of::<Memory>() as libc::off_t || TAKEN.swap(true, Relaxed) {
+            return Err(io::ErrorKind::InvalidInput.into());
+        }
+        Channel::map(libc::STDIN_FILENO, Side::Worker)
+    }
+
+    fn map(file: RawFd, side: Side) -> io::Result<Channel> {
+        let (size, access) = (size_of::<Memory>(), libc::PROT_READ | libc::PROT_WRITE);
+        // SAFETY: a new mapping disturbs nothing.
+        let memory =
+            unsafe { libc::mmap(ptr::null_mut(), size, access, libc::MAP_SHARED, file, 0) };
+        checked(memory as isize).map(|_| Channel { memory: memory.cast(), side })
+    }
+
+    #[inline]
+    pub fn header(&self) -> &Header {
+        // SAFETY: it is mapped, and holds only atomics of which any bits are a value.
+        unsafe { &(*self.memory).header }
+    }
+
+    #[inline]
+    pub fn is_my_turn(&self) -> bool {
+        self.header().turn.load(Acquire) == self.side as u32
+    }
+
+    /// Sends bytes or words, if there is room for them, and passes the turn.
+    #[inline]
+    pub fn send<T: Copy + Into<u64>>(&mut self, mail: &[T]) -> bool {
+        let length = size_of_val(mail);
+        if length > 8 * MAIL_WORDS {
+            return false;
+        }
+        // SAFETY: it fits, and the source is not in the mapping.
+        unsafe { ptr::copy_nonoverlapping(mail.as_ptr().cast(), self.mail().cast::<u8>(), length) };
+        let (header, other) = (self.header(), 1 - self.side as usize);
+        header.length.store(length as u32, Relaxed);
+        header.turn.store(other as u32, SeqCst);
+        if header.asleep[other].load(SeqCst) != 0 {
+            self.futex(libc::FUTEX_WAKE, 1, None);
+        }
+        true
+    }
+
+    /// Sleeps until the turn may have come, or the time is up.
+    pub fn sleep(&self, limit: Option<Duration>) {
+        let header = self.header();
+        header.asleep[self.side as usize].store(1, SeqCst);
+        let turn = header.turn.load(SeqCst);
+        if turn != self.side as u32 {
+            self.futex(libc::FUTEX_WAIT, turn, limit);
+        }
+        header.asleep[self.side as usize].store(0, Relaxed);
+    }
+
+    /// A copy of the mail, unless it is said to be longer than `limit` bytes.
+    #[inline]
+    pub fn receive(&self, limit: usize) -> Option<Vec<u8>> {
+        let length = self.header().length.load(Relaxed) as usize;
+        let mut copy = (length <= limit.min(8 * MAIL_WORDS)).then(|| vec![0; length])?;
+        // SAFETY: both are that long, and any bytes will do.
+        unsafe { ptr::copy_nonoverlapping(self.mail().cast(), copy.as_mut_ptr(), length) };
+        Some(copy)
+    }
+
+    /// Fills `copy` from the start of the worker's controls.
+    #[inline]
+    pub fn copy_controls(&self, copy: &mut [u64]) {
+        assert!(copy.len() <= CONTROL_WORDS);
+        // SAFETY: both are that long, and any bits will do.
+        unsafe {
+            let controls = (&raw const (*self.memory).controls).cast();
+            ptr::copy_nonoverlapping(controls, copy.as_mut_ptr(), copy.len());
+        }
+    }
+
+    /// For a worker in its turn: the header, the packed calls, and the room for their controls.
+    #[inline]
+    pub fn workbench(&mut self) -> (&Header, &[u64], &mut [u64]) {
+        assert!(self.side == Side::Worker && self.is_my_turn());
+        let words = MAIL_WORDS.min(self.header().length.load(Relaxed) as usize / 8);
+        // SAFETY: the parts do not overlap, and the host leaves them alone until it has the turn.
+        unsafe {
+            let calls = slice::from_raw_parts(self.mail(), words);
+            (&(*self.memory).header, calls, &mut (*self.memory).controls)
+        }
+    }
+
+    /// A worker's header for a signal handler.
+    pub fn lasting_header(&self) -> &'static Header {
+        assert!(self.side == Side::Worker);
+        // SAFETY: a worker's end is never unmapped.
+        unsafe { &(*self.memory).header }
+    }
+
+    fn mail(&self) -> *mut u64 {
+        // SAFETY: the field lies within the mapping.
+        unsafe { (&raw mut (*self.memory).mail).cast() }
+    }
+
+    fn futex(&self, operation: libc::c_int, value: u32, limit: Option<Duration>) {
+        let limit = limit.map(|limit| libc::timespec {
+            tv_sec: limit.as_secs() as libc::time_t,
+            tv_nsec: limit.subsec_nanos().into(),
+        });
+        let limit = limit.as_ref().map_or(ptr::null(), ptr::from_ref);
+        // SAFETY: the word is mapped, and the limit is null or outlives the call.
+        unsafe { libc::syscall(libc::SYS_futex, &self.header().turn, operation, value, limit) };
+    }
+}
+
+impl Drop for Channel {
+    fn drop(&mut self) {
+        if self.side == Side::Host {
+            // SAFETY: nothing borrows from the mapping any more.
+            unsafe { libc::munmap(self.memory.cast(), size_of::<Memory>()) };
+        }
+    }
+}

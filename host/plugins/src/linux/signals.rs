@@ -1,0 +1,81 @@
+//! The ways in which a process dies.
+
+use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, c_int};
+use std::sync::OnceLock;
+use std::{mem, ptr};
+
+const FATAL: [c_int; 6] = [SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP];
+
+static WITNESS: OnceLock<fn(&'static str)> = OnceLock::new();
+static EARLIER_HANDLERS: OnceLock<[libc::sigaction; FATAL.len()]> = OnceLock::new();
+
+pub(crate) fn describe_signal(signal: c_int) -> &'static str {
+    match signal {
+        SIGSEGV => "segmentation fault (a bad pointer or a stack overflow)",
+        SIGBUS => "bus error",
+        SIGILL | SIGTRAP => "illegal instruction or trap",
+        SIGFPE => "arithmetic fault, such as a whole number divided by zero",
+        SIGABRT => "it aborted",
+        _ => "it was killed by a signal",
+    }
+}
+
+/// Calls `witness` with the cause when the process crashes or exits. If that returns, the process
+/// goes on to die as it would have. Only the first call counts.
+pub(crate) fn on_death(witness: fn(&'static str)) {
+    extern "C" fn exiting() {
+        WITNESS.get().inspect(|witness| witness("it called exit"));
+    }
+    if WITNESS.set(witness).is_err() {
+        return;
+    }
+    // SAFETY: zero bytes are a valid action, and both functions last as long as the process.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        action.sa_sigaction = crashing as *const () as usize;
+        // Rust gives its threads a spare stack, so this also works after an overflow.
+        action.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+        EARLIER_HANDLERS.get_or_init(|| {
+            FATAL.map(|signal| {
+                let mut earlier = mem::zeroed();
+                libc::sigaction(signal, &action, &mut earlier);
+                earlier
+            })
+        });
+        libc::atexit(exiting);
+    }
+}
+
+extern "C" fn crashing(signal: c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
+    WITNESS.get().inspect(|witness| witness(describe_signal(signal)));
+    let index = FATAL.iter().position(|fatal| *fatal == signal);
+    // SAFETY: these calls are allowed in a handler, and the kernel passes valid information.
+    unsafe {
+        // A fault happens again on return, for the earlier handler. A signal that was sent does not.
+        let recurs = (*info).si_code > 0 && signal != SIGTRAP;
+        match EARLIER_HANDLERS.get().zip(index).filter(|_| recurs && !super::is_confined()) {
+            Some((earlier, index)) => libc::sigaction(signal, &earlier[index], ptr::null_mut()),
+            None => {
+                libc::signal(signal, libc::SIG_DFL);
+                libc::raise(signal)
+            }
+        };
+    }
+}
+
+/// Writes to standard error and ends the process with status 1. It is safe in a signal handler.
+pub(crate) fn exit_saying(parts: &[&str]) -> ! {
+    // SAFETY: each write reads only its text.
+    unsafe {
+        for part in parts {
+            libc::write(libc::STDERR_FILENO, part.as_ptr().cast(), part.len());
+        }
+        libc::_exit(1)
+    }
+}
+
+/// Whether this thread's latest error was a lack of memory. It clears the error.
+pub(crate) fn take_out_of_memory() -> bool {
+    // SAFETY: the C library returns the address of this thread's `errno`.
+    unsafe { libc::__errno_location().replace(0) == libc::ENOMEM }
+}

@@ -1,0 +1,183 @@
+//! All that an instance is told before the start, as data that can be sent to a worker.
+
+use super::block::{Arena, Block, Plain};
+use crate::data::Folders;
+use crate::entry::Value;
+use crate::store::Shelf;
+use crate::{Entry, Error};
+use race_api::abi;
+use race_sim::Race;
+use serde::{Deserialize, Serialize};
+use std::ptr::null;
+use std::sync::Arc;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Brief {
+    numbers: Numbers,
+    course: Option<Arc<Course>>,
+    car: Block,
+    car_name: String,
+    pub(super) values: Vec<Value>,
+    /// What it stored in earlier races; none if the user named no folder for that.
+    pub(super) shelf: Option<Shelf>,
+    pub folders: Folders,
+    pub watching: bool,
+    /// The length of the setup's `field`.
+    pub rivals: usize,
+    /// The words by which each struct that may grow is longer than in this version.
+    pub growth: usize,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+struct Numbers {
+    stage: u32,
+    car_index: u32,
+    car_count: u32,
+    laps: u32,
+    surface: u32,
+    noise: u32,
+    rubber_band: u32,
+    seed: u64,
+    tick_length: f64,
+    fixed_fuel: f64,
+    visibility: f64,
+    boost_gain: f64,
+}
+
+/// Copies the setup's numbers from one struct into a new one.
+macro_rules! with_numbers {
+    ($from:expr => $($to:ident)::+ { $($rest:tt)* }) => {
+        $($to)::+ {
+            stage: $from.stage,
+            car_index: $from.car_index,
+            car_count: $from.car_count,
+            laps: $from.laps,
+            surface: $from.surface,
+            noise: $from.noise,
+            rubber_band: $from.rubber_band,
+            seed: $from.seed,
+            tick_length: $from.tick_length,
+            fixed_fuel: $from.fixed_fuel,
+            visibility: $from.visibility,
+            boost_gain: $from.boost_gain,
+            $($rest)*
+        }
+    };
+}
+
+impl Brief {
+    /// For a car of a race, whose `course` all its cars share.
+    pub fn circuit(
+        entry: &Entry,
+        race: &Race,
+        car: usize,
+        course: &Arc<Course>,
+    ) -> Result<Brief, Error> {
+        let (briefing, spec, growth) =
+            (race.briefing(car), &race.spec().entrants[car].car, course.growth);
+        entry.check_fit(spec, &race.spec().rules)?;
+        let constants = abi::Car { size: 8 * (abi::Car::WORDS + growth) as u32, ..briefing.car };
+        Ok(Brief {
+            numbers: with_numbers!(briefing => Numbers {}),
+            course: Some(course.clone()),
+            car: Block::of(&[constants], growth),
+            car_name: spec.name().into(),
+            rivals: if entry.info().has(abi::WATCHES_FIELD) { race.field_of(car).len() } else { 0 },
+            ..Brief::of(entry, growth)?
+        })
+    }
+
+    /// For a dragster run.
+    pub fn dragster(
+        entry: &Entry,
+        seed: u64,
+        tick_length: f64,
+        growth: usize,
+    ) -> Result<Brief, Error> {
+        if !entry.info().dragster {
+            return Err(entry.unfit("does not drive the dragster"));
+        }
+        let numbers = Numbers { car_count: 1, laps: 1, seed, tick_length, ..Numbers::default() };
+        Ok(Brief { numbers, car_name: "dragster".into(), ..Brief::of(entry, growth)? })
+    }
+
+    fn of(entry: &Entry, growth: usize) -> Result<Brief, Error> {
+        let shelf = entry.store_folder().as_deref().map(Shelf::read).transpose()?;
+        Ok(Brief { values: entry.values.clone(), shelf, growth, ..Brief::default() })
+    }
+
+    /// The setup, which is good for as long as both the brief and the arena last.
+    pub(super) fn setup(
+        &self,
+        arena: &mut Arena,
+        host: *const abi::Host,
+        field: abi::List,
+    ) -> *const abi::Setup {
+        let mut value = |Value { name, text, number, .. }: &Value| abi::Value {
+            name: arena.text(name),
+            text: arena.text(text),
+            number: *number,
+        };
+        let values: Vec<_> = self.values.iter().map(&mut value).collect();
+        let Folders { data, scratch, .. } = &self.folders;
+        let setup = with_numbers!(self.numbers => abi::Setup {
+            size: arena.size::<abi::Setup>(),
+            track: self.course.as_ref().map_or(null(), |course| course.track(arena)),
+            car: self.course.as_ref().map_or(null(), |_| self.car.list().items.cast()),
+            car_name: arena.text(&self.car_name),
+            host,
+            values: arena.list(&values),
+            field,
+            data_folder: data.as_ref().map_or(null(), |folder| arena.text(folder)),
+            scratch_folder: scratch.as_ref().map_or(null(), |folder| arena.text(folder)),
+        });
+        arena.keep(setup)
+    }
+}
+
+/// As much of the track as drivers may know.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Course {
+    name: String,
+    file_name: String,
+    length: f64,
+    main_count: u32,
+    segments: Block,
+    routes: Block,
+    obstacles: Block,
+    pits: Block,
+    growth: usize,
+}
+
+impl Course {
+    pub fn of(race: &Race, growth: usize) -> Arc<Course> {
+        let (track, hidden) = (&race.spec().track, race_api::Track::default());
+        let shown = if race.spec().rules.visibility.is_some() { &hidden } else { &***track };
+        Arc::new(Course {
+            name: track.name.clone(),
+            file_name: track.layout().file_name.clone(),
+            length: track.length,
+            main_count: shown.main_count as u32,
+            segments: Block::of(&shown.segments, growth),
+            routes: Block::of(&shown.routes, growth),
+            obstacles: Block::of(&shown.obstacles, growth),
+            pits: Block::of(track.pits.as_slice(), 0),
+            growth,
+        })
+    }
+
+    fn track(&self, arena: &mut Arena) -> *const abi::Track {
+        let track = abi::Track {
+            size: arena.size::<abi::Track>(),
+            main_count: self.main_count,
+            name: arena.text(&self.name),
+            file_name: arena.text(&self.file_name),
+            length: self.length,
+            segments: self.segments.list(),
+            routes: self.routes.list(),
+            obstacles: self.obstacles.list(),
+            pits: self.pits.first().unwrap_or_default(),
+        };
+        arena.keep(track)
+    }
+}

@@ -1,0 +1,197 @@
+//! One car's instance of a driver.
+
+use super::block::{Arena, Field, Plain};
+use super::services::Services;
+use super::table::DriveFn;
+use super::{Brief, Library};
+use crate::linux::{self, WorkingFolder};
+use crate::notes::Journal;
+use crate::store::Shelf;
+use crate::{Failure, Fault};
+use race_api::{Cockpit, Controls, abi};
+use serde::{Deserialize, Serialize};
+use std::ffi::c_void;
+use std::sync::Arc;
+
+pub(crate) struct Instance {
+    /// None unless `create` succeeded and `destroy` is still to come.
+    state: Option<*mut c_void>,
+    /// CPU time so far, s. Its caller adds that of the ticks.
+    pub cpu_time: f64,
+    pub field: Field,
+    folder: Option<WorkingFolder>,
+    services: Arc<Services>,
+    library: Arc<Library>,
+    _setup: Arena,
+}
+
+// SAFETY: the ABI lets any thread call an instance, if only one does at a time.
+unsafe impl Send for Instance {}
+// SAFETY: every call takes `&mut self`.
+unsafe impl Sync for Instance {}
+
+/// What an instance leaves behind.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Farewell {
+    pub stored: Shelf,
+    /// s.
+    pub cpu_time: f64,
+}
+
+impl Farewell {
+    /// With the time that a worker claims kept to what is possible.
+    pub fn at_most(self, cpu_time: f64) -> Farewell {
+        let claimed = Some(self.cpu_time).filter(|claimed| (0.0..=cpu_time).contains(claimed));
+        Farewell { cpu_time: claimed.unwrap_or(cpu_time), ..self }
+    }
+}
+
+impl Instance {
+    /// Calls the driver's `create`. What it notes goes into `journal` as that of `car`.
+    pub fn create(
+        library: Arc<Library>,
+        brief: Brief,
+        field: Field,
+        journal: &Arc<Journal>,
+        car: usize,
+    ) -> Result<Instance, Fault> {
+        let started = linux::thread_time();
+        let mut arena = Arena::new(brief.growth);
+        let folder = WorkingFolder::of(&brief.folders);
+        let services = Arc::new(Services::new(brief, car, journal.clone()));
+        let host = arena.keep(services.table(arena.size::<abi::Host>()));
+        let setup = services.brief.setup(&mut arena, host, field.list());
+        let mut instance = Instance {
+            state: None,
+            cpu_time: 0.0,
+            field,
+            folder,
+            services,
+            library,
+            _setup: arena,
+        };
+        let mut state = std::ptr::null_mut();
+        let status = instance.library.table.create.map_or(abi::OK, |create| {
+            // SAFETY: the instance keeps the library, and all that the setup points at, in place.
+            instance.call(|| unsafe { create(setup, &mut state) })
+        });
+        match status {
+            abi::OK => instance.state = Some(state),
+            abi::REFUSED => {
+                return Err(Fault { failure: Failure::Refused, ..instance.fault(status) });
+            }
+            _ => return Err(instance.fault(status)),
+        }
+        instance.cpu_time = linux::thread_time() - started;
+        Ok(instance)
+    }
+
+    #[inline]
+    pub fn drive(&mut self, cockpit: &Cockpit, controls: &mut Controls) -> Result<(), Fault> {
+        // SAFETY: a cockpit starts with its situation, and holds the arrays that follow it.
+        unsafe { self.tick(self.library.table.drive, std::ptr::from_ref(cockpit).cast(), controls) }
+    }
+
+    /// Calls `drive` with what `pack_cockpit` made, and packed controls.
+    #[inline]
+    pub(super) fn drive_packed(&mut self, view: &[u64], controls: &mut [u64]) -> Result<(), Fault> {
+        self.tick_packed(self.library.table.drive, view, controls)
+    }
+
+    /// Calls the dragster's `step` with a packed situation and controls.
+    pub(super) fn step_packed(&mut self, view: &[u64], controls: &mut [u64]) -> Result<(), Fault> {
+        self.tick_packed(self.library.table.step, view, controls)
+    }
+
+    /// A way to call a stock driver with no more ado.
+    pub(super) fn shortcut(&self) -> Option<Shortcut> {
+        let shortcut = Shortcut { drive: self.library.table.drive?, state: self.state? };
+        self.library.is_stock().then_some(shortcut)
+    }
+
+    /// The fault that a status other than `OK` stands for.
+    #[cold]
+    pub fn fault(&self, status: i32) -> Fault {
+        let explanation = self.services.desk().explanation.take();
+        Fault::crashed(explanation.unwrap_or(format!("it returned the status {status}")))
+    }
+
+    /// Calls the driver's `destroy`, unless that has been done.
+    pub fn destroy(&mut self) -> Farewell {
+        if let (Some(state), Some(destroy)) = (self.state.take(), self.library.table.destroy) {
+            let started = linux::thread_time();
+            // SAFETY: the state is from `create`, and was taken so that nothing uses it again.
+            self.call(|| unsafe { destroy(state) });
+            self.cpu_time += linux::thread_time() - started;
+        }
+        let stored = std::mem::take(&mut self.services.desk().stored);
+        Farewell { stored, cpu_time: self.cpu_time.max(0.0) }
+    }
+
+    #[inline]
+    fn tick_packed<S: Plain, C: Plain>(
+        &mut self,
+        function: Option<unsafe extern "C" fn(*mut c_void, *const S, *mut C) -> i32>,
+        view: &[u64],
+        controls: &mut [u64],
+    ) -> Result<(), Fault> {
+        assert!(view.len() >= S::WORDS && controls.len() >= C::WORDS);
+        // SAFETY: both are aligned and long enough, and the host packed the arrays of the view.
+        unsafe { self.tick(function, view.as_ptr().cast(), controls.as_mut_ptr().cast()) }
+    }
+
+    /// # Safety
+    /// The function must be the library's, and the pointers as the ABI promises them to it.
+    #[inline]
+    unsafe fn tick<S, C>(
+        &mut self,
+        function: Option<unsafe extern "C" fn(*mut c_void, *const S, *mut C) -> i32>,
+        situation: *const S,
+        controls: *mut C,
+    ) -> Result<(), Fault> {
+        let (Some(function), Some(state)) = (function, self.state) else {
+            return Err(Fault::crashed("it has no function for this kind of car"));
+        };
+        // SAFETY: the state is live, and `&mut self` excludes another call.
+        match self.call(|| unsafe { function(state, situation, controls) }) {
+            abi::OK => Ok(()),
+            status => Err(self.fault(status)),
+        }
+    }
+
+    #[inline]
+    fn call<T>(&self, code: impl FnOnce() -> T) -> T {
+        let _visit = self.folder.as_ref().map(WorkingFolder::enter);
+        self.library.call(code)
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        self.destroy();
+    }
+}
+
+/// A stock instance's `drive`, for the hot path.
+#[derive(Clone, Copy)]
+pub(super) struct Shortcut {
+    drive: DriveFn,
+    state: *mut c_void,
+}
+
+// SAFETY: as for `Instance`.
+unsafe impl Send for Shortcut {}
+// SAFETY: the caller of `drive` excludes other calls.
+unsafe impl Sync for Shortcut {}
+
+impl Shortcut {
+    /// Returns the driver's status.
+    ///
+    /// # Safety
+    /// The instance must not have been destroyed, nor be in another call.
+    #[inline]
+    pub unsafe fn drive(self, cockpit: &Cockpit, controls: &mut Controls) -> i32 {
+        // SAFETY: the caller vouches for the state, and a cockpit starts with its situation.
+        unsafe { (self.drive)(self.state, std::ptr::from_ref(cockpit).cast(), controls) }
+    }
+}

@@ -1,0 +1,182 @@
+//! What drivers log and draw.
+
+use crate::error::line;
+use serde::{Deserialize, Serialize};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The most lines that a car may log in a race.
+pub const MAX_LOG_LINES: u32 = 1000;
+/// The most shapes that a car may draw in a tick.
+pub const MAX_SHAPES: u32 = 2000;
+/// The most lasting shapes that a car may draw in a race.
+pub const MAX_LASTING_SHAPES: u32 = 20_000;
+const MAX_LINE: usize = 500;
+const MAX_LABEL: usize = 80;
+
+/// What drivers have logged and drawn. Its texts are safe for a terminal but not for markup.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Notes {
+    /// What they logged, and what confined ones printed.
+    pub logs: Vec<LogLine>,
+    /// What they drew, if somebody is watching.
+    pub drawings: Vec<Drawing>,
+}
+
+impl Notes {
+    /// Whether there is nothing to show.
+    pub fn is_empty(&self) -> bool {
+        self.logs.is_empty() && self.drawings.is_empty()
+    }
+}
+
+/// A line of a driver's log.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LogLine {
+    /// The car's index.
+    pub car: usize,
+    /// The tick; 0 also for what comes before the start.
+    pub tick: u64,
+    /// The line.
+    pub text: String,
+}
+
+/// A piece of debug drawing. All its numbers are finite.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drawing {
+    /// The car's index.
+    pub car: usize,
+    /// The name by which a viewer switches it on and off.
+    pub layer: String,
+    /// 0xRRGGBB; 0 is the car's colour.
+    pub colour: u32,
+    /// Whether it stays for the rest of the race, and not just for this tick.
+    pub lasting: bool,
+    /// What is drawn.
+    pub shape: Shape,
+}
+
+/// A shape in world coordinates, m.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Shape {
+    Line {
+        from: [f64; 2],
+        to: [f64; 2],
+    },
+    Circle {
+        centre: [f64; 2],
+        radius: f64,
+    },
+    Text {
+        at: [f64; 2],
+        text: String,
+    },
+    /// This tick's value of a quantity, for a chart.
+    Plot {
+        name: String,
+        value: f64,
+    },
+}
+
+impl Shape {
+    fn cleaned(self) -> Option<Shape> {
+        let (numbers, shape) = match self {
+            Shape::Line { from, to } => ([from, to], self),
+            Shape::Circle { centre, radius } => {
+                ([centre, [radius; 2]], Shape::Circle { centre, radius: radius.abs() })
+            }
+            Shape::Text { at, text } => ([at; 2], Shape::Text { at, text: line(&text, MAX_LABEL) }),
+            Shape::Plot { name, value } => {
+                ([[value; 2]; 2], Shape::Plot { name: line(&name, MAX_LABEL), value })
+            }
+        };
+        numbers.as_flattened().iter().all(|number| number.is_finite()).then_some(shape)
+    }
+}
+
+/// Collects the notes of several cars, cleans them and keeps them within the caps.
+#[derive(Default)]
+pub(crate) struct Journal {
+    tick: AtomicU64,
+    /// Spares the lock in the many ticks that have no notes.
+    written: AtomicBool,
+    pages: Mutex<Pages>,
+}
+
+#[derive(Default)]
+struct Pages {
+    notes: Notes,
+    tallies: Vec<Tally>,
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    lines: u32,
+    shapes: u32,
+    lasting_shapes: u32,
+}
+
+impl Journal {
+    #[inline]
+    pub fn set_tick(&self, tick: u64) {
+        self.tick.store(tick, Relaxed);
+    }
+
+    pub fn log(&self, car: usize, text: &str) {
+        let Pages { notes, tallies } = &mut *self.open(car);
+        let count = &mut tallies[car].lines;
+        for text in text.trim_end().split('\n').take((MAX_LOG_LINES + 1 - *count) as usize) {
+            *count += 1;
+            let text = match *count {
+                ..=MAX_LOG_LINES => line(text, MAX_LINE),
+                _ => format!("(the log is cut off after {MAX_LOG_LINES} lines)"),
+            };
+            notes.logs.push(LogLine { car, tick: self.tick.load(Relaxed), text });
+        }
+    }
+
+    pub fn draw(&self, drawing: Drawing) {
+        let Pages { notes, tallies } = &mut *self.open(drawing.car);
+        let tally = &mut tallies[drawing.car];
+        let (count, limit) = match drawing.lasting {
+            true => (&mut tally.lasting_shapes, MAX_LASTING_SHAPES),
+            false => (&mut tally.shapes, MAX_SHAPES),
+        };
+        if *count < limit
+            && let Some(shape) = drawing.shape.cleaned()
+        {
+            *count += 1;
+            let (layer, colour) = (line(&drawing.layer, MAX_LABEL), drawing.colour & 0xff_ffff);
+            notes.drawings.push(Drawing { layer, colour, shape, ..drawing });
+        }
+    }
+
+    /// Takes in notes from a worker, as those of `car`.
+    pub fn copy(&self, notes: Notes, car: usize) {
+        notes.logs.iter().for_each(|log| self.log(car, &log.text));
+        notes.drawings.into_iter().for_each(|drawing| self.draw(Drawing { car, ..drawing }));
+    }
+
+    /// All that has been noted since the last call.
+    #[inline]
+    pub fn take(&self) -> Notes {
+        if !self.written.load(Relaxed) {
+            return Notes::default();
+        }
+        let mut pages = self.open(0);
+        self.written.store(false, Relaxed);
+        pages.tallies.iter_mut().for_each(|tally| tally.shapes = 0);
+        std::mem::take(&mut pages.notes)
+    }
+
+    fn open(&self, car: usize) -> MutexGuard<'_, Pages> {
+        let mut pages = self.pages.lock().unwrap_or_else(PoisonError::into_inner);
+        self.written.store(true, Relaxed);
+        if pages.tallies.len() <= car {
+            pages.tallies.resize(car + 1, Tally::default());
+        }
+        pages
+    }
+}

@@ -1,0 +1,79 @@
+//! What drivers keep between races: a folder for each driver, with a file for each key.
+
+use race_formats::{FileError, file};
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+const MAX_BYTES: usize = 16 << 20;
+const MAX_KEYS: usize = 1024;
+const MAX_KEY_LENGTH: usize = 100;
+
+/// Stored data by key.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Shelf(BTreeMap<String, ByteBuf>);
+
+impl Shelf {
+    /// What is stored in `folder`; nothing if that does not exist yet.
+    pub fn read(folder: &Path) -> Result<Shelf, FileError> {
+        let mut shelf = Shelf::default();
+        let mut paths: Vec<_> =
+            fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path()).collect();
+        paths.sort();
+        for path in paths.iter().filter(|path| path.is_file()) {
+            if let Some(key) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".bin"))
+            {
+                let bytes = file::read_bytes(path, MAX_BYTES as u64)?;
+                if shelf.accepts(key, bytes.len()) {
+                    shelf.insert(key, bytes);
+                }
+            }
+        }
+        Ok(shelf)
+    }
+
+    /// Adds this shelf's items to `folder`, as far as the limits allow.
+    pub fn write(self, folder: &Path) -> Result<(), FileError> {
+        if self.0.is_empty() {
+            return Ok(());
+        }
+        fs::create_dir_all(folder).map_err(|error| {
+            FileError::new(folder, format_args!("cannot be made: {}", file::describe(&error)))
+        })?;
+        let mut stored = Shelf::read(folder)?;
+        for (key, bytes) in self.0 {
+            if stored.accepts(&key, bytes.len()) {
+                // The suffix keeps a key such as `..` or `driver.so` from meaning anything.
+                file::write(&folder.join(format!("{key}.bin")), &bytes)?;
+                stored.insert(&key, bytes.into_vec());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&[u8]> {
+        self.0.get(key).map(|bytes| bytes.as_slice())
+    }
+
+    /// Whether the key is well spelt, and there is room for `length` bytes under it.
+    fn accepts(&self, key: &str, length: usize) -> bool {
+        self.accepts_beside(&Shelf::default(), key, length)
+    }
+
+    /// As `accepts`, once the items of `newer` have been added.
+    pub fn accepts_beside(&self, newer: &Shelf, key: &str, length: usize) -> bool {
+        let kept = || self.0.iter().filter(|(old, _)| !newer.0.contains_key(*old));
+        let others = || kept().chain(&newer.0).filter(|(other, _)| *other != key);
+        let used: usize = others().map(|(_, bytes)| bytes.len()).sum();
+        (1..=MAX_KEY_LENGTH).contains(&key.len())
+            && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
+            && others().count() < MAX_KEYS
+            && length <= MAX_BYTES.saturating_sub(used)
+    }
+
+    pub fn insert(&mut self, key: &str, bytes: Vec<u8>) {
+        self.0.insert(key.into(), bytes.into());
+    }
+}

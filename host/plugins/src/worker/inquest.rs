@@ -1,0 +1,44 @@
+//! Why a worker died.
+
+use crate::linux::{MAX_FILE_BYTES, describe_signal};
+use crate::{Budgets, Failure, Fault};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
+/// The most that a worker may have in its scratch folders, bytes.
+pub(super) const MAX_SCRATCH_BYTES: u64 = 64 << 20;
+/// Free Pascal's exit status when its heap cannot grow.
+const HEAP_OVERFLOW: i32 = 203;
+
+pub(super) fn out_of_memory(budgets: &Budgets) -> Fault {
+    let limit = budgets.memory;
+    Fault::new(Failure::Memory, format!("it needed more than {limit} MiB of memory (--memory)"))
+}
+
+pub(super) fn flood() -> Fault {
+    Fault::new(Failure::BadOutput, "it flooded its output")
+}
+
+pub(super) fn scratch_full() -> Fault {
+    let (file, all) = (MAX_FILE_BYTES >> 20, MAX_SCRATCH_BYTES >> 20);
+    let limits = format!("{file} MiB a file and {all} MiB in all");
+    Fault::new(Failure::BadOutput, format!("it overfilled its scratch folder ({limits})"))
+}
+
+/// The cause of an ending, given what the worker printed in its last turn.
+pub(super) fn cause_of(ending: ExitStatus, printed: &str, budgets: &Budgets) -> Fault {
+    let cause = match (ending.signal(), ending.code()) {
+        (Some(libc::SIGXFSZ), _) => return scratch_full(),
+        (_, Some(HEAP_OVERFLOW)) => return out_of_memory(budgets),
+        (Some(signal), _) => describe_signal(signal).into(),
+        (None, code) => format!("it exited with status {}", code.unwrap_or(0)),
+    };
+    match last_words(printed) {
+        Some(words) => Fault::crashed(format!("{cause}, after printing: {words}")),
+        None => Fault::crashed(cause),
+    }
+}
+
+pub(super) fn last_words(printed: &str) -> Option<&str> {
+    printed.lines().map(str::trim).rfind(|line| !line.is_empty())
+}

@@ -1,0 +1,143 @@
+//! What the host and a worker say to each other.
+//!
+//! The host first sends a `Charter`. After that each turn is either a `Job`, or a tick's packed
+//! calls. The worker answers with a `Reply`, which it leaves out when it is empty.
+
+use crate::data::Folders;
+use crate::native::{Answer, pack_cockpit};
+use crate::{Failure, Fault, Notes};
+use race_api::Cockpit;
+use serde::{Deserialize, Serialize};
+
+/// The last argument of a program that is to be a worker.
+pub(super) const WORKER_FLAG: &str = "--serve-as-worker";
+/// The longest reply, bytes: enough for all that a driver may store.
+pub(super) const MAX_REPLY: usize = 20 << 20;
+
+/// What a worker is for.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Charter<'a> {
+    /// The host's process.
+    pub host: u32,
+    pub name: &'a str,
+    #[serde(with = "serde_bytes")]
+    pub library: &'a [u8],
+    /// How many copies of the library it will need.
+    pub copies: usize,
+    /// With the root of the scratch folders as `scratch`.
+    pub folders: Folders,
+    /// Bytes.
+    pub memory: u64,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Reply {
+    pub answer: Answer,
+    /// The instances that failed.
+    pub faults: Vec<(usize, Fault)>,
+    /// Its cars are the instances.
+    pub notes: Notes,
+}
+
+impl Reply {
+    pub fn encode(&mut self) -> Vec<u8> {
+        if matches!(self.answer, Answer::Done) && self.faults.is_empty() && self.notes.is_empty() {
+            return Vec::new();
+        }
+        let bytes = encode(self);
+        if bytes.len() <= MAX_REPLY {
+            return bytes;
+        }
+        self.notes = Notes::default();
+        encode(self)
+    }
+
+    /// Reads what a worker with this many instances sent, trusting none of it.
+    pub fn decode(bytes: &[u8], instances: usize) -> Option<Reply> {
+        let mut reply: Reply = postcard::from_bytes(bytes).ok()?;
+        for (_, fault) in &mut reply.faults {
+            *fault = Fault::new(fault.failure, &fault.detail);
+        }
+        let Notes { logs, drawings } = &reply.notes;
+        let noted = logs.iter().map(|log| log.car).chain(drawings.iter().map(|shape| shape.car));
+        let mut named = noted.chain(reply.faults.iter().map(|(instance, _)| *instance));
+        let known = named.all(|instance| instance < instances);
+        drop(named);
+        known.then_some(reply)
+    }
+}
+
+pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(message).expect("every message has a known length")
+}
+
+pub(crate) fn garbled() -> Fault {
+    Fault::new(Failure::BadOutput, "it garbled its reply to the host")
+}
+
+/// Appends a call: a word with the instance and two lengths, the cockpit, and the packed rivals.
+#[inline]
+pub(super) fn pack_call(words: &mut Vec<u64>, instance: usize, cockpit: &Cockpit, field: &[u64]) {
+    let start = words.len();
+    words.push(0);
+    pack_cockpit(words, cockpit, 0);
+    let view = words.len() - start - 1;
+    words[start] = (instance | view << 16 | field.len() << 32) as u64;
+    words.extend_from_slice(field);
+}
+
+/// Takes the first call off `words`: its instance, cockpit and rivals.
+#[inline]
+pub(super) fn unpack_call<'a>(words: &mut &'a [u64]) -> Option<(usize, &'a [u64], &'a [u64])> {
+    let head = *words.split_off_first()? as usize;
+    Some((head & 0xffff, words.split_off(..head >> 16 & 0xffff)?, words.split_off(..head >> 32)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::native::Farewell;
+    use crate::notes::Journal;
+    use crate::{Drawing, Info, LogLine, Shape};
+    use race_api::math::Random;
+
+    #[test]
+    fn no_mutated_reply_panics_or_gets_a_control_character_through() {
+        let shape = Shape::Text { at: [1.0, 2.0], text: "apex".into() };
+        let notes = Notes {
+            logs: vec![LogLine { car: 1, tick: 3, text: "hello".into() }],
+            drawings: vec![Drawing {
+                car: 0,
+                layer: "line".into(),
+                colour: 1,
+                lasting: true,
+                shape,
+            }],
+        };
+        let info = Info { name: "mine".into(), flags: 1, ..Info::default() };
+        let (mut random, mut accepted) = (Random::new(1), 0);
+        for answer in [Answer::Described(info), Answer::Destroyed(Farewell::default())] {
+            let faults = vec![(1, Fault::crashed("oops"))];
+            let sound = Reply { answer, faults, notes: notes.clone() }.encode();
+            for _ in 0..10_000 {
+                let mut bytes = sound.clone();
+                for _ in 0..=random.bits() % 3 {
+                    bytes[random.bits() as usize % sound.len()] = random.bits() as u8;
+                }
+                let Some(Reply { answer, faults, notes }) = Reply::decode(&bytes, 2) else {
+                    continue;
+                };
+                let journal = Journal::default();
+                journal.copy(notes, 0);
+                let mut texts: Vec<_> = faults.into_iter().map(|(_, fault)| fault.detail).collect();
+                texts.extend(journal.take().logs.into_iter().map(|log| log.text));
+                if let Answer::Described(info) = answer {
+                    texts.extend(info.checked().map(|info| info.name));
+                }
+                assert!(!texts.concat().contains(char::is_control), "{texts:?}");
+                accepted += 1;
+            }
+        }
+        assert!(accepted > 1000);
+    }
+}

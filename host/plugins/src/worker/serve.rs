@@ -1,0 +1,162 @@
+//! The life of a worker.
+
+use super::protocol::{Charter, Reply, WORKER_FLAG, unpack_call};
+use crate::Fault;
+use crate::linux::{self, Cell, Channel, Header};
+use crate::native::{self, Garage, Image, Job, Library, Plain, pack_into};
+use race_api::{Controls, abi};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+use std::{env, thread};
+
+/// How often a side offers its core to others before it sleeps. Waking costs several times as much
+/// as a tick, and spinning would starve the other side where cores are few.
+pub(super) const YIELDS: usize = 50;
+/// The files that a driver may have open.
+const OPEN_FILES: u64 = 64;
+
+/// Whether this program can be its own worker.
+pub(super) static HOOKED: AtomicBool = AtomicBool::new(false);
+static HEADER: OnceLock<&Header> = OnceLock::new();
+
+/// Call this first in `main`. If the program was started as a worker it serves as one, and never
+/// returns.
+pub fn worker_hook() {
+    if env::args_os().skip(1).last().is_some_and(|last| last == WORKER_FLAG) {
+        run_worker();
+    }
+    HOOKED.store(true, Relaxed);
+}
+
+/// Serves as a worker, in a program that [`Options::worker`](crate::Options::worker) names. The
+/// process must have only one thread.
+pub fn run_worker() -> ! {
+    let Ok(mut channel) = Channel::inherit() else {
+        linux::exit_saying(&["error: only `race` itself starts workers\n"]);
+    };
+    let mut garage = match settle_in(&channel) {
+        Ok(garage) => garage,
+        Err(cause) => linux::exit_saying(&[&cause]),
+    };
+    let (mut reply, mut clock) = (Reply::default(), Stopwatch::default());
+    loop {
+        let header = channel.header();
+        header.starved.store(linux::take_out_of_memory().into(), Relaxed);
+        header.printed.store(linux::has_printed().into(), Relaxed);
+        reply.notes = garage.journal.take();
+        channel.send(&reply.encode());
+        await_turn(&channel);
+        reply = match channel.header().calls.load(Relaxed) {
+            0 => do_job(&channel, &mut garage),
+            _ => drive(&mut channel, &mut garage, &mut clock),
+        };
+    }
+}
+
+/// Reads the charter, makes the copies of the library, and confines the process. None of the
+/// library's code has run by then.
+fn settle_in(channel: &Channel) -> Result<Garage, String> {
+    let mail = channel.receive(usize::MAX).unwrap_or_default();
+    let Charter { host, name, library, copies, folders, memory } =
+        postcard::from_bytes(&mail).map_err(|_| "the worker's program is of another version")?;
+    Cell::approach(host).and_then(|()| linux::close_inherited()).map_err(|e| e.to_string())?;
+    let private = native::made_private(library);
+    let images: Result<Vec<_>, _> = (0..copies).map(|_| Image::new(name, &private)).collect();
+    let (images, name, mapped) = (images?, name.to_owned(), (copies * library.len()) as u64);
+    drop((private, mail));
+
+    HEADER.get_or_init(|| channel.lasting_header());
+    linux::on_death(|_| {
+        let starved = linux::take_out_of_memory();
+        HEADER.get().inspect(|header| _ = header.starved.fetch_or(starved.into(), Relaxed));
+    });
+    let (data, scratch) = (folders.data.as_deref(), folders.scratch.as_deref());
+    env::set_current_dir(scratch.unwrap_or("/".as_ref())).map_err(|error| error.to_string())?;
+    let (memory, open_files) = (memory.saturating_add(mapped), OPEN_FILES + copies as u64);
+    Cell { data, scratch, memory, open_files }.lock()?;
+    Ok(garage(name, images))
+}
+
+fn garage(name: String, mut images: Vec<Image>) -> Garage {
+    let mut shared = None;
+    Garage::new(Box::new(move || {
+        if let Some(shared) = &shared {
+            return Ok(Arc::clone(shared));
+        }
+        let image = images.pop().ok_or("changes its flags from one load to the next")?;
+        let library = Arc::new(Library::load(image, Some(&name), false)?);
+        shared = library.info().has(abi::SHARES_LIBRARY).then(|| library.clone());
+        Ok(library)
+    }))
+}
+
+fn await_turn(channel: &Channel) {
+    for _ in 0..YIELDS {
+        if channel.is_my_turn() {
+            return;
+        }
+        thread::yield_now();
+    }
+    while !channel.is_my_turn() {
+        channel.sleep(None);
+    }
+}
+
+fn do_job(channel: &Channel, garage: &mut Garage) -> Reply {
+    let mail = channel.receive(usize::MAX).unwrap_or_default();
+    let Ok(job) = postcard::from_bytes::<Job>(&mail) else {
+        linux::exit_saying(&["it overwrote the host's message"]);
+    };
+    drop(mail);
+    let instance = job.instance();
+    channel.header().instance.store(instance as u32, Relaxed);
+    let result = garage.work(job);
+    linux::flush_output();
+    match result {
+        Ok(answer) => Reply { answer, ..Reply::default() },
+        Err(fault) => Reply { faults: vec![(instance, fault)], ..Reply::default() },
+    }
+}
+
+/// Makes a tick's calls. They share the time taken evenly, since timing each would cost more than
+/// many drivers do.
+fn drive(channel: &mut Channel, garage: &mut Garage, clock: &mut Stopwatch) -> Reply {
+    let (header, calls, controls) = channel.workbench();
+    let mut faults: Vec<(usize, Fault)> = Vec::new();
+    let (mut waiting, mut count, started) = (calls, 0, Instant::now());
+    for controls in controls.chunks_exact_mut(Controls::WORDS) {
+        let Some((instance, view, field)) = unpack_call(&mut waiting) else { break };
+        header.instance.store(instance as u32, Relaxed);
+        pack_into(controls, &Controls::NONE);
+        if let Err(fault) = garage.drive(instance, view, field, controls) {
+            faults.push((instance, fault));
+        }
+        count += 1;
+    }
+    let share = clock.cpu_time_since(started) / f64::from(count);
+    let mut made = calls;
+    while let Some((instance, ..)) = unpack_call(&mut made) {
+        garage.charge(instance, share);
+    }
+    Reply { faults, ..Reply::default() }
+}
+
+/// Measures CPU time by the wall clock, which is cheap, unless that may include others' turns on
+/// the core.
+#[derive(Default)]
+struct Stopwatch {
+    /// The thread's CPU time when that was last read, s.
+    read: f64,
+}
+
+impl Stopwatch {
+    fn cpu_time_since(&mut self, started: Instant) -> f64 {
+        let wall = started.elapsed().as_secs_f64();
+        if wall < 20e-6 {
+            return wall;
+        }
+        let before = std::mem::replace(&mut self.read, linux::thread_time());
+        wall.min(self.read - before)
+    }
+}
