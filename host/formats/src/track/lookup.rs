@@ -1,5 +1,6 @@
 //! From what a user calls a track to its file.
 
+use super::format::EXTENSIONS;
 use super::stock::{self, Stock};
 use crate::FileError;
 use crate::text::suggestion;
@@ -7,9 +8,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The extensions that may be left out, in order of preference.
-const EXTENSIONS: [&str; 4] = ["trk", "toml", "csv", "xml"];
-/// Those that hide a stock track from the current folder. The others do not, since `oval.csv` is
+/// The extensions that hide a stock track from the current folder. The others do not, since `oval.csv` is
 /// more often the telemetry of a race on `oval`.
 const NATIVE: &[&str] = EXTENSIONS.split_at(2).0;
 const FOLDER: &str = "tracks";
@@ -17,6 +16,7 @@ const FOLDER: &str = "tracks";
 pub(super) enum Found {
     File(PathBuf),
     Stock(&'static Stock),
+    Random,
 }
 
 /// The track to race on when none is named: `trackfil.trk` if it is in the current folder.
@@ -35,10 +35,16 @@ pub(super) fn find(name: &Path) -> Result<Found, FileError> {
     file(name, NATIVE)
         .or_else(|| file(&Path::new(FOLDER).join(name), &EXTENSIONS))
         .or_else(stock)
+        .or_else(|| is_random(Some(name.as_os_str())).then_some(Found::Random))
         .or_else(|| file(name, &EXTENSIONS))
         // TORCS keeps each track in a folder of its name.
         .or_else(|| file(&name.join(name.file_name()?), &EXTENSIONS))
         .ok_or_else(|| not_found(name))
+}
+
+/// Whether this is the name of the generated track.
+pub(super) fn is_random(name: Option<&OsStr>) -> bool {
+    matches!(folded(name).as_str(), "random" | "random.trk")
 }
 
 /// The file that `path` names, as it stands or with one of the `extensions`. The exact spelling is
@@ -83,6 +89,7 @@ fn not_found(name: &Path) -> FileError {
     if folder.as_os_str().is_empty() {
         known.extend(local_files());
         known.extend(stock::ALL.iter().map(|stock| stock.file_name.into()));
+        known.push("random".into());
     }
     let stems = known.iter().filter_map(|path| path.file_stem()?.to_str());
     let hint = match suggestion(&folded(name.file_stem()), stems) {

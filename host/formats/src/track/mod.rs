@@ -3,18 +3,27 @@
 //! [`load`] finds a track by name and hands its text to the reader of its format. Every reader
 //! makes a [`Layout`] and notes the lines that its parts came from.
 
+mod centre_line;
+pub mod check;
+mod close;
+pub mod export;
+mod format;
+pub mod generate;
+mod ground;
 mod lookup;
-pub mod pits;
+mod native;
+mod pits;
 mod source;
 pub mod stock;
 #[cfg(test)]
 mod tests;
-pub mod trk;
+mod trk;
 
 pub use lookup::{default_name, local_files};
 pub use source::Source;
 
-use crate::{FileError, file};
+use crate::{FileError, file, torcs};
+use format::Format;
 use lookup::Found;
 use race_sim::Track;
 use race_sim::track::Layout;
@@ -56,21 +65,45 @@ pub fn load(name_or_path: impl AsRef<Path>) -> Result<Loaded, FileError> {
 }
 
 /// Loads a track. The name is looked for as a path, then in `./tracks`, then among the stock
-/// tracks, in any letter case and with or without its extension.
+/// tracks, in any letter case and with or without its extension. `random` is a generated one.
 pub fn load_with(name_or_path: impl AsRef<Path>, options: &Options) -> Result<Loaded, FileError> {
     match lookup::find(name_or_path.as_ref())? {
-        Found::File(path) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml")) => {
-            let (layout, warnings) = crate::torcs::read_track(&path)?;
-            Draft { layout, warnings, source: Source::new(&path) }.build()
+        Found::File(path) if Format::of_name(&path) == Some(Format::Torcs) => {
+            parse(&path, "", options)
         }
         Found::File(path) => parse(&path, &file::read_text(&path)?, options),
-        Found::Stock(stock) => stock.load(),
+        Found::Stock(stock) => parse(Path::new(stock.file_name), &stock.decoded(), options),
+        Found::Random => Ok(generate::random(options.seed).into()),
     }
 }
 
-/// Reads a track from `text`, which came from `path`.
-pub fn parse(path: &Path, text: &str, _: &Options) -> Result<Loaded, FileError> {
-    trk::read(path, text)?.build()
+/// Reads a track from `text`, which came from `path`. A TORCS track is read from its file instead.
+pub fn parse(path: &Path, text: &str, options: &Options) -> Result<Loaded, FileError> {
+    let format = Format::of_name(path).unwrap_or_else(|| Format::of_text(text));
+    let mut draft = match format {
+        // RARS comes with a `random.trk` that only holds the place of a generated track.
+        Format::Trk if lookup::is_random(path.file_name()) && !trk::has_segments(path, text) => {
+            return Ok(generate::random(options.seed).into());
+        }
+        Format::Trk => trk::read(path, text)?,
+        Format::Toml => native::read(path, text)?,
+        Format::Csv => centre_line::read(path, text, options.scale)?,
+        Format::Torcs => {
+            let (layout, warnings) = torcs::read_track(path)?;
+            Draft { layout, warnings, source: Source::new(path) }
+        }
+    };
+    if format != Format::Csv && options.scale != 1.0 {
+        draft.warnings.push(FileError::new(path, "is not scaled: only centre-line CSV can be"));
+    }
+    draft.build()
+}
+
+impl From<Track> for Loaded {
+    /// A track that came from no file.
+    fn from(track: Track) -> Loaded {
+        Loaded { source: Source::new(Path::new(&track.name)), warnings: Vec::new(), track }
+    }
 }
 
 /// What a reader makes of a file.
@@ -83,14 +116,11 @@ struct Draft {
 impl Draft {
     fn build(self) -> Result<Loaded, FileError> {
         let Draft { layout, mut warnings, source } = self;
-        let track = Track::new(layout).map_err(|error| source.blame(error.part, error.cause))?;
+        let track = source.build(layout)?;
         let (gap, kink) = track.closure_gap();
         if gap > SUSPECT_GAP.0 || kink.abs() > SUSPECT_GAP.1 {
-            let degrees = kink.abs().to_degrees();
-            let cause = format!(
-                "the end of the track misses its start by {gap:.1} m and {degrees:.1} degrees; \
-                 look at it with `race tracks show`"
-            );
+            let remedy = "look at it with `race tracks show`";
+            let cause = format!("{}; {remedy}", check::describe_gap(gap, kink));
             warnings.push(source.blame(source::last_piece(&track), cause));
         }
         Ok(Loaded { track, warnings, source })

@@ -2,7 +2,7 @@
 
 use crate::FileError;
 use race_sim::Track;
-use race_sim::track::Part;
+use race_sim::track::{Layout, Part};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,8 @@ pub struct Source {
     pub(super) start: Option<usize>,
     pub(super) finish: Option<usize>,
     pub(super) pits: Option<usize>,
+    /// Why the pits that the file gives were replaced.
+    pub(super) pits_fault: Option<&'static str>,
     /// For the main route and then each other, the line of each piece.
     pub(super) pieces: Vec<Vec<usize>>,
     pub(super) routes: Vec<usize>,
@@ -38,6 +40,11 @@ impl Source {
         }
     }
 
+    /// Checks a layout, and blames a fault on its line.
+    pub(super) fn build(&self, layout: Layout) -> Result<Track, FileError> {
+        Track::new(layout).map_err(|error| self.blame(error.part, error.cause))
+    }
+
     /// A message about a part, at its line.
     pub fn blame(&self, part: Part, cause: impl Display) -> FileError {
         FileError { line: self.line(part), ..FileError::new(&self.path, cause) }
@@ -47,4 +54,11 @@ impl Source {
 /// The piece that should lead back to the start.
 pub(super) fn last_piece(track: &Track) -> Part {
     Part::Piece { route: 0, index: track.main_count - 1 }
+}
+
+/// The piece that the segment of this index was made from.
+pub(super) fn part_of(track: &Track, index: usize) -> Part {
+    let route = track.segments[index].route as usize;
+    let first = route.checked_sub(1).map_or(0, |route| track.routes[route].first as usize);
+    Part::Piece { route, index: index - first }
 }

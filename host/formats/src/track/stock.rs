@@ -1,7 +1,7 @@
 //! The stock tracks, which are part of the program.
 
 use super::{Loaded, Options, parse};
-use crate::{FileError, text};
+use crate::{FileError, file, text};
 use std::path::Path;
 
 /// A stock track.
@@ -37,11 +37,20 @@ pub const ALL: &[Stock] = stock! {
     "switchback.trk": "Mountain road with four hairpins",
     "ribbon.trk": "Esses that flow into each other",
     "paddock.trk": "Short sprint with plenty of traffic",
+    "fork.toml": "A choice of routes: fast and long, or short and tight",
+    "slalom.toml": "Obstacles on the racing line, between barriers",
+    "hills.toml": "Slopes, spirals and banking on a narrow road",
 };
 
 /// The one of this name, in any letter case and with or without its extension.
 pub fn find(name: &str) -> Option<&'static Stock> {
     ALL.iter().find(|it| [it.file_name, it.name()].iter().any(|its| its.eq_ignore_ascii_case(name)))
+}
+
+/// Whether a file is a stock track, under its own name and unchanged.
+pub fn is_copy(path: &Path) -> bool {
+    let stock = path.file_name().and_then(|name| find(name.to_str()?));
+    stock.is_some_and(|stock| file::read_text(path).is_ok_and(|text| text == stock.decoded()))
 }
 
 impl Stock {
@@ -52,7 +61,11 @@ impl Stock {
 
     /// Loads it, whatever files are in the current folder.
     pub fn load(&self) -> Result<Loaded, FileError> {
-        // A checkout may have changed the line ends.
-        parse(Path::new(self.file_name), &text::decode(self.text.as_bytes()), &Options::default())
+        parse(Path::new(self.file_name), &self.decoded(), &Options::default())
+    }
+
+    /// Its text, even if a checkout has changed the line ends.
+    pub(super) fn decoded(&self) -> String {
+        text::decode(self.text.as_bytes())
     }
 }

@@ -1,5 +1,6 @@
-use super::{assert_near, assert_refused, read, shared};
-use crate::track::load;
+use super::{assert_near, assert_refused, assert_same_road, read, shared};
+use crate::track::export::{to_toml, to_trk};
+use crate::track::{load, stock};
 use race_api::units::FOOT;
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
@@ -81,6 +82,37 @@ fn a_count_that_leaves_the_loop_open_is_warned_of() {
 }
 
 #[test]
+fn an_export_keeps_the_centre_line_and_names_what_it_loses() {
+    for (name, lost) in
+        [("track", ""), ("fork", "routes"), ("slalom", "obstacles"), ("hills", "banking")]
+    {
+        let track = stock::find(name).unwrap().load().unwrap().track;
+        let (text, losses) = to_trk(&track);
+        let again = read("a.trk", &text).track;
+        assert_near(again.length, track.length, 1e-6);
+        assert_eq!(again.main_count, track.main_count);
+        assert!(
+            losses.concat().contains(lost) && losses.is_empty() == lost.is_empty(),
+            "{losses:?}"
+        );
+    }
+}
+
+#[test]
+fn a_gentle_first_turn_is_exported_in_radians() {
+    let turns = "{ left = 4, radius = 80 }, { left = 176, radius = 80 }";
+    let text = format!("segments = [{{ straight = 200 }}, {turns}, {{ straight = 200 }}, {turns}]");
+    let track = read("a.toml", &text).track;
+    assert_same_road(&read("a.trk", &to_trk(&track).0).track, &track);
+}
+
+#[test]
+fn the_placeholder_called_random_is_a_generated_track() {
+    assert_eq!(read("RANDOM.TRK", "This file only holds a place.\n").track.name, "road-0");
+    assert_eq!(read("random.trk", &oval()).track.main_count, 4);
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn historic_tracks_measure_what_they_do_in_rars() {
     let mut table = csv::Reader::from_path(shared("rars/tracks.csv")).unwrap();
@@ -97,6 +129,8 @@ fn historic_tracks_measure_what_they_do_in_rars() {
         assert_near(end.x / FOOT, number("end_x"), 1e-3);
         assert_near(end.y / FOOT, number("end_y"), 1e-3);
         assert_near(track.closure_gap().1, number("heading_gap"), 1e-7);
+        let converted = read("a.toml", &to_toml(track)).track;
+        assert_same_road(&read("a.trk", &to_trk(&converted).0).track, track);
         let kept = track.layout().pits.unwrap().entry == number("pit_entry") * FOOT;
         assert_eq!(kept, loaded.warnings.is_empty(), "{row:?}");
         assert!(kept || row["pit_stop_clean"] == "0", "{row:?}");

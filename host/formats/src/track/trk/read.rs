@@ -42,8 +42,11 @@ pub fn read(path: &Path, text: &str) -> Result<Draft, FileError> {
 
     let lap = layout.pieces.iter().map(|piece| piece.length).sum();
     let fault = header.pits.and_then(|pits| pit_fault(&pits, lap));
-    let usable = header.pits.filter(|_| fault.is_none());
-    layout.pits = Some(usable.unwrap_or_else(|| pits::automatic(&layout)));
+    source.pits_fault = fault;
+    layout.pits = match header.pits {
+        Some(pits) if fault.is_none() => Some(pits),
+        _ => Some(pits::default_for(&source.build(layout.clone())?)),
+    };
     let warning = |fault| source.blame(Part::Pits, format!("{fault}; default pits are used"));
     Ok(Draft { layout, warnings: fault.map(warning).into_iter().collect(), source })
 }
@@ -145,7 +148,7 @@ fn read_pits(records: &mut Records, source: &mut Source) -> Result<Option<Pits>,
 
 /// Why pits make no sense on a lap of this length, m. RARS never checked, so many files have
 /// another track's.
-fn pit_fault(pits: &Pits, lap: f64) -> Option<&'static str> {
+pub(super) fn pit_fault(pits: &Pits, lap: f64) -> Option<&'static str> {
     let places = [pits.entry, pits.lane_start, pits.lane_end, pits.exit];
     let [_, start, end, exit] = places.map(|place| (place - pits.entry).rem_euclid(lap));
     let rules = [

@@ -1,0 +1,42 @@
+//! Writing a track to a file.
+
+use super::format::Format;
+use super::{native, trk};
+use crate::{FileError, file};
+use race_sim::Track;
+use std::path::Path;
+
+/// Whether [`save`] can write a file of this name.
+pub fn can_save(path: &Path) -> bool {
+    matches!(Format::of_name(path), Some(Format::Trk | Format::Toml))
+}
+
+/// Writes a track as `.trk` if `path` ends so, and otherwise as TOML. Gives what the file loses.
+pub fn save(track: &Track, path: &Path) -> Result<Vec<String>, FileError> {
+    let (text, losses) = match Format::of_name(path) {
+        Some(Format::Trk) => to_trk(track),
+        _ => (to_toml(track), Vec::new()),
+    };
+    file::write(path, text).map(|()| losses)
+}
+
+/// A track in our own format, which holds everything.
+pub fn to_toml(track: &Track) -> String {
+    native::write(track.layout())
+}
+
+/// A track in RARS's format, and a sentence for each thing that it loses.
+pub fn to_trk(track: &Track) -> (String, Vec<String>) {
+    trk::write(track)
+}
+
+/// A number to twelve digits, which keeps a lap closed to a micrometre and hides the noise of
+/// converting units.
+pub(super) fn number(value: f64) -> String {
+    let rounded: f64 = format!("{value:.11e}").parse().unwrap_or(value);
+    match rounded.abs() {
+        0.0 => "0".into(),
+        1e-6..1e15 => rounded.to_string(),
+        _ => format!("{rounded:e}"),
+    }
+}

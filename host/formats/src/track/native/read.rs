@@ -1,0 +1,302 @@
+//! Reading a TOML track.
+
+use super::FORMAT;
+use super::road::Road;
+use super::schema::{self, File, PitSide, Stretch};
+use crate::text::suggestion;
+use crate::track::close::{close, end_of};
+use crate::track::{Draft, Source, layout_for, pits};
+use crate::{FileError, toml_file};
+use race_api::math::{hypot, wrap_angle};
+use race_api::{Pits, Pose};
+use race_sim::track::{
+    Layout, MAX_SEGMENTS, ObstacleLayout, Part, Piece, RARS_LANE_OFFSET, RouteLayout,
+};
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::Path;
+use toml::Spanned;
+
+/// A spiral is laid as arcs of about this many degrees, and at least `SPIRAL_ARCS` of them.
+const SPIRAL_STEP: f64 = 10.0;
+const SPIRAL_ARCS: usize = 4;
+/// Closing is worth a warning once it changes a segment by this share.
+const NOTABLE_ADJUSTMENT: f64 = 0.05;
+/// As in the simulation, but refused here before each is closed.
+const MAX_ROUTES: usize = 64;
+
+type Result<T> = std::result::Result<T, FileError>;
+
+pub fn read(path: &Path, text: &str) -> Result<Draft> {
+    let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let mut reader = Reader { line_ends, source: Source::new(path), ..Reader::default() };
+    let file: File =
+        toml_file::parse(path, text).map_err(|it| newer_format(path, text).unwrap_or(it))?;
+    if let Some(format) = file.format.as_ref().filter(|format| *format.get_ref() != FORMAT) {
+        return Err(reader.error(format, unknown_format(*format.get_ref())));
+    }
+    let mut layout = reader.main_route(&file)?;
+    for route in &file.routes {
+        reader.add_route(route, &mut layout, file.closes())?;
+    }
+    reader.add_obstacles(&file.obstacles, &mut layout)?;
+    layout.pits = reader.pits(file.pits.as_ref(), &layout)?;
+    Ok(Draft { layout, warnings: reader.warnings, source: reader.source })
+}
+
+/// A later release's keys are no misspellings.
+fn newer_format(path: &Path, text: &str) -> Option<FileError> {
+    #[derive(serde::Deserialize)]
+    struct Version {
+        format: u32,
+    }
+    let Version { format } = toml::from_str(text).ok()?;
+    (format > FORMAT).then(|| FileError::new(path, unknown_format(format)))
+}
+
+fn unknown_format(format: u32) -> String {
+    format!("this track has format {format}, and this release of race reads only format {FORMAT}")
+}
+
+impl File {
+    fn closes(&self) -> bool {
+        self.close.as_ref().is_some_and(|close| *close.get_ref())
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    /// The offset of each line's end.
+    line_ends: Vec<usize>,
+    source: Source,
+    warnings: Vec<FileError>,
+    /// For each named segment, its route and the index of its first piece.
+    names: BTreeMap<String, (usize, usize)>,
+    piece_count: usize,
+}
+
+impl Reader {
+    fn line<T>(&self, item: &Spanned<T>) -> usize {
+        self.line_ends.partition_point(|&end| end < item.span().start) + 1
+    }
+
+    fn error<T>(&self, item: &Spanned<T>, cause: impl Display) -> FileError {
+        FileError::at(&self.source.path, self.line(item), cause)
+    }
+
+    fn main_route(&mut self, file: &File) -> Result<Layout> {
+        let mut road = Road::default();
+        if let Some(table) = &file.road {
+            let keys = table.get_ref();
+            if keys.straight.or(keys.left).or(keys.right).is_some() || keys.radius.is_some() {
+                return Err(self.error(table, "`road` has no shape; that belongs in `segments`"));
+            }
+            road = road.followed_by(keys);
+        }
+        let pieces = self.lay(&file.segments, road)?;
+        let mut layout = layout_for(&self.source.path, pieces);
+        self.read_heading(file, &mut layout)?;
+        if file.closes() {
+            self.close(0, &mut layout.pieces, layout.start, layout.start)?;
+        }
+        let middle = layout.pieces.first().map_or(0.0, |first| first.length / 2.0);
+        layout.finish = file.finish.as_ref().map_or(middle, |finish| *finish.get_ref());
+        Ok(layout)
+    }
+
+    fn read_heading(&mut self, file: &File, layout: &mut Layout) -> Result<()> {
+        if let Some(name) = &file.name {
+            layout.name.clone_from(name.get_ref());
+            if !super::is_plain_name(&layout.name) {
+                return Err(self.error(name, "a name has 1 to 100 characters, and no slash"));
+            }
+        }
+        if let Some(start) = &file.start {
+            let &schema::Start { x, y, heading } = start.get_ref();
+            layout.start = Pose { x, y, heading: heading.to_radians() };
+            self.source.start = Some(self.line(start));
+        }
+        if let Some(columns) = &file.grid_columns {
+            layout.grid_columns = *columns.get_ref();
+            if !(1..=256).contains(&layout.grid_columns) {
+                return Err(self.error(columns, "the grid has from 1 to 256 columns"));
+            }
+        }
+        self.source.finish = file.finish.as_ref().map(|finish| self.line(finish));
+        Ok(())
+    }
+
+    /// The pieces of the next route, which continues from `road`.
+    fn lay(&mut self, segments: &[Spanned<Stretch>], mut road: Road) -> Result<Vec<Piece>> {
+        let (mut pieces, mut lines) = (Vec::new(), Vec::new());
+        for segment in segments {
+            let keys = segment.get_ref();
+            if let Some(name) = &keys.name
+                && self
+                    .names
+                    .insert(name.clone(), (self.source.pieces.len(), pieces.len()))
+                    .is_some()
+            {
+                return Err(self.error(segment, format_args!("two segments are called `{name}`")));
+            }
+            road = road.followed_by(keys);
+            let (length, curvatures) = shape(keys).map_err(|cause| self.error(segment, cause))?;
+            let count = curvatures.len() as f64;
+            for (index, curvature) in curvatures.iter().enumerate() {
+                let shares = [index, index + 1].map(|end| end as f64 / count);
+                pieces.push(road.piece(length / count, *curvature, shares));
+            }
+            lines.resize(pieces.len(), self.line(segment));
+            self.piece_count += curvatures.len();
+            if self.piece_count > MAX_SEGMENTS {
+                return Err(self.error(segment, "the track has over 100,000 segments, the limit"));
+            }
+        }
+        self.source.pieces.push(lines);
+        Ok(pieces)
+    }
+
+    fn close(&mut self, route: usize, pieces: &mut [Piece], from: Pose, to: Pose) -> Result<()> {
+        let Some(last) = pieces.len().checked_sub(1) else { return Ok(()) };
+        let end = end_of(from, pieces);
+        let gap = format!(
+            "a gap of {:.1} m and {:.1} degrees",
+            hypot(end.x - to.x, end.y - to.y),
+            wrap_angle(end.heading - to.heading).abs().to_degrees()
+        );
+        let blame = |index, cause| self.source.blame(Part::Piece { route, index }, cause);
+        let Some(adjustment) = close(pieces, from, to) else {
+            let remedy = "bring the ends nearer, looking at them with `close = false`";
+            return Err(blame(last, format!("{gap} is too much to close; {remedy}")));
+        };
+        if adjustment.share > NOTABLE_ADJUSTMENT {
+            let cause = format!("closing {gap} changed this by {:.0}%", 100.0 * adjustment.share);
+            self.warnings.push(blame(adjustment.index, cause));
+        }
+        Ok(())
+    }
+
+    fn named(&self, name: &Spanned<String>) -> Result<(usize, usize)> {
+        self.names.get(name.get_ref()).copied().ok_or_else(|| {
+            let hint = suggestion(name.get_ref(), self.names.keys());
+            self.error(name, format_args!("no segment is called `{}`{hint}", name.get_ref()))
+        })
+    }
+
+    fn add_route(
+        &mut self,
+        table: &Spanned<schema::Route>,
+        layout: &mut Layout,
+        closes: bool,
+    ) -> Result<()> {
+        let (route, number) = (table.get_ref(), layout.routes.len() + 1);
+        let on_main = |name| match self.named(name)? {
+            (0, index) => Ok(index),
+            _ => Err(self.error(name, "a route must fork from and rejoin the main route")),
+        };
+        let (fork, rejoin) = (on_main(&route.fork)?, on_main(&route.rejoin)?);
+        let rejoin = if rejoin == 0 { layout.pieces.len() } else { rejoin };
+        if fork == 0 || rejoin <= fork {
+            let cause = "a route must fork after the first segment, and rejoin later in the lap";
+            return Err(self.error(&route.fork, cause));
+        }
+        if number > MAX_ROUTES {
+            return Err(self.error(table, format_args!("the limit is {MAX_ROUTES} routes")));
+        }
+        let mut pieces = self.lay(&route.segments, Road::of(&layout.pieces[fork - 1]))?;
+        if closes {
+            let [from, to] = [fork, rejoin].map(|end| end_of(layout.start, &layout.pieces[..end]));
+            self.close(number, &mut pieces, from, to)?;
+        }
+        self.source.routes.push(self.line(table));
+        let name = route.name.clone().unwrap_or_else(|| format!("route {number}"));
+        layout.routes.push(RouteLayout { name, fork, rejoin, pieces });
+        Ok(())
+    }
+
+    fn add_obstacles(
+        &mut self,
+        tables: &[Spanned<schema::Obstacle>],
+        layout: &mut Layout,
+    ) -> Result<()> {
+        let mut starts = vec![starts_of(&layout.pieces, -layout.finish)];
+        starts.extend(layout.routes.iter().map(|route| starts_of(&route.pieces, 0.0)));
+        for table in tables {
+            let &schema::Obstacle { ref on, at, offset, length, width, angle } = table.get_ref();
+            let on = on.as_ref().map(|name| self.named(name)).transpose()?;
+            let (route, at) =
+                on.map_or((0, at), |(route, index)| (route, starts[route][index] + at));
+            let angle = angle.to_radians();
+            layout.obstacles.push(ObstacleLayout { route, at, offset, length, width, angle });
+            self.source.obstacles.push(self.line(table));
+        }
+        Ok(())
+    }
+
+    fn pits(
+        &mut self,
+        table: Option<&Spanned<schema::Pits>>,
+        layout: &Layout,
+    ) -> Result<Option<Pits>> {
+        self.source.pits = table.map(|table| self.line(table));
+        let unstated = schema::Pits::default();
+        let keys = table.map_or(&unstated, Spanned::get_ref);
+        let sides: &[f64] = match keys.side {
+            Some(PitSide::None) => return Ok(None),
+            Some(PitSide::Left) => &[1.0],
+            Some(PitSide::Right) => &[-1.0],
+            None => &pits::EITHER_SIDE,
+        };
+        let speed = keys.speed.unwrap_or(pits::SPEED);
+        let lane_offset = keys.offset.unwrap_or(RARS_LANE_OFFSET);
+        match (keys.entry, keys.boxes, keys.exit, sides) {
+            (Some(entry), Some([lane_start, lane_end]), Some(exit), &[side]) => {
+                Ok(Some(Pits { entry, lane_start, lane_end, exit, speed, side, lane_offset }))
+            }
+            (None, None, None, _) => {
+                let track = self.source.build(layout.clone())?;
+                Ok(Some(Pits { speed, ..pits::automatic(&track, sides, lane_offset) }))
+            }
+            _ => Err(self.source.blame(
+                Part::Pits,
+                "give the pits all of `side`, `entry`, `boxes` and `exit`, or none of the last three",
+            )),
+        }
+    }
+}
+
+/// The distance at which each piece starts.
+fn starts_of(pieces: &[Piece], mut distance: f64) -> Vec<f64> {
+    let start = |piece: &Piece| {
+        let start = distance;
+        distance += piece.length;
+        start
+    };
+    pieces.iter().map(start).collect()
+}
+
+/// A segment's length, and the curvatures of the equally long pieces that it is laid as.
+fn shape(keys: &Stretch) -> std::result::Result<(f64, Vec<f64>), &'static str> {
+    let (degrees, hand, radius) = match (keys.straight, keys.left, keys.right, keys.radius) {
+        (Some(length), None, None, None) if length > 0.0 && length.is_finite() => {
+            return Ok((length, vec![0.0]));
+        }
+        (Some(_), None, None, None) => return Err("a straight's length must be above zero"),
+        (Some(_), None, None, Some(_)) => return Err("a straight has no `radius`"),
+        (None, Some(degrees), None, radius) => (degrees, 1.0, radius),
+        (None, None, Some(degrees), radius) => (degrees, -1.0, radius),
+        _ => return Err("a segment needs exactly one of `straight`, `left` and `right`"),
+    };
+    let radius = radius.ok_or("a bend needs a `radius`")?;
+    let radii = [radius.from.unwrap_or(radius.to), radius.to];
+    if !(degrees > 0.0 && degrees <= 360.06) {
+        return Err("a bend turns through more than 0 and up to 360 degrees");
+    }
+    if !radii.iter().all(|radius| *radius > 0.0) || radii == [f64::INFINITY; 2] {
+        return Err("a radius must be above zero, and only one end of a spiral may have `inf`");
+    }
+    let [first, last] = radii.map(|radius| hand / radius);
+    let count = if first == last { 1 } else { SPIRAL_ARCS.max((degrees / SPIRAL_STEP) as usize) };
+    let curvature = |index| first + (last - first) * (index as f64 + 0.5) / count as f64;
+    Ok((2.0 * degrees.to_radians() / (first + last).abs(), (0..count).map(curvature).collect()))
+}

@@ -1,0 +1,44 @@
+//! `race tracks` on its own.
+
+use super::Summary;
+use crate::cli::output::{self, Table};
+use anyhow::Result;
+use race_formats::track::{self, stock};
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct Listing {
+    #[serde(flatten)]
+    summary: Summary,
+    /// A path, or "stock".
+    source: String,
+    about: &'static str,
+}
+
+pub fn run(json: bool) -> Result<()> {
+    let mut listings = Vec::new();
+    for stock in stock::ALL {
+        let summary = Summary::of(&stock.load()?.track);
+        listings.push(Listing { summary, source: "stock".into(), about: stock.about });
+    }
+    // In a checkout, ./tracks holds the stock tracks themselves.
+    for path in track::local_files().into_iter().filter(|path| !stock::is_copy(path)) {
+        match track::load(&path) {
+            Ok(loaded) => {
+                let (summary, source) = (Summary::of(&loaded.track), path.display().to_string());
+                listings.push(Listing { summary, source, about: "" });
+            }
+            Err(error) => output::warn(error),
+        }
+    }
+    if json {
+        return output::json(&listings);
+    }
+    let mut table = Table::new(&["Track", ">Length", ">Width", ">Segments", "From", ""]);
+    for Listing { summary, source, about } in &listings {
+        let length = format!("{:.0} m", summary.length_m);
+        table.row(&[&summary.name, &length, &summary.width(), &summary.segments, source, about]);
+    }
+    table.row(&[&"random", &"", &"", &"", &"--seed", &"A new road circuit for every seed"]);
+    output::line(table)
+}
