@@ -10,9 +10,11 @@ use race_api::Pose;
 use race_api::math::{atan2, hypot};
 
 /// The chains that are kept in each round.
-const BEAM: usize = 24;
+const BEAM: usize = 48;
+/// The most of them that may end at one point.
+const ALIKE: usize = 6;
 /// Where an arc is tried to end, as shares of the furthest that it can go.
-const STOPS: [f64; 7] = [1.0, 0.93, 0.85, 0.75, 0.62, 0.45, 0.25];
+const STOPS: [f64; 11] = [1.0, 0.97, 0.94, 0.9, 0.85, 0.8, 0.73, 0.65, 0.55, 0.4, 0.25];
 /// The curvatures that are tried, as shares of the way across those that are possible.
 const AIMS: [f64; 4] = [0.02, 0.3, 0.7, 0.98];
 /// Where the joint of the last two arcs is tried.
@@ -129,7 +131,9 @@ impl Search<'_> {
         let first = self.links.len();
         for link in candidates {
             let kept = &self.links[first..];
-            if kept.len() < BEAM && kept.iter().filter(|it| it.passed == link.passed).count() < 3 {
+            if kept.len() < BEAM
+                && kept.iter().filter(|it| it.passed == link.passed).count() < ALIKE
+            {
                 self.links.push(link);
             }
         }
