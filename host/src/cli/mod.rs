@@ -5,20 +5,32 @@ mod dragster;
 mod drivers;
 mod learn;
 pub mod output;
+mod race;
 mod replay;
 mod season;
 mod tracks;
+mod trust;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::io;
 use std::process::ExitCode;
 
-/// A robot auto racing simulator.
+const EXAMPLES: &str = "\
+Examples:
+  race                              watch 6 cars race 4 laps
+  race track.trk 9 12 fast          9 cars, 12 laps, as fast as it goes
+  race oval --web -d ace,sharpy     watch two drivers in the browser
+  race drivers new mine --lang c    start a driver of your own";
+
+/// A robot auto racing simulator: write a driver, compile it, drop it into ./drivers.
 #[derive(Parser)]
-#[command(name = "race", version)]
+#[command(name = "race", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(override_usage = "race [TRACK] [CARS] [LAPS] [fast] [OPTIONS]\n       race <COMMAND>")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    race: race::Args,
 }
 
 #[derive(Subcommand)]
@@ -57,7 +69,13 @@ impl std::error::Error for Usage {}
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let Cli { command, race } = Cli::parse();
+    let outcome = command.map_or_else(|| race::run(race), run);
+    outcome.map_or_else(report, |()| ExitCode::SUCCESS)
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    match command {
         Command::Drivers(args) => drivers::run(args),
         Command::Tracks(args) => tracks::run(args),
         Command::Cars(args) => cars::run(args),
@@ -67,8 +85,14 @@ pub fn main() -> ExitCode {
         Command::Season(args) => season::run(args),
         Command::Compare(args) => season::compare(args),
         Command::Tune(args) => season::tune(args),
-    };
-    outcome.map_or_else(report, |()| ExitCode::SUCCESS)
+    }
+}
+
+/// The command that `word` may be a misspelling of.
+fn command_like(word: &str) -> Option<String> {
+    let cli = Cli::command();
+    race_formats::text::nearest(word, cli.get_subcommands().map(clap::Command::get_name))
+        .map(String::from)
 }
 
 fn report(error: anyhow::Error) -> ExitCode {
@@ -82,5 +106,7 @@ fn report(error: anyhow::Error) -> ExitCode {
     let message = format!("{error:#}");
     let lines: Vec<_> = message.lines().map(race_formats::text::printable).collect();
     output::note(format_args!("race: {}", lines.join("\n")));
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    let misused =
+        error.is::<Usage>() || error.downcast_ref().is_some_and(race_plugins::Error::is_usage);
+    ExitCode::from(if misused { 2 } else { 1 })
 }

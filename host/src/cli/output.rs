@@ -1,15 +1,39 @@
 //! What commands print. Results go to standard output, and messages to standard error.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use race_formats::text::printable;
 use serde::Serialize;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 use unicode_width::UnicodeWidthStr;
+
+/// The real standard output, once it is reserved.
+static RESERVED: OnceLock<File> = OnceLock::new();
 
 /// Prints text and a line end. Unlike `println!`, it does not panic on a closed pipe or a full disk.
 pub fn line(text: impl Display) -> Result<()> {
-    Ok(writeln!(io::stdout().lock(), "{text}")?)
+    let text = format!("{text}\n");
+    let written = match RESERVED.get() {
+        Some(mut real) => real.write_all(text.as_bytes()),
+        None => io::stdout().write_all(text.as_bytes()),
+    };
+    written.context("cannot write to standard output")
+}
+
+/// Keeps what anything else in the process prints out of a pipe or file that takes the results.
+pub fn reserve() -> Result<()> {
+    if RESERVED.get().is_none() && !is_terminal() {
+        let real = race_plugins::reserve_stdout()?;
+        RESERVED.get_or_init(|| real);
+    }
+    Ok(())
+}
+
+/// Whether the results go to a terminal.
+pub fn is_terminal() -> bool {
+    RESERVED.get().is_none() && io::stdout().is_terminal()
 }
 
 /// Prints a value as JSON.

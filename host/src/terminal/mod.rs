@@ -12,7 +12,7 @@ pub use screen::Screen;
 
 use anyhow::Result;
 use race_sim::Race;
-use std::io::{IsTerminal, stdin, stdout};
+use std::io::{IsTerminal, stdin};
 
 /// A race or a replay, as a view drives it.
 pub trait Feed {
@@ -41,7 +41,7 @@ pub enum Ending {
 /// `stdout_is_taken` those lines go to standard error.
 pub fn play(feed: &mut dyn Feed, stdout_is_taken: bool) -> Result<Ending> {
     let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    match stdout().is_terminal() && stdin().is_terminal() && !dumb && !stdout_is_taken {
+    match crate::cli::output::is_terminal() && stdin().is_terminal() && !dumb && !stdout_is_taken {
         true => live::play(feed),
         false => plain::play(feed, stdout_is_taken),
     }

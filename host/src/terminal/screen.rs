@@ -26,6 +26,7 @@ impl Screen {
             flag::register_conditional_default(number, Arc::clone(&closed))?;
             flag::register_usize(number, Arc::clone(&signal), number as usize)?;
         }
+        race_plugins::guard_terminal(true);
         Ok(Screen { terminal: ratatui::try_init()?, closed, signal })
     }
 
@@ -53,6 +54,7 @@ impl Drop for Screen {
         // There is nothing to be done about a terminal that has gone away.
         let _ = self.terminal.show_cursor();
         let _ = ratatui::try_restore();
+        race_plugins::guard_terminal(false);
         self.closed.store(true, Ordering::Relaxed);
         if let signal @ 1.. = self.signal.load(Ordering::Relaxed) {
             let _ = signal_hook::low_level::emulate_default_handler(signal as i32);

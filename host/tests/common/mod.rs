@@ -38,7 +38,11 @@ impl Folder {
     #[track_caller]
     pub fn output(&self, arguments: &str) -> String {
         let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
-        assert!(status.success(), "race {arguments}: {status}\n{}", String::from_utf8_lossy(&stderr));
+        assert!(
+            status.success(),
+            "race {arguments}: {status}\n{}",
+            String::from_utf8_lossy(&stderr)
+        );
         String::from_utf8(stdout).unwrap()
     }
 

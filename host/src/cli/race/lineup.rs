@@ -1,0 +1,168 @@
+//! Who races what, and where.
+
+use super::words::Words;
+use super::{Args, RuleArgs};
+use crate::cli::{self, Usage, output};
+use anyhow::{Result, anyhow};
+use race_api::tyre::Surface;
+use race_formats::car::setup::{self, Private};
+use race_formats::{car, text, track};
+use race_plugins::{Catalogue, Entry, Origin};
+use race_sim::{CarSpec, Entrant, RaceSpec, Rules, Track};
+use std::path::Path;
+
+/// The number of cars when neither that nor the drivers are given.
+const DEFAULT_CARS: usize = 6;
+/// For cars whose driver has no colour, or whose colour is taken.
+const PALETTE: [u32; 16] = [
+    0xe6194b, 0x3cb44b, 0xffe119, 0x4f7dff, 0xf58231, 0xb04fe0, 0x42d4f4, 0xf032e6, 0xbfef45,
+    0xfabed4, 0x469990, 0xdcbeff, 0xb5793a, 0xfffac8, 0xaaffc3, 0xffd8b1,
+];
+
+pub(super) struct Lineup {
+    pub spec: RaceSpec,
+    /// One for each entrant.
+    pub entries: Vec<Entry>,
+}
+
+impl Lineup {
+    pub fn new(args: &Args, words: &Words, catalogue: &Catalogue) -> Result<Lineup> {
+        let (track, rules) = (load_track(args, words)?, args.rules.with_laps(words.laps));
+        let car = car::load(&args.car)?;
+        car.warnings.iter().for_each(output::warn);
+        let field = field(args, words.cars, catalogue, &car.car, &rules)?;
+        let setups = named_setups(&args.setups, &field)?;
+
+        let mut tuned = Vec::new();
+        for entry in field.iter().cloned() {
+            let file =
+                setups.iter().find(|(driver, _)| is_called(&entry, driver)).map(|&(_, file)| file);
+            let wanted = setup::Entry {
+                driver: entry.stem(),
+                data_folder: entry.data_folder(),
+                file,
+                track: &track.name,
+            };
+            let setup::Tuned { car, private } = setup::apply(&car, &wanted)?;
+            let numbers = private.into_iter().filter_map(|(name, value)| match value {
+                Private::Number(number) => Some((name, number)),
+                Private::Text(_) => None,
+            });
+            tuned.push((entry.entrant(car), entry.with_private(numbers)));
+        }
+        let cars =
+            words.cars.unwrap_or(if args.drivers.is_empty() { DEFAULT_CARS } else { field.len() });
+        let (mut entrants, entries): (Vec<_>, Vec<_>) =
+            tuned.into_iter().cycle().take(cars).unzip();
+        paint(&mut entrants);
+        Ok(Lineup {
+            spec: RaceSpec { track: track.into(), entrants, rules, seed: args.seed },
+            entries,
+        })
+    }
+}
+
+impl RuleArgs {
+    fn with_laps(&self, laps: Option<u32>) -> Rules {
+        let usual = Rules::default();
+        Rules {
+            laps: laps.unwrap_or(usual.laps),
+            surface: Surface::from_number(self.surface).unwrap_or_default(),
+            noise: !self.no_noise,
+            fuel: self.fuel,
+            boost: self.boost,
+            rubber_band: self.rubber_band,
+            visibility: self.visibility,
+            ..usual
+        }
+    }
+}
+
+fn load_track(args: &Args, words: &Words) -> Result<Track> {
+    let name = words.track.clone().unwrap_or_else(|| track::default_name().into());
+    let loaded = track::load_with(&name, &track::Options { scale: args.scale, seed: args.seed });
+    let loaded = loaded.map_err(|error| match cli::command_like(&name.to_string_lossy()) {
+        Some(command) if !name.exists() => {
+            anyhow!("{error}\nor did you mean the command `race {command}`?")
+        }
+        _ => error.into(),
+    })?;
+    loaded.warnings.iter().for_each(output::warn);
+    Ok(loaded.track)
+}
+
+/// The drivers that were named, or else those that were found.
+fn field(
+    args: &Args,
+    cars: Option<usize>,
+    catalogue: &Catalogue,
+    car: &CarSpec,
+    rules: &Rules,
+) -> Result<Vec<Entry>> {
+    let named = !args.drivers.is_empty();
+    let mut field = if named {
+        let entries = catalogue.entries(&args.drivers)?;
+        entries.iter().try_for_each(|entry| entry.check_fit(car, rules))?;
+        entries
+    } else {
+        let found = catalogue.default_field(car, rules);
+        found.warnings.iter().for_each(output::warn);
+        found.entries
+    };
+    if field.is_empty() {
+        return Err(Usage("there is nobody to race: name a driver with -d".into()).into());
+    }
+    let room = cars.unwrap_or(if named { field.len() } else { DEFAULT_CARS });
+    for entry in field
+        .drain(room.min(field.len())..)
+        .filter(|entry| named || entry.origin() != Origin::Stock)
+    {
+        output::warn(format_args!(
+            "there is no car for `{}`; ask for more than {room}",
+            entry.name()
+        ));
+    }
+    Ok(field)
+}
+
+fn is_called(entry: &Entry, name: &str) -> bool {
+    [entry.name(), entry.stem()].iter().any(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// The driver and the file of each `--setup`.
+fn named_setups<'a>(
+    setups: &'a [String],
+    field: &[Entry],
+) -> Result<Vec<(&'a str, &'a Path)>, Usage> {
+    let split = |setup: &'a String| match setup.split_once('=') {
+        Some((driver, file)) if field.iter().any(|entry| is_called(entry, driver)) => {
+            Ok((driver, Path::new(file)))
+        }
+        Some((driver, _)) => {
+            let hint = text::suggestion(driver, field.iter().map(Entry::name));
+            Err(Usage(format!("--setup names `{driver}`, who is not in the race{hint}")))
+        }
+        None => {
+            Err(Usage(format!("say whose setup it is, as in --setup {}={setup}", field[0].name())))
+        }
+    };
+    setups.iter().map(split).collect()
+}
+
+/// Gives every car a colour of its own, for as long as the palette lasts.
+fn paint(entrants: &mut [Entrant]) {
+    let mut taken: Vec<u32> = vec![0];
+    let wanted: Vec<u32> = entrants.iter().map(|entrant| entrant.colour).collect();
+    let unlike = |a: u32, b: u32| {
+        a.to_le_bytes().into_iter().zip(b.to_le_bytes()).any(|(a, b)| a.abs_diff(b) > 48)
+    };
+    let distinct =
+        PALETTE.into_iter().filter(|&colour| wanted.iter().all(|&own| unlike(own, colour)));
+    let mut spare = distinct.chain(PALETTE.into_iter().cycle());
+    for entrant in entrants {
+        if taken.contains(&entrant.colour) {
+            entrant.colour = spare.next().unwrap_or_default();
+        }
+        taken.push(entrant.colour);
+    }
+}
