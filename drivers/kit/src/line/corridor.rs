@@ -35,6 +35,11 @@ impl Gate {
         [dx * self.left[1] - dy * self.left[0], dx * self.left[0] + dy * self.left[1]]
     }
 
+    /// The gate that all but holds a line to one offset.
+    pub(super) fn pinned(self, offset: f64) -> Gate {
+        Gate { span: [offset - 1e-4, offset + 1e-4], ..self }
+    }
+
     /// Shrinks the span to what it shares with another, but never to nothing.
     pub(super) fn narrow(&mut self, [right, left]: [f64; 2]) {
         let (right, left) = (self.span[0].max(right), self.span[1].min(left));
@@ -58,6 +63,18 @@ impl Corridor {
     /// The corridor for a car's centre by the given `routes`, `margin` metres inside the road's
     /// edges. Of two routes that replace the same road, the one that forks first is taken.
     pub fn new(track: &Track, routes: &[u32], envelope: &Envelope, margin: f64) -> Corridor {
+        Corridor::near(track, routes, envelope, margin, Corridor::smoothest)
+    }
+
+    /// The same, but past obstacles it takes the gaps nearest to the offsets that `wish` gives for
+    /// the open road.
+    pub fn near(
+        track: &Track,
+        routes: &[u32],
+        envelope: &Envelope,
+        margin: f64,
+        wish: impl Fn(&Corridor) -> Vec<f64>,
+    ) -> Corridor {
         let segments = segments_by(track, routes);
         let length: f64 = segments.iter().map(|segment| segment.length).sum();
         let surveyor = Surveyor::new(length, envelope, margin);
@@ -66,7 +83,7 @@ impl Corridor {
         routes.dedup();
         let mut corridor = Corridor { gates: surveyor.gates(&segments), routes, lap: track.length };
         let reach = hypot(body_length, body_width) / 2.0 + surveyor.spacing;
-        corridor.avoid(&track.obstacles, [reach, surveyor.clearance]);
+        corridor.avoid(&track.obstacles, [reach, surveyor.clearance], wish);
         corridor.refine(&surveyor);
         corridor
     }
@@ -79,11 +96,6 @@ impl Corridor {
             gate.narrow(shares.map(|share| right + (left - right) * share));
         }
         lane
-    }
-
-    /// The offset of the middle of each gate, m.
-    pub fn middle(&self) -> Vec<f64> {
-        self.gates.iter().map(|gate| (gate.span[0] + gate.span[1]) / 2.0).collect()
     }
 
     /// The index of the last gate at or before a lap distance.

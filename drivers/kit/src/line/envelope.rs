@@ -155,6 +155,11 @@ impl Envelope {
         self.surface.is_some()
     }
 
+    /// How far inside the edges a line must keep for the car to stay on the road, m.
+    pub fn least_margin(&self) -> f64 {
+        if self.is_point_mass() { 0.04 } else { 0.6 }
+    }
+
     /// A speed that the car never exceeds, m/s.
     pub fn top_speed(&self) -> f64 {
         self.top_speed

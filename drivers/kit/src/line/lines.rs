@@ -3,7 +3,7 @@
 use super::corridor::Corridor;
 use super::envelope::Envelope;
 use super::path::Line;
-use race_api::Track;
+use race_api::{Situation, Track};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The most gates, over all choices of route, that are worth planning in full.
@@ -17,13 +17,19 @@ pub struct Way {
     corridor: Corridor,
     envelope: Envelope,
     line: Line,
+    /// Whether the line's speeds are all that the driver dares, on any lane.
+    pub(super) learnt: bool,
     lanes: OnceLock<Vec<Line>>,
 }
 
 impl Way {
     /// The way whose racing line is `line`, which must run through the `corridor`'s gates.
     pub fn new(corridor: Corridor, envelope: Envelope, line: Line) -> Way {
-        Way { corridor, envelope, line, lanes: OnceLock::new() }
+        Way { corridor, envelope, line, learnt: false, lanes: OnceLock::new() }
+    }
+
+    pub(super) fn learnt(corridor: Corridor, envelope: Envelope, line: Line) -> Way {
+        Way { learnt: true, ..Way::new(corridor, envelope, line) }
     }
 
     /// The racing line.
@@ -56,12 +62,14 @@ impl Way {
             let edges = [[0.0, 0.2], [0.8, 1.0]].map(|part| self.corridor.lane(part).smoothest());
             // In traffic a car is seldom just where it should be, and needs grip to spare.
             let envelope = self.envelope.with_grip(0.98);
+            let caps = self.line.points().iter().filter(|_| self.learnt).map(|point| point.limit);
+            let caps: Vec<f64> = caps.collect();
             let lane = |share: f64, edge: &[f64]| {
                 let pairs = self.line.points().iter().zip(edge);
                 let offsets: Vec<f64> = pairs
                     .map(|(point, edge)| point.offset + (edge - point.offset) * share)
                     .collect();
-                Line::through(&self.corridor, &offsets, &envelope)
+                Line::capped(&self.corridor, &offsets, &envelope, &caps)
             };
             let sides = [0.3, 0.6, 1.0].map(|share| edges.each_ref().map(|edge| lane(share, edge)));
             let middle = lane(1.0, &self.corridor.lane([0.45, 0.55]).smoothest());
@@ -138,6 +146,20 @@ impl Lines {
     /// The index of the quickest way that runs over a segment.
     pub fn way_over(&self, segment: u32) -> usize {
         self.way_of[segment as usize]
+    }
+
+    /// The index of the way to drive on, for a car that has been on the `present` one: the quickest
+    /// that it can still take.
+    pub fn way_for(&self, present: usize, now: &Situation) -> usize {
+        let wanted = self.way_over(now.segment);
+        // Just after a fork the car is on both roads, and the race still counts it on the main one.
+        let outside =
+            |way: usize| self.ways[way].line.locate([now.x, now.y], now.distance).outside();
+        if wanted <= present || outside(present) > outside(wanted).max(0.0) + 2.0 {
+            wanted
+        } else {
+            present
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use super::path::{Line, Place, Point};
 use super::trial::{Trial, Verdict};
 use race_api::abi::RIVAL_RUNNING;
 use race_api::math::{hypot, round};
-use race_api::{Host, Rival, Situation, View};
+use race_api::{Host, Rival, Setup, Situation, View};
 use std::sync::Arc;
 
 /// The time from one decision to the next, s.
@@ -76,6 +76,15 @@ impl Navigator {
         }
     }
 
+    /// A navigator for the car that a driver is entered with. If it has rivals, the lanes are
+    /// planned now, so that no tick has to wait for them.
+    pub fn of(setup: &Setup, lines: Arc<Lines>) -> Navigator {
+        for way in lines.ways().iter().filter(|_| setup.car_count > 1) {
+            way.lane(1);
+        }
+        Navigator::new(lines, setup.car_index as usize)
+    }
+
     /// The lines that it drives.
     pub fn lines(&self) -> &Lines {
         &self.lines
@@ -115,7 +124,11 @@ impl Navigator {
     }
 
     fn decide(&mut self, view: &View) {
-        let rerouted = self.choose_way(view);
+        let way = self.lines.way_for(self.way, view);
+        let rerouted = way != self.way;
+        if rerouted {
+            (self.way, self.course) = (way, Course::default());
+        }
         let point = self.locate(view).point;
         let braking = self.wary.braking(&point.ground, view.speed / 2.0, 0.0).max(1.0);
         let horizon = (HORIZON.0 * view.speed).max(0.6 * view.speed * view.speed / braking);
@@ -195,26 +208,11 @@ impl Navigator {
     fn side_cost(&self, lane: usize, point: &Point) -> f64 {
         const SECONDS_A_METRE: f64 = 0.08;
         if self.side == 0.0 {
-            return 0.0;
+            // A learnt line is driven for its own sake, even where a lane is quicker.
+            return f64::from(self.way().learnt && lane != 0 && self.rivals.is_empty());
         }
         let ahead = self.way().lane(lane).at(point.along + HORIZON.1);
         SECONDS_A_METRE * ahead.room[usize::from(self.side > 0.0)]
-    }
-
-    /// Takes the quickest way that the car is on, and tells whether that is a change.
-    fn choose_way(&mut self, now: &Situation) -> bool {
-        let wanted = self.lines.way_over(now.segment);
-        if wanted == self.way {
-            return false;
-        }
-        // Just after a fork the car is on both roads, and the race still counts it on the main one.
-        let line = |way: usize| self.lines.ways()[way].line();
-        let outside = |way: usize| line(way).locate([now.x, now.y], now.distance).outside();
-        let change = wanted < self.way || outside(self.way) > outside(wanted).max(0.0) + 2.0;
-        if change {
-            (self.way, self.course) = (wanted, Course::default());
-        }
-        change
     }
 
     /// Forecasts the nearest of the cars that are within the horizon or just behind.

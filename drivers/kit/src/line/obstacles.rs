@@ -9,7 +9,12 @@ type Span = [f64; 2];
 
 impl Corridor {
     /// Keeps the car's centre `clearance` from every obstacle: m along the road, and across it.
-    pub(super) fn avoid(&mut self, obstacles: &[Obstacle], clearance: [f64; 2]) {
+    pub(super) fn avoid(
+        &mut self,
+        obstacles: &[Obstacle],
+        clearance: [f64; 2],
+        wish: impl Fn(&Corridor) -> Vec<f64>,
+    ) {
         if obstacles.is_empty() {
             return;
         }
@@ -28,7 +33,7 @@ impl Corridor {
         let gaps: Vec<_> = (self.gates.iter().zip(&mut blocked))
             .map(|(gate, blocked)| gaps_or_squeeze(gate.span, blocked, clearance[1]))
             .collect();
-        let chosen = thread(&gaps, &self.smoothest());
+        let chosen = thread(&gaps, &wish(self));
         self.gates.iter_mut().zip(chosen).for_each(|(gate, gap)| gate.span = gap);
     }
 }

@@ -34,9 +34,9 @@ impl Opening {
         let start = |back: f64| Gate {
             centre: [now.x - cos * back, now.y - sin * back],
             left: [-sin, cos],
-            span: pinned(0.0),
+
             distance: now.distance - back,
-            ..corridor.gates[first]
+            ..corridor.gates[first].pinned(0.0)
         };
         let mut gates = vec![start(1.0), start(0.0)];
         let mut last = &racing.points()[first];
@@ -52,14 +52,10 @@ impl Opening {
             }
         }
         for gate in gates.iter_mut().skip(2).rev().take(8) {
-            gate.span = pinned(racing.at_distance(gate.distance).offset);
+            *gate = gate.pinned(racing.at_distance(gate.distance).offset);
         }
         let stretch = Corridor { gates, routes: Vec::new(), lap: corridor.lap };
         let line = stretch.quickest_stretch(envelope, [now.speed, last.speed])?;
         Some(Opening { end: line.points().last()?.along - HANDOVER, line })
     }
-}
-
-fn pinned(offset: f64) -> [f64; 2] {
-    [offset - 1e-3, offset + 1e-3]
 }

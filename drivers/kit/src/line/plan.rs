@@ -9,11 +9,40 @@ use super::solver::{Effort, Problem, minimise};
 /// The lowest speed that is planned, m/s.
 const CRAWL: f64 = 0.2;
 
+/// What counts as smooth.
+#[derive(Clone, Copy, Debug)]
+pub struct Taste {
+    /// A metre of length costs as much as one of this curvature, 1/m. With none, a long turn would
+    /// be taken right round its outside.
+    pub shortness: f64,
+    /// How much more curvature costs at the end than at the start, from -1 to 1. More makes for a
+    /// late apex.
+    pub lateness: f64,
+}
+
+impl Taste {
+    /// What suits most cars and turns.
+    pub const PLAIN: Taste = Taste { shortness: 0.0045, lateness: 0.0 };
+
+    /// The offsets of the smoothest line from the first of some gates to the last.
+    pub(super) fn smoothest_stretch(self, gates: &[Gate]) -> Vec<f64> {
+        self.smoothest(Path { gates, closed: false })
+    }
+
+    fn smoothest(self, path: Path) -> Vec<f64> {
+        let bounds: Vec<_> = path.gates.iter().map(|gate| gate.span).collect();
+        let mut offsets = bounds.iter().map(|[right, left]| (right + left) / 2.0).collect();
+        let effort = Effort { first_weight: 0.1, last_weight: 1e-3, most_steps: 80 };
+        minimise(&Smoothest(path, self), &mut offsets, &bounds, effort);
+        offsets
+    }
+}
+
 impl Corridor {
     /// The offsets of the line of least curvature, m. It suits any car, and is some 3% slower than
     /// [`Corridor::quickest`].
     pub fn smoothest(&self) -> Vec<f64> {
-        self.smoothest_of(Path { gates: &self.gates, closed: true })
+        Taste::PLAIN.smoothest(Path { gates: &self.gates, closed: true })
     }
 
     /// The line of least lap time, with its path and its speeds optimised together.
@@ -25,16 +54,8 @@ impl Corridor {
 
     /// The quickest line from the first gate to the last, with at most these speeds there, m/s.
     pub(super) fn quickest_stretch(&self, envelope: &Envelope, ends: [f64; 2]) -> Option<Line> {
-        let offsets = self.smoothest_of(Path { gates: &self.gates, closed: false });
+        let offsets = Taste::PLAIN.smoothest_stretch(&self.gates);
         self.quickest_from(&offsets, envelope, Some(ends))
-    }
-
-    fn smoothest_of(&self, path: Path) -> Vec<f64> {
-        let mut offsets = self.middle();
-        let bounds: Vec<_> = self.gates.iter().map(|gate| gate.span).collect();
-        let effort = Effort { first_weight: 0.1, last_weight: 1e-3, most_steps: 80 };
-        minimise(&Smoothest(path), &mut offsets, &bounds, effort);
-        offsets
     }
 
     /// `None` if the car cannot drive these offsets at any speed, as on a slope too steep for it.
@@ -124,20 +145,20 @@ impl Path<'_> {
     }
 }
 
-struct Smoothest<'a>(Path<'a>);
+struct Smoothest<'a>(Path<'a>, Taste);
 
 impl Problem<3, 0> for Smoothest<'_> {
     const STRIDE: usize = 1;
 
     #[inline(always)]
     fn node<N: Number>(&self, index: usize, offsets: [N; 3]) -> (N, [N; 0]) {
-        // Length costs a little too, or a long turn would be taken right round its outside.
-        const LENGTH_COST: f64 = 2e-5;
-        if !self.0.bends_at(index) {
+        let Smoothest(path, Taste { shortness, lateness }) = *self;
+        if !path.bends_at(index) {
             return (offsets[1] * 0.0, []);
         }
-        let Corner { chords, curvature } = corner(self.0.gates, index, offsets);
-        ((curvature.squared() + LENGTH_COST) * (chords[0] + chords[1]), [])
+        let Corner { chords, curvature } = corner(path.gates, index, offsets);
+        let weight = 1.0 + lateness * (2.0 * index as f64 / path.gates.len() as f64 - 1.0);
+        ((curvature.squared() * weight + shortness * shortness) * (chords[0] + chords[1]), [])
     }
 }
 

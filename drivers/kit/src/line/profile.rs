@@ -26,15 +26,6 @@ impl Line {
         line.finish()
     }
 
-    /// The line through an offset at each gate, with a speed that is not to be exceeded at each, m/s.
-    pub fn with_speeds(corridor: &Corridor, offsets: &[f64], speeds: &[f64]) -> Line {
-        let mut line = Line::shaped(corridor, offsets);
-        for (point, &speed) in line.points.iter_mut().zip(speeds) {
-            (point.speed, point.limit) = (speed, speed);
-        }
-        line.finish()
-    }
-
     /// The line whose planned speed from each gate to the next is given.
     pub(super) fn with_chord_speeds(
         corridor: &Corridor,

@@ -8,8 +8,8 @@ use race_api::{Host, Pose, Situation};
 /// The most strokes that a line is drawn with.
 const STROKES: usize = 400;
 
-/// A whole line, for the rest of the race.
-pub(super) fn line(line: &Line, host: Host) {
+/// Draws a whole line on the layer `line`, for the rest of the race.
+pub fn line(line: &Line, host: Host) {
     let Some(layer) = host.layer("line", 0).map(|layer| layer.lasting()) else { return };
     let points = line.points();
     let corners = points.iter().step_by(points.len().div_ceil(STROKES));
@@ -18,8 +18,9 @@ pub(super) fn line(line: &Line, host: Host) {
     }
 }
 
-/// Where the next second would take the car on full right and full left steering.
-pub(super) fn feathers(now: &Situation, envelope: &Envelope, ground: &Ground, host: Host) {
+/// Draws on the layer `feathers` where the next second would take the car on full right and full
+/// left steering.
+pub fn feathers(now: &Situation, envelope: &Envelope, ground: &Ground, host: Host) {
     const PROBE: f64 = 0.02;
     let Some(layer) = host.layer("feathers", 0x66_cc_ff) else { return };
     let speed = envelope.corner_speed(ground, PROBE);

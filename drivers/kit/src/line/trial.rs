@@ -106,7 +106,8 @@ impl Trial<'_> {
         for i in (0..swerving).rev() {
             let curvature = survey.bearings[i].curvature;
             let corner = self.envelope.corner_speed(&survey.points[i].ground, curvature);
-            limits[i] = corner.min(self.entry_speed(survey, i, limits[i + 1]));
+            let dared = if self.way.learnt { limits[i] } else { f64::INFINITY };
+            limits[i] = corner.min(self.entry_speed(survey, i, limits[i + 1])).min(dared);
         }
         limits
     }
