@@ -4,6 +4,7 @@ use crate::data::DataFolder;
 use crate::package::Package;
 use crate::{Error, Info, Origin, ParameterKind};
 use race_api::abi;
+use race_formats::car::setup::Private;
 use race_formats::{file, text};
 use race_sim::{CarSpec, Entrant, Rules};
 use serde::{Deserialize, Serialize};
@@ -156,16 +157,24 @@ impl Entry {
         Ok(self)
     }
 
-    /// The entry with these private values from a car setup, in place of any that it had. They
-    /// follow the declared parameters, which win if a name is in both.
+    /// As [`Entry::with_setup`], for numbers alone.
     pub fn with_private<S: Into<String>>(
-        mut self,
+        self,
         values: impl IntoIterator<Item = (S, f64)>,
     ) -> Entry {
+        self.with_setup(
+            values.into_iter().map(|(name, number)| (name.into(), Private::Number(number))),
+        )
+    }
+
+    /// The entry with these private values from a car setup, in place of any that it had. They
+    /// follow the declared parameters, which win if a name is in both.
+    pub fn with_setup(mut self, values: impl IntoIterator<Item = (String, Private)>) -> Entry {
         self.values.truncate(self.info().parameters.len());
-        let private =
-            |(name, number): (S, f64)| Value { name: name.into(), number, ..Value::default() };
-        self.values.extend(values.into_iter().map(private));
+        self.values.extend(values.into_iter().map(|(name, value)| match value {
+            Private::Number(number) => Value { name, number, ..Value::default() },
+            Private::Text(text) => Value { name, text, ..Value::default() },
+        }));
         self
     }
 

@@ -2,6 +2,7 @@
 
 use race_formats::FileError;
 use race_formats::text::printable;
+use race_sim::Reason;
 use serde::{Deserialize, Serialize};
 
 /// Why drivers could not be entered or seated. It shows as text that is safe for a terminal.
@@ -55,6 +56,17 @@ pub enum Failure {
     BadOutput,
     /// Its `create` declined to take part.
     Refused,
+}
+
+impl From<Failure> for Reason {
+    fn from(failure: Failure) -> Reason {
+        match failure {
+            Failure::Crashed | Failure::Refused => Reason::Crashed,
+            Failure::Timeout => Reason::Timeout,
+            Failure::Memory => Reason::Memory,
+            Failure::BadOutput => Reason::BadOutput,
+        }
+    }
 }
 
 /// A driver's failure.

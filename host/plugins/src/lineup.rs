@@ -7,7 +7,7 @@ use crate::store::Shelf;
 use crate::worker::{Crew, Order, Phase};
 use crate::{Entry, Error, Failure, Fault, Notes, Occupant, Origin, Pilot, Report, linux};
 use race_api::abi;
-use race_sim::{Race, Reason};
+use race_sim::Race;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -321,14 +321,8 @@ impl Lineup {
     fn retire_failures(&mut self, race: &mut Race) {
         self.faults.sort_by_key(|(car, _)| *car);
         for (car, Fault { failure, detail }) in self.faults.drain(..) {
-            let reason = match failure {
-                Failure::Crashed | Failure::Refused => Reason::Crashed,
-                Failure::Timeout => Reason::Timeout,
-                Failure::Memory => Reason::Memory,
-                Failure::BadOutput => Reason::BadOutput,
-            };
             *race.controls_mut(car) = abi::Controls::NONE;
-            race.retire(car, reason, detail);
+            race.retire(car, failure.into(), detail);
         }
     }
 }

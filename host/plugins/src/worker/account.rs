@@ -100,17 +100,17 @@ impl Account {
         let Budgets { planning, tick, reserve, .. } = self.budgets;
         match self.phase {
             Phase::Planning => {
-                format!("it took over {planning} s to load or plan (--planning-time)")
+                format!("it took over {planning} s to load or plan (--planning-budget)")
             }
             Phase::FirstTick => {
                 format!(
-                    "its first tick took over twice the reserve of {reserve} s (--reserve-time)"
+                    "its first tick took over twice the reserve of {reserve} s (--reserve-budget)"
                 )
             }
             Phase::Racing => format!(
-                "it used up {tick} s a tick (--tick-time) and a reserve of {reserve} s (--reserve-time)"
+                "it used up {tick} s a tick (--tick-budget) and a reserve of {reserve} s (--reserve-budget)"
             ),
-            Phase::Leaving => format!("its `destroy` took over {reserve} s (--reserve-time)"),
+            Phase::Leaving => format!("its `destroy` took over {reserve} s (--reserve-budget)"),
         }
     }
 }

@@ -12,7 +12,10 @@ const HEAP_OVERFLOW: i32 = 203;
 
 pub(super) fn out_of_memory(budgets: &Budgets) -> Fault {
     let limit = budgets.memory;
-    Fault::new(Failure::Memory, format!("it needed more than {limit} MiB of memory (--memory)"))
+    Fault::new(
+        Failure::Memory,
+        format!("it needed more than {limit} MiB of memory (--memory-budget)"),
+    )
 }
 
 pub(super) fn flood() -> Fault {

@@ -1,0 +1,87 @@
+//! Building the test drivers, and racing them.
+
+pub use crate::common::Folder;
+use race_plugins::{Catalogue, Entry, Options};
+use race_sim::{CarSpec, Race, RaceSpec, Rules};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub fn source(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+impl Folder {
+    /// Builds a C fixture as `LIBRARY.so`, with a driver that is named after that file.
+    pub fn build(&self, fixture: &str, library: &str, flags: &[&str]) -> &Folder {
+        let name = format!("-DNAME=\"{}\"", library.rsplit('/').next().unwrap());
+        let status = Command::new("cc")
+            .args(["-shared", "-fPIC", "-w", &name, "-I"])
+            .arg(source("../driver-api/include"))
+            .args(flags)
+            .arg(source(&format!("tests/confinement/fixtures/{fixture}.c")))
+            .args(["-lm", "-o"])
+            .arg(self.write(&format!("{library}.so"), ""))
+            .status();
+        assert!(status.unwrap().success());
+        self
+    }
+
+    /// The result and the messages of a one-lap race, which must succeed.
+    #[track_caller]
+    pub fn race(&self, cars: usize, arguments: &str) -> (Value, String) {
+        let command = format!("oval {cars} 1 fast --json {arguments}");
+        let output = self.command(&command).output().unwrap();
+        let messages = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "race {command}: {}\n{messages}", output.status);
+        (serde_json::from_slice(&output.stdout).unwrap(), messages)
+    }
+
+    /// The drivers in this folder, for tests of the library.
+    pub fn catalogue(&self, options: Options) -> Catalogue {
+        let worker = vec![env!("CARGO_BIN_EXE_race").into()];
+        Catalogue::new(Options { folders: Some(vec![self.path("")]), worker, ..options })
+    }
+}
+
+pub fn trusting(trust: bool) -> Options {
+    Options { trust, ..Options::default() }
+}
+
+/// The result of the car in a grid slot, from 1.
+pub fn car(result: &Value, grid: usize) -> &Value {
+    result["cars"].as_array().unwrap().iter().find(|car| car["grid"] == grid).unwrap()
+}
+
+pub fn spec(track: &str, entries: &[Entry], seed: u64) -> RaceSpec {
+    RaceSpec {
+        track: race_formats::track::load(track).unwrap().track.into(),
+        entrants: entries.iter().map(|entry| entry.entrant(CarSpec::PointMass)).collect(),
+        rules: Rules { laps: 1, ..Rules::default() },
+        seed,
+    }
+}
+
+pub fn on_the_oval(entries: &[Entry]) -> Race {
+    Race::new(spec("oval", entries, 0)).unwrap()
+}
+
+/// Waits for something that another process is about to do.
+#[track_caller]
+pub fn eventually<T>(mut happened: impl FnMut() -> Option<T>) -> T {
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(10));
+    (0..6000).find_map(|_| happened().or_else(|| (pause(), None).1)).expect("it never happened")
+}
+
+/// The workers of a host, in the order in which it started them.
+pub fn workers_of(host: u32) -> Vec<u32> {
+    let processes = std::fs::read_dir("/proc").unwrap().flatten();
+    let numbers = processes.filter_map(|process| process.file_name().to_str()?.parse().ok());
+    numbers.filter(|&process| status(process).get(1) == Some(&host.to_string())).collect()
+}
+
+/// The fields of a process's status from its state on; none if it is gone.
+pub fn status(process: u32) -> Vec<String> {
+    let line = std::fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
+    line.rsplit(')').next().unwrap().split_whitespace().map(String::from).collect()
+}
