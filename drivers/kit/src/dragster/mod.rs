@@ -19,5 +19,5 @@ mod search;
 pub use rules::{
     Buttons, MAX_ENGINE_SPEED, MAX_SPEED, PHASES, State, TOP_GEAR, TURBO_ENGINE_SPEED,
 };
-pub use run::{COUNTDOWN_STEPS, LAST_STEP, LINE, Outcome, Play, Run, Time};
+pub use run::{COUNTDOWN_STEPS, LAST_STEP, LINE, Outcome, Play, Run, STEP_LENGTH, Time};
 pub use search::{Optimum, solve};

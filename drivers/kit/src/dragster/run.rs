@@ -11,6 +11,9 @@ pub const COUNTDOWN_STEPS: i32 = 79;
 /// The last step that the clock can show.
 pub const LAST_STEP: i32 = 2994;
 
+/// What a step adds to the clock, s.
+pub const STEP_LENGTH: f64 = 0.0334;
+
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
@@ -28,7 +31,7 @@ pub enum Outcome {
 /// hundredth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Time {
-    /// The steps taken since the start, of 0.0334 s each.
+    /// The steps taken since the start.
     pub steps: u32,
 }
 
@@ -134,6 +137,20 @@ impl Play {
             _ => self.countdown.iter().nth_back(step.unsigned_abs() as usize),
         };
         listed.copied().unwrap_or_default()
+    }
+
+    /// Sets the buttons in a step, which must be one that a run can have.
+    pub fn set(&mut self, step: i32, buttons: Buttons) {
+        if let Ok(index) = usize::try_from(step - 1) {
+            self.inputs.resize(self.inputs.len().max(index + 1), Buttons::NONE);
+            self.inputs[index] = buttons;
+        } else if buttons != self.buttons(step) {
+            let from_end = step.unsigned_abs() as usize + 1;
+            let missing = from_end.saturating_sub(self.countdown.len());
+            self.countdown.splice(..0, vec![Buttons::NONE; missing]);
+            let index = self.countdown.len() - from_end;
+            self.countdown[index] = buttons;
+        }
     }
 
     /// The run after each of its steps, up to the one that ends it.

@@ -1,5 +1,5 @@
 use crate::{OPTIMA, play};
-use race_dragster::{Buttons, LINE, Outcome, State, Time, plot};
+use race_dragster::{Buttons, LINE, Outcome, Play, State, Time, plot};
 
 #[test]
 fn all_transitions_have_the_checksum_of_the_console_game() {
@@ -35,6 +35,15 @@ fn releasing_the_clutch_is_a_false_start_until_step_1() {
 fn eleven_steps_of_throttle_out_of_gear_blow_the_engine() {
     let run = play("2222222222", "2").result(3);
     assert_eq!((run.outcome, run.step), (Some(Outcome::Blown), 1));
+}
+
+#[test]
+fn a_play_written_down_step_by_step_keeps_its_steps() {
+    for original in [play("1000", ""), play("2023", "202")] {
+        let mut copy = Play::default();
+        original.steps(0).take(82).for_each(|run| copy.set(run.step, run.buttons));
+        assert_eq!(copy, original);
+    }
 }
 
 #[test]

@@ -1,8 +1,48 @@
 //! `race dragster`.
 
-#[derive(clap::Args)]
-pub struct Args {}
+mod attempt;
+mod contest;
+mod game;
+mod report;
+mod run_list;
+mod solve;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+use clap::builder::RangedI64ValueParser;
+use race_dragster::PHASES;
+
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    contest: contest::ContestArgs,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Find the best possible run by exhaustive search
+    Solve(solve::Args),
+    /// Play an input list
+    Run(run_list::Args),
+    /// Race a driver yourself, in the terminal
+    Play(game::Args),
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    match args.command {
+        Some(Command::Solve(args)) => solve::run(args),
+        Some(Command::Run(args)) => run_list::run(args),
+        Some(Command::Play(args)) => game::play(args),
+        None => contest::run(args.contest),
+    }
+}
+
+fn offset_parser() -> RangedI64ValueParser<u8> {
+    clap::value_parser!(u8).range(0..i64::from(PHASES))
+}
+
+/// The offset that was asked for, or else all.
+fn offsets(only: Option<u8>) -> Vec<u8> {
+    only.map_or_else(|| (0..PHASES).collect(), |offset| vec![offset])
 }

@@ -1,0 +1,90 @@
+//! The game in the terminal: `race dragster play`, and `--watch`.
+
+mod heat;
+mod keys;
+mod show;
+mod view;
+
+use super::attempt::Racer;
+use super::report::{Export, account};
+use super::{offset_parser, offsets};
+use crate::cli::output;
+use crate::cli::trust::Trust;
+use anyhow::Result;
+use heat::{Heat, Lane};
+use race_dragster::{InputList, Run};
+use race_plugins::Catalogue;
+use show::Show;
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+pub use show::require_terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The driver to race against
+    #[arg(short, long, value_name = "NAME|PATH[:key=value…]", default_value = "shifter")]
+    driver: String,
+    /// Keep to this offset, instead of taking each in turn
+    #[arg(long, value_name = "N", value_parser = offset_parser())]
+    offset: Option<u8>,
+    /// The pace, from 0.05 to 1 of the console's
+    #[arg(long, default_value_t = 1.0, value_parser = parse_speed)]
+    speed: f64,
+    /// Save your best run as an input list (OUT.txt) or a plot (OUT.svg)
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    trust: Trust,
+}
+
+fn parse_speed(text: &str) -> Result<f64, &'static str> {
+    let speed = text.parse().ok().filter(|speed| (0.05..=1.0).contains(speed));
+    speed.ok_or("give a number from 0.05 to 1")
+}
+
+/// Lets a person race a driver until they quit.
+pub fn play(args: Args) -> Result<()> {
+    let export = args.output.as_deref().map(Export::to).transpose()?;
+    require_terminal("race dragster play")?;
+    let offsets = offsets(args.offset);
+    let entry = Catalogue::new(args.trust.options()?).entry(&args.driver)?;
+    let rival = Racer::try_out(&entry, &offsets, 0)?;
+    let runs = race_heats(&rival, args.speed)?;
+    let merit = |run: &Run| (run.time().map(Reverse), run.distance);
+    let Some(best) = runs.iter().max_by_key(|list| merit(&list.play.result(list.offset))) else {
+        return Ok(());
+    };
+    output::line(format_args!("Your best run. {}", account(&best.play.result(best.offset))))?;
+    export.map_or(Ok(()), |export| export.write(best))
+}
+
+/// The runs that the player saw through to their end.
+fn race_heats(rival: &Racer, speed: f64) -> Result<Vec<InputList>> {
+    let mut show = Show::open(speed, true)?;
+    let mut runs = Vec::new();
+    for attempt in rival.attempts.iter().cycle() {
+        let offset = attempt.run.offset;
+        let mut heat = Heat::new(vec![Lane::player(offset), Lane::driver(rival, attempt)]);
+        let goes_on = show.present(&mut heat)?;
+        if heat.lanes[0].has_stopped() {
+            runs.push(InputList { offset, play: heat.recording });
+        }
+        if !goes_on {
+            break;
+        }
+    }
+    Ok(runs)
+}
+
+/// Shows the drivers' runs side by side, one offset after another.
+pub fn watch(racers: &[Racer]) -> Result<()> {
+    let mut show = Show::open(1.0, false)?;
+    for index in 0..racers.first().map_or(0, |racer| racer.attempts.len()) {
+        let lanes = racers.iter().map(|racer| Lane::driver(racer, &racer.attempts[index]));
+        if !show.present(&mut Heat::new(lanes.collect()))? {
+            break;
+        }
+    }
+    Ok(())
+}
