@@ -18,15 +18,20 @@
 
 mod axle;
 mod basics;
+mod blocks;
 mod handling;
 mod pedals;
 mod pit_plan;
 mod recovery;
 mod stuck;
+mod traffic;
+pub mod yoke;
 
 pub use crate::line::Demand;
 pub use basics::Basics;
+pub use blocks::{Block, Blocks};
 pub use handling::Handling;
 pub use pit_plan::PitPlan;
 pub use recovery::Recovery;
 pub use stuck::stuck;
+pub use traffic::{Neighbour, Traffic};

@@ -1,0 +1,169 @@
+//! Obstacles and slow cars as intervals across the road, and the gaps between them.
+
+use super::Neighbour;
+use race_api::math::round;
+use race_api::{Car, Obstacle, Situation, Track};
+use std::ops::Range;
+
+/// The angle that a car's body may make with the road as it passes something, rad.
+const YAW: f64 = 0.3;
+/// A gap that is this wide, m, is as good as any wider one.
+const AMPLE: f64 = 2.0;
+
+/// A part of the road that a car's centre must keep out of.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Block {
+    /// Where it starts and ends, m ahead of the car.
+    pub along: [f64; 2],
+    /// Its right end and its left, m from the centre line, positive to the left.
+    pub across: [f64; 2],
+    /// The gap that was chosen beside it, measured like `across`.
+    pub gap: [f64; 2],
+}
+
+/// The blocks ahead of a car.
+#[derive(Clone, Debug)]
+pub struct Blocks {
+    blocks: Vec<Block>,
+    /// The track's obstacles, whose `along` is lap distance, each with its segment and route.
+    fixed: Vec<(Block, [u32; 2])>,
+    /// The main segments that each alternative route replaces.
+    replaced: Vec<Range<u32>>,
+    lap: f64,
+    size: [f64; 2],
+}
+
+impl Blocks {
+    /// For a car on a track.
+    pub fn new(track: &Track, car: &Car) -> Blocks {
+        let fixed = track.obstacles.iter().map(|o| (footprint(track, o), [o.segment, o.route]));
+        let end = |rejoin: u32| if rejoin == 0 { track.main_count as u32 } else { rejoin };
+        Blocks {
+            blocks: Vec::new(),
+            fixed: fixed.collect(),
+            replaced: track.routes.iter().map(|route| route.fork..end(route.rejoin)).collect(),
+            lap: track.length,
+            size: [car.length, car.width],
+        }
+    }
+
+    /// Starts afresh with the track's obstacles within `reach` metres, for a car that takes these
+    /// alternative `routes`.
+    pub fn look(&mut self, now: &Situation, reach: f64, routes: &[u32]) {
+        self.blocks.clear();
+        for index in 0..self.fixed.len() {
+            let (block, [segment, route]) = self.fixed[index];
+            let bypassed =
+                |&taken: &u32| taken > 0 && self.replaced[taken as usize - 1].contains(&segment);
+            let met =
+                if route == 0 { !routes.iter().any(bypassed) } else { routes.contains(&route) };
+            let laps = round((block.along[0] - now.distance) / self.lap);
+            let along = block.along.map(|distance| distance - now.distance - laps * self.lap);
+            if met && along[0] < reach {
+                self.add(along, block.across);
+            }
+        }
+    }
+
+    /// Adds a box, given as for a [`Block`], and widens it by the size of the car.
+    pub fn add(&mut self, [near, far]: [f64; 2], [right, left]: [f64; 2]) {
+        let [length, width] = self.size;
+        let [reach, clearance] = [length / 2.0 + 1.0, (width + YAW * length) / 2.0 + 0.3];
+        if far + reach > 0.0 {
+            let (along, across) =
+                ([near - reach, far + reach], [right - clearance, left + clearance]);
+            self.blocks.push(Block { along, across, gap: [0.0; 2] });
+        }
+    }
+
+    /// Adds a slow car, from where it is to where it will be passed.
+    pub fn add_car(&mut self, now: &Situation, other: &Neighbour) {
+        let [length, width] = self.size;
+        let time = (other.ahead.max(0.0) / other.closing.max(1.0)).min(4.0);
+        let along = [other.ahead - length / 2.0, other.ahead + length / 2.0 + other.speed * time];
+        let offset = now.offset + other.left;
+        let later = offset + (other.drift + now.lateral_speed) * time.min(1.0);
+        // It may be standing across the road.
+        let half = (width + length) / 4.0;
+        self.add(along, [offset.min(later) - half, offset.max(later) + half]);
+    }
+
+    /// Chooses each block's gap. Blocks that overlap along the road count as one cluster. At a
+    /// distance ahead, `road` gives the offsets that the car's centre may take, and `wished` the one
+    /// that it would like.
+    pub fn thread(
+        &mut self,
+        road: impl Fn(f64) -> [f64; 2],
+        wished: impl Fn(f64) -> f64,
+    ) -> &[Block] {
+        self.blocks.sort_by(|a, b| a.along[0].total_cmp(&b.along[0]));
+        for index in 0..self.blocks.len() {
+            let own = self.blocks[index];
+            let level =
+                |other: &&Block| other.along[0] < own.along[1] && other.along[1] > own.along[0];
+            let place = (own.along[0].max(0.0) + own.along[1]) / 2.0;
+            let before = self.blocks[..index].iter().rfind(level);
+            let wished = before.map_or(wished(place), |block| (block.gap[0] + block.gap[1]) / 2.0);
+            let cluster = self.blocks.iter().filter(level).map(|block| block.across);
+            self.blocks[index].gap = best_gap(road(place), cluster, wished);
+        }
+        &self.blocks
+    }
+
+    /// The blocks, nearest first once they are threaded.
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+}
+
+/// The gap among some intervals on a road that is wide enough and nearest to a wished offset. If
+/// they shut the road, it is the place where they overlap least.
+fn best_gap(
+    road: [f64; 2],
+    blocked: impl Iterator<Item = [f64; 2]> + Clone,
+    wished: f64,
+) -> [f64; 2] {
+    // A gap starts at the right edge or at an interval's left end, and runs to the next right end.
+    let starts = blocked.clone().map(|[_, left]| left.max(road[0])).chain([road[0]]);
+    let gaps = starts.map(|start| {
+        let beyond = blocked.clone().filter(|[_, left]| *left > start);
+        [start, beyond.map(|[right, _]| right).fold(road[1], f64::min)]
+    });
+    let cost = |[right, left]: &[f64; 2]| {
+        let (width, detour) = (left - right, (right - wished).max(wished - left).max(0.0));
+        detour - width.min(AMPLE) - 100.0 * width.min(0.0)
+    };
+    let [right, left] = gaps.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(road);
+    let middle = (right + left) / 2.0;
+    [right.min(middle), left.max(middle)]
+}
+
+/// The lap distances and the offsets that an obstacle covers.
+fn footprint(track: &Track, obstacle: &Obstacle) -> Block {
+    let segment = &track.segments[obstacle.segment as usize];
+    let centre = segment.project([obstacle.x, obstacle.y], segment.length / 2.0)[0];
+    let corners = obstacle.corners().map(|corner| segment.project(corner, centre));
+    let [along, across] = [0, 1].map(|axis| {
+        let values = corners.map(|corner| corner[axis]).into_iter();
+        [values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max)]
+    });
+    Block { along: along.map(|along| obstacle.distance + along - centre), across, gap: [0.0; 2] }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::best_gap;
+
+    #[test]
+    fn overlapping_intervals_merge_and_the_nearest_open_gap_wins() {
+        let blocked = [[-2.0, 1.0], [0.5, 4.0], [-9.0, -5.0]];
+        assert_eq!(best_gap([-10.0, 10.0], blocked.into_iter(), 0.7), [-5.0, -2.0]);
+        assert_eq!(best_gap([-10.0, 10.0], blocked.into_iter(), 2.0), [4.0, 10.0]);
+    }
+
+    #[test]
+    fn a_shut_road_is_tried_where_the_overlap_is_least() {
+        let blocked = [[-6.0, 1.0], [0.0, 8.0]];
+        assert_eq!(best_gap([-4.0, 4.0], blocked.into_iter(), 3.0), [0.5, 0.5]);
+    }
+}

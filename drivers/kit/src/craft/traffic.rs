@@ -1,0 +1,192 @@
+//! The cars around, placed along the road and across it.
+
+use race_api::abi::RIVAL_RUNNING;
+use race_api::math::{hypot, round};
+use race_api::{Car, Situation, View};
+
+/// Below this speed, m/s, a car counts as an obstacle.
+const SLOW: f64 = 8.0;
+/// How far behind the field is watched, m.
+const MIRROR: f64 = 40.0;
+/// The gap that is kept to a car ahead: m, and s at the follower's speed.
+const HEADWAY: (f64, f64) = (1.2, 0.07);
+/// How firmly the speed is held to a safe one, 1/s.
+const FOLLOWING_GAIN: f64 = 4.0;
+/// The longest that a sideways drift is expected to last, s.
+const DRIFT_TIME: f64 = 0.8;
+/// The speed at which a car noses past one that stands in its way, m/s.
+const NOSING: f64 = 2.5;
+
+/// Another car, as the driver sees it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Neighbour {
+    /// Its index.
+    pub car: u32,
+    /// How far its centre is ahead along the road, m; negative behind.
+    pub ahead: f64,
+    /// How far its centre is to the left across the road, m.
+    pub left: f64,
+    /// Its speed along the road, m/s.
+    pub speed: f64,
+    /// How fast `ahead` shrinks, m/s.
+    pub closing: f64,
+    /// How fast `left` grows, m/s.
+    pub drift: f64,
+    /// From its centre to the edges of the road, m: the right, then the left.
+    pub room: [f64; 2],
+    /// Whether it is slowing.
+    pub braking: bool,
+    /// Its laps completed.
+    pub laps_done: i32,
+}
+
+impl Neighbour {
+    /// Whether it is so slow that it is better avoided than raced.
+    pub fn is_slow(&self, now: &Situation) -> bool {
+        self.speed < SLOW && (self.closing > 0.5 * SLOW || self.speed < 1.0) && now.time > 3.0
+            || self.speed < 0.3 * now.speed
+    }
+
+    /// Where it may be across the road within `time`, s: the least and the greatest `left`.
+    pub fn sweep(&self, time: f64) -> [f64; 2] {
+        let later = self.left + self.drift * time.min(DRIFT_TIME);
+        [self.left.min(later), self.left.max(later)]
+    }
+}
+
+/// The cars around one car, nearest first.
+#[derive(Clone, Debug)]
+pub struct Traffic {
+    neighbours: Vec<Neighbour>,
+    length: f64,
+    width: f64,
+    lap: f64,
+}
+
+impl Traffic {
+    /// For cars of this size on a lap of this length, m.
+    pub fn new(car: &Car, lap: f64) -> Traffic {
+        Traffic { neighbours: Vec::new(), length: car.length, width: car.width, lap }
+    }
+
+    /// The length and the width of a car, m.
+    pub fn size(&self) -> [f64; 2] {
+        [self.length, self.width]
+    }
+
+    /// The neighbours, nearest first.
+    pub fn neighbours(&self) -> &[Neighbour] {
+        &self.neighbours
+    }
+
+    /// Looks at the cars ahead and alongside, and at those behind if the driver watches the field.
+    pub fn look(&mut self, view: &View) {
+        self.neighbours.clear();
+        for car in view.nearby() {
+            let left = ((car.to_right - car.to_left) - (view.to_right - view.to_left)) / 2.0;
+            let along = (car.speed * car.speed - car.lateral_speed * car.lateral_speed).max(0.0);
+            let oncoming = car.ahead_speed + view.speed < 0.0 && car.ahead < 4.0 * self.length;
+            let seen = Neighbour {
+                car: car.car,
+                left,
+                speed: if oncoming { 0.0 } else { along.sqrt() },
+                drift: car.lateral_speed - view.lateral_speed,
+                room: [car.to_right, car.to_left],
+                braking: car.braking != 0,
+                laps_done: car.laps_done,
+                ..Neighbour::default()
+            };
+            self.add(view, seen, car.distance, hypot(car.ahead, car.left));
+        }
+        self.look_behind(view);
+        self.neighbours.sort_by(|a, b| a.ahead.abs().total_cmp(&b.ahead.abs()));
+    }
+
+    fn look_behind(&mut self, view: &View) {
+        for (car, rival) in (0..).zip(view.field()) {
+            let gap = self.gap(view, rival.distance);
+            let racing = rival.state == RIVAL_RUNNING && rival.in_pit_lane == 0;
+            if !(-MIRROR..0.0).contains(&gap)
+                || !racing
+                || self.neighbours.iter().any(|n| n.car == car)
+            {
+                continue;
+            }
+            let left = rival.offset - view.offset;
+            let seen = Neighbour {
+                car,
+                left,
+                speed: hypot(rival.vx, rival.vy),
+                room: [view.to_right + left, view.to_left - left],
+                laps_done: rival.laps_done,
+                ..Neighbour::default()
+            };
+            self.add(view, seen, rival.distance, hypot(rival.x - view.x, rival.y - view.y));
+        }
+    }
+
+    /// Adds a car at a lap distance that is `apart` metres away, unless it is on another route.
+    fn add(&mut self, now: &Situation, seen: Neighbour, distance: f64, apart: f64) {
+        let gap = self.gap(now, distance);
+        if apart < 2.0 * hypot(gap, seen.left) + self.width {
+            let ahead = (apart * apart - seen.left * seen.left).max(0.0).sqrt().copysign(gap);
+            self.neighbours.push(Neighbour {
+                ahead,
+                closing: now.forward_speed - seen.speed,
+                ..seen
+            });
+        }
+    }
+
+    fn gap(&self, now: &Situation, distance: f64) -> f64 {
+        let gap = distance - now.distance;
+        gap - round(gap / self.lap) * self.lap
+    }
+
+    /// Whether a car overlaps this one along the road, or is about to from another lane.
+    pub fn is_alongside(&self, other: &Neighbour) -> bool {
+        let soon = other.ahead - DRIFT_TIME * other.closing;
+        let reach = self.length + 1.5;
+        let level = other.ahead.min(soon) < reach && other.ahead.max(soon) > -reach;
+        level && (other.left.abs() > 0.6 * self.width || other.ahead.abs() < 0.8 * self.length)
+    }
+
+    /// The side to pass a car on: 1 left, -1 right, or `None` if neither has room. It is the side
+    /// already taken, or else the `inside` of the coming turn.
+    pub fn passing_side(&self, other: &Neighbour, inside: f64) -> Option<f64> {
+        let near = other.ahead < 2.0 * self.length + 1.5 * other.closing;
+        let first = match other.left.abs() > 0.5 * self.width && near || inside == 0.0 {
+            true => -other.left.signum(),
+            false => inside,
+        };
+        let fits = |side: &f64| other.room[usize::from(*side > 0.0)] > 1.5 * self.width + 1.0;
+        [first, -first].into_iter().find(fits)
+    }
+
+    /// The greatest acceleration, m/s², that keeps the car off another. It can slow by `braking`,
+    /// m/s², and will have moved `shift` metres to the left by where a slow car stands.
+    pub fn following(&self, now: &Situation, other: &Neighbour, braking: f64, shift: f64) -> f64 {
+        let gap = other.ahead - self.length;
+        let slow = other.is_slow(now);
+        let [right, left] = match slow && gap > 0.3 * now.speed {
+            true => [other.left - shift; 2],
+            false => other.sweep(gap.max(0.0) / other.closing.max(1.0) + 0.3),
+        };
+        let clearance = self.width + 0.3;
+        if other.ahead < 0.3 * self.length || right > clearance || left < -clearance {
+            return f64::INFINITY;
+        }
+        // It takes room to steer round a car that stands.
+        let spare = gap - HEADWAY.0 - HEADWAY.1 * now.speed - if slow { self.length } else { 0.0 };
+        let mut safe = (other.speed * other.speed + 1.4 * braking * spare).max(0.0).sqrt();
+        if spare < 0.0 {
+            safe = safe.min(other.speed + 0.7 * spare);
+        } else if !other.braking {
+            safe = safe.max(other.speed + (0.3 * braking * spare).sqrt().min(spare));
+        }
+        let safe = safe.max(if slow && gap > 1.0 { NOSING } else { 0.0 });
+        let slowing =
+            if other.braking || slow { 0.6 * braking * (now.speed / 10.0).min(1.0) } else { 0.0 };
+        FOLLOWING_GAIN * (safe - now.speed) - slowing
+    }
+}

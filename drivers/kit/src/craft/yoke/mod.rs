@@ -1,0 +1,218 @@
+//! The virtual yoke: a stack of layers, each of which adjusts the steering and the throttle that the
+//! one before passes down.
+//!
+//! A [`YokeDriver`] follows the racing line, and then asks its layers: [`Avoidance`] and a
+//! [`Personality`] in the stock characters, and any of your own.
+//!
+//! ```no_run
+//! # fn example(setup: &race_api::Setup, view: &race_api::View) -> race_api::Controls {
+//! use race_kit::craft::yoke::{Avoidance, Scene, Yoke, YokeDriver, YokeLayer};
+//!
+//! /// Takes the first lap gently.
+//! struct ColdTyres;
+//!
+//! impl YokeLayer for ColdTyres {
+//!     fn adjust(&mut self, scene: &Scene, yoke: &mut Yoke) {
+//!         if scene.view.laps_done < 1 {
+//!             yoke.limit_throttle(0.3);
+//!         }
+//!     }
+//! }
+//!
+//! let mut driver = YokeDriver::new(setup, 1.02).with(Avoidance::of(setup)).with(ColdTyres);
+//! driver.drive(view)
+//! # }
+//! ```
+
+mod avoidance;
+mod following;
+mod moves;
+mod personality;
+mod traits;
+
+pub use avoidance::Avoidance;
+pub use personality::Personality;
+pub use traits::Traits;
+
+use super::{Basics, Demand, Traffic};
+use crate::line::{Line, Point, sketch};
+use following::LineFollowing;
+use race_api::{Controls, Setup, View, abi};
+
+/// What a driver that uses a [`YokeDriver`] should declare.
+pub const FLAGS: u32 =
+    abi::DRIVES_POINT_MASS | abi::DRIVES_ENGINE_CAR | abi::SHARES_LIBRARY | abi::WATCHES_FIELD;
+
+/// The signals that pass down the stack.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Yoke {
+    /// From -1, all of the tyres' grip to the right, to 1, all of it to the left.
+    pub steer: f64,
+    /// From -1, braking with all of the tyres' grip, to 1, driving with it.
+    pub throttle: f64,
+    /// Whether to spend boost.
+    pub boost: bool,
+    /// One of the ABI's `GESTURE_` values.
+    pub gesture: u32,
+    /// Where the steering is taking the car, m to the left of where it is.
+    aim: f64,
+    /// The least and the greatest aim that is safe, m.
+    room: [f64; 2],
+    /// The steering for a metre of aim, and the most aim that counts, m.
+    gain: f64,
+    reach: f64,
+    /// The acceleration that 1 stands for, m/s².
+    grip: f64,
+}
+
+impl Yoke {
+    /// Where the steering is taking the car, m to the left of where it is.
+    pub fn aim(&self) -> f64 {
+        self.aim
+    }
+
+    /// Changes the steering so that it takes the car `aim` metres to the left, or as far as earlier
+    /// layers have left room.
+    pub fn steer_for(&mut self, aim: f64) {
+        let aim = aim.clamp(self.room[0], self.room[1]);
+        let [old, new] = [self.aim, aim].map(|aim| aim.clamp(-self.reach, self.reach));
+        self.steer += self.gain * (new - old);
+        self.aim = aim;
+    }
+
+    /// Keeps this layer's aim and all later ones' between two values, m, as far as there is room.
+    pub fn confine(&mut self, [right, left]: [f64; 2]) {
+        let [least, most] = self.room;
+        self.room = [right.min(left), left.max(right)].map(|limit| limit.clamp(least, most));
+        self.steer_for(self.aim);
+    }
+
+    /// Lowers the throttle to at most `throttle`.
+    pub fn limit_throttle(&mut self, throttle: f64) {
+        self.throttle = self.throttle.min(throttle);
+    }
+
+    /// Lowers the throttle to what gives an acceleration, m/s², but brakes little harder than the
+    /// steering leaves grip for.
+    pub fn limit_acceleration(&mut self, acceleration: f64) {
+        let spare = (1.0 - self.steer * self.steer).max(0.16).sqrt();
+        self.limit_throttle((acceleration / self.grip).max(-spare));
+    }
+}
+
+/// What the layers know in a tick.
+pub struct Scene<'a> {
+    /// What the driver sees.
+    pub view: &'a View<'a>,
+    /// The cars around.
+    pub traffic: &'a Traffic,
+    /// The racing line.
+    pub line: &'a Line,
+    /// The point of it that the car is level with.
+    pub point: Point,
+    /// How hard the car could slow if it went straight, m/s².
+    pub braking: f64,
+    /// The side to keep to for a pit stop: 1 left, -1 right, or 0.
+    pub pit_side: f64,
+    following: &'a LineFollowing,
+}
+
+impl Scene<'_> {
+    /// The offset from the centre line, m, that the car will have `ahead` metres on if it carries on
+    /// as it is, with an aim of 0.
+    pub fn offset_at(&self, ahead: f64) -> f64 {
+        self.following.offset_at(self.view.distance + ahead)
+    }
+}
+
+/// A layer of the stack.
+pub trait YokeLayer: Send {
+    /// Adjusts what the layer before has passed down. It is called in every tick.
+    fn adjust(&mut self, scene: &Scene, yoke: &mut Yoke);
+}
+
+/// Drives either car model by a stack of layers, of which the first follows the racing line.
+pub struct YokeDriver {
+    following: LineFollowing,
+    layers: Vec<Box<dyn YokeLayer>>,
+    traffic: Traffic,
+    basics: Basics,
+    boost_gain: f64,
+    drawn: bool,
+}
+
+impl YokeDriver {
+    /// A driver that only follows the line, at `pace` times its speed. The line keeps grip in hand,
+    /// so a pace of up to 1.03 is safe.
+    pub fn new(setup: &Setup, pace: f64) -> YokeDriver {
+        let track = setup.track();
+        YokeDriver {
+            following: LineFollowing::new(setup, &track, pace),
+            layers: Vec::new(),
+            traffic: Traffic::new(&setup.car(), track.length),
+            basics: Basics::of(setup),
+            boost_gain: setup.boost_gain,
+            drawn: false,
+        }
+    }
+
+    /// The whole stack of a stock character, which declares [`Traits::parameters`].
+    pub fn character(setup: &Setup) -> YokeDriver {
+        let traits = Traits::of(setup);
+        let personality = Personality::new(setup, traits);
+        YokeDriver::new(setup, traits.pace).with(Avoidance::of(setup)).with(personality)
+    }
+
+    /// Adds a layer below the others.
+    pub fn with(mut self, layer: impl YokeLayer + 'static) -> YokeDriver {
+        self.layers.push(Box::new(layer));
+        self
+    }
+
+    /// The controls for this tick.
+    pub fn drive(&mut self, view: &View) -> Controls {
+        self.traffic.look(view);
+        let (mut yoke, point) = self.following.steer(view);
+        let way = self.following.way();
+        let scene = Scene {
+            view,
+            traffic: &self.traffic,
+            line: way.line(),
+            point,
+            braking: way.envelope().braking(&point.ground, view.speed, 0.0).max(1.0),
+            pit_side: self.basics.pits.side(view),
+            following: &self.following,
+        };
+        self.layers.iter_mut().for_each(|layer| layer.adjust(&scene, &mut yoke));
+        self.draw(view, &point, &yoke);
+        self.following.note(&yoke);
+
+        let boosting = yoke.boost && view.boost > 0.06;
+        self.basics.power = if boosting { 1.0 + self.boost_gain } else { 1.0 };
+        let [forward, lateral] =
+            [yoke.throttle, yoke.steer].map(|x| x.clamp(-1.0, 1.0) * yoke.grip);
+        let demand = Demand { forward, lateral, friction: point.ground.friction };
+        Controls {
+            boost: boosting.into(),
+            gesture: yoke.gesture,
+            ..self.basics.controls(view, demand)
+        }
+    }
+
+    /// Draws on the layers `line`, `target` and `feathers`, if somebody is watching.
+    fn draw(&mut self, view: &View, point: &Point, yoke: &Yoke) {
+        let Some(layer) = view.host().layer("target", 0) else { return };
+        let way = self.following.way();
+        if !std::mem::replace(&mut self.drawn, true) {
+            sketch::line(way.line(), view.host());
+        }
+        let ahead = way.line().at(point.along + 5.0 + 0.7 * view.speed);
+        let target =
+            ahead.beside(self.following.offset_at(ahead.distance) + yoke.aim - ahead.offset);
+        layer.line([view.x, view.y], target);
+        layer.circle(target, 1.0);
+        layer.plot("steer", yoke.steer);
+        layer.plot("throttle", yoke.throttle);
+        sketch::feathers(view, way.envelope(), &point.ground, view.host());
+    }
+}

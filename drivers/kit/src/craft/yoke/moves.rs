@@ -1,0 +1,130 @@
+//! The five moves that a personality makes on another car.
+
+use super::{Scene, Yoke};
+use crate::craft::Neighbour;
+use race_api::abi::{GESTURE_NO_WAY, GESTURE_NONE, GESTURE_TAUNT, GESTURE_WAVE};
+
+/// The room that is left beside another car, m.
+pub(super) const ELBOW_ROOM: f64 = 1.1;
+/// The speed at which a car is rammed from behind, m/s: a jolt, not a wreck.
+const SHUNT_SPEED: f64 = 2.5;
+/// The share of the grip beyond which the steering is too busy for a ram.
+const BUSY: f64 = 0.75;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Move {
+    SideRam,
+    /// Ramming from behind.
+    Shunt,
+    GiveWay,
+    Block,
+    Overtake,
+}
+
+impl Move {
+    /// Earlier ones are considered first.
+    pub const ALL: [Move; 5] =
+        [Move::SideRam, Move::Shunt, Move::GiveWay, Move::Block, Move::Overtake];
+
+    /// The longest that it lasts, and the rest after it, s.
+    pub fn timing(self) -> [f64; 2] {
+        match self {
+            Move::SideRam => [1.5, 6.0],
+            Move::Shunt => [2.5, 8.0],
+            Move::GiveWay => [4.0, 5.0],
+            Move::Block => [2.0, 4.0],
+            Move::Overtake => [8.0, 0.0],
+        }
+    }
+
+    pub fn gesture(self) -> u32 {
+        match self {
+            Move::SideRam | Move::Shunt => GESTURE_TAUNT,
+            Move::GiveWay => GESTURE_WAVE,
+            Move::Block => GESTURE_NO_WAY,
+            Move::Overtake => GESTURE_NONE,
+        }
+    }
+
+    /// Whether another car is placed for it. `slack` is 1 to begin it, and more to carry on.
+    pub fn suits(self, scene: &Scene, yoke: &Yoke, other: &Neighbour, slack: f64) -> bool {
+        let ([length, width], speed) = (scene.traffic.size(), scene.view.speed);
+        let (gap, aside) = ((other.ahead.abs() - length) / slack, other.left.abs() / slack);
+        let calm = yoke.steer.abs() < BUSY * slack;
+        match self {
+            Move::SideRam => {
+                let far_edge = other.room[usize::from(other.left > 0.0)];
+                other.ahead.abs() < 0.7 * length * slack
+                    && aside < width + 2.5
+                    && calm
+                    && far_edge > width
+            }
+            Move::Shunt => {
+                let gaining = other.closing > -0.3 * slack && !other.braking;
+                other.ahead > 0.0 && gap < length && aside < 0.7 * width && gaining && calm
+            }
+            Move::GiveWay => {
+                let pressing =
+                    gap < 0.2 * speed - 1.5 * other.closing && other.closing < slack - 1.2;
+                other.ahead < 0.5 * length && pressing && aside < 3.0 * width
+            }
+            Move::Block => {
+                other.ahead < -length
+                    && gap < 0.3 * speed
+                    && aside < 2.0 * width
+                    && other.closing.abs() < 6.0
+            }
+            Move::Overtake => {
+                let catching =
+                    gap < 0.15 * speed + 3.0 * other.closing && other.closing > 0.9 - slack;
+                other.ahead > 0.0 && catching
+            }
+        }
+    }
+
+    /// The side that it takes the car to, seen from the other: 1 left, -1 right; `None` if there is
+    /// no room for it.
+    pub fn side(self, scene: &Scene, other: &Neighbour) -> Option<f64> {
+        match self {
+            Move::Overtake => scene.traffic.passing_side(other, coming_turn(scene)),
+            Move::GiveWay if other.left.abs() < 1.0 => {
+                Some((scene.view.to_left - scene.view.to_right).signum())
+            }
+            _ => Some(-other.left.signum()),
+        }
+    }
+
+    /// Adjusts the yoke for it.
+    pub fn make(self, scene: &Scene, yoke: &mut Yoke, other: &Neighbour, side: f64) {
+        let spacing = scene.traffic.size()[1] + ELBOW_ROOM;
+        let mut keep_aside = |spacing: f64| {
+            let clear = other.left + side * spacing;
+            yoke.steer_for(if side > 0.0 { yoke.aim().max(clear) } else { yoke.aim().min(clear) });
+        };
+        match self {
+            Move::Overtake => keep_aside(spacing),
+            Move::GiveWay => {
+                keep_aside(spacing + 1.0);
+                yoke.limit_acceleration(-other.closing - 2.5);
+            }
+            Move::SideRam => yoke.steer_for(other.left + side * (spacing - ELBOW_ROOM - 1.2)),
+            Move::Shunt => {
+                yoke.steer_for(other.left);
+                yoke.limit_acceleration(4.0 * (SHUNT_SPEED - other.closing));
+            }
+            Move::Block => {
+                yoke.steer_for(other.left);
+                // It lifts only with the other car in line, and not so as to be rammed hard.
+                if other.left.abs() < spacing - ELBOW_ROOM && other.closing > -2.0 {
+                    yoke.limit_acceleration(-0.3);
+                }
+            }
+        }
+    }
+}
+
+/// The way that the line turns next: 1 left, -1 right.
+fn coming_turn(scene: &Scene) -> f64 {
+    let bend = |time: f64| scene.line.at(scene.point.along + time * scene.view.speed).curvature;
+    [1.0, 2.0, 3.0, 4.0, 5.0].map(bend).iter().sum::<f64>().signum()
+}

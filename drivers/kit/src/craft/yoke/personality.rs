@@ -1,0 +1,226 @@
+//! The yoke's third layer: how a character treats the cars around it.
+
+use super::moves::{ELBOW_ROOM, Move};
+use super::{Scene, Traits, Yoke, YokeLayer};
+use crate::craft::Neighbour;
+use race_api::abi::{GESTURE_CHEER, GESTURE_FIST, GESTURE_NONE, GESTURE_SORRY, GESTURE_TAUNT};
+use race_api::math::Random;
+use race_api::{Setup, Situation};
+
+/// How often it makes up its mind, s.
+const WHIM: f64 = 0.5;
+/// How much looser the conditions for carrying on with a move are than those for beginning it.
+const SLACK: f64 = 1.6;
+/// How long a grudge takes to fade, s.
+const MEMORY: f64 = 120.0;
+/// How long a gesture is held, s.
+const GESTURE_TIME: f64 = 1.0;
+/// Beyond this share of the most damage it picks no fights.
+const BATTERED: f64 = 0.3;
+/// Slower than this, m/s, it makes no move but overtaking.
+const RACING_SPEED: f64 = 14.0;
+
+/// Makes moves on other cars as its [`Traits`] incline it, remembers who hit it, and decides when to
+/// spend boost. Between moves it keeps clear of the others.
+pub struct Personality {
+    traits: Traits,
+    random: Random,
+    max_damage: f64,
+    /// The move under way.
+    present: Option<Plan>,
+    /// When each of [`Move::ALL`] may next be made, s.
+    rested_at: [f64; 5],
+    next_whim: f64,
+    /// When each car last hit it, s.
+    hit_at: Vec<f64>,
+    contacts: u32,
+    /// The gesture, and until when it is held, s.
+    gesture: (u32, f64),
+    /// The most boost that it has had, s.
+    full_boost: f64,
+    boosting: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Plan {
+    action: Move,
+    car: u32,
+    side: f64,
+    until: f64,
+}
+
+impl Personality {
+    /// For the race that a driver is entered for.
+    pub fn new(setup: &Setup, traits: Traits) -> Personality {
+        Personality {
+            traits,
+            random: Random::new(setup.seed),
+            max_damage: setup.car().max_damage,
+            present: None,
+            rested_at: [0.0; 5],
+            next_whim: 0.0,
+            hit_at: vec![f64::MIN; setup.car_count as usize],
+            contacts: 0,
+            gesture: (GESTURE_NONE, 0.0),
+            full_boost: 0.0,
+            boosting: false,
+        }
+    }
+
+    /// From 0 up to its temper, just after that car hit it.
+    fn grudge(&self, now: &Situation, car: u32) -> f64 {
+        let since = self.hit_at.get(car as usize).map_or(MEMORY, |time| now.time - time);
+        self.traits.temper * (1.0 - since / MEMORY).max(0.0)
+    }
+
+    fn signal(&mut self, now: &Situation, gesture: u32) {
+        if gesture != GESTURE_NONE {
+            self.gesture = (gesture, now.time + GESTURE_TIME);
+        }
+    }
+
+    /// Takes a new contact to heart, unless it was its own doing.
+    fn feel_contact(&mut self, scene: &Scene) {
+        let now = scene.view;
+        let is_new = std::mem::replace(&mut self.contacts, now.contacts) != now.contacts;
+        let (true, Ok(car)) = (is_new, u32::try_from(now.contact_with)) else { return };
+        if self.is_ramming(car) {
+            return self.end_move(now);
+        }
+        // Side by side, which of the two was the faster says nothing about the blame.
+        let level =
+            |other: &Neighbour| other.car == car && other.ahead < 0.7 * scene.traffic.size()[0];
+        if now.was_hit != 0 || scene.traffic.neighbours().iter().any(level) {
+            self.hit_at.get_mut(car as usize).into_iter().for_each(|time| *time = now.time);
+            if self.traits.temper >= 0.3 {
+                self.signal(now, GESTURE_FIST);
+            }
+        } else if self.traits.courtesy > self.traits.aggression {
+            self.signal(now, GESTURE_SORRY);
+        }
+    }
+
+    fn is_ramming(&self, car: u32) -> bool {
+        self.present.is_some_and(|plan| {
+            plan.car == car && matches!(plan.action, Move::SideRam | Move::Shunt)
+        })
+    }
+
+    /// The chance that it makes a move on a car when it next makes up its mind.
+    fn inclination(&self, scene: &Scene, action: Move, other: &Neighbour) -> f64 {
+        let (now, traits) = (scene.view, &self.traits);
+        let grudge = self.grudge(now, other.car);
+        let crossed_between = other.ahead < 0.0 && now.distance < -other.ahead;
+        let lapping =
+            other.laps_done > now.laps_done - i32::from(crossed_between) && other.ahead < 0.0;
+        let fighting = f64::from(!lapping && now.damage < BATTERED * self.max_damage);
+        match action {
+            Move::Overtake if other.closing > 4.0 && traits.daring > 0.0 => 1.0,
+            Move::Overtake => traits.daring,
+            _ if now.speed < RACING_SPEED || scene.pit_side != 0.0 => 0.0,
+            Move::SideRam | Move::Shunt => fighting * (traits.aggression + grudge),
+            Move::GiveWay if lapping => 1.0,
+            Move::GiveWay => traits.courtesy - grudge,
+            Move::Block => fighting * traits.defence * (1.0 + grudge),
+        }
+    }
+
+    fn choose_move(&mut self, scene: &Scene, yoke: &Yoke) {
+        let now = scene.view;
+        let rivals = scene.traffic.neighbours().iter().filter(|other| !other.is_slow(now));
+        for (action, other) in rivals.flat_map(|other| Move::ALL.map(|action| (action, other))) {
+            // An overtake may turn into another move, but not into another overtake.
+            let free = self
+                .present
+                .is_none_or(|plan| plan.action == Move::Overtake && action != Move::Overtake);
+            if free
+                && now.time >= self.rested_at[action as usize]
+                && action.suits(scene, yoke, other, 1.0)
+                && self.random.between(0.0, 1.0) < self.inclination(scene, action, other)
+                && let Some(side) = action.side(scene, other)
+            {
+                let until = now.time + action.timing()[0];
+                self.present = Some(Plan { action, car: other.car, side, until });
+                let revenge = action.gesture() == GESTURE_TAUNT
+                    && self.grudge(now, other.car) > self.traits.aggression;
+                return self.signal(now, if revenge { GESTURE_FIST } else { action.gesture() });
+            }
+        }
+    }
+
+    fn carry_on(&mut self, scene: &Scene, yoke: &mut Yoke) {
+        let (Some(plan), now) = (self.present, scene.view) else { return };
+        let other = scene.traffic.neighbours().iter().find(|other| other.car == plan.car);
+        match other
+            .filter(|other| now.time < plan.until && plan.action.suits(scene, yoke, other, SLACK))
+        {
+            Some(other) => plan.action.make(scene, yoke, other, plan.side),
+            None => {
+                if plan.action == Move::Overtake && other.is_some_and(|other| other.ahead <= 0.0) {
+                    self.signal(now, GESTURE_CHEER);
+                }
+                self.end_move(now);
+            }
+        }
+    }
+
+    fn end_move(&mut self, now: &Situation) {
+        if let Some(plan) = self.present.take() {
+            self.rested_at[plan.action as usize] = now.time + plan.action.timing()[1];
+        }
+    }
+
+    /// Leaves room for the cars alongside and stays off those ahead, but for one that it is ramming.
+    fn keep_clear(&self, scene: &Scene, yoke: &mut Yoke) {
+        let (traffic, now) = (scene.traffic, scene.view);
+        let others = traffic
+            .neighbours()
+            .iter()
+            .filter(|other| !other.is_slow(now) && !self.is_ramming(other.car));
+        let mut room = [f64::MIN, f64::MAX];
+        for other in others.clone().filter(|other| traffic.is_alongside(other)) {
+            let ([right, left], spacing) = (other.sweep(0.6), traffic.size()[1] + ELBOW_ROOM);
+            room = match other.left > 0.0 {
+                true => [room[0], room[1].min(right - spacing)],
+                false => [room[0].max(left + spacing), room[1]],
+            };
+        }
+        yoke.confine(if room[0] > room[1] { [(room[0] + room[1]) / 2.0; 2] } else { room });
+        for other in others {
+            yoke.limit_acceleration(traffic.following(now, other, scene.braking, 0.0));
+        }
+    }
+
+    /// Boost is spent where the engine is the limit: in a move, on the last lap, or with plenty in hand.
+    fn wants_boost(&mut self, now: &Situation, yoke: &Yoke) -> bool {
+        self.full_boost = self.full_boost.max(now.boost);
+        let flat_out = yoke.throttle > 0.9 && yoke.steer.abs() < 0.7 && now.speed > RACING_SPEED;
+        let fighting =
+            self.present.is_some_and(|plan| !matches!(plan.action, Move::GiveWay | Move::Block));
+        let kept = if fighting || now.laps_to_go <= 1 { 0.0 } else { 1.0 - self.traits.boost };
+        // Having stopped, it waits for enough to make a burst of.
+        let burst = if self.boosting { 0.0 } else { 0.5 };
+        self.boosting = flat_out && now.boost > kept * self.full_boost + burst;
+        self.boosting
+    }
+}
+
+impl YokeLayer for Personality {
+    fn adjust(&mut self, scene: &Scene, yoke: &mut Yoke) {
+        let now = scene.view;
+        self.feel_contact(scene);
+        if now.time >= self.next_whim {
+            self.next_whim = now.time + WHIM;
+            self.choose_move(scene, yoke);
+        }
+        self.carry_on(scene, yoke);
+        if scene.pit_side != 0.0 {
+            yoke.steer_for(scene.pit_side * (now.to_left + now.to_right) / 3.0 - now.offset);
+        }
+        self.keep_clear(scene, yoke);
+        yoke.boost = self.wants_boost(now, yoke);
+        if now.time < self.gesture.1 {
+            yoke.gesture = self.gesture.0;
+        }
+    }
+}

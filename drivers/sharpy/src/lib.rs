@@ -1,0 +1,126 @@
+//! `sharpy` drives on what it can see, so it needs no knowledge of the track. It works in layers:
+//!
+//! 1. [`sight`] surveys the road ahead;
+//! 2. [`decide`] chooses the part of the road to use, given the other cars;
+//! 3. [`plan`] lays a line along it, and works out the speeds;
+//! 4. `drive` below steers at a point on the line, and brakes for turns and for the car in front.
+
+mod band;
+mod decide;
+mod plan;
+mod sight;
+mod sketch;
+
+use decide::Tactics;
+use plan::Plan;
+use race_api::abi::{DRIVES_ENGINE_CAR, DRIVES_ON_SIGHT, DRIVES_POINT_MASS, SHARES_LIBRARY};
+use race_api::math::hypot;
+use race_api::{Controls, Driver, Info, Parameter, Pose, Refusal, Setup, View};
+use race_kit::craft::{Basics, Demand, Traffic};
+use race_kit::line::Envelope;
+use sight::Sight;
+
+/// The time from one plan to the next, s: alone, and in traffic.
+const THINKING_TIME: [f64; 2] = [0.4, 0.16];
+/// The distance to the target point of a standing car, m.
+const NEAREST_TARGET: f64 = 4.0;
+/// How firmly the speed is held to the plan's, 1/s.
+const SPEED_GAIN: f64 = 4.0;
+
+struct Sharpy {
+    sight: Sight,
+    traffic: Traffic,
+    tactics: Tactics,
+    plan: Plan,
+    basics: Basics,
+    /// The time to the target point, s.
+    look_ahead: f64,
+    planned_at: f64,
+}
+
+impl Driver for Sharpy {
+    const INFO: Info = Info::new("sharpy", "Drives on sight, and races cleanly")
+        .colour(0x3f_a9_f5)
+        .flags(DRIVES_POINT_MASS | DRIVES_ENGINE_CAR | DRIVES_ON_SIGHT | SHARES_LIBRARY)
+        .parameters(&[
+            Parameter::number("grip", 0.9, [0.3, 1.05], "The share of its grip that it plans with"),
+            Parameter::number(
+                "look_ahead",
+                0.35,
+                [0.2, 1.0],
+                "The time to the point it steers at, s",
+            ),
+            Parameter::number("margin", 0.6, [0.0, 5.0], "The room it leaves to the edges, m"),
+        ]);
+
+    fn new(setup: &Setup) -> Result<Self, Refusal> {
+        let (track, car) = (setup.track(), setup.car());
+        let envelope = Envelope::of(setup).with_grip(setup.number("grip"));
+        Ok(Sharpy {
+            traffic: Traffic::new(&car, track.length),
+            tactics: Tactics::new(&car),
+            plan: Plan::new(envelope, setup.number("margin")),
+            sight: Sight::new(track, &car),
+            basics: Basics::of(setup),
+            look_ahead: setup.number("look_ahead"),
+            planned_at: f64::MIN,
+        })
+    }
+
+    fn drive(&mut self, view: &View) -> Controls {
+        self.sight.advance(view);
+        self.traffic.look(view);
+        let in_traffic = !self.traffic.neighbours().is_empty();
+        if view.time - self.planned_at >= THINKING_TIME[usize::from(in_traffic)] {
+            self.think(view);
+        }
+        let here = self.sight.place(0.0);
+        let reach = NEAREST_TARGET + self.look_ahead * view.speed;
+        let target = self.plan.point_beyond(here, reach);
+        let lateral = view.speed * view.speed * curvature_to(view, target);
+
+        let (limit, slope) = self.plan.limit_at(here);
+        let for_turns = slope * (view.speed / limit).min(1.0) + SPEED_GAIN * (limit - view.speed);
+        let for_traffic = self.following(view, here);
+        if for_traffic < for_turns.min(0.0) {
+            self.tactics.note_held_up(view);
+        }
+        sketch::draw(view, &self.plan, &self.sight, &self.traffic, target);
+        let friction = self.plan.ground_at(here).friction;
+        self.basics
+            .controls(view, Demand { forward: for_turns.min(for_traffic), lateral, friction })
+    }
+}
+
+impl Sharpy {
+    fn think(&mut self, view: &View) {
+        self.planned_at = view.time;
+        let passed = self.sight.survey(view, self.plan.horizon(view), &self.traffic);
+        let pit_side = self.basics.pits.side(view);
+        let lane = self.tactics.decide(view, &self.traffic, self.sight.coming_turn(), pit_side);
+        self.plan.update(view, &mut self.sight, passed, lane);
+    }
+
+    /// The filter on the brakes: the most acceleration that keeps it off the cars in front, m/s².
+    fn following(&self, view: &View, here: f64) -> f64 {
+        if self.traffic.neighbours().is_empty() {
+            return f64::INFINITY;
+        }
+        let [straight, in_turn] = self.plan.braking(here, view.speed);
+        let limits = self.traffic.neighbours().iter().map(|other| {
+            let shift = self.plan.offset_at(self.sight.place(other.ahead)) - view.offset;
+            self.traffic.following(view, other, straight, shift)
+        });
+        // Better to touch the car ahead than to brake off the road.
+        limits.fold(f64::INFINITY, f64::min).max(-1.1 * in_turn.max(0.4 * straight))
+    }
+}
+
+/// The curvature of the arc that takes the car through a point, 1/m.
+fn curvature_to(view: &View, target: [f64; 2]) -> f64 {
+    let [ahead, left] = Pose { x: view.x, y: view.y, heading: view.heading }.relative(target);
+    let distance = hypot(ahead, left).max(1.0);
+    2.0 * left / (distance * distance)
+}
+
+race_api::export_driver!(Sharpy);
