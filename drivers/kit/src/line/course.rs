@@ -32,7 +32,7 @@ struct Gains {
 }
 
 const POINT_MASS: Gains = Gains { position: 12.0, drift: 6.0, speed: 6.0, lag: 0.0 };
-const ENGINE_CAR: Gains = Gains { position: 4.0, drift: 3.5, speed: 4.0, lag: 0.1 };
+const ENGINE_CAR: Gains = Gains { position: 4.0, drift: 3.5, speed: 4.0, lag: 0.15 };
 
 /// A cubic that takes a car from beside a lane on to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -175,8 +175,11 @@ impl Course {
     ) -> Demand {
         let gains = if envelope.is_point_mass() { POINT_MASS } else { ENGINE_CAR };
         let here = self.beside(lane, point);
-        let soon =
-            if gains.lag > 0.0 { &lane.at(point.along + gains.lag * now.speed) } else { point };
+        let soon = if gains.lag > 0.0 {
+            &lane.at(point.along + gains.lag * now.speed * (now.speed / 20.0).min(1.0))
+        } else {
+            point
+        };
         let curvature = if gains.lag > 0.0 { self.beside(lane, soon) } else { here }.curvature;
         let astray = here.relative([now.x, now.y])[1].clamp(-2.0, 2.0);
         let drift = here.resolve([now.vx, now.vy])[1];

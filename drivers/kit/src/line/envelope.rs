@@ -9,7 +9,11 @@ use std::f64::consts::TAU;
 /// The slip that a point mass is planned up to, m/s. On a hard surface it gives 99.8% of all grip.
 const PLANNED_SLIP: f64 = 3.8;
 /// The share of its tyres' peak that an engine car is planned up to. The rest keeps it from spinning.
-const ENGINE_CAR_GRIP: f64 = 0.9;
+const ENGINE_CAR_GRIP: f64 = 0.88;
+/// The share of that which it is planned to brake with, since a locked wheel grips less.
+const BRAKING: f64 = 0.92;
+/// How fast an engine car is planned to change its sideways acceleration, m/s³.
+const JERK: f64 = 25.0;
 /// The share of a full tank that a lap is planned for.
 const PLANNED_FUEL: f64 = 0.9;
 /// The share of its peak power that an engine delivers on average between shifts.
@@ -70,6 +74,8 @@ pub struct Envelope {
     top_speed: f64,
     /// The curvature at full lock, with some in hand, 1/m.
     sharpest_turn: f64,
+    /// How fast the steering changes the curvature, with some in hand, 1/(m s).
+    steering: f64,
     size: [f64; 2],
 }
 
@@ -100,6 +106,7 @@ impl Envelope {
             brakes: f64::INFINITY,
             top_speed: 150.0,
             sharpest_turn: f64::INFINITY,
+            steering: f64::INFINITY,
             size: [car.length, car.width],
         };
         if car.model == MODEL_ENGINE_CAR { point_mass.with_engine(car, mass) } else { point_mass }
@@ -117,7 +124,8 @@ impl Envelope {
                 load_sensitivity: car.load_sensitivity[i],
                 downforce: car.downforce[i] / mass / weight,
                 transfer: [-1.0, 1.0][i] * car.centre_of_gravity_height / wheelbase / weight,
-                shares: [brakes[i] / all_brakes, car.drive_share[i]].map(|s| s * lengthways),
+                shares: [brakes[i] / all_brakes / BRAKING, car.drive_share[i]]
+                    .map(|s| s * lengthways),
             }
         };
         let top_gear = car.gear_ratios[(car.gear_count as usize).max(1) - 1];
@@ -129,6 +137,7 @@ impl Envelope {
             rolling_resistance: car.rolling_resistance,
             power: self.power * POWER_THROUGH_GEARS,
             brakes: all_brakes * 0.95,
+            steering: 0.4 * car.steer_rate / wheelbase,
             sharpest_turn: 0.8 * car.steer_lock / wheelbase,
             top_speed: (car.max_rpm / 60.0 * TAU / top_gear * radius).clamp(5.0, self.top_speed),
             ..self
@@ -157,7 +166,7 @@ impl Envelope {
 
     /// How far inside the edges a line must keep for the car to stay on the road, m.
     pub fn least_margin(&self) -> f64 {
-        if self.is_point_mass() { 0.04 } else { 0.6 }
+        if self.is_point_mass() { 0.04 } else { 0.75 }
     }
 
     /// A speed that the car never exceeds, m/s.
@@ -217,7 +226,7 @@ impl Envelope {
             let load = load + axle.downforce * square;
             let friction = self.friction(axle, ground, load) * agility;
             let hold = friction * load;
-            let gain = friction * axle.transfer * (1.0 - axle.load_sensitivity);
+            let gain = friction * axle.transfer;
             let gain = if driving { gain } else { -gain };
             // The least positive root of (share push)² + side² = (hold + gain push)².
             let (share, spare) = (axle.shares[usize::from(driving)], hold * hold - side * side);
@@ -269,6 +278,13 @@ impl Envelope {
         [used_squared / (agility(m.speed_squared) * self.grip).squared(), power / self.power]
     }
 
+    /// How much of an engine car's quickness a slope of the curvature takes, 1/m²; 1 is all.
+    #[inline(always)]
+    pub(super) fn steering_strain<N: Number>(&self, speed: N, curvature_slope: N) -> N {
+        let body = (speed.squared() / JERK).squared();
+        (speed * curvature_slope).squared() * (body + 1.0 / (self.steering * self.steering))
+    }
+
     /// How much a motion takes of an engine car's front grip, rear grip, power and brakes; 1 is all.
     #[inline(always)]
     pub(super) fn engine_car_strains<N: Number>(&self, ground: &Ground, m: Motion<N>) -> [N; 4] {
@@ -277,7 +293,7 @@ impl Envelope {
         let agility = agility(m.speed_squared);
         let [front, rear] = [&self.axles[0], &self.axles[1]].map(|axle| {
             let load = load + m.speed_squared * axle.downforce;
-            let shifted = load + push * (axle.transfer * (1.0 - axle.load_sensitivity));
+            let shifted = load + push * axle.transfer;
             let along = push * axle.shares[usize::from(push.value() > 0.0)];
             let hold = self.friction(axle, ground, load) * shifted * agility;
             ((along.squared() + side.squared() + 0.01).root() - hold) / self.gravity + 1.0

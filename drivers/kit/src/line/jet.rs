@@ -43,8 +43,8 @@ impl Number for f64 {
     }
 }
 
-/// The entries in the lower triangle of a Hessian by five unknowns, the most that a jet may have.
-const PAIRS: usize = 15;
+/// The entries in the lower triangle of a Hessian by seven unknowns, the most that a jet may have.
+const PAIRS: usize = 28;
 
 /// A value with its derivatives by `N` unknowns.
 #[derive(Clone, Copy)]
@@ -71,8 +71,10 @@ impl<const N: usize> Jet<N> {
     /// A jet whose Hessian has `entry(place in the triangle, row, column)`.
     #[inline(always)]
     fn new(value: f64, gradient: [f64; N], entry: impl Fn(usize, usize, usize) -> f64) -> Self {
-        const ROW: [usize; PAIRS] = [0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4];
-        const COLUMN: [usize; PAIRS] = [0, 0, 1, 0, 1, 2, 0, 1, 2, 3, 0, 1, 2, 3, 4];
+        const ROW: [usize; PAIRS] =
+            [0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 6, 6];
+        const COLUMN: [usize; PAIRS] =
+            [0, 0, 1, 0, 1, 2, 0, 1, 2, 3, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 6];
         let mut hessian = [0.0; PAIRS];
         for k in 0..N * (N + 1) / 2 {
             hessian[k] = entry(k, ROW[k], COLUMN[k]);

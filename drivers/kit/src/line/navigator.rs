@@ -20,8 +20,7 @@ const HORIZON: (f64, f64) = (3.5, 70.0);
 const SWERVES: [f64; 4] = [0.6, 0.35, 1.0, 0.18];
 /// The most rivals that a decision heeds.
 const MOST_RIVALS: usize = 6;
-/// How far a car may be from its course before it needs a new one, m.
-const ASTRAY: f64 = 0.8;
+
 /// How far away a lane may be to be tried, m. Further off, its every wrinkle bends the swerve.
 const FURTHEST_LANE: f64 = 12.0;
 /// What a new course must save to be preferred, s.
@@ -99,9 +98,10 @@ impl Navigator {
 
     /// The accelerations for this tick.
     pub fn demand(&mut self, view: &View) -> Demand {
+        let leeway = self.leeway();
         self.opening.take_if(|Opening { line, end }| {
             let place = line.locate([view.x, view.y], view.distance);
-            place.point.along > *end || place.left.abs() > ASTRAY
+            place.point.along > *end || place.left.abs() > leeway
         });
         if view.time >= self.next_decision && self.opening.is_none() {
             self.next_decision = view.time + THINKING_TIME;
@@ -109,6 +109,11 @@ impl Navigator {
         }
         let point = self.locate(view).point;
         self.course.demand((self.lane(), &point), self.way().envelope(), view, self.pace)
+    }
+
+    /// How far the car may be from its course before it needs a new one, m.
+    fn leeway(&self) -> f64 {
+        0.75 + 1.5 * self.wary.least_margin()
     }
 
     fn way(&self) -> &Way {
@@ -138,7 +143,8 @@ impl Navigator {
         let bearing = self.course.beside(self.lane(), &point);
         let [astray, drift] =
             [bearing.relative([view.x, view.y])[1], bearing.resolve([view.vx, view.vy])[1]];
-        let on_course = !rerouted && astray.abs() < ASTRAY && drift.abs() < 3.0 * ASTRAY;
+        let on_course =
+            !rerouted && astray.abs() < self.leeway() && drift.abs() < 3.0 * self.leeway();
         let on_line = self.course.lane == 0 && self.course.swerve_left(self.lane(), &point) == 0.0;
         if on_course && on_line && self.rivals.is_empty() && self.side == 0.0 {
             self.course = Course::default();

@@ -81,12 +81,12 @@ impl Corridor {
         let needed = on_path.map(|(point, _)| 1.05 * point.curvature.abs());
         let lap =
             Quickest { path, envelope, sharpest: needed.fold(envelope.sharpest_turn(), f64::max) };
-        [0.98, 0.9, 0.8, 0.6, 0.4, 0.2].into_iter().find_map(|caution| {
+        [0.98, 0.9, 0.8, 0.6, 0.4, 0.2, 0.1].into_iter().find_map(|caution| {
             let mut unknowns = first_guess(&start, caution);
             let solved = if envelope.is_point_mass() {
                 minimise::<5, 2>(&lap, &mut unknowns, &bounds, effort)
             } else {
-                minimise::<5, 5>(&lap, &mut unknowns, &bounds, effort)
+                minimise::<7, 6>(&lap, &mut unknowns, &bounds, effort)
             };
             let (offsets, chords): (Vec<_>, Vec<_>) =
                 unknowns.chunks(2).map(|node| (node[0], node[1])).unzip();
@@ -200,14 +200,30 @@ impl Problem<5, 2> for Quickest<'_> {
     }
 }
 
-impl Problem<5, 5> for Quickest<'_> {
+impl Problem<7, 6> for Quickest<'_> {
     const STRIDE: usize = 2;
 
+    /// A car with wheels takes time to change its turn, so it also looks at the next gate's.
     #[inline(always)]
-    fn node<N: Number>(&self, index: usize, window: [N; 5]) -> (N, [N; 5]) {
-        self.pass(index, window, |ground, motion, curvature| {
-            let [front, rear, power, brakes] = self.envelope.engine_car_strains(ground, motion);
-            [front, rear, power, brakes, (curvature / self.sharpest).squared()]
-        })
+    fn node<N: Number>(&self, index: usize, window: [N; 7]) -> (N, [N; 6]) {
+        let [before, speed_in, offset, speed_out, after, _, beyond] = window;
+        let next = (index + 1) % self.path.gates.len();
+        self.pass(
+            index,
+            [before, speed_in, offset, speed_out, after],
+            |ground, motion, curvature| {
+                let [front, rear, power, brakes] = self.envelope.engine_car_strains(ground, motion);
+                let steering = if self.path.bends_at(next) {
+                    let coming = corner(self.path.gates, next, [offset, after, beyond]);
+                    self.envelope.steering_strain(
+                        speed_out,
+                        (coming.curvature - curvature) / coming.chords[0],
+                    )
+                } else {
+                    offset * 0.0
+                };
+                [front, rear, power, brakes, (curvature / self.sharpest).squared(), steering]
+            },
+        )
     }
 }

@@ -1,8 +1,8 @@
 //! Linear equations round a lap, in which each unknown meets only its neighbours.
 
-/// Unknowns up to four apart may meet. Interleaving the lap's two halves doubles that distance, but
+/// Unknowns up to six apart may meet. Interleaving the lap's two halves doubles that distance, but
 /// brings its two ends together, so the matrix is a plain band.
-const BAND: usize = 8;
+const BAND: usize = 12;
 
 /// A symmetric matrix over a ring of unknowns.
 #[derive(Clone)]

@@ -6,11 +6,13 @@ use race_api::math::{hypot, sin, sin_cos};
 use race_api::{Segment, Side};
 
 /// The closest and the widest usual spacing of gates, m.
-const SPACING: [f64; 2] = [3.0, 20.0];
+const SPACING: [f64; 2] = [3.0, 14.0];
 /// The number of gates that a long lap's spacing aims at.
 const GATES: f64 = 3500.0;
 /// The most that the road turns from gate to gate, for each of those spacings, rad.
-const TURN: [f64; 2] = [0.08, 0.25];
+const TURN: [f64; 2] = [0.08, 0.16];
+/// The share of a helpful banking that is counted on. A car sways as it runs on and off one.
+const TRUSTED_BANKING: f64 = 0.5;
 /// The angle that the body may make with the road when it passes something solid, rad.
 const YAW: f64 = 0.3;
 
@@ -34,7 +36,8 @@ impl Surveyor {
         Surveyor {
             spacing: spacing.max(length / (10.0 * GATES)),
             turn: TURN[0] + (TURN[1] - TURN[0]) * coarseness,
-            margin,
+            // A car keeps less well to a coarse line.
+            margin: margin + 0.4 * coarseness,
             clearance: (body_width + body_length * YAW) / 2.0 + 0.3 + margin,
             flat: envelope.is_point_mass(),
         }
@@ -114,11 +117,13 @@ impl Surveyor {
         if self.flat {
             return Ground { friction: segment.friction, ..Ground::FLAT };
         }
+        let banking = sin(segment.value_at(segment.banking, along));
+        let helps = banking * segment.curvature < 0.0;
         let rise = segment.height[1] - segment.height[0];
         Ground {
             friction: segment.friction,
             slope: rise / hypot(rise, segment.length),
-            banking: sin(segment.value_at(segment.banking, along)),
+            banking: if helps { TRUSTED_BANKING * banking } else { banking },
             rolling_resistance: segment.rolling_resistance,
         }
     }

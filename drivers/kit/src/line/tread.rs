@@ -3,12 +3,16 @@
 use super::course::Demand;
 use race_api::math::{atan2, hypot, sin_cos};
 use race_api::tyre::{SLIP_SCALE, Surface};
+use race_api::units::FOOT;
 use race_api::{Car, Controls, Setup, Situation};
 
 /// The most slip that is asked for, m/s: just short of where racing tyres break away.
 const MOST_SLIP: f64 = 5.8;
 /// The share of the engine's power that is asked for. Any more than all of it is cut back to 99.75%.
 const FULL_POWER: f64 = 0.9999;
+
+/// After the flag and above this speed, m/s, the host holds the tread at this share of the speed.
+const COOLING: (f64, f64) = (80.0 * FOOT, 0.95);
 
 /// Inverts the point mass's tyre model.
 #[derive(Clone, Debug)]
@@ -58,11 +62,21 @@ impl Tread {
         let force = patch.within_grip([(demand.forward + drag) / load, demand.lateral / load]);
         let (force, slip_per_force) = patch.within_power(force);
         let tread = [(speed + force[0] * slip_per_force).max(0.1), force[1] * slip_per_force];
-        let wanted = atan2(tread[1], tread[0]);
+        let wanted = match now.laps_to_go <= 0 && speed > COOLING.0 {
+            true => cooling_alpha(force[1] / grip),
+            false => atan2(tread[1], tread[0]),
+        };
         let alpha = wanted.clamp(now.alpha - self.swing, now.alpha + self.swing);
         let vc = if alpha == wanted { hypot(tread[0], tread[1]) } else { patch.fit(alpha, force) };
         Controls::point_mass(alpha, vc)
     }
+}
+
+/// The `alpha` that turns a `share` of the grip sideways while the host brakes the car.
+fn cooling_alpha(share: f64) -> f64 {
+    let arcsine = |sine: f64| atan2(sine, (1.0 - sine * sine).max(0.0).sqrt());
+    let share = share.clamp(-COOLING.1, COOLING.1);
+    arcsine(share / COOLING.1) - arcsine(share)
 }
 
 impl Patch {
