@@ -168,18 +168,12 @@ const fn alternating_series<const N: usize>(lowest: usize) -> [f64; N] {
 pub fn sin_cos<R: Real>(angle: R) -> (R, R) {
     // π/2 in two parts, the first short enough for its multiples to be exact.
     const QUARTER_TURN: [f64; 2] = [1.570_796_326_734_125_6, 6.077_100_506_506_192e-11];
-    let quarters = round(angle * FRAC_2_PI);
-    let half = angle.like(0.5);
-    let turned = quarters.abs().above(half).any();
-    let x = match turned {
-        true => angle - quarters * QUARTER_TURN[0] - quarters * QUARTER_TURN[1],
-        false => angle,
-    };
-    let sin = polynomial(x * x, const { alternating_series::<8>(1) }) * x;
-    let cos = polynomial(x * x, const { alternating_series::<8>(0) });
-    if !turned {
-        return (sin, cos);
+    // Most angles in a race are small, and the long way would give them the same bits.
+    if !angle.abs().above(angle.like(0.785)).any() {
+        return small_sin_cos(angle);
     }
+    let (quarters, half) = (round(angle * FRAC_2_PI), angle.like(0.5));
+    let (sin, cos) = small_sin_cos(angle - quarters * QUARTER_TURN[0] - quarters * QUARTER_TURN[1]);
     let quadrant = quarters - round(quarters * 0.25) * 4.0;
     let opposite = quadrant.abs().above(angle.like(1.5));
     let swapped = quadrant.abs().above(half) & !opposite;
@@ -187,6 +181,13 @@ pub fn sin_cos<R: Real>(angle: R) -> (R, R) {
         R::select(swapped, cos, sin).negated_if(opposite | quadrant.below(-half)),
         R::select(swapped, sin, cos).negated_if(opposite | quadrant.above(half)),
     )
+}
+
+/// The sine and the cosine up to π/4.
+#[inline(always)]
+fn small_sin_cos<R: Real>(x: R) -> (R, R) {
+    let sin = polynomial(x * x, const { alternating_series::<8>(1) }) * x;
+    (sin, polynomial(x * x, const { alternating_series::<8>(0) }))
 }
 
 /// The sine, for |angle| < 10⁶.
@@ -205,18 +206,26 @@ pub fn cos<R: Real>(angle: R) -> R {
 #[inline(always)]
 pub fn atan2<R: Real>(y: R, x: R) -> R {
     let zero = x.like(0.0);
+    // Most angles in a race are small, and the long way would give them the same bits.
+    if !(!y.abs().below(x * (SQRT_2 - 1.0)) | x.below(x.like(f64::MIN_POSITIVE))).any() {
+        return small_atan((y + 0.0) / x);
+    }
     let (short, long) = (x.abs().at_most(y.abs()), x.abs().at_least(y.abs()));
     // Measure from the nearest axis or diagonal, which is at most π/8 away.
     let diagonal = short.above(long * (SQRT_2 - 1.0));
     let rise = R::select(diagonal, short - long, short);
     let run = R::select(diagonal, short + long, long);
-    let slope = rise / run.at_least(x.like(f64::MIN_POSITIVE));
-    // Ten terms of Gauss's continued fraction, multiplied out.
-    let square = slope * slope;
-    let small = slope * polynomial(square, ATAN_NUMERATOR) / polynomial(square, ATAN_DENOMINATOR);
+    let small = small_atan(rise / run.at_least(x.like(f64::MIN_POSITIVE)));
     let octant = R::select(diagonal, small + FRAC_PI_4, small);
     let quadrant = R::select(y.abs().above(x.abs()), x.like(FRAC_PI_2) - octant, octant);
     R::select(x.below(zero), x.like(PI) - quadrant, quadrant).negated_if(y.below(zero))
+}
+
+/// The arc tangent up to π/8: ten terms of Gauss's continued fraction, multiplied out.
+#[inline(always)]
+fn small_atan<R: Real>(slope: R) -> R {
+    let square = slope * slope;
+    slope * polynomial(square, ATAN_NUMERATOR) / polynomial(square, ATAN_DENOMINATOR)
 }
 
 const ATAN_NUMERATOR: [f64; 5] = [307_835.0, 4_813_380.0, 19_801_782.0, 29_609_580.0, 14_549_535.0];

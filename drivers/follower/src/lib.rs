@@ -1,7 +1,7 @@
 //! The yardstick: it keeps to the centre line, remembers nothing and never stops. The same formula
 //! drove RARS for the reference data, so it must not be improved.
 
-use race_api::abi::{DRIVES_ON_SIGHT, DRIVES_POINT_MASS, SHARES_LIBRARY};
+use race_api::abi::{DRIVES_ON_SIGHT, DRIVES_POINT_MASS, IGNORES_TRAFFIC, SHARES_LIBRARY};
 use race_api::math::{Real, atan2, hypot};
 use race_api::units::FOOT;
 use race_api::{Controls, Driver, Info, Refusal, Setup, View};
@@ -19,7 +19,7 @@ impl Driver for Follower {
     const INFO: Info =
         Info::new("follower", "Keeps to the centre line; the yardstick against RARS")
             .colour(0x9a_a5_b1)
-            .flags(DRIVES_POINT_MASS | DRIVES_ON_SIGHT | SHARES_LIBRARY);
+            .flags(DRIVES_POINT_MASS | DRIVES_ON_SIGHT | IGNORES_TRAFFIC | SHARES_LIBRARY);
 
     fn new(_: &Setup) -> Result<Self, Refusal> {
         Ok(Follower)

@@ -1,7 +1,7 @@
 //! The numbers that change every tick, stored four cars at a time for the kernels.
 
 use crate::lanes::{Column, LANES, Width};
-use race_api::math::{Real, atan2, hypot, sin_cos, wrap_angle};
+use race_api::math::{Mask, Real, atan2, hypot, sin_cos, wrap_angle};
 use race_api::units::FOOT;
 use race_api::{Pose, Segment};
 
@@ -64,10 +64,13 @@ pub(crate) struct Block {
 
     /// A bit for each car that is on the track: not parked, retired or absent.
     pub active: u32,
+    /// A bit for each car whose controls need more than passing on, or that is parked.
+    pub hosted: u32,
+    /// Not zero once a driver has asked for side vision.
+    pub side_vision: [u32; LANES],
+    /// The step of the whole race at which each car's own began.
+    pub first_step: [u64; LANES],
 }
-
-/// The value of [`Block::active`] when all four cars are.
-pub(crate) const ALL_ACTIVE: u32 = (1 << LANES) - 1;
 
 /// The segment that each car is in, rewritten only when that changes.
 #[derive(Clone, Debug, Default)]
@@ -78,6 +81,7 @@ pub(crate) struct Road {
     sin: Column,
     curvature: Column,
     length: Column,
+    heading: Column,
     /// Lap distance at the start, and for each metre.
     distance: [Column; 2],
     /// Width at the start, and its change for each metre.
@@ -93,7 +97,7 @@ impl Road {
     pub fn enter(&mut self, lane: usize, segment: &Segment, lap_start: f64) {
         let ramp = |[start, end]: [f64; 2]| [start, (end - start) / segment.length];
         (self.sin[lane], self.cos[lane]) = sin_cos(segment.heading);
-        (self.x[lane], self.y[lane]) = (segment.x, segment.y);
+        (self.x[lane], self.y[lane], self.heading[lane]) = (segment.x, segment.y, segment.heading);
         (self.curvature[lane], self.length[lane]) = (segment.curvature, segment.length);
         put(&mut self.distance, lane, [segment.distance, segment.span / segment.length]);
         put(&mut self.left, lane, ramp(segment.left.width));
@@ -112,6 +116,12 @@ pub(crate) fn pair(columns: &[Column; 2], lane: usize) -> [f64; 2] {
 #[inline(always)]
 pub(crate) fn put(columns: &mut [Column; 2], lane: usize, value: [f64; 2]) {
     [columns[0][lane], columns[1][lane]] = value;
+}
+
+/// Sets or clears one car's bit.
+#[inline(always)]
+pub(crate) fn set_bit(bits: &mut u32, lane: usize, on: bool) {
+    *bits = *bits & !(1 << lane) | u32::from(on) << lane;
 }
 
 impl Block {
@@ -153,18 +163,17 @@ impl Block {
     /// those that have left the segment or the road, or passed their alert.
     #[inline(always)]
     pub fn locate<W: Width>(&mut self, w: W, lap_length: f64) -> <W::Real as Real>::Mask {
-        use race_api::math::Mask;
         let (vx, vy) = (w.get(&self.vx), w.get(&self.vy));
         let speed = self.aim(w, vx, vy);
         w.set(&mut self.speed, speed);
-        w.set(&mut self.heading, atan2(w.get(&self.travel[1]), w.get(&self.travel[0])));
+        let (tx, ty) = (w.get(&self.travel[0]), w.get(&self.travel[1]));
 
-        // Position and velocity in the frame of the segment's start.
+        // Position and direction of travel in the frame of the segment's start.
         let road = &self.road;
         let (cos, sin, k) = (w.get(&road.cos), w.get(&road.sin), w.get(&road.curvature));
         let (dx, dy) = (w.get(&self.x) - w.get(&road.x), w.get(&self.y) - w.get(&road.y));
         let (mut along, mut offset) = (dx * cos + dy * sin, dy * cos - dx * sin);
-        let (mut forward, mut lateral) = (vx * cos + vy * sin, vy * cos - vx * sin);
+        let (mut forward, mut lateral) = (tx * cos + ty * sin, ty * cos - tx * sin);
         let zero = k.like(0.0);
 
         let turning = k.abs().above(zero);
@@ -199,8 +208,12 @@ impl Block {
         w.set(&mut self.offset, offset);
         w.set(&mut self.to_left, to_left);
         w.set(&mut self.to_right, to_right);
-        w.set(&mut self.forward_speed, forward);
-        w.set(&mut self.lateral_speed, lateral);
+        w.set(&mut self.forward_speed, forward * speed);
+        w.set(&mut self.lateral_speed, lateral * speed);
+        w.set(
+            &mut self.heading,
+            wrap_angle(w.get(&road.heading) + along * k + atan2(lateral, forward)),
+        );
         !usual
     }
 }

@@ -15,6 +15,8 @@ pub(crate) trait Width: Copy {
 
     fn get(self, column: &Column) -> Self::Real;
     fn set(self, column: &mut Column, value: Self::Real);
+    /// Four columns as a row for each lane covered.
+    fn rows(self, columns: [&Column; 4]) -> impl IntoIterator<Item = [f64; 4]>;
     /// The lanes covered. Bit 0 of a mask stands for the first.
     fn lanes(self) -> std::ops::Range<usize>;
 }
@@ -35,10 +37,40 @@ impl Width for Lane {
         column[self.0] = value;
     }
     #[inline(always)]
+    fn rows(self, [a, b, c, d]: [&Column; 4]) -> impl IntoIterator<Item = [f64; 4]> {
+        [[a[self.0], b[self.0], c[self.0], d[self.0]]]
+    }
+    #[inline(always)]
     fn lanes(self) -> std::ops::Range<usize> {
         self.0..self.0 + 1
     }
 }
+
+/// The lanes whose bits are set.
+#[inline(always)]
+pub(crate) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+/// Runs `$kernel` with `$w` as `$whole` if that covers just the lanes in `$active`, and else as each
+/// of those lanes. It is a macro because a closure cannot be generic.
+macro_rules! for_each_width {
+    ($whole:expr, $active:expr, |$w:ident| $kernel:expr) => {
+        match $whole {
+            Some($w) if $active == (1 << $w.lanes().end) - 1 => $kernel,
+            _ => {
+                for $w in $crate::lanes::lanes_of($active).map($crate::lanes::Lane) {
+                    $kernel
+                }
+            }
+        }
+    };
+}
+pub(crate) use for_each_width;
 
 /// Work that can use whole blocks at once, if the processor allows.
 pub(crate) trait Job {
@@ -62,16 +94,32 @@ impl Vectors {
     }
 
     #[inline]
-    pub fn run(self, job: impl Job) {
+    pub fn run(self, cars: usize, job: impl Job) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(simd) = self.avx2 {
-            return simd.vectorize(
-                #[inline(always)]
-                || job.run(Some(avx2::Avx2(simd))),
-            );
+        match self.avx2 {
+            // A car alone gains nothing from lanes, but does from the instructions that come with them.
+            Some(simd) if cars == 1 => {
+                return simd.vectorize(
+                    #[inline(always)]
+                    || job.run(Some(Lane(0))),
+                );
+            }
+            Some(simd) => {
+                return simd.vectorize(
+                    #[inline(always)]
+                    || job.run(Some(avx2::Avx2(simd))),
+                );
+            }
+            None => {}
         }
-        job.run(None::<Lane>);
+        run_scalar(job);
     }
+}
+
+/// Kept apart, so that the vector path does not pay for its stack frame.
+#[inline(never)]
+fn run_scalar(job: impl Job) {
+    job.run(None::<Lane>);
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -99,6 +147,18 @@ mod avx2 {
         #[inline(always)]
         fn set(self, column: &mut Column, value: Quad) {
             *column = pulp::cast(value.1);
+        }
+        #[inline(always)]
+        fn rows(self, [a, b, c, d]: [&Column; 4]) -> impl IntoIterator<Item = [f64; 4]> {
+            let (avx, [a, b, c, d]) = (self.0.avx, pulp::cast::<_, [__m256d; 4]>([*a, *b, *c, *d]));
+            let even = [avx._mm256_unpacklo_pd(a, b), avx._mm256_unpacklo_pd(c, d)];
+            let odd = [avx._mm256_unpackhi_pd(a, b), avx._mm256_unpackhi_pd(c, d)];
+            pulp::cast::<_, [[f64; 4]; LANES]>([
+                avx._mm256_permute2f128_pd::<0x20>(even[0], even[1]),
+                avx._mm256_permute2f128_pd::<0x20>(odd[0], odd[1]),
+                avx._mm256_permute2f128_pd::<0x31>(even[0], even[1]),
+                avx._mm256_permute2f128_pd::<0x31>(odd[0], odd[1]),
+            ])
         }
         #[inline(always)]
         fn lanes(self) -> std::ops::Range<usize> {

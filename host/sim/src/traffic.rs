@@ -126,35 +126,24 @@ impl Ring {
     /// The factor on the drag of the car at `place` from the slipstreams of those ahead.
     #[inline(always)]
     pub fn draft(&self, place: usize) -> f64 {
-        let own = &self.marks[place];
-        let mut draft = 1.0;
-        // A slipstream is as long as its car travels in a second.
+        let (own, mut draft) = (&self.marks[place], 1.0);
         self.ahead(
             place,
             self.fastest,
             #[inline(always)]
-            |other, gap| {
-                let side = (other.offset - own.offset).abs();
-                if side <= WAKE_WIDTH
-                    && gap >= CAR_LENGTH
-                    && gap <= other.seen.speed
-                    && other.route == own.route
-                {
-                    draft *= 1.0 - (1.0 - gap / other.seen.speed) * (1.0 - side / WAKE_WIDTH);
-                }
-            },
+            |other, gap| tow(&mut draft, own, other, gap),
         );
         draft
     }
 
-    /// Fills in the nearby cars and `dead_ahead` for the car at `place`.
+    /// The same, and in the same pass fills in that car's nearby cars and `dead_ahead`.
     #[inline(always)]
-    pub fn look(&self, place: usize, observer: &Observer, cockpit: &mut Cockpit) {
-        let own = &self.marks[place];
+    pub fn look(&self, place: usize, observer: &Observer, cockpit: &mut Cockpit) -> f64 {
+        let (own, mut draft) = (&self.marks[place], 1.0);
         let speed = own.seen.speed;
         let rearmost = if observer.side_vision { -CAR_LENGTH } else { 0.0 };
         let mut nearest = Nearest { marks: [(0.0, own); MAX_NEARBY], count: 0 };
-        let reach = (speed * speed / (2.0 * GRAVITY) + LOOKOUT)
+        let reach = (speed * speed * (0.5 / GRAVITY) + LOOKOUT)
             .at_most(self.lap_length - 1.001 * CAR_LENGTH);
         self.behind(
             place,
@@ -163,9 +152,14 @@ impl Ring {
         );
         self.ahead(
             place,
-            reach,
+            reach.at_least(self.fastest),
             #[inline(always)]
-            |other, _| nearest.offer(own, other, observer.travel, rearmost),
+            |other, gap| {
+                tow(&mut draft, own, other, gap);
+                if gap <= reach {
+                    nearest.offer(own, other, observer.travel, rearmost);
+                }
+            },
         );
 
         let closing = speed - 20.0 * FOOT;
@@ -192,6 +186,7 @@ impl Ring {
         }
         cockpit.situation.nearby.count = nearest.count as u32;
         cockpit.situation.dead_ahead = dead_ahead.into();
+        draft
     }
 
     /// Lists the pairs close enough to touch. Impulses do not commute, so they are in grid order.
@@ -199,7 +194,8 @@ impl Ring {
     pub fn find_pairs(&mut self) {
         let mut pairs = std::mem::take(&mut self.pairs);
         pairs.clear();
-        for (place, own) in self.marks.iter().enumerate() {
+        // From the front backwards, they are found nearly in that order.
+        for (place, own) in self.marks.iter().enumerate().rev() {
             self.ahead(
                 place,
                 self.contact_window,
@@ -217,6 +213,17 @@ impl Ring {
         }
         pairs.sort_unstable();
         self.pairs = pairs;
+    }
+}
+
+/// Applies the slipstream of a car `gap` metres ahead, which is as long as it travels in a second.
+#[inline(always)]
+fn tow(draft: &mut f64, own: &Mark, other: &Mark, gap: f64) {
+    if gap <= other.seen.speed {
+        let side = (other.offset - own.offset).abs();
+        if side <= WAKE_WIDTH && gap >= CAR_LENGTH && other.route == own.route {
+            *draft *= 1.0 - (1.0 - gap / other.seen.speed) * (1.0 - side * (1.0 / WAKE_WIDTH));
+        }
     }
 }
 

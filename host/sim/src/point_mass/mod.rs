@@ -49,11 +49,18 @@ pub(crate) fn constants(surface: Surface) -> race_api::Car {
     }
 }
 
-/// What a driver gets of the `alpha` that it asks for, having got `last` in the tick before.
+/// Limits the `alpha` that drivers have asked for. The result holds for the cars that are damaged
+/// beyond racing or out of fuel, or were given controls that are not finite.
 #[inline(always)]
-pub(crate) fn limit_alpha(wanted: f64, last: f64) -> f64 {
-    let step = MAX_ALPHA_RATE * TICK;
-    wanted.at_least(last - step).at_most(last + step).at_least(-MAX_ALPHA).at_most(MAX_ALPHA)
+pub(crate) fn accept<W: Width>(w: W, block: &mut Block) -> <W::Real as Real>::Mask {
+    let (wanted, last, step) = (w.get(&block.alpha), w.get(&block.steered), MAX_ALPHA_RATE * TICK);
+    let gradual = wanted.at_least(last - step).at_most(last + step);
+    let alpha = gradual.at_least(last.like(-MAX_ALPHA)).at_most(last.like(MAX_ALPHA));
+    w.set(&mut block.alpha, alpha);
+    w.set(&mut block.steered, alpha);
+    let finite = (wanted + w.get(&block.vc)).abs().below(last.like(f64::INFINITY));
+    !(finite & w.get(&block.fuel).above(last.like(0.0)))
+        | w.get(&block.damage).above(last.like(MAX_DAMAGE))
 }
 
 /// RARS's generator of the random variation in grip.
@@ -132,7 +139,8 @@ pub(crate) fn advance<W: Width>(
     w.set(&mut block.power_request, power);
     let limited = power.above(speed.like(1.0));
     if limited.any() {
-        (vc, patch) = tread.cut_back(limited, vc, speed.like(power::GRANTED) / share_of_engine);
+        (vc, patch) =
+            tread.cut_back(limited, (vc, patch), speed.like(power::GRANTED) / share_of_engine);
         power = vc * (vc - rolling) * patch.traction * share_of_engine;
     }
     let burnt = power.at_least(zero) * w.get(&block.tune) * (POWER * FUEL_PER_JOULE * TICK);

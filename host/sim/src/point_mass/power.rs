@@ -28,39 +28,42 @@ impl<R: Real> Tread<R> {
         Patch::new(self.surface, spin * spin + self.across_squared, spin.like(1.0 / SLIP_SCALE))
     }
 
-    /// Where `limited`, the tread speed short of `wanted` at which speed × spin × traction is
+    /// Where `limited`, the tread speed short of the one wanted at which speed × spin × traction is
     /// `target`, and its patch. Each lane stops by itself, so that its neighbours do not matter.
     #[inline(always)]
-    pub fn cut_back(self, limited: R::Mask, wanted: R, target: R) -> (R, Patch<R>) {
+    pub fn cut_back(
+        self,
+        limited: R::Mask,
+        (wanted, mut patch): (R, Patch<R>),
+        target: R,
+    ) -> (R, Patch<R>) {
         let zero = wanted.like(0.0);
         // Reverse is the mirror image of going forward.
         let reverse = wanted.below(zero);
         let rolling = self.rolling.negated_if(reverse);
-        let (mut low, mut high) = (rolling.at_least(zero), wanted.abs());
-
-        // Traction is greatest without slip, which gives a first guess from below.
+        // Traction is greatest without slip, which bounds the answer from below.
         let most_traction = self.surface.peak() / SLIP_SCALE;
-        let guess = (rolling + (rolling * rolling + target * (4.0 / most_traction)).sqrt()) * 0.5;
-        let mut vc = R::select(limited, guess.at_most(high), high);
-        let mut iterations = 0;
-        loop {
+        let least = (rolling + (rolling * rolling + target * (4.0 / most_traction)).sqrt()) * 0.5;
+
+        let (mut vc, mut low, mut high) = (wanted.abs(), rolling.at_least(zero), wanted.abs());
+        for _ in 0..MAX_ITERATIONS {
             let spin = vc - rolling;
-            let patch = self.patch(spin);
             let excess = vc * spin * patch.traction - target;
             let searching = limited & excess.abs().above(target * TOLERANCE);
-            iterations += 1;
-            if !searching.any() || iterations == MAX_ITERATIONS {
-                return (vc.negated_if(reverse), patch);
+            if !searching.any() {
+                break;
             }
             let too_much = excess.above(zero);
             (low, high) = (R::select(too_much, low, vc), R::select(too_much, vc, high));
             let lengthways = spin * spin / (patch.slip * patch.slip);
             let slope =
                 (vc + spin) * patch.traction + vc * lengthways * (patch.slope - patch.traction);
-            let newton = vc - excess / slope;
+            let newton = (vc - excess / slope).at_least(least);
             let next =
                 R::select(newton.above(low) & newton.below(high), newton, (low + high) * 0.5);
             vc = R::select(searching, next, vc);
+            patch = self.patch(vc - rolling);
         }
+        (vc.negated_if(reverse), patch)
     }
 }

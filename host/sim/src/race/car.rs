@@ -42,8 +42,7 @@ pub(super) struct Excursion {
 #[derive(Clone, Debug)]
 pub(super) struct Car {
     pub presence: Presence,
-    /// Whether the host has a hand in its controls, or they need more than passing on.
-    pub needs_host: bool,
+
     pub heat: usize,
     /// Half its length and half its width, m.
     pub half_size: [f64; 2],
@@ -70,7 +69,7 @@ pub(super) struct Car {
     /// How long its boost would last, s.
     pub boost: f64,
     pub gesture: u32,
-    pub side_vision: bool,
+
     pub range_finders: bool,
     pub watches_traffic: bool,
     pub pit_stops: u32,

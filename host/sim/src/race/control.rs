@@ -3,46 +3,46 @@
 
 use super::Race;
 use super::car::Presence;
-use crate::block::pair;
-use crate::lanes::LANES;
+use crate::block::{Block, pair, set_bit};
+use crate::lanes::{LANES, Lane, Width, for_each_width, lanes_of};
 use crate::pit_stop::{Order, PitStop, Service, Steering};
 use crate::plane::moved;
-use crate::point_mass::{MAX_DAMAGE, limit_alpha};
+use crate::point_mass::{MAX_DAMAGE, accept};
 use crate::{Event, Reason};
 use race_api::Controls;
 use race_api::abi::GESTURE_NO_WAY;
+use race_api::math::Mask;
 use race_api::units::{FOOT, POUND_OF_FUEL};
 
 /// How long the host tries to steer a retiring car off the road before it is lifted away, s.
 const RETIRING_TIME: f64 = 20.0;
 
+/// Hands point-mass cars their drivers' replies, and returns a bit for each that needs more.
+#[inline(always)]
+fn pass_on<W: Width>(w: W, block: &mut Block, replies: &[Controls; LANES]) -> u32 {
+    let mut requests = 0;
+    for lane in w.lanes() {
+        let reply = &replies[lane];
+        (block.alpha[lane], block.vc[lane]) = (reply.alpha, reply.vc);
+        block.side_vision[lane] |= reply.side_vision;
+        requests |= reply.request_pit | reply.gesture | reply.range_finders;
+    }
+    let in_trouble = accept(w, block).bits();
+    // A closer look changes nothing for a car that needs none, so a request gets its neighbours one too.
+    (if requests == 0 { in_trouble } else { (1 << w.lanes().len()) - 1 }) << w.lanes().start
+}
+
 impl Race {
     #[inline(always)]
-    pub(super) fn control(&mut self) {
+    pub(super) fn control<W: Width>(&mut self, whole: Option<W>) {
         for index in 0..self.blocks.len() {
-            let first = index * LANES;
-            let (block, mut unusual) = (&mut self.blocks[index], 0);
-            for (lane, (car, reply)) in
-                (0..LANES).zip(self.cars[first..].iter().zip(&self.controls[first..]))
-            {
-                let asks_more = reply.request_pit
-                    | reply.gesture
-                    | reply.range_finders
-                    | (reply.side_vision & !u32::from(car.side_vision));
-                let healthy = block.damage[lane] <= MAX_DAMAGE && block.fuel[lane] > 0.0;
-                if car.needs_host
-                    || asks_more != 0
-                    || !healthy
-                    || !(reply.alpha + reply.vc).is_finite()
-                {
-                    unusual |= 1 << lane;
-                } else {
-                    block.steered[lane] = limit_alpha(reply.alpha, block.steered[lane]);
-                    (block.alpha[lane], block.vc[lane]) = (block.steered[lane], reply.vc);
-                }
+            let block = &mut self.blocks[index];
+            let (replies, mut unusual) = (&self.controls[index], block.hosted);
+            if !self.has_engines {
+                for_each_width!(whole, block.active, |w| unusual |= pass_on(w, block, replies));
             }
-            for lane in super::observe::lanes_of(unusual) {
-                self.control_closely(first + lane);
+            for lane in lanes_of(unusual) {
+                self.control_closely(index * LANES + lane);
             }
         }
         if self.spec.rules.boost || self.spec.rules.rubber_band {
@@ -50,42 +50,39 @@ impl Race {
         }
     }
 
-    /// Does all that a reply can call for. It must agree with the quick way above where that applies.
+    /// Does all else that a reply, or the state of its car, can call for.
     #[inline(never)]
     fn control_closely(&mut self, car: usize) {
-        let reply = match self.cars[car].presence {
-            Presence::OnTrack => self.controls[car],
-            Presence::Parked => Controls::NONE,
-            Presence::Gone => return,
-        };
+        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
+        let mut reply = self.controls[car / LANES][lane];
+        if self.cars[car].presence == Presence::Parked {
+            (reply, block.alpha[lane], block.vc[lane]) = (Controls::NONE, 0.0, 0.0);
+            accept(Lane(lane), block);
+        }
+        block.side_vision[lane] |= reply.side_vision;
+        if self.cars[car].finished && block.speed[lane] > 80.0 * FOOT {
+            block.vc[lane] = 0.95 * block.speed[lane];
+        }
         let starting = self.tick_of(car) == 0;
         if let Some((name, value)) = self.not_finite(&reply, starting) {
             return self.withdraw(car, Reason::BadOutput, Some(format!("`{name}` is {value}")));
         }
         self.note_requests(car, &reply, starting);
 
-        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
-        if !self.has_engines {
-            block.steered[lane] = limit_alpha(reply.alpha, block.steered[lane]);
-            let cooling_down = self.cars[car].finished && block.speed[lane] > 80.0 * FOOT;
-            let vc = if cooling_down { 0.95 * block.speed[lane] } else { reply.vc };
-            (block.alpha[lane], block.vc[lane]) = (block.steered[lane], vc);
-        }
         let steering =
             if self.is_retiring(car) { self.steer_off(car) } else { self.serve_pit_stop(car) };
-        self.cockpits[car].situation.pit_phase = self.cars[car].pit_phase();
-        if let Some(engine) = &mut self.cars[car].engine {
+        let (state, block) = (&mut self.cars[car], &mut self.blocks[car / LANES]);
+        self.cockpits[car / LANES][car % LANES].situation.pit_phase = state.pit_phase();
+        if let Some(engine) = &mut state.engine {
             engine.steering = steering;
         } else if let Some(Steering { alpha, vc }) = steering {
-            let block = &mut self.blocks[car / LANES];
             (block.alpha[lane], block.vc[lane]) = (alpha, vc);
         }
-        let state = &mut self.cars[car];
-        state.needs_host = state.presence != Presence::OnTrack
-            || state.engine.is_some()
+        let goes_on = state.engine.is_some()
             || state.finished
             || state.pit_stop.is_some()
             || state.gesture != 0;
+        set_bit(&mut block.hosted, lane, goes_on && state.presence != Presence::Gone);
     }
 
     /// A value that the race would use and that is NaN or infinite, with its name.
@@ -108,7 +105,7 @@ impl Race {
     fn note_requests(&mut self, car: usize, reply: &Controls, starting: bool) {
         let (state, block, lane) =
             (&mut self.cars[car], &mut self.blocks[car / LANES], car % LANES);
-        state.side_vision |= reply.side_vision != 0;
+
         state.range_finders |= reply.range_finders != 0;
         self.has_extras |= state.range_finders;
         let gesture = if reply.gesture <= GESTURE_NO_WAY { reply.gesture } else { 0 };

@@ -93,8 +93,11 @@ impl Race {
         };
         let ([x, y], [vx, vy]) = (block.position(lane), block.velocity(lane));
         let mut motion = Motion { x, y, vx, vy, yaw: engine.yaw };
-        block.fuel[lane] -=
-            engine.chassis.tick(&mut motion, &accepted(&self.controls[car]), &conditions);
+        block.fuel[lane] -= engine.chassis.tick(
+            &mut motion,
+            &accepted(&self.controls[car / LANES][lane]),
+            &conditions,
+        );
         if conditions.off_road && self.spec.rules.stage != Stage::Practice {
             engine.wear += SHAKING * block.speed[lane] * block.speed[lane] * TICK;
             block.damage[lane] += engine.wear.floor();
@@ -144,7 +147,7 @@ impl Race {
         let Some(engine) = &mut self.cars[car].engine else { return };
         let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
         let (instruments, situation) =
-            (engine.chassis.instruments(), &mut self.cockpits[car].situation);
+            (engine.chassis.instruments(), &mut self.cockpits[car / LANES][car % LANES].situation);
         let ([x, y], [cos, sin]) = (pair(&block.travel, lane), pair(&block.nose, lane));
         block.alpha[lane] = atan2(x * sin - y * cos, x * cos + y * sin);
         engine.dead = instruments.dead;

@@ -29,14 +29,16 @@ impl Race {
                         * ((sum / count - car.standing) / BAND_LENGTH).clamp(-1.0, 1.0);
                 }
                 if rules.boost {
-                    if self.controls[index].boost == 0 || car.presence != Presence::OnTrack {
+                    if self.controls[index / LANES][index % LANES].boost == 0
+                        || car.presence != Presence::OnTrack
+                    {
                         car.boost =
                             (car.boost + BOOST_RECHARGE * self.tick_length).min(BOOST_RESERVE);
                     } else if car.boost >= self.tick_length {
                         car.boost -= self.tick_length;
                         tune += BOOST_GAIN;
                     }
-                    self.cockpits[index].situation.boost = car.boost;
+                    self.cockpits[index / LANES][index % LANES].situation.boost = car.boost;
                 }
                 self.blocks[index / LANES].tune[index % LANES] = tune;
             }

@@ -30,7 +30,7 @@ impl Race {
         block.along[lane] = along;
         block.locate(Lane(lane), track.length);
 
-        let situation = &mut self.cockpits[car].situation;
+        let situation = &mut self.cockpits[car / LANES][car % LANES].situation;
         situation.segment = index as u32;
         for stretch in &mut situation.ahead {
             *stretch = Stretch { length: segment.length, curvature: segment.curvature };
@@ -39,7 +39,6 @@ impl Race {
     }
 
     /// The closer look at a car that the kernel found outside its segment, off the road or at its alert.
-    #[inline(never)]
     pub(super) fn relocate(&mut self, car: usize) {
         let (block, lane) = self.lane(car);
         if block.along[lane] < 0.0 && block.forward_speed[lane] <= 0.0 {
@@ -105,7 +104,7 @@ impl Race {
             // A historic track's seam can put a car further past the line than one tick would.
             let since =
                 (past * radii / block.forward_speed[lane]).at_least(0.0).at_most(MAX_BACKDATING);
-            let time = self.heats[self.cars[car].heat].time - since;
+            let time = self.time_of(car) - since;
             self.crossings.push(Crossing { car, time, fuel: block.fuel[lane] });
             self.cars[car].timing.laps += 1;
         }

@@ -18,7 +18,7 @@ mod traces;
 pub use report::{Briefing, CarState};
 pub use start::Placing;
 
-use crate::block::Block;
+use crate::block::{Block, set_bit};
 use crate::lanes::{Job, LANES, Vectors, Width};
 use crate::traffic::Ring;
 use crate::{Event, RaceSpec, Reason};
@@ -61,8 +61,11 @@ pub struct Race {
     blocks: Vec<Block>,
     cars: Vec<Car>,
     /// Written for the drivers, and never read back.
-    cockpits: Vec<Cockpit>,
-    controls: Vec<Controls>,
+    cockpits: Vec<[Cockpit; LANES]>,
+    controls: Vec<[Controls; LANES]>,
+    /// The steps run so far, and the next after which some heat is due for a review.
+    steps: u64,
+    next_review: u64,
     /// Only where cars can meet.
     ring: Option<Ring>,
     /// Whether a car has joined or left the track since the ring was made.
@@ -90,11 +93,13 @@ impl Race {
     /// The cars to be driven in this tick, each with its controls cleared.
     #[inline]
     pub fn seats(&mut self) -> impl Iterator<Item = Seat<'_>> {
-        let seats = self.cars.iter().zip(&self.cockpits).zip(&mut self.controls).enumerate();
-        seats.filter(|(_, ((car, _), _))| car.presence == Presence::OnTrack).map(
-            |(car, ((_, cockpit), controls))| {
-                *controls = Controls::NONE;
-                Seat { car, cockpit, controls }
+        let places = self.cockpits.as_flattened().iter().zip(self.controls.as_flattened_mut());
+        self.cars.iter().zip(places).enumerate().filter_map(
+            |(car, (state, (cockpit, controls)))| {
+                (state.presence == Presence::OnTrack).then(|| {
+                    *controls = Controls::NONE;
+                    Seat { car, cockpit, controls }
+                })
             },
         )
     }
@@ -108,25 +113,25 @@ impl Race {
     /// What a car's driver sees, or last saw.
     #[inline]
     pub fn cockpit(&self, car: usize) -> &Cockpit {
-        &self.cockpits[car]
+        &self.cockpits[car / LANES][car % LANES]
     }
 
     /// A driver's latest reply, as it was given.
     #[inline]
     pub fn controls(&self, car: usize) -> &Controls {
-        &self.controls[car]
+        &self.controls[car / LANES][car % LANES]
     }
 
     /// The place for a driver's reply, which keeps what it last held.
     #[inline]
     pub fn controls_mut(&mut self, car: usize) -> &mut Controls {
-        &mut self.controls[car]
+        &mut self.controls[car / LANES][car % LANES]
     }
 
     /// Runs the tick with the controls as they stand. Does nothing once the race is over.
     pub fn step(&mut self) {
         if !self.is_over() {
-            self.vectors.run(Tick(self));
+            self.vectors.run(self.cars.len(), Tick(self));
         }
     }
 
@@ -146,7 +151,7 @@ impl Race {
     /// Saves the work of listing the nearby cars for a driver that never reads them.
     pub fn ignore_traffic(&mut self, car: usize) {
         self.cars[car].watches_traffic = false;
-        let situation = &mut self.cockpits[car].situation;
+        let situation = &mut self.cockpits[car / LANES][car % LANES].situation;
         (situation.nearby.count, situation.dead_ahead) = (0, 0);
     }
 
@@ -162,9 +167,9 @@ impl Race {
     }
 
     fn set_presence(&mut self, car: usize, presence: Presence) {
-        let (block, bit) = (&mut self.blocks[car / LANES], 1 << (car % LANES));
-        block.active =
-            if presence == Presence::OnTrack { block.active | bit } else { block.active & !bit };
+        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
+        set_bit(&mut block.active, lane, presence == Presence::OnTrack);
+        set_bit(&mut block.hosted, lane, presence != Presence::Gone);
         self.cars[car].presence = presence;
         self.ring_is_stale = true;
     }
@@ -179,7 +184,7 @@ impl Job for Tick<'_> {
         if race.events_reported > 0 {
             race.events.drain(..race.events_reported);
         }
-        race.control();
+        race.control(whole);
         race.complete_tick(whole);
     }
 }

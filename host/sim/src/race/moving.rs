@@ -1,10 +1,10 @@
 //! The third stage of a tick: each car moves by its own model.
 
 use super::Race;
-use super::observe::lanes_of;
+
 use crate::Stage;
-use crate::block::ALL_ACTIVE;
-use crate::lanes::{LANES, Lane, Width};
+
+use crate::lanes::{LANES, Width, for_each_width};
 use crate::point_mass::{Ground, advance};
 
 impl Race {
@@ -27,14 +27,7 @@ impl Race {
         for (index, block) in self.blocks.iter_mut().enumerate() {
             let mut draw =
                 |lane: usize| self.heats[self.cars[index * LANES + lane].heat].noise.slip_scale();
-            match whole {
-                Some(whole) if block.active == ALL_ACTIVE => advance(whole, block, ground, draw),
-                _ => {
-                    for lane in lanes_of(block.active) {
-                        advance(Lane(lane), block, ground, &mut draw);
-                    }
-                }
-            }
+            for_each_width!(whole, block.active, |w| advance(w, block, ground, &mut draw));
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The first stage of a tick: where each car is, and what its driver sees.
 
 use super::Race;
-use crate::block::{ALL_ACTIVE, Block, pair};
-use crate::lanes::{LANES, Lane, Width};
+use crate::block::{Block, pair};
+use crate::lanes::{LANES, Lane, Width, for_each_width, lanes_of};
 use crate::traffic::{Mark, Observer};
 use race_api::math::Mask;
 use race_api::units::FOOT;
-use race_api::{Nearby, Situation};
+use race_api::{Cockpit, Nearby};
 
 impl Race {
     #[inline(always)]
@@ -14,28 +14,21 @@ impl Race {
         if !self.crossings.is_empty() {
             self.follow_up_crossings();
         }
-        let lap_length = self.spec.track.length;
+        let (lap_length, clock) = (self.spec.track.length, (self.steps, self.tick_length));
         for index in 0..self.blocks.len() {
-            let block = &mut self.blocks[index];
+            let (block, cockpits) = (&mut self.blocks[index], &mut self.cockpits[index]);
             let mut unusual = 0;
-            match whole {
-                Some(whole) if block.active == ALL_ACTIVE => {
-                    unusual = block.locate(whole, lap_length).bits()
-                }
-                _ => {
-                    for lane in lanes_of(block.active) {
-                        unusual |= block.locate(Lane(lane), lap_length).bits() << lane;
-                    }
-                }
-            }
+            for_each_width!(whole, block.active, |w| {
+                unusual |= block.locate(w, lap_length).bits() << w.lanes().start;
+                show(w, block, clock, cockpits);
+            });
             for lane in lanes_of(unusual) {
-                self.relocate(index * LANES + lane);
+                self.look_closely(index * LANES + lane);
             }
         }
         if !self.crossings.is_empty() {
             self.time_crossings();
         }
-        self.show_motion();
         if self.has_extras {
             (0..self.cars.len()).for_each(|car| self.show_extras(car));
         }
@@ -44,12 +37,16 @@ impl Race {
         }
     }
 
+    #[inline(never)]
+    fn look_closely(&mut self, car: usize) {
+        self.relocate(car);
+        let (index, clock) = (car / LANES, (self.steps, self.tick_length));
+        show(Lane(car % LANES), &self.blocks[index], clock, &mut self.cockpits[index]);
+    }
+
     /// Observes a car that has been put down between ticks.
     pub(super) fn observe_one(&mut self, car: usize) {
-        self.blocks[car / LANES].locate(Lane(car % LANES), self.spec.track.length);
-        self.relocate(car);
-        let (block, lane) = (&self.blocks[car / LANES], car % LANES);
-        show(block, lane, &mut self.cockpits[car].situation);
+        self.look_closely(car);
         self.show_extras(car);
     }
 
@@ -58,18 +55,6 @@ impl Race {
         self.show_instruments(car);
         if self.is_driven(car) {
             self.sense(car);
-        }
-    }
-
-    #[inline(always)]
-    fn show_motion(&mut self) {
-        let groups = self.cars.chunks(LANES).zip(self.cockpits.chunks_mut(LANES));
-        for (block, (cars, cockpits)) in self.blocks.iter().zip(groups) {
-            for (lane, (car, cockpit)) in (0..LANES).zip(cars.iter().zip(cockpits)) {
-                let heat = &self.heats[car.heat];
-                (cockpit.situation.tick, cockpit.situation.time) = (heat.tick, heat.time);
-                show(block, lane, &mut cockpit.situation);
-            }
         }
     }
 
@@ -106,58 +91,44 @@ impl Race {
             let index = mark.seen.car as usize;
             let (car, block, lane) =
                 (&self.cars[index], &mut self.blocks[index / LANES], index % LANES);
-            block.draft[lane] = ring.draft(place);
-            if car.watches_traffic {
+            block.draft[lane] = if car.watches_traffic {
                 let (travel, nose) = (pair(&block.travel, lane), pair(&block.nose, lane));
-                ring.look(
-                    place,
-                    &Observer { travel, nose, side_vision: car.side_vision },
-                    &mut self.cockpits[index],
-                );
-            }
+                let observer = Observer { travel, nose, side_vision: block.side_vision[lane] != 0 };
+                ring.look(place, &observer, &mut self.cockpits[index / LANES][lane])
+            } else {
+                ring.draft(place)
+            };
         }
     }
 }
 
-/// The lanes whose bits are set.
+/// Writes the fields of the situations that change every tick; the others are written when they
+/// change. They go in fours that lie together, each of which is one store.
 #[inline(always)]
-pub(super) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES);
-        bits &= bits.wrapping_sub(1);
-        lane
-    })
-}
-
-/// Writes the fields that change every tick. The others are written when they change.
-#[inline(always)]
-fn show(block: &Block, lane: usize, situation: &mut Situation) {
+fn show<W: Width>(
+    w: W,
+    block: &Block,
+    (steps, tick_length): (u64, f64),
+    cockpits: &mut [Cockpit; LANES],
+) {
     macro_rules! copy {
-        ($($field:ident),*) => { $(situation.$field = block.$field[lane];)* };
+        ($([$($field:ident),*])*) => {$(
+            for (lane, row) in w.lanes().zip(w.rows([$(&block.$field),*])) {
+                let situation = &mut cockpits[lane].situation;
+                [$(situation.$field),*] = row;
+            }
+        )*};
     }
-    copy!(
-        x,
-        y,
-        vx,
-        vy,
-        heading,
-        speed,
-        lateral_speed,
-        forward_speed,
-        offset,
-        to_left,
-        to_right,
-        to_end
-    );
-    copy!(
-        distance,
-        alpha,
-        vc,
-        forward_acceleration,
-        lateral_acceleration,
-        power_request,
-        power,
-        fuel,
-        damage
-    );
+    copy! {
+        [x, y, vx, vy]
+        [heading, speed, lateral_speed, forward_speed]
+        [offset, to_left, to_right, to_end]
+        [distance, alpha, vc, forward_acceleration]
+        [lateral_acceleration, power_request, power, fuel]
+    }
+    for lane in w.lanes() {
+        let (situation, tick) = (&mut cockpits[lane].situation, steps - block.first_step[lane]);
+        (situation.tick, situation.time) = (tick, tick as i64 as f64 * tick_length);
+        situation.damage = block.damage[lane];
+    }
 }

@@ -61,27 +61,27 @@ impl Race {
     /// The number of ticks run; side by side, in the first car's race.
     #[inline]
     pub fn tick(&self) -> u64 {
-        self.heats[0].tick
+        self.heats[0].tick(self.steps)
     }
 
     /// The time since the start, s; side by side, in the first car's race.
     pub fn time(&self) -> f64 {
-        self.heats[0].time
+        self.time_of(0)
     }
 
     /// The number of ticks run in a car's race.
     #[inline]
     pub fn tick_of(&self, car: usize) -> u64 {
-        self.heats[self.cars[car].heat].tick
+        self.heats[self.cars[car].heat].tick(self.steps)
     }
 
     pub(super) fn time_of(&self, car: usize) -> f64 {
-        self.heats[self.cars[car].heat].time
+        self.tick_of(car) as f64 * self.tick_length
     }
 
     /// Whether a car's race has ended.
     pub fn is_over_for(&self, car: usize) -> bool {
-        self.heats[self.cars[car].heat].is_over
+        self.heats[self.cars[car].heat].is_over()
     }
 
     /// The indices of the cars in a car's race, its own included.
@@ -194,7 +194,7 @@ impl Race {
         let heat = &self.heats[self.cars[car].heat];
         let mut digest =
             heat.cars.clone().fold(heat.digest, |digest, car| self.digest_motion(digest, car));
-        digest.word(heat.tick);
+        digest.word(self.tick_of(car));
         digest
     }
 
@@ -231,7 +231,7 @@ impl Race {
                 visibility_m: rules.visibility,
             },
             seed: heat.seed,
-            ticks: heat.tick,
+            ticks: self.tick_of(car),
             hash: format!("{:016x}", digest.value()),
             cars,
         }

@@ -2,6 +2,7 @@
 
 use super::Race;
 use super::car::Presence;
+use crate::block::set_bit;
 use crate::digest::Digest;
 use crate::lanes::LANES;
 use crate::point_mass::Noise;
@@ -26,12 +27,13 @@ pub(super) fn deadline_after(progress: f64, time: f64) -> (f64, f64) {
 pub(super) struct Heat {
     pub cars: Range<usize>,
     pub seed: u64,
-    pub tick: u64,
-    pub time: f64,
+    /// The steps of the whole race at which it began and, once it has, ended.
+    first_step: u64,
+    last_step: Option<u64>,
     pub noise: Noise,
     pub digest: Digest,
     pub finishers: u32,
-    pub is_over: bool,
+
     /// Cars that have neither finished nor retired.
     unsettled: usize,
     /// Ticks still to run once there are none.
@@ -39,19 +41,29 @@ pub(super) struct Heat {
 }
 
 impl Heat {
-    pub fn new(cars: Range<usize>, seed: u64) -> Heat {
+    pub fn new(cars: Range<usize>, seed: u64, first_step: u64) -> Heat {
         Heat {
             unsettled: cars.len(),
             cars,
             seed,
-            tick: 0,
-            time: 0.0,
+            first_step,
+            last_step: None,
             noise: Noise::new(seed),
             digest: Digest::EMPTY,
             finishers: 0,
-            is_over: false,
+
             closing_ticks: CLOSING_TICKS,
         }
+    }
+
+    /// Its own count of ticks, when the whole race has run `steps`.
+    #[inline]
+    pub fn tick(&self, steps: u64) -> u64 {
+        self.last_step.unwrap_or(steps) - self.first_step
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.last_step.is_some()
     }
 }
 
@@ -70,15 +82,9 @@ impl Race {
         if self.ring.is_some() {
             self.rank();
         }
-        for index in 0..self.heats.len() {
-            let heat = &mut self.heats[index];
-            if !heat.is_over {
-                heat.tick += 1;
-                heat.time = heat.tick as i64 as f64 * self.tick_length;
-                if heat.unsettled == 0 || heat.tick.is_multiple_of(CHECKPOINT) {
-                    self.review(index);
-                }
-            }
+        self.steps += 1;
+        if self.steps >= self.next_review {
+            self.review();
         }
     }
 
@@ -108,28 +114,49 @@ impl Race {
                 self.order.swap(place, place - 1);
                 for place in [place, place - 1] {
                     self.cars[self.order[place]].position = place as u32;
-                    self.cockpits[self.order[place]].situation.position = place as u32;
+                    self.cockpits.as_flattened_mut()[self.order[place]].situation.position =
+                        place as u32;
                 }
                 place -= 1;
             }
         }
     }
 
+    /// Takes the checkpoints that are due, and ends the heats whose time has come.
     #[inline(never)]
-    fn review(&mut self, index: usize) {
-        let heat = &mut self.heats[index];
-        heat.closing_ticks -= u32::from(heat.unsettled == 0);
-        let (cars, time, closed) = (heat.cars.clone(), heat.time, heat.closing_ticks == 0);
-        if heat.tick.is_multiple_of(CHECKPOINT) {
-            for car in cars.clone() {
-                self.heats[index].digest = self.digest_motion(self.heats[index].digest, car);
-                self.check_stall(car, time);
+    fn review(&mut self) {
+        let mut wait = CHECKPOINT;
+        for index in 0..self.heats.len() {
+            let heat = &self.heats[index];
+            let (cars, tick) = (heat.cars.clone(), heat.tick(self.steps));
+            if heat.is_over() {
+                continue;
             }
+            if heat.unsettled == 0 {
+                self.close(index);
+            }
+            if tick.is_multiple_of(CHECKPOINT) {
+                for car in cars {
+                    self.heats[index].digest = self.digest_motion(self.heats[index].digest, car);
+                    self.check_stall(car, tick as f64 * self.tick_length);
+                }
+            }
+            wait = if self.heats[index].unsettled == 0 {
+                1
+            } else {
+                wait.min(CHECKPOINT - tick % CHECKPOINT)
+            };
         }
-        if closed {
-            self.heats[index].is_over = true;
+        self.next_review = self.steps + wait;
+    }
+
+    fn close(&mut self, index: usize) {
+        let heat = &mut self.heats[index];
+        heat.closing_ticks -= 1;
+        if heat.closing_ticks == 0 {
+            heat.last_step = Some(self.steps);
             self.heats_running -= 1;
-            cars.for_each(|car| self.set_presence(car, Presence::Gone));
+            heat.cars.clone().for_each(|car| self.set_presence(car, Presence::Gone));
         }
     }
 
@@ -175,11 +202,11 @@ impl Race {
     }
 
     fn stop(&mut self, car: usize) {
-        if !self.heats[self.cars[car].heat].is_over {
+        if !self.is_over_for(car) {
             let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
             (block.vx[lane], block.vy[lane], block.speed[lane]) = (0.0, 0.0, 0.0);
         }
-        self.cars[car].needs_host = true;
+
         self.set_presence(car, Presence::Gone);
     }
 
@@ -189,6 +216,7 @@ impl Race {
         let heat = &mut self.heats[state.heat];
         if !std::mem::replace(&mut state.settled, true) {
             heat.unsettled = heat.unsettled.saturating_sub(1);
+            self.next_review = 0;
         }
     }
 
@@ -201,7 +229,7 @@ impl Race {
             let (heat, laps) = (&mut self.heats[state.heat], state.timing.laps);
             if laps > race_laps {
                 // Those still out have had a lap of the winner's to get home.
-                (heat.unsettled, heat.closing_ticks) = (0, 1);
+                (heat.unsettled, heat.closing_ticks, self.next_review) = (0, 1, 0);
             }
             if !state.finished {
                 if let Some(time) = state.timing.clock(time) {
@@ -212,7 +240,8 @@ impl Race {
                     self.flag(car);
                 }
             }
-            let (timing, situation) = (&self.cars[car].timing, &mut self.cockpits[car].situation);
+            let (timing, situation) =
+                (&self.cars[car].timing, &mut self.cockpits[car / LANES][car % LANES].situation);
             (situation.new_lap, situation.laps_done, situation.laps_to_go) =
                 (1, laps, race_laps - laps);
             (situation.last_lap, situation.best_lap) = (timing.last_lap(), timing.best_lap);
@@ -225,7 +254,12 @@ impl Race {
         // It ranks as if it stood on the line, a hair behind those that got there before it.
         state.standing = f64::from(state.timing.laps) * self.spec.track.length
             - 1e-3 * f64::from(heat.finishers);
-        (state.finished, state.needs_host) = (true, true);
+        state.finished = true;
+        set_bit(
+            &mut self.blocks[car / LANES].hosted,
+            car % LANES,
+            state.presence != Presence::Gone,
+        );
         heat.finishers += 1;
         self.events.push(Event::Finished { car });
         self.settle(car);
@@ -236,8 +270,10 @@ impl Race {
         for Crossing { car, fuel, .. } in self.crossings.drain(..) {
             let leader = &self.cars[if self.ring.is_some() { self.order[0] } else { car }].timing;
             let (leader_laps, leader_crossed_at) = (leader.laps, leader.crossed_at);
-            let (timing, situation) =
-                (&mut self.cars[car].timing, &mut self.cockpits[car].situation);
+            let (timing, situation) = (
+                &mut self.cars[car].timing,
+                &mut self.cockpits[car / LANES][car % LANES].situation,
+            );
             timing.gauge(fuel, self.spec.track.length);
             (situation.new_lap, situation.start_time, situation.fuel_mileage) =
                 (0, timing.started_at, timing.fuel_mileage);

@@ -17,7 +17,7 @@ impl Race {
     pub(super) fn sense(&mut self, car: usize) {
         let (track, visibility) = (&self.spec.track, self.spec.rules.visibility);
         let (block, lane, cockpit) =
-            (&self.blocks[car / LANES], car % LANES, &mut self.cockpits[car]);
+            (&self.blocks[car / LANES], car % LANES, &mut self.cockpits[car / LANES][car % LANES]);
         let (segment, along) = (self.cars[car].place.segment, block.along[lane]);
         if self.cars[car].range_finders {
             let limit = visibility.map_or(RANGE_LIMIT, |metres| metres.min(RANGE_LIMIT));

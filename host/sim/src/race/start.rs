@@ -12,8 +12,8 @@ use crate::point_mass::CRAWL;
 use crate::timing::Timing;
 use crate::traffic::Ring;
 use crate::{CarSpec, RaceSpec, SpecError, Stage};
+use race_api::Cockpit;
 use race_api::math::{hypot, wrap_angle};
-use race_api::{Cockpit, Controls};
 
 /// A place to start from other than the grid.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,7 +32,7 @@ impl Race {
     /// Lines the entrants up on the grid.
     pub fn new(spec: RaceSpec) -> Result<Race, SpecError> {
         spec.check(spec.entrants.len())?;
-        let heat = Heat::new(0..spec.entrants.len(), spec.seed);
+        let heat = Heat::new(0..spec.entrants.len(), spec.seed, 0);
         Ok(Race::of_heats(spec, vec![heat]))
     }
 
@@ -44,7 +44,7 @@ impl Race {
             return Err(SpecError("races side by side need one seed for each entrant".into()));
         }
         let heats =
-            seeds.iter().enumerate().map(|(car, &seed)| Heat::new(car..car + 1, seed)).collect();
+            seeds.iter().enumerate().map(|(car, &seed)| Heat::new(car..car + 1, seed, 0)).collect();
         Ok(Race::of_heats(spec, heats))
     }
 
@@ -55,12 +55,13 @@ impl Race {
     pub fn restart(&mut self, car: usize, seed: u64) {
         let heat = self.cars[car].heat;
         assert_eq!(self.heats[heat].cars.len(), 1, "only a car that races alone can restart");
-        self.heats_running += usize::from(self.heats[heat].is_over);
-        self.heats[heat] = Heat::new(car..car + 1, seed);
+        self.heats_running += usize::from(self.heats[heat].is_over());
+        self.heats[heat] = Heat::new(car..car + 1, seed, self.steps);
+        self.next_review = 0;
         let Car { range_finders, watches_traffic, .. } = self.cars[car];
         self.cars[car] =
             Car { range_finders, watches_traffic, ..new_car(&self.spec, car, heat, 0) };
-        self.cockpits[car].situation = Cockpit::default().situation;
+        self.cockpits[car / LANES][car % LANES].situation = Cockpit::default().situation;
         self.crossings.retain(|crossing| crossing.car != car);
         self.line_up(car);
         self.observe_one(car);
@@ -105,8 +106,10 @@ impl Race {
             heats_running: heats.len(),
             blocks: vec![Block::default(); count.div_ceil(LANES)],
             cars,
-            cockpits: vec![Cockpit::default(); count],
-            controls: vec![Controls::NONE; count],
+            cockpits: vec![Default::default(); count.div_ceil(LANES)],
+            controls: vec![Default::default(); count.div_ceil(LANES)],
+            steps: 0,
+            next_review: 0,
             ring: (heats.len() < count).then(|| Ring::new(&spec.track, count, diagonal)),
             ring_is_stale: true,
             order: (0..count).collect(),
@@ -131,11 +134,13 @@ impl Race {
         let (block, lane, tank) = (&mut self.blocks[car / LANES], car % LANES, self.cars[car].tank);
         (block.fuel[lane], block.damage[lane]) =
             (rules.fuel.map_or(tank, |fuel| fuel.min(tank)), 0.0);
-        self.cockpits[car].situation.laps_done = -1;
-        self.cockpits[car].situation.laps_to_go = rules.laps as i32 + 1;
-        self.cockpits[car].situation.position = self.cars[car].position;
-        self.cockpits[car].situation.contact_with = -1;
-        self.cockpits[car].situation.boost = self.cars[car].boost;
+        (block.side_vision[lane], block.first_step[lane]) = (0, self.steps);
+        let situation = &mut self.cockpits[car / LANES][lane].situation;
+        situation.laps_done = -1;
+        situation.laps_to_go = rules.laps as i32 + 1;
+        situation.position = self.cars[car].position;
+        situation.contact_with = -1;
+        situation.boost = self.cars[car].boost;
         self.set_presence(car, Presence::OnTrack);
         if let CarSpec::Engine(spec) = &self.spec.entrants[car].car {
             let chassis = Chassis::new(spec, self.briefing(car).seed);
@@ -168,7 +173,7 @@ fn new_car(spec: &RaceSpec, car: usize, heat: usize, slot: usize) -> Car {
     let constants = spec.entrants[car].car.constants(spec.rules.surface);
     Car {
         presence: Presence::OnTrack,
-        needs_host: true,
+
         heat,
         half_size: [constants.length / 2.0, constants.width / 2.0],
         tank: constants.tank,
@@ -186,7 +191,7 @@ fn new_car(spec: &RaceSpec, car: usize, heat: usize, slot: usize) -> Car {
         deadline: (0.0, 0.0),
         boost: if spec.rules.boost { handicap::BOOST_RESERVE } else { 0.0 },
         gesture: 0,
-        side_vision: false,
+
         range_finders: false,
         watches_traffic: true,
         pit_stops: 0,

@@ -40,7 +40,7 @@ fn follower(now: &Situation, cornering: f64, bias: f64) -> Controls {
 impl Race {
     /// A step in which each car gets the tread speed that RARS granted, where that was cut back.
     fn replay(&mut self, rows: &[Row]) {
-        self.control();
+        self.control(None::<Lane>);
         for (car, row) in rows.iter().enumerate() {
             let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
             block.tune[lane] = 1024.0;
@@ -109,16 +109,16 @@ fn a_replayed_race_alone_is_rarss_in_every_tick() {
         for row in rows(&format!("trace-{name}.csv")) {
             assert!(!race.is_over());
             race.expect_motion(0, &row);
-            expect_situation(&race.cockpits[0].situation, &row);
-            race.controls[0] = follower(&race.cockpits[0].situation, 18.0, 0.0);
-            row.expect("alpha_req", race.controls[0].alpha, REPLAYED);
-            row.expect_si("vc_req", race.controls[0].vc, REPLAYED);
+            expect_situation(&race.cockpit(0).situation, &row);
+            *race.controls_mut(0) = follower(&race.cockpit(0).situation, 18.0, 0.0);
+            row.expect("alpha_req", race.controls(0).alpha, REPLAYED);
+            row.expect_si("vc_req", race.controls(0).vc, REPLAYED);
             race.replay(std::slice::from_ref(&row));
             race.expect_move(&row);
-            let now = race.cockpits[0].situation;
-            row.expect("power", now.power * 1024.0, REPLAYED);
-            row.expect_si("cen_a", now.lateral_acceleration, REPLAYED);
-            row.expect_si("tan_a", now.forward_acceleration, REPLAYED);
+            let block = &race.blocks[0];
+            row.expect("power", block.power[0] * 1024.0, REPLAYED);
+            row.expect_si("cen_a", block.lateral_acceleration[0], REPLAYED);
+            row.expect_si("tan_a", block.forward_acceleration[0], REPLAYED);
         }
         assert!(race.is_over(), "{name}");
     }
@@ -130,12 +130,12 @@ fn a_race_alone_with_our_own_power_limit_stays_beside_rarss() {
     for name in SOLO_TRACKS {
         let mut race = race(&format!("{name}.trk"), 1, 2);
         for row in rows(&format!("trace-{name}.csv")) {
-            let now = race.cockpits[0].situation;
+            let now = race.cockpit(0).situation;
             row.expect_si("x", now.x, 0.1);
             row.expect_si("y", now.y, 0.1);
             row.expect_si("v", now.speed, 0.03);
             row.expect("lap_time", now.last_lap, 0.002);
-            race.controls[0] = follower(&now, 18.0, 0.0);
+            *race.controls_mut(0) = follower(&now, 18.0, 0.0);
             race.step();
         }
     }
@@ -148,7 +148,7 @@ fn noise_is_rarss() {
     (spec.rules.noise, spec.seed) = (true, 7);
     let mut race = Race::new(spec).unwrap();
     while !race.is_over() {
-        race.controls[0] = follower(&race.cockpits[0].situation, 18.0, 0.0);
+        *race.controls_mut(0) = follower(&race.cockpit(0).situation, 18.0, 0.0);
         race.step();
     }
     assert_eq!(race.lap_times(0).len(), 3);
@@ -164,9 +164,9 @@ fn a_pit_stop_is_rarss_but_fills_to_the_order() {
     let trace = rows("pit-oval2.csv");
     for (row, next) in trace.iter().zip(&trace[1..]) {
         race.expect_motion(0, row);
-        let (now, was_parked) = (race.cockpits[0].situation, !race.is_driven(0));
+        let (now, was_parked) = (race.cockpit(0).situation, !race.is_driven(0));
         let fuel = if now.tick == 0 { 40.0 } else { 100.0 } * POUND_OF_FUEL;
-        race.controls[0] = Controls {
+        *race.controls_mut(0) = Controls {
             fuel,
             request_pit: (now.laps_done == 0).into(),
             ..follower(&now, 18.0, 0.0)
@@ -174,7 +174,7 @@ fn a_pit_stop_is_rarss_but_fills_to_the_order() {
         if was_parked && row.number("out") == 0.0 {
             // RARS stops short of the order, and goes on lighter. Check ours, and go on with its load.
             let mut ours = race.clone();
-            ours.control();
+            ours.control(None::<Lane>);
             assert!((ours.blocks[0].fuel[0] - ordered).abs() < 1e-12);
             let shortfall = ordered - row.number("fuel") * POUND_OF_FUEL;
             race.cars[0].pit_stop.as_mut().unwrap().fall_short(shortfall);
@@ -201,8 +201,8 @@ fn running_dry_is_rarss() {
     for row in rows("retire-v01.csv") {
         assert!(!race.is_over());
         race.expect_motion(0, &row);
-        race.controls[0] =
-            Controls { fuel: POUND_OF_FUEL, ..follower(&race.cockpits[0].situation, 18.0, 0.0) };
+        *race.controls_mut(0) =
+            Controls { fuel: POUND_OF_FUEL, ..follower(&race.cockpit(0).situation, 18.0, 0.0) };
         race.replay(std::slice::from_ref(&row));
         row.expect("out", race.rival(0).state.into(), 0.0);
         if race.is_driven(0) {
@@ -223,7 +223,7 @@ fn a_pack_is_rarss() {
             tick.iter().zip([(17.0, 25.0), (16.0, 21.0), (19.0, -5.0), (21.0, -25.0)]).enumerate()
         {
             race.expect_motion(car, row);
-            let cockpit = &race.cockpits[car];
+            let cockpit = race.cockpit(car);
             row.expect("position", cockpit.situation.position.into(), 0.0);
             row.expect("damage", cockpit.situation.damage, 0.0);
             row.expect("nearby", cockpit.nearby().len() as f64, 0.0);
@@ -234,7 +234,7 @@ fn a_pack_is_rarss() {
                 row.expect_si("rel_xdot", -nearest.left_speed, REPLAYED);
                 row.expect_si("rel_ydot", nearest.ahead_speed, REPLAYED);
             }
-            race.controls[car] = follower(&cockpit.situation, cornering, bias);
+            *race.controls_mut(car) = follower(&cockpit.situation, cornering, bias);
         }
         race.replay(tick);
     }
@@ -246,7 +246,7 @@ fn a_pack_is_rarss() {
 #[ignore = "needs ../shared"]
 fn the_grid_is_rarss() {
     for row in rows("grid.csv") {
-        let now = race(row.text("track"), 16, 1).cockpits[row.number("slot") as usize].situation;
+        let now = race(row.text("track"), 16, 1).cockpit(row.number("slot") as usize).situation;
         row.expect("seg_ID", now.segment.into(), 0.0);
         row.expect_si("x", now.x, 1e-3);
         row.expect_si("y", now.y, 1e-3);

@@ -1,0 +1,36 @@
+#!/bin/bash
+# Instructions for a car-step through the real command, counted by callgrind, and peak memory.
+# Start-up is subtracted as the difference between a long race and a short one.
+# Needs valgrind, GNU time and ../shared.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+cargo build --release --quiet
+race=$PWD/target/release/race
+tracks=$PWD/../shared/rars/tracks
+cd "$(mktemp -d)"
+trap 'rm -r "$PWD"' EXIT
+
+# Prints the instructions and the ticks of a race: TRACK CARS LAPS.
+count() {
+    valgrind --tool=callgrind --callgrind-out-file=counts --quiet \
+        "$race" "$tracks/$1" "$2" "$3" fast -d follower --no-noise --json >result 2>/dev/null
+    awk '/^totals:/ { printf "%s ", $2 }' counts
+    awk -F'[ ,]+' '/"ticks"/ { print $3 }' result
+}
+
+# TRACK CARS SHORT_LAPS LONG_LAPS
+row() {
+    read -r short short_ticks < <(count "$1" "$2" "$3")
+    read -r long long_ticks < <(count "$1" "$2" "$4")
+    printf '%-10s %3d cars  %5d instructions a car-step  %d retired\n' "$1" "$2" \
+        $(((long - short) / (long_ticks - short_ticks) / $2)) "$(grep -c '"retired"' result || true)"
+}
+
+row oval2.trk 1 1 12
+row oval2.trk 9 1 12
+row oval2.trk 32 1 12
+row spa.trk 256 1 2
+
+for laps in 12 120 1200; do
+    /usr/bin/time -f "9 cars, $laps laps: peak memory %M KiB" "$race" track.trk 9 $laps fast 2>&1 >/dev/null | tail -1
+done
