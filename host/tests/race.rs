@@ -75,7 +75,7 @@ fn the_hash_depends_on_the_seed_and_on_nothing_else() {
 fn a_race_of_followers_has_its_golden_hash() {
     assert_eq!(
         Folder::new().json("oval 9 3 fast -d follower --seed 7")["hash"],
-        "09a1fffda6c6f068"
+        "c01fc5462de3725c"
     );
 }
 

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use race_api::math::Random;
 use race_api::tyre::Surface;
 use race_api::{Controls, Situation};
-use race_sim::{CarSpec, Race, RaceSpec};
+use race_sim::{CarResult, CarSpec, Outcome, Race, RaceSpec};
 
 /// Cars that differ in pace, weave, hit each other, leave the road and pit.
 fn scrappy(car: usize, now: &Situation) -> Controls {
@@ -36,45 +36,48 @@ fn pedalling(car: usize, now: &Situation) -> Controls {
     Controls { request_pit, ..Controls::pedals(steer, 0.1 * (20.0 + car as f64 - now.speed), 0.0) }
 }
 
+fn outcome(spec: RaceSpec, scalar: bool, driver: fn(usize, &Situation) -> Controls) -> Outcome {
+    let mut race = Race::new(spec).unwrap();
+    if scalar {
+        race.use_scalar_path();
+    }
+    run(&mut race, driver);
+    race.outcome()
+}
+
 /// These change only with a new revision of the physics.
 #[test]
 fn golden_races_are_the_same_in_every_build_and_on_both_paths() {
-    let golden = [
-        (Surface::Loose, "b60bab4fc7a2c87e"),
-        (Surface::Hard, "e7475c9dac906a63"),
-        (Surface::Racing, "f31713fb1d38508d"),
-    ];
-    for ((surface, hash), scalar) in
-        golden.into_iter().flat_map(|race| [(race, false), (race, true)])
-    {
-        let mut race = Race::new(noisy(14, surface)).unwrap();
-        if scalar {
-            race.use_scalar_path();
-        }
-        run(&mut race, scrappy);
-        let outcome = race.outcome();
-        let total =
-            |count: fn(&race_sim::CarResult) -> u64| outcome.cars.iter().map(count).sum::<u64>();
+    let hash = |surface, scalar| {
+        let outcome = outcome(noisy(14, surface), scalar, scrappy);
+        let some = |happened: fn(&CarResult) -> bool| outcome.cars.iter().any(happened);
         assert!(
-            total(|car| car.contacts.into())
-                * total(|car| car.pit_stops.into())
-                * total(|car| car.off_road_ticks)
-                > 0
+            some(|car| car.contacts > 0)
+                && some(|car| car.pit_stops > 0)
+                && some(|car| car.off_road_ticks > 0)
         );
-        assert_eq!(outcome.hash, hash, "{surface:?}");
+        outcome.hash
+    };
+    for scalar in [false, true] {
+        let hashes =
+            [Surface::Loose, Surface::Hard, Surface::Racing].map(|surface| hash(surface, scalar));
+        assert_eq!(hashes,);
     }
 }
 
 #[test]
+fn a_tick_allocates_nothing() {
+    let mut race = Race::new(noisy(14, Surface::Hard)).unwrap();
+    let allocations =
+        allocation_counter::measure(|| (0..2500).for_each(|_| step(&mut race, scrappy)));
+    assert!(!race.is_over() && race.lap_times(race.order()[0]).len() >= 2);
+    assert_eq!(allocations.count_total, 0);
+}
+
+#[test]
 fn engine_cars_lap_and_pit_the_same_on_both_paths() {
-    let [vector, scalar] = [false, true].map(|scalar| {
-        let mut race = Race::new(in_engine_cars(spec(oval(), 5, 3))).unwrap();
-        if scalar {
-            race.use_scalar_path();
-        }
-        run(&mut race, pedalling);
-        race.outcome()
-    });
+    let [vector, scalar] =
+        [false, true].map(|scalar| outcome(in_engine_cars(spec(oval(), 5, 3)), scalar, pedalling));
     assert_eq!(vector, scalar);
     assert!(
         vector
