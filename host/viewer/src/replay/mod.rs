@@ -1,0 +1,32 @@
+//! Replay files: a race's specification and every car's controls. `docs/replays.md` has the format.
+
+mod block;
+pub(crate) mod controls;
+mod player;
+mod recorder;
+
+pub use player::Player;
+pub use recorder::Recorder;
+
+use race_sim::Reason;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// The version of the format that is written.
+pub const REPLAY_FORMAT: u32 = 1;
+/// How the first line of a replay starts.
+const MAGIC: &str = "race replay, format ";
+
+/// The reasons for a retirement, each stored as its index.
+const REASONS: [Reason; 8] = {
+    use Reason::*;
+    [Damage, Fuel, Engine, Stalled, Crashed, Timeout, Memory, BadOutput]
+};
+
+/// Whether a file starts as a replay does, as far as it goes.
+pub fn is_replay(path: &Path) -> bool {
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(MAGIC.len() as u64).read_to_end(&mut start)).is_ok()
+        && MAGIC.as_bytes().starts_with(&start)
+}

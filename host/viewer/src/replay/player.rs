@@ -1,0 +1,260 @@
+//! Running a recorded race again.
+
+use super::block::{self, BLOCK_TICKS, END, Fault, SPEC, TICKS, inflated};
+use super::controls::{Packed, has_engine};
+use super::{MAGIC, REASONS, REPLAY_FORMAT, is_replay};
+use crate::bytes::Cursor;
+use crate::notes;
+use race_formats::{FileError, file};
+use race_plugins::Notes;
+use race_sim::{Outcome, PHYSICS_REVISION, Race, RaceSpec};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// Simulates a replay tick by tick, reading it as it goes. It trusts nothing in the file.
+///
+/// ```no_run
+/// let mut player = race_viewer::Player::open("final.race".as_ref())?;
+/// while player.advance()? {
+///     println!("{:?}", player.race().controls(0));
+/// }
+/// println!("{}", player.race().outcome().hash);
+/// # Ok::<(), race_formats::FileError>(())
+/// ```
+pub struct Player {
+    path: PathBuf,
+    source: BufReader<File>,
+    race: Race,
+    notes: Notes,
+    last_replies: Vec<Packed>,
+    block: Block,
+    /// Whether the race holds replies with which it has not stepped.
+    driven: bool,
+    ended: bool,
+    warning: Option<FileError>,
+}
+
+#[derive(Default)]
+struct Block {
+    is_last: bool,
+    ticks: u8,
+    ticks_played: u8,
+    checksum: u64,
+    replies: Unread,
+    asides: Unread,
+}
+
+/// Bytes, and how many of them have been read.
+#[derive(Default)]
+struct Unread(Vec<u8>, usize);
+
+impl Unread {
+    fn read<T>(&mut self, read: impl FnOnce(&mut Cursor) -> Option<T>) -> Option<T> {
+        let mut cursor = Cursor(&self.0[self.1..]);
+        let value = read(&mut cursor)?;
+        self.1 = self.0.len() - cursor.0.len();
+        Some(value)
+    }
+}
+
+impl Block {
+    fn parse(body: &[u8]) -> Option<Block> {
+        let mut bytes = Cursor(body);
+        let (kind, ticks, checksum) = (bytes.u8()?, bytes.u8()?, bytes.u64()?);
+        let asides = Unread(inflated(bytes.section()?)?, 0);
+        let replies = Unread(bytes.0.to_vec(), 0);
+        matches!((kind, ticks), (TICKS, 1..=BLOCK_TICKS) | (END, 0)).then(|| Block {
+            is_last: kind == END,
+            ticks,
+            ticks_played: 0,
+            checksum,
+            replies,
+            asides,
+        })
+    }
+}
+
+impl Player {
+    /// Opens a replay, with its cars on the grid.
+    pub fn open(path: &Path) -> Result<Player, FileError> {
+        let file = File::open(path).map_err(|error| FileError::new(path, unreadable(&error)))?;
+        let mut source = BufReader::new(file);
+        let race = read_start(&mut source).map_err(|cause| FileError::new(path, cause))?;
+        Ok(Player {
+            path: path.into(),
+            source,
+            last_replies: vec![Packed::default(); race.spec().entrants.len()],
+            race,
+            notes: Notes::default(),
+            block: Block::default(),
+            driven: false,
+            ended: false,
+            warning: None,
+        })
+    }
+
+    /// The race as it stands.
+    pub fn race(&self) -> &Race {
+        &self.race
+    }
+
+    /// What the drivers logged and drew in this tick or, at the end, on leaving.
+    pub fn notes(&self) -> &Notes {
+        &self.notes
+    }
+
+    /// At the end, why the race is incomplete, if it is.
+    pub fn warning(&self) -> Option<&FileError> {
+        self.warning.as_ref()
+    }
+
+    /// Goes to the next tick, the first call to tick 0, and leaves the race there with the drivers'
+    /// replies in place. False if there is none: then the race stands as it ended.
+    pub fn advance(&mut self) -> Result<bool, FileError> {
+        self.notes = Notes::default();
+        if std::mem::take(&mut self.driven) {
+            self.race.step();
+        }
+        if !self.ended {
+            self.driven = self.load_tick().inspect_err(|_| self.ended = true)?;
+            self.ended = !self.driven;
+        }
+        Ok(self.driven)
+    }
+
+    /// Plays to the end, and gives the result.
+    pub fn outcome(&mut self) -> Result<Outcome, FileError> {
+        while self.advance()? {}
+        Ok(self.race.outcome())
+    }
+
+    /// Replaces a file with what `fill` makes of the replay. A fault of the replay that `fill` wraps
+    /// with [`io::Error::other`] is reported as itself, not as one of that file.
+    pub(crate) fn export(
+        &mut self,
+        path: &Path,
+        fill: impl FnOnce(&mut Player, &mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), FileError> {
+        if path.is_file() && path.metadata().is_ok_and(|file| file.len() > 0) && is_replay(path) {
+            return Err(FileError::new(path, "is a replay, so it is not overwritten"));
+        }
+        let mut fault = None;
+        let written = file::write_with(path, |out| {
+            fill(self, out).inspect_err(|error| {
+                fault = error.get_ref().and_then(|cause| cause.downcast_ref()).cloned();
+            })
+        });
+        fault.map_or(written, Err)
+    }
+
+    fn load_tick(&mut self) -> Result<bool, FileError> {
+        if self.block.ticks_played == self.block.ticks {
+            self.block = match block::read(&mut self.source) {
+                Ok(body) => Block::parse(&body).ok_or_else(|| self.damaged())?,
+                Err(Fault::Damaged) => return Err(self.damaged()),
+                Err(Fault::Unreadable(error)) => return Err(self.fault(unreadable(&error))),
+                Err(Fault::Cut) => return Ok(self.end_early("is cut short")),
+            };
+        }
+        self.play_asides().ok_or_else(|| self.damaged())?;
+        if self.block.ticks_played == 0 && self.block.checksum != self.race.checksum() {
+            return Err(self.fault(format!(
+                "goes wrong by tick {}: the race no longer runs as it was recorded",
+                self.race.tick()
+            )));
+        }
+        if self.block.is_last {
+            return Ok(!self.race.is_over() && self.end_early("is of a race that was stopped"));
+        }
+        self.play_replies().ok_or_else(|| self.damaged())?;
+        self.block.ticks_played += 1;
+        Ok(true)
+    }
+
+    fn play_asides(&mut self) -> Option<()> {
+        let (race, cars, now) = (&mut self.race, self.last_replies.len(), self.block.ticks_played);
+        self.notes = self.block.asides.read(|bytes| {
+            if bytes.0.first() != Some(&now) {
+                return Some(Notes::default());
+            }
+            bytes.u8()?;
+            let mut retirements = Cursor(bytes.section()?);
+            while !retirements.is_empty() {
+                let car = Some(usize::from(retirements.u8()?)).filter(|&car| car < cars)?;
+                let reason = *REASONS.get(usize::from(retirements.u8()?))?;
+                race.retire(car, reason, retirements.raw_text()?);
+            }
+            notes::read(Cursor(bytes.section()?), cars, race.tick())
+        })?;
+        Some(())
+    }
+
+    fn play_replies(&mut self) -> Option<()> {
+        let (engine, race) = (has_engine(&self.race), &mut self.race);
+        self.block.replies.read(|bytes| {
+            for seat in race.seats() {
+                *seat.controls = self.last_replies[seat.car].read(bytes, engine)?;
+            }
+            (!race.is_over()).then_some(())
+        })
+    }
+
+    /// Leaves a warning, and tells that there is no next tick.
+    fn end_early(&mut self, what: &str) -> bool {
+        let (tick, time) = (self.race.tick(), self.race.time());
+        self.warning = Some(self.fault(format!("{what}, and plays up to tick {tick} ({time:.1} s)")));
+        false
+    }
+
+    fn damaged(&self) -> FileError {
+        let (tick, time) = (self.race.tick(), self.race.time());
+        self.fault(format!("is damaged at tick {tick} ({time:.1} s); get another copy of it"))
+    }
+
+    fn fault(&self, cause: String) -> FileError {
+        FileError::new(&self.path, cause)
+    }
+}
+
+fn unreadable(error: &io::Error) -> String {
+    format!("cannot be read: {}", file::describe(error))
+}
+
+/// Reads the first line and the specification.
+fn read_start(source: &mut BufReader<File>) -> Result<Race, String> {
+    let mut line = Vec::new();
+    source.take(80).read_until(b'\n', &mut line).map_err(|error| unreadable(&error))?;
+    check_versions(&String::from_utf8_lossy(&line))?;
+    let damaged = || "is damaged before tick 0, in the set-up of the race".to_string();
+    let body = block::read(source).map_err(|fault| match fault {
+        Fault::Cut => "is cut short before tick 0, in the set-up of the race".into(),
+        Fault::Damaged => damaged(),
+        Fault::Unreadable(error) => unreadable(&error),
+    })?;
+    let json = body.strip_prefix(&[SPEC]).and_then(inflated).ok_or_else(damaged)?;
+    let impossible = |cause: String| format!("holds an impossible race: {cause}");
+    let spec: RaceSpec =
+        serde_json::from_slice(&json).map_err(|error| impossible(error.to_string()))?;
+    Race::new(spec).map_err(|error| impossible(error.0))
+}
+
+fn check_versions(line: &str) -> Result<(), String> {
+    let versions =
+        line.strip_prefix(MAGIC).ok_or("is not a replay; `race --record FILE` makes one")?;
+    let (format, physics) = versions.trim_end().split_once(", physics ").unwrap_or((versions, ""));
+    for (what, version, known) in
+        [("format", format, REPLAY_FORMAT), ("physics revision", physics, PHYSICS_REVISION)]
+    {
+        match version.parse::<u32>() {
+            Ok(version) if version == known => {}
+            Ok(version) if version > known => {
+                return Err(format!(
+                    "has {what} {version}, and this release knows only {known}; update race"
+                ));
+            }
+            _ => return Err("is damaged before tick 0, in its first line".into()),
+        }
+    }
+    Ok(())
+}

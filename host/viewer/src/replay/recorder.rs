@@ -1,0 +1,183 @@
+//! Writing a replay as the race runs.
+
+use super::block::{self, BLOCK_TICKS, END, SPEC, TICKS, deflated};
+use super::controls::Packed;
+use super::{MAGIC, REASONS, REPLAY_FORMAT, is_replay};
+use crate::bytes::{put_section, put_text};
+use crate::notes;
+use race_formats::{FileError, file};
+use race_plugins::Notes;
+use race_sim::{Event, PHYSICS_REVISION, Race, RaceSpec};
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// Finished blocks are written once there are this many bytes of them, or once this long has passed.
+const WRITE_BYTES: usize = 64 << 10;
+const WRITE_INTERVAL: Duration = Duration::from_millis(200);
+/// A block ends early when its logs and drawing reach this size, bytes.
+const ASIDE_BYTES: usize = 4 << 20;
+
+/// Streams a race to a replay file, in constant memory.
+///
+/// ```no_run
+/// # fn example(mut race: race_sim::Race) -> Result<(), race_formats::FileError> {
+/// # let notes = race_plugins::Notes::default();
+/// let mut recorder = race_viewer::Recorder::create("final.race".as_ref(), race.spec())?;
+/// while !race.is_over() {
+///     // The drivers reply here.
+///     recorder.tick(&race, &notes);
+///     race.step();
+/// }
+/// recorder.finish(&race, &notes)
+/// # }
+/// ```
+pub struct Recorder {
+    path: PathBuf,
+    /// After a failure, the error in place of the file.
+    out: io::Result<File>,
+    unwritten: Vec<u8>,
+    written_at: Instant,
+    last_replies: Vec<Packed>,
+    /// For each car, whether its retirement is recorded.
+    retired: Vec<bool>,
+    /// For each car, whether its drawing is recorded.
+    drawn: Vec<bool>,
+    /// The block that is being filled.
+    ticks: u8,
+    replies: Vec<u8>,
+    asides: Vec<u8>,
+    /// The race's checksum in the block's first tick.
+    checksum: u64,
+}
+
+impl Recorder {
+    /// Fails if [`Recorder::create`] would have to overwrite a file that is not a replay.
+    pub fn check_path(path: &Path) -> Result<(), FileError> {
+        if path.is_file() && !is_replay(path) {
+            let cause = "is not a replay, so it is not overwritten; record to another file";
+            return Err(FileError::new(path, cause));
+        }
+        Ok(())
+    }
+
+    /// Starts the replay of a race that begins on the grid. It replaces only another replay.
+    pub fn create(path: &Path, spec: &RaceSpec) -> Result<Recorder, FileError> {
+        Recorder::check_path(path)?;
+        let json = serde_json::to_vec(spec).map_err(|error| FileError::new(path, error))?;
+        let mut start = format!("{MAGIC}{REPLAY_FORMAT}, physics {PHYSICS_REVISION}\n").into_bytes();
+        block::put(&mut start, SPEC, |out| out.extend(deflated(&json)));
+        let file = File::create(path).and_then(|mut file| file.write_all(&start).map(|()| file));
+        let cars = spec.entrants.len();
+        Ok(Recorder {
+            path: path.into(),
+            out: Ok(file.map_err(|error| unwritable(path, &error))?),
+            unwritten: Vec::new(),
+            written_at: Instant::now(),
+            last_replies: vec![Packed::default(); cars],
+            retired: vec![false; cars],
+            drawn: vec![true; cars],
+            ticks: 0,
+            replies: Vec::new(),
+            asides: Vec::new(),
+            checksum: 0,
+        })
+    }
+
+    /// Leaves a car's drawing out of the replay.
+    pub fn omit_drawing(&mut self, car: usize) {
+        self.drawn[car] = false;
+    }
+
+    /// Records a tick: call it when the drivers have replied, before the race steps. A failure to
+    /// write does not stop the race; [`Recorder::finish`] reports it.
+    pub fn tick(&mut self, race: &Race, notes: &Notes) {
+        if self.ticks == 0 {
+            self.checksum = race.checksum();
+        }
+        self.put_aside(race, notes);
+        for (car, last) in self.last_replies.iter_mut().enumerate() {
+            if race.is_driven(car) {
+                last.put(&mut self.replies, race, car);
+            }
+        }
+        self.ticks += 1;
+        if self.ticks == BLOCK_TICKS || self.asides.len() > ASIDE_BYTES {
+            self.end_block(TICKS);
+            if self.unwritten.len() > WRITE_BYTES || self.written_at.elapsed() > WRITE_INTERVAL {
+                self.write();
+            }
+        }
+    }
+
+    /// Ends the replay, after the last step and whatever the drivers did on leaving. The race need
+    /// not be over.
+    pub fn finish(mut self, race: &Race, notes: &Notes) -> Result<(), FileError> {
+        if self.ticks > 0 {
+            self.end_block(TICKS);
+        }
+        self.checksum = race.checksum();
+        self.put_aside(race, notes);
+        self.end_block(END);
+        self.write();
+        self.out.map(drop).map_err(|error| unwritable(&self.path, &error))
+    }
+
+    /// Notes the new retirements, logs and drawing, if there are any.
+    fn put_aside(&mut self, race: &Race, notes: &Notes) {
+        let retirements = self.new_retirements(race);
+        let mut drawings = notes.drawings.iter().filter(|shape| self.drawn[shape.car]).peekable();
+        if retirements.is_empty() && notes.logs.is_empty() && drawings.peek().is_none() {
+            return;
+        }
+        self.asides.push(self.ticks);
+        put_section(&mut self.asides, |out| out.extend(retirements));
+        put_section(&mut self.asides, |out| {
+            notes::put_logs(out, &notes.logs);
+            notes::put_drawings(out, drawings);
+        });
+    }
+
+    /// Those that the race made itself are among them, and change nothing when they are played.
+    fn new_retirements(&mut self, race: &Race) -> Vec<u8> {
+        let (mut bytes, mut outcome) = (Vec::new(), None);
+        for event in race.events() {
+            if let &Event::Retired { car, reason } = event
+                && !std::mem::replace(&mut self.retired[car], true)
+            {
+                let results = &outcome.get_or_insert_with(|| race.outcome()).cars;
+                let result = results.iter().find(|result| result.grid as usize == car + 1);
+                let code = REASONS.iter().take_while(|known| **known != reason).count();
+                bytes.extend([car as u8, code as u8]);
+                put_text(&mut bytes, result.and_then(|car| car.detail.as_deref()).unwrap_or(""));
+            }
+        }
+        bytes
+    }
+
+    fn end_block(&mut self, kind: u8) {
+        block::put(&mut self.unwritten, kind, |out| {
+            out.push(self.ticks);
+            out.extend(self.checksum.to_le_bytes());
+            put_section(out, |out| out.extend(deflated(&self.asides)));
+            out.append(&mut self.replies);
+        });
+        self.asides.clear();
+        self.ticks = 0;
+    }
+
+    fn write(&mut self) {
+        if let Ok(file) = &mut self.out
+            && let Err(error) = file.write_all(&self.unwritten)
+        {
+            self.out = Err(error);
+        }
+        self.unwritten.clear();
+        self.written_at = Instant::now();
+    }
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> FileError {
+    FileError::new(path, format_args!("cannot be written: {}", file::describe(error)))
+}
