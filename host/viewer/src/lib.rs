@@ -5,8 +5,16 @@
 #![forbid(unsafe_code)]
 
 mod bytes;
+mod film;
+mod human;
 mod notes;
+mod page;
 mod replay;
+mod server;
 pub mod telemetry;
 
+pub use film::{Gap, Gaps};
+pub use human::{Hands, Human};
+pub use page::write_page;
 pub use replay::{Player, REPLAY_FORMAT, Recorder, is_replay};
+pub use server::{Broadcast, Pace, Viewer};

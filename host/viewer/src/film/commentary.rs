@@ -1,0 +1,105 @@
+//! The moments of a race: its events, the drivers' logs, and what can be made out from watching.
+
+use super::gestures::Characters;
+use race_api::abi::PIT_NONE;
+use race_plugins::LogLine;
+use race_sim::{Event, Race};
+use serde::Serialize;
+
+/// Ticks between looks at the order.
+const ORDER_TICKS: u64 = 4;
+/// A car's contacts within this long of its last are one moment, s.
+const CONTACT_TIME: f64 = 0.5;
+
+/// The `Moment` of `web/types.js`.
+#[derive(Debug, Serialize)]
+pub(super) struct Moment {
+    tick: u64,
+    #[serde(flatten)]
+    what: What,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(super) enum What {
+    /// `car` passed `other` on the track, for `position`, from 1.
+    Overtake { car: usize, other: usize, position: usize },
+    /// A car took the lead from one that had stopped.
+    Lead { car: usize },
+    /// A gesture that the driver did not signal, but that is in its character.
+    Reaction { car: usize, gesture: u32 },
+    Log { car: usize, text: String },
+    #[serde(untagged)]
+    Event(Event),
+}
+
+pub(super) struct Commentary {
+    /// The order, in which a car moves up only once it is `margin` metres ahead.
+    order: Vec<usize>,
+    margin: f64,
+    /// For each car, when its last contact was told, s.
+    contact_at: Vec<f64>,
+    /// For each car, whether its retirement was told. The race reports some twice.
+    retired: Vec<bool>,
+    characters: Characters,
+}
+
+impl Commentary {
+    pub fn new(race: &Race) -> Commentary {
+        let cars = race.spec().entrants.len();
+        Commentary {
+            order: (0..cars).collect(),
+            margin: race.briefing(0).car.length,
+            contact_at: vec![f64::NEG_INFINITY; cars],
+            retired: vec![false; cars],
+            characters: Characters::new(cars),
+        }
+    }
+
+    /// Appends the moments of this tick.
+    pub fn follow(&mut self, race: &Race, logs: &[LogLine], out: &mut Vec<Moment>) {
+        let events = race.events().iter().filter(|event| self.is_news(event, race.time()));
+        let mut told: Vec<What> = events.copied().map(What::Event).collect();
+        if race.tick().is_multiple_of(ORDER_TICKS) {
+            self.find_overtakes(race, &mut told);
+        }
+        for index in 0..told.len() {
+            let reactions = self.characters.react(race, &told[index]);
+            told.extend(reactions);
+        }
+        told.extend(logs.iter().map(|line| What::Log { car: line.car, text: line.text.clone() }));
+        out.extend(told.into_iter().map(|what| Moment { tick: race.tick(), what }));
+    }
+
+    fn is_news(&mut self, event: &Event, time: f64) -> bool {
+        match *event {
+            Event::Retired { car, .. } => !std::mem::replace(&mut self.retired[car], true),
+            Event::Contact { car, .. } if time < self.contact_at[car] + CONTACT_TIME => false,
+            Event::Contact { car, .. } => {
+                self.contact_at[car] = time;
+                true
+            }
+            _ => true,
+        }
+    }
+
+    fn find_overtakes(&mut self, race: &Race, told: &mut Vec<What>) {
+        if self.order == race.order() {
+            return;
+        }
+        for position in 1..self.order.len() {
+            let (other, car) = (self.order[position - 1], self.order[position]);
+            let [(passed, ahead), (passing, behind)] =
+                [other, car].map(|car| (race.state(car), race.rival(car)));
+            let clear = passing.progress > passed.progress + self.margin || passing.finished;
+            if behind.position < ahead.position && clear {
+                self.order.swap(position - 1, position);
+                if passed.retired.is_none() && ahead.pit_phase == PIT_NONE {
+                    told.push(What::Overtake { car, other, position });
+                } else if position == 1 {
+                    told.push(What::Lead { car });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Gestures that drivers did not signal, chosen by the character that each has shown so far.
+
+use super::commentary::What;
+use race_api::abi::{
+    GESTURE_CHEER, GESTURE_FIST, GESTURE_NO_WAY, GESTURE_SORRY, GESTURE_TAUNT, GESTURE_WAVE,
+};
+use race_sim::{Event, Race};
+
+/// A driver adds no gesture within this long of its last, s.
+const REST: f64 = 3.0;
+/// What a signalled gesture says about a driver, where running into a car counts 1.
+const SIGNAL: u32 = 3;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Character {
+    Neutral,
+    Friendly,
+    Defensive,
+    Aggressive,
+}
+
+#[derive(Clone, Copy)]
+enum Occasion {
+    Hit,
+    WasHit,
+    TookLead,
+    Won,
+    Lost,
+}
+
+impl Character {
+    fn gesture(self, occasion: Occasion) -> u32 {
+        use {Character::*, Occasion::*};
+        match (occasion, self) {
+            (Hit | TookLead, Aggressive) => GESTURE_TAUNT,
+            (Hit | WasHit | TookLead, Defensive) => GESTURE_NO_WAY,
+            (Hit, _) => GESTURE_SORRY,
+            (WasHit | TookLead, Friendly) => GESTURE_WAVE,
+            (WasHit, _) | (Lost, Aggressive) => GESTURE_FIST,
+            (TookLead | Won, _) => GESTURE_CHEER,
+            (Lost, _) => GESTURE_WAVE,
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+struct Record {
+    friendly: u32,
+    defensive: u32,
+    aggressive: u32,
+    /// Until when it adds no gesture, s.
+    resting_until: f64,
+}
+
+impl Record {
+    fn character(&self) -> Character {
+        let evidence = [
+            (SIGNAL - 1, Character::Neutral),
+            (self.aggressive, Character::Aggressive),
+            (self.defensive, Character::Defensive),
+            (self.friendly, Character::Friendly),
+        ];
+        let strongest = evidence.into_iter().rev().max_by_key(|(weight, _)| *weight);
+        strongest.map_or(Character::Neutral, |(_, character)| character)
+    }
+
+    fn note_signal(&mut self, gesture: u32) {
+        match gesture {
+            GESTURE_WAVE | GESTURE_SORRY => self.friendly += SIGNAL,
+            GESTURE_NO_WAY => self.defensive += SIGNAL,
+            GESTURE_FIST | GESTURE_TAUNT => self.aggressive += SIGNAL,
+            _ => {}
+        }
+    }
+}
+
+pub(super) struct Characters(Vec<Record>);
+
+impl Characters {
+    pub fn new(cars: usize) -> Characters {
+        Characters(vec![Record::default(); cars])
+    }
+
+    /// Learns from a moment, and gives the drivers' reactions to it.
+    pub fn react(&mut self, race: &Race, what: &What) -> Vec<What> {
+        let occasions: &[_] = match *what {
+            What::Event(Event::Gesture { car, gesture }) => {
+                self.0[car].note_signal(gesture);
+                self.0[car].resting_until = race.time() + REST;
+                &[]
+            }
+            What::Event(Event::Contact { car, other: Some(other), .. }) => {
+                self.0[car].aggressive += 1;
+                &[(car, Occasion::Hit), (other, Occasion::WasHit)]
+            }
+            What::Overtake { car, position: 1, .. } | What::Lead { car } => {
+                &[(car, Occasion::TookLead)]
+            }
+            What::Event(Event::Finished { car }) => {
+                self.0[car].resting_until = 0.0;
+                &[(car, if race.order()[0] == car { Occasion::Won } else { Occasion::Lost })]
+            }
+            _ => &[],
+        };
+        let reaction = |&(car, occasion): &(usize, Occasion)| {
+            let record = &mut self.0[car];
+            (race.time() >= record.resting_until).then(|| {
+                record.resting_until = race.time() + REST;
+                What::Reaction { car, gesture: record.character().gesture(occasion) }
+            })
+        };
+        occasions.iter().filter_map(reaction).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_driver_reacts_to_being_hit_as_its_signals_suggest() {
+        let reaction = |signals: &[u32], rams: u32| {
+            let mut record = Record { aggressive: rams, ..Record::default() };
+            signals.iter().for_each(|&gesture| record.note_signal(gesture));
+            (record.character(), record.character().gesture(Occasion::WasHit))
+        };
+        assert_eq!(reaction(&[], 2), (Character::Neutral, GESTURE_FIST));
+        assert_eq!(reaction(&[], 3), (Character::Aggressive, GESTURE_FIST));
+        assert_eq!(reaction(&[GESTURE_SORRY], 2), (Character::Friendly, GESTURE_WAVE));
+        assert_eq!(reaction(&[GESTURE_NO_WAY], 0), (Character::Defensive, GESTURE_NO_WAY));
+    }
+}

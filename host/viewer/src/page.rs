@@ -1,0 +1,65 @@
+//! The viewer as one HTML page, with its modules inside it and, for an export, the race too.
+
+use crate::Player;
+use crate::film::{Camera, Film};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use race_formats::FileError;
+use std::io::{self, Write};
+use std::path::Path;
+
+const TEMPLATE: &str = include_str!("../web/index.html");
+const STYLE: &str = include_str!("../web/style.css");
+/// The name and text of each file `web/*.js`.
+const MODULES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/modules.rs"));
+
+/// The page without a race, which asks the server that it came from for one.
+pub(crate) fn viewer() -> String {
+    // A module in a `data:` address has no folder, so the others are found through an import map.
+    let imports = MODULES.iter().map(|(name, text)| {
+        let text = text.replace(" from \"./", " from \"web/") + "//# sourceURL=web/" + name;
+        let address = format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(text));
+        (format!("web/{name}"), address.into())
+    });
+    let map = serde_json::json!({ "imports": imports.collect::<serde_json::Map<_, _>>() });
+    TEMPLATE.replacen("/* style.css */", STYLE, 1).replacen("{ \"imports\": {} }", &map.to_string(), 1)
+}
+
+/// Plays a replay to its end and writes it as one page that needs no other file and no network,
+/// whole or not at all.
+///
+/// ```no_run
+/// let mut player = race_viewer::Player::open("final.race".as_ref())?;
+/// race_viewer::write_page(&mut player, "final.html".as_ref())?;
+/// # Ok::<(), race_formats::FileError>(())
+/// ```
+pub fn write_page(player: &mut Player, path: &Path) -> Result<(), FileError> {
+    player.export(path, |player, out| {
+        let mut film = shoot(player)?;
+        out.write_all(viewer().as_bytes())?;
+        embed(out, "news", &serde_json::to_vec(&film.news(None))?)?;
+        film.part_names().iter().try_for_each(|name| embed(out, name, &film.part(name, 0)?))
+    })
+}
+
+fn shoot(player: &mut Player) -> io::Result<Film> {
+    let (mut camera, mut film) = (Camera::new(player.race()), Film::new(player.race()));
+    while !film.is_complete() {
+        let more = player.advance().map_err(io::Error::other)?;
+        film.add(camera.shoot(player.race(), player.notes()))?;
+        if !more {
+            let warning = player.warning().map(|warning| format!("The replay {}.", warning.cause));
+            film.end(player.race(), warning);
+        }
+    }
+    Ok(film)
+}
+
+/// Writes a part compressed and in base 64, so that no text of a user's ever stands in the markup.
+fn embed(out: &mut dyn Write, name: &str, bytes: &[u8]) -> io::Result<()> {
+    if bytes.is_empty() {
+        return Ok(());
+    }
+    let text = BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, 2));
+    writeln!(out, "<script type=\"text/plain\" id=\"part-{name}\">{text}</script>")
+}

@@ -1,0 +1,108 @@
+//! What the server answers, and to whom.
+
+use super::http::{Request, Response};
+use super::studio::{Studio, Wish};
+use crate::film::News;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// The longest that a request for news is held back while there is none.
+const LONG_POLL: Duration = Duration::from_secs(1);
+
+pub(super) struct Routes {
+    pub token: String,
+    pub studio: Arc<Studio>,
+    pub page: String,
+}
+
+/// What a page already has.
+#[derive(Deserialize)]
+struct Known {
+    /// 0 if it wants whichever is the latest.
+    run: u32,
+    ticks: u64,
+    moments: Option<usize>,
+    /// Whether it has seen the end.
+    complete: bool,
+}
+
+/// The `Bulletin` of `web/types.js`.
+#[derive(Serialize)]
+struct Bulletin<'a> {
+    run: u32,
+    latest: u32,
+    human: Option<usize>,
+    notice: &'a str,
+    news: Option<News<'a>>,
+}
+
+impl Routes {
+    pub fn answer(&self, request: &Request) -> Response {
+        let route = match self.admit(request) {
+            Ok(route) => route,
+            Err(why) => return Response::refusal("403 Forbidden", why),
+        };
+        self.studio.lock().note_visit();
+        let words: Vec<&str> = route.split('/').collect();
+        let response = match (request.method.as_str(), &words[..]) {
+            ("GET", [""]) => Some(Response::ok("text/html; charset=utf-8", self.page.clone().into())),
+            ("GET", ["part", run, name, from]) => self.part(run, name, from),
+            ("POST", ["news"]) => self.news(&request.body),
+            ("POST", ["wish"]) => self.wish(&request.body),
+            _ => None,
+        };
+        response.unwrap_or_else(|| Response::refusal("404 Not Found", "There is no such thing here."))
+    }
+
+    /// The path after the token, if the request is from our own page.
+    fn admit<'a>(&self, request: &'a Request) -> Result<&'a str, &'static str> {
+        // Any port will do, so that the viewer works through a tunnel. What gives away a page that
+        // points its own name at this machine is the name.
+        let host = request.host.as_deref().unwrap_or_default();
+        let (name, port) = host.split_once(':').unwrap_or((host, "80"));
+        if !matches!(name, "127.0.0.1" | "localhost") || port.parse::<u16>().is_err() {
+            return Err("The viewer answers only as 127.0.0.1 or localhost.");
+        }
+        if request.origin.as_ref().is_some_and(|origin| *origin != format!("http://{host}")) {
+            return Err("The viewer answers only its own page.");
+        }
+        let path = request.path.split('?').next().unwrap_or_default();
+        let parts = path.strip_prefix('/').map(|path| path.split_once('/').unwrap_or((path, "")));
+        let admitted = parts.filter(|(token, _)| is_same_secret(token, &self.token));
+        admitted.map(|(_, route)| route).ok_or("Open the whole address that `race` printed.")
+    }
+
+    fn part(&self, run: &str, name: &str, from: &str) -> Option<Response> {
+        let mut state = self.studio.lock();
+        let bytes = state.film(run.parse().ok()?)?.part(name, from.parse().ok()?).ok()?;
+        Some(Response::ok("application/octet-stream", bytes))
+    }
+
+    fn news(&self, body: &[u8]) -> Option<Response> {
+        let known: Known = serde_json::from_slice(body).ok()?;
+        let state = self.studio.await_news(LONG_POLL, |state| {
+            let grown = |film: &crate::film::Film| {
+                film.ticks() > known.ticks || film.is_complete() != known.complete
+            };
+            state.run != known.run || state.films.back().is_some_and(grown)
+        });
+        let run = if known.run == 0 { state.run } else { known.run };
+        let film = state.index_of(run).map(|index| &state.films[index]);
+        let news = film.map(|film| film.news(known.moments));
+        let bulletin =
+            Bulletin { run, latest: state.run, human: state.human, notice: &state.notice, news };
+        Some(Response::ok("application/json", serde_json::to_vec(&bulletin).ok()?))
+    }
+
+    fn wish(&self, body: &[u8]) -> Option<Response> {
+        self.studio.grant(serde_json::from_slice::<Wish>(body).ok()?);
+        Some(Response::ok("application/json", "{}".into()))
+    }
+}
+
+/// Compares in a time that does not tell how much of a guess was right.
+fn is_same_secret(guess: &str, secret: &str) -> bool {
+    let difference = guess.bytes().zip(secret.bytes()).fold(0, |bits, (a, b)| bits | (a ^ b));
+    guess.len() == secret.len() && difference == 0
+}
