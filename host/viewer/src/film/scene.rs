@@ -13,7 +13,7 @@ pub(super) fn describe(race: &Race) -> Value {
         "cars": spec.entrants.iter().map(|entrant| car(race, entrant)).collect::<Value>(),
         "laps": spec.rules.laps,
         "stage": spec.rules.stage,
-        "boost": spec.rules.boost,
+        "boost": race.cockpit(0).situation.boost,
         "tickLength": race.tick_length(),
         "chunkTicks": CHUNK_TICKS,
         "columns": COLUMNS,

@@ -1,0 +1,97 @@
+// Making and changing elements. Text is only ever set as text, so no name can become markup.
+
+/**
+ * The element of the page with an id.
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} kind
+ */
+export function find(id, kind) {
+  const element = document.getElementById(id);
+  if (!(element instanceof kind)) throw new Error(`the page has no ${kind.name} #${id}`);
+  return element;
+}
+
+/** @param {string} id */
+export function byId(id) {
+  return find(id, HTMLElement);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {(Node | string)[]} children
+ */
+export function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Leaves the element alone if it has that text, which spares the browser a layout.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Tells when something that was drawn from some values must be drawn again. */
+export class Watch {
+  /** @type {unknown[] | null} */
+  #values = null;
+
+  /** @param {unknown[]} values */
+  changed(...values) {
+    const same = this.#values?.length === values.length && this.#values.every((value, at) => value === values[at]);
+    this.#values = values;
+    return !same;
+  }
+}
+
+/** A canvas that is as sharp as the screen, and is drawn on in CSS pixels. */
+export class Surface {
+  width = 0;
+  height = 0;
+
+  /** @param {string} id */
+  constructor(id) {
+    this.canvas = find(id, HTMLCanvasElement);
+    this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    new ResizeObserver(([{ contentRect }]) => {
+      [this.width, this.height] = [contentRect.width, contentRect.height];
+      dispatchEvent(new Event("resize"));
+    }).observe(this.canvas);
+  }
+
+  /** Wipes it for a new picture. */
+  begin() {
+    const { canvas, context } = this;
+    const [width, height] = [this.width, this.height].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    context.reset();
+    this.transform();
+    return context;
+  }
+
+  /** @param {DOMMatrix} [matrix] From what is drawn next to CSS pixels. */
+  transform(matrix) {
+    this.context.setTransform(new DOMMatrix().scaleSelf(devicePixelRatio).multiplySelf(matrix));
+  }
+}
+
+/** The size of the page's text, pixels. It grows with the screen, as `style.css` says. */
+export function rem() {
+  return Math.max(12, Math.min(innerWidth / 100, innerHeight / 56));
+}
+
+/**
+ * @param {number} size In rem.
+ * @param {number} weight
+ */
+export function font(size, weight = 600) {
+  return `${weight} ${size * rem()}px Inter, "Segoe UI", Roboto, Lato, "Liberation Sans", system-ui, sans-serif`;
+}
