@@ -22,7 +22,11 @@ pub(crate) fn viewer() -> String {
         (format!("web/{name}"), address.into())
     });
     let map = serde_json::json!({ "imports": imports.collect::<serde_json::Map<_, _>>() });
-    TEMPLATE.replacen("/* style.css */", STYLE, 1).replacen("{ \"imports\": {} }", &map.to_string(), 1)
+    TEMPLATE.replacen("/* style.css */", STYLE, 1).replacen(
+        "{ \"imports\": {} }",
+        &map.to_string(),
+        1,
+    )
 }
 
 /// Plays a replay to its end and writes it as one page that needs no other file and no network,

@@ -127,14 +127,14 @@ struct Driver {
 }
 
 impl<W: Write> Csv<W> {
-    /// Telemetry for this race. It buffers what it writes.
+    /// Telemetry for this race.
     pub fn new(out: W, race: &Race) -> Csv<W> {
         let names = race.spec().entrants.iter().map(|entrant| &entrant.name);
         let drivers = names.map(|name| Driver { driver: text::spreadsheet_cell(name) }).collect();
         Csv { out: csv::WriterBuilder::new().buffer_capacity(64 << 10).from_writer(out), drivers }
     }
 
-    /// Writes the [`rows`] of this tick.
+    /// Writes the [`rows`] of this tick, all of them before it returns.
     pub fn tick(&mut self, race: &Race) -> io::Result<()> {
         for row in rows(race) {
             let written = self.out.serialize((row, &self.drivers[row.car as usize - 1]));
@@ -143,11 +143,6 @@ impl<W: Write> Csv<W> {
                 other => io::Error::other(format!("{other:?}")),
             })?;
         }
-        Ok(())
-    }
-
-    /// Writes what is still buffered.
-    pub fn finish(mut self) -> io::Result<()> {
         self.out.flush()
     }
 }
@@ -159,6 +154,6 @@ pub fn write_csv(player: &mut Player, path: &Path) -> Result<(), FileError> {
         while player.advance().map_err(io::Error::other)? {
             csv.tick(player.race())?;
         }
-        csv.finish()
+        Ok(())
     })
 }

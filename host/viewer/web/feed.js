@@ -27,10 +27,10 @@ export class Feed {
 
   /** Waits for a race, and goes on following it and those after it. */
   async open() {
-    const { film, human } = await this.#latest();
+    const { film, human, paced } = await this.#latest();
     const show = new Show(film);
     show.seat(human);
-    const isLate = this.#source.live && !film.outcome && film.last * film.scene.tickLength > LATE;
+    const isLate = paced && !film.outcome && film.last * film.scene.tickLength > LATE;
     if (human !== null || isLate) show.playback.seek(film.last);
     if (film.run > 1) show.ghost = (await this.#load(film.run - 1)).film;
     if (this.#source.live) {
@@ -44,18 +44,18 @@ export class Feed {
 
   async #latest() {
     for (;;) {
-      const { film, human } = await this.#load(0);
-      if (film) return { film, human };
+      const { film, ...bulletin } = await this.#load(0);
+      if (film) return { film, ...bulletin };
     }
   }
 
   /** @param {number} run */
   async #load(run) {
     const bulletin = await this.#source.news({ run, ticks: 0, moments: null, complete: false });
-    const { news, human } = bulletin;
+    const { news } = bulletin;
     const film = news?.scene ? new Film(this.#source, bulletin.run, news.scene) : null;
     if (news) film?.learn(news);
-    return { film, human };
+    return { film, ...bulletin };
   }
 
   /** @param {Show} show */

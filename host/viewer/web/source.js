@@ -53,7 +53,7 @@ export class Export {
   /** @returns {Promise<Bulletin>} */
   async news() {
     const news = JSON.parse(new TextDecoder().decode(await this.part(1, "news", 0)));
-    return { run: 1, latest: 1, human: null, notice: "", news };
+    return { run: 1, latest: 1, paced: false, human: null, notice: "", news };
   }
 
   /**

@@ -135,6 +135,7 @@
  * @typedef {object} Bulletin
  * @property {number} run The run that the news is of.
  * @property {number} latest The newest run.
+ * @property {boolean} paced Whether the newest runs by the clock, and not as fast as it goes.
  * @property {number | null} human The car that a person drives in the newest.
  * @property {string} notice
  * @property {News | null} news Null if there is no such run.

@@ -23,12 +23,24 @@ pub(super) struct Moment {
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(super) enum What {
     /// `car` passed `other` on the track, for `position`, from 1.
-    Overtake { car: usize, other: usize, position: usize },
+    Overtake {
+        car: usize,
+        other: usize,
+        position: usize,
+    },
     /// A car took the lead from one that had stopped.
-    Lead { car: usize },
+    Lead {
+        car: usize,
+    },
     /// A gesture that the driver did not signal, but that is in its character.
-    Reaction { car: usize, gesture: u32 },
-    Log { car: usize, text: String },
+    Reaction {
+        car: usize,
+        gesture: u32,
+    },
+    Log {
+        car: usize,
+        text: String,
+    },
     #[serde(untagged)]
     Event(Event),
 }

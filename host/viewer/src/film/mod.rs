@@ -160,7 +160,8 @@ impl Film {
     /// The names of the parts: `lasting`, and `frames-N` and `drawing-N` for each chunk.
     pub fn part_names(&self) -> Vec<String> {
         let chunks = 0..self.ticks.div_ceil(CHUNK_TICKS);
-        let names = chunks.flat_map(|chunk| ["frames", "drawing"].map(|of| format!("{of}-{chunk}")));
+        let names =
+            chunks.flat_map(|chunk| ["frames", "drawing"].map(|of| format!("{of}-{chunk}")));
         names.chain(["lasting".into()]).collect()
     }
 

@@ -122,7 +122,8 @@ impl Human {
         let wheelbase = self.car.axle_distance[0] + self.car.axle_distance[1];
         let turn = wheelbase * self.cornering(now.speed) / (now.speed * now.speed).max(1.0);
         let slide = if now.speed > REVERSING[1] { now.alpha.clamp(-1.0, 1.0) } else { 0.0 };
-        let angle = self.wheel * (turn + FRONT_SLIP).min(self.car.steer_lock) - COUNTERSTEER * slide;
+        let angle =
+            self.wheel * (turn + FRONT_SLIP).min(self.car.steer_lock) - COUNTERSTEER * slide;
         let pedal = self.within_grip(now, pedal);
         let controls = Controls::pedals(angle / self.car.steer_lock, pedal, -pedal);
         match hands.gear {
@@ -134,8 +135,10 @@ impl Human {
     /// Eases a pedal that would spin or lock the wheels: a key has no feel for them.
     fn within_grip(&self, now: &Situation, pedal: f64) -> f64 {
         let [front, rear] = now.wheel_speed;
-        let slip = if pedal > 0.0 { front.max(rear) - now.speed } else { now.speed - front.min(rear) };
-        let easing = (2.0 - slip / (0.5 + 0.04 * now.speed) - 8.0 * now.alpha.abs()).clamp(0.1, 1.0);
+        let slip =
+            if pedal > 0.0 { front.max(rear) - now.speed } else { now.speed - front.min(rear) };
+        let easing =
+            (2.0 - slip / (0.5 + 0.04 * now.speed) - 8.0 * now.alpha.abs()).clamp(0.1, 1.0);
         let brakes: f64 =
             (0..2).map(|axle| self.car.brake_torque[axle] / self.car.wheel_radius[axle]).sum();
         let hardest = self.envelope.braking(&Ground::FLAT, now.speed, 0.0) * self.car.mass / brakes;

@@ -113,14 +113,19 @@ impl Player {
     /// replies in place. False if there is none: then the race stands as it ended.
     pub fn advance(&mut self) -> Result<bool, FileError> {
         self.notes = Notes::default();
-        if std::mem::take(&mut self.driven) {
-            self.race.step();
-        }
+        self.step();
         if !self.ended {
             self.driven = self.load_tick().inspect_err(|_| self.ended = true)?;
             self.ended = !self.driven;
         }
         Ok(self.driven)
+    }
+
+    /// Runs the tick now that [`Player::advance`] would otherwise run first when it is next called.
+    pub fn step(&mut self) {
+        if std::mem::take(&mut self.driven) {
+            self.race.step();
+        }
     }
 
     /// Plays to the end, and gives the result.
@@ -203,7 +208,8 @@ impl Player {
     /// Leaves a warning, and tells that there is no next tick.
     fn end_early(&mut self, what: &str) -> bool {
         let (tick, time) = (self.race.tick(), self.race.time());
-        self.warning = Some(self.fault(format!("{what}, and plays up to tick {tick} ({time:.1} s)")));
+        self.warning =
+            Some(self.fault(format!("{what}, and plays up to tick {tick} ({time:.1} s)")));
         false
     }
 

@@ -66,7 +66,8 @@ impl Recorder {
     pub fn create(path: &Path, spec: &RaceSpec) -> Result<Recorder, FileError> {
         Recorder::check_path(path)?;
         let json = serde_json::to_vec(spec).map_err(|error| FileError::new(path, error))?;
-        let mut start = format!("{MAGIC}{REPLAY_FORMAT}, physics {PHYSICS_REVISION}\n").into_bytes();
+        let mut start =
+            format!("{MAGIC}{REPLAY_FORMAT}, physics {PHYSICS_REVISION}\n").into_bytes();
         block::put(&mut start, SPEC, |out| out.extend(deflated(&json)));
         let file = File::create(path).and_then(|mut file| file.write_all(&start).map(|()| file));
         let cars = spec.entrants.len();

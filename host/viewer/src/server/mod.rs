@@ -30,9 +30,10 @@ pub struct Viewer {
 }
 
 /// How fast a race that is shown may run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pace {
     /// As fast as it goes.
+    #[default]
     Fast,
     /// In real time, and faster when a page plays faster. A page that pauses does not hold it.
     RealTime,
@@ -66,7 +67,7 @@ impl Viewer {
             state.run += 1;
             state.films.drain(..state.films.len().saturating_sub(1));
             state.films.push_back(film);
-            state.human = if let Pace::Human(car) = pace { Some(car) } else { None };
+            state.pace = pace;
             (state.wish, state.notice) = (Wish::default(), String::new());
         });
         let (studio, camera) = (Arc::clone(&self.studio), Camera::new(race));

@@ -1,8 +1,9 @@
 //! What the server answers, and to whom.
 
+use super::Pace;
 use super::http::{Request, Response};
 use super::studio::{Studio, Wish};
-use crate::film::News;
+use crate::film::{Film, News};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::Duration;
@@ -32,6 +33,7 @@ struct Known {
 struct Bulletin<'a> {
     run: u32,
     latest: u32,
+    paced: bool,
     human: Option<usize>,
     notice: &'a str,
     news: Option<News<'a>>,
@@ -46,13 +48,16 @@ impl Routes {
         self.studio.lock().note_visit();
         let words: Vec<&str> = route.split('/').collect();
         let response = match (request.method.as_str(), &words[..]) {
-            ("GET", [""]) => Some(Response::ok("text/html; charset=utf-8", self.page.clone().into())),
+            ("GET", [""]) => {
+                Some(Response::ok("text/html; charset=utf-8", self.page.clone().into()))
+            }
             ("GET", ["part", run, name, from]) => self.part(run, name, from),
             ("POST", ["news"]) => self.news(&request.body),
             ("POST", ["wish"]) => self.wish(&request.body),
             _ => None,
         };
-        response.unwrap_or_else(|| Response::refusal("404 Not Found", "There is no such thing here."))
+        response
+            .unwrap_or_else(|| Response::refusal("404 Not Found", "There is no such thing here."))
     }
 
     /// The path after the token, if the request is from our own page.
@@ -82,16 +87,17 @@ impl Routes {
     fn news(&self, body: &[u8]) -> Option<Response> {
         let known: Known = serde_json::from_slice(body).ok()?;
         let state = self.studio.await_news(LONG_POLL, |state| {
-            let grown = |film: &crate::film::Film| {
-                film.ticks() > known.ticks || film.is_complete() != known.complete
-            };
+            let grown =
+                |film: &Film| film.ticks() > known.ticks || film.is_complete() != known.complete;
             state.run != known.run || state.films.back().is_some_and(grown)
         });
         let run = if known.run == 0 { state.run } else { known.run };
         let film = state.index_of(run).map(|index| &state.films[index]);
         let news = film.map(|film| film.news(known.moments));
+        let human = if let Pace::Human(car) = state.pace { Some(car) } else { None };
+        let paced = state.pace != Pace::Fast;
         let bulletin =
-            Bulletin { run, latest: state.run, human: state.human, notice: &state.notice, news };
+            Bulletin { run, latest: state.run, paced, human, notice: &state.notice, news };
         Some(Response::ok("application/json", serde_json::to_vec(&bulletin).ok()?))
     }
 

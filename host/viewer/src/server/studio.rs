@@ -1,5 +1,6 @@
 //! What the race and the pages share.
 
+use super::Pace;
 use crate::Hands;
 use crate::film::Film;
 use serde::Deserialize;
@@ -20,8 +21,8 @@ pub(super) struct State {
     pub run: u32,
     /// The films of that run and of the one before it, which is shown as a ghost.
     pub films: VecDeque<Film>,
-    /// The car that a person drives in the latest run.
-    pub human: Option<usize>,
+    /// That of the latest run.
+    pub pace: Pace,
     /// A message from the command to the page.
     pub notice: String,
     pub wish: Wish,
