@@ -1423,6 +1423,10 @@ typedef struct race_road_point {
    * line, positive to the left: its right end, then its left. Both 0 if the road is clear.
    */
   double blocked[2];
+  /**
+   * The widest clear stretch within `blocked`, as in a gate, given likewise. Both 0 if there is none.
+   */
+  double opening[2];
 } race_road_point;
 
 /**

@@ -97,6 +97,8 @@ pub struct RoadPoint {
     /// The stretch across the road that obstacles block from here to the next point, m from the centre
     /// line, positive to the left: its right end, then its left. Both 0 if the road is clear.
     pub blocked: [f64; 2],
+    /// The widest clear stretch within `blocked`, as in a gate, given likewise. Both 0 if there is none.
+    pub opening: [f64; 2],
 }
 
 /// The car at the start of a tick. Every driver sees the same moment. Only the car's centre counts

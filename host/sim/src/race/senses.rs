@@ -68,7 +68,9 @@ fn reveal_road(
         *point = road_point(segment, along, number as f64 * step);
         // Nothing beyond the last point is in sight.
         let step = if number + 1 < ROAD_POINTS { step } else { 0.0 };
-        point.blocked = blocked(track, segment, along, step);
+        if !track.obstacles.is_empty() {
+            (point.blocked, point.opening) = obstruction(blocked(track, segment, along, step));
+        }
         along += step;
         while along > segment.length {
             along -= segment.length;
@@ -97,18 +99,36 @@ fn road_point(segment: &Segment, along: f64, ahead: f64) -> RoadPoint {
         verge: [here(segment.left.verge), here(segment.right.verge)],
         verge_friction: [segment.left.verge_friction, segment.right.verge_friction],
         blocked: [0.0; 2],
+        opening: [0.0; 2],
     }
 }
 
-/// The offsets between which obstacles stand in the `step` metres from `along` a segment.
-fn blocked(track: &Track, segment: &Segment, along: f64, step: f64) -> [f64; 2] {
+/// The offsets that hold all of some stretches, and those of the widest gap between them.
+fn obstruction(stretches: impl Iterator<Item = [f64; 2]> + Clone) -> ([f64; 2], [f64; 2]) {
+    let hull = stretches.clone().reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+    let gaps = stretches.clone().filter_map(|[_, end]| {
+        let reaching_further = stretches.clone().filter(|other| other[1] > end);
+        let next = reaching_further.map(|other| other[0]).reduce(f64::min)?;
+        (next > end).then_some([end, next])
+    });
+    let widest = gaps.max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
+    (hull.unwrap_or_default(), widest.unwrap_or_default())
+}
+
+/// For each obstacle in the `step` metres from `along` a segment, the offsets between which it stands.
+fn blocked(
+    track: &Track,
+    segment: &Segment,
+    along: f64,
+    step: f64,
+) -> impl Iterator<Item = [f64; 2]> + Clone {
     let middle = segment.distance_at(along + step / 2.0);
-    let near = track.obstacles.iter().filter(|obstacle| {
+    let near = track.obstacles.iter().filter(move |obstacle| {
         let gap = track.ahead(middle, obstacle.distance);
         obstacle.route == segment.route
             && gap.min(track.length - gap) < step + obstacle.length + obstacle.width
     });
-    let spans = near.filter_map(|obstacle| {
+    near.filter_map(move |obstacle| {
         let here = segment.pose_at(along, 0.0);
         let corners = obstacle.corners().map(|corner| here.relative(corner));
         let extent = |axis: usize| {
@@ -117,6 +137,5 @@ fn blocked(track: &Track, segment: &Segment, along: f64, step: f64) -> [f64; 2] 
             })
         };
         (extent(0)[0] <= step && extent(0)[1] >= 0.0).then(|| extent(1))
-    });
-    spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
+    })
 }

@@ -61,7 +61,7 @@ fn golden_races_are_the_same_in_every_build_and_on_both_paths() {
     for scalar in [false, true] {
         let hashes =
             [Surface::Loose, Surface::Hard, Surface::Racing].map(|surface| hash(surface, scalar));
-        assert_eq!(hashes,);
+        assert_eq!(hashes, ["6206abeae16b904e", "67313bc6e5904f82", "99efe7e42204f351"]);
     }
 }
 

@@ -97,7 +97,9 @@ fn range_finders_measure_to_the_edges() {
 #[test]
 fn limited_visibility_reveals_that_much_and_no_more() {
     let sight = |distance: f64| {
-        let mut spec = spec(with_box(120.0, 3.0, 2.0, 4.0), 1, 1);
+        let mut gate = with_box(120.0, 3.0, 2.0, 4.0);
+        gate.obstacles.push(ObstacleLayout { offset: -8.0, ..gate.obstacles[0] });
+        let mut spec = spec(gate, 1, 1);
         spec.rules.visibility = Some(60.0);
         let mut race = Race::new(spec).unwrap();
         race.place(0, Placing { distance, ..Placing::default() });
@@ -111,7 +113,7 @@ fn limited_visibility_reveals_that_much_and_no_more() {
         near.road().last().map(|point| (point.ahead, point.curvature)),
         Some((60.0, 1.0 / RADIUS))
     );
-    assert_eq!(near.road()[16].blocked, [1.0, 5.0]);
+    assert_eq!((near.road()[16].blocked, near.road()[16].opening), ([-10.0, 5.0], [-6.0, 1.0]));
 }
 
 proptest! {
