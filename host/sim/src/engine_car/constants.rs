@@ -1,12 +1,10 @@
 //! What follows from a car's data. In a pair, the front axle comes first.
 
 use super::{AIR_DENSITY, Axle, EngineCar, GRAVITY};
+use crate::point_mass::MAX_DAMAGE;
 use race_api::Car;
 use race_api::abi::{MODEL_ENGINE_CAR, TORQUE_POINTS};
 use std::array::from_fn;
-
-/// The most damage points that a car can carry and still race.
-const MAX_DAMAGE: f64 = 30_000.0;
 
 impl EngineCar {
     /// Both axles.

@@ -1,0 +1,124 @@
+//! `race cars`, setups, and the stock drivers in engine cars.
+
+mod common;
+
+use common::{Folder, shared};
+use serde_json::Value;
+
+const TORCS: &str = "/usr/share/games/torcs";
+
+fn names(list: &Value) -> Vec<&str> {
+    list.as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap()).collect()
+}
+
+/// Copies a Racer car into `./cars`.
+fn add_racer_car(folder: &Folder, source: &str) -> String {
+    let name = source.rsplit('/').next().unwrap();
+    for file in ["car.ini", "torque.crv"] {
+        let bytes = std::fs::read(shared(&format!("racer/{source}/{file}"))).unwrap();
+        folder.write(&format!("cars/{name}/{file}"), bytes);
+    }
+    name.into()
+}
+
+#[test]
+fn an_imported_car_is_listed_and_races_as_its_source_did() {
+    let folder = Folder::new();
+    folder.write("cars/broken.toml", "format = 1");
+    folder.output("cars import hatch -o cars/mine.toml");
+    assert_eq!(names(&folder.json("cars")), ["cinder", "gt", "hatch", "formula", "mine"]);
+    let hash = |car| folder.json(&format!("oval 2 1 fast -d ace --car {car}"))["hash"].clone();
+    assert_eq!(hash("mine"), hash("hatch"));
+    assert_ne!(hash("mine"), hash("gt"));
+}
+
+#[test]
+fn import_replaces_a_file_only_when_told_to() {
+    let folder = Folder::new();
+    folder.output("cars import gt");
+    assert!(folder.failure("cars import gt", 1).contains("gt.toml exists"));
+    folder.output("cars import hatch -o gt.toml");
+    assert_eq!(folder.json("cars show gt")["drive"], "front");
+    assert!(folder.failure("cars import cinder", 1).contains("point mass"));
+}
+
+#[test]
+fn the_dyno_tells_the_stock_cars_apart_and_keeps_a_name_as_text() {
+    let folder = Folder::new();
+    let reports = ["formula", "gt", "hatch"].map(|car| folder.json(&format!("cars dyno {car}")));
+    for figure in ["to_100_kmh_s", "standing_400_m_s", "braking_from_100_kmh_m"] {
+        let [formula, gt, hatch] =
+            reports.each_ref().map(|report| report[figure].as_f64().unwrap());
+        assert!(formula < 0.9 * gt && gt < 0.9 * hatch, "{figure}");
+    }
+    folder.write("a.toml", include_str!("../../cars/gt.toml").replace("\"gt\"", "\"<b>&\""));
+    folder.output("cars dyno a -o a.svg");
+    let picture = std::fs::read_to_string(folder.path("a.svg")).unwrap();
+    assert!(picture.contains(">&lt;b&gt;&amp;<") && picture.contains("520 N m at 5500 rpm"));
+}
+
+#[test]
+fn a_setup_changes_the_race_only_on_its_track_and_only_within_the_cars_ranges() {
+    let folder = Folder::new();
+    folder.write("short.toml", "format = 1\n[track.speed]\ngearbox.final_drive = 5");
+    let time = |race: &str| {
+        let result = folder.json(&format!("{race} 1 1 fast -d ace --car gt"));
+        result["cars"][0]["total_time_s"].as_f64().unwrap()
+    };
+    assert_ne!(time("--setup ace=short.toml speed"), time("speed"));
+    assert_eq!(time("--setup ace=short.toml oval"), time("oval"));
+
+    folder.write("light.toml", "format = 1\nbody.mass = 600");
+    let refusal = folder.failure("oval 1 1 fast -d ace --car gt --setup ace=light.toml", 1);
+    assert!(refusal.contains("light.toml:2: setup of ace for gt: `body.mass` is not tunable"));
+}
+
+/// Sends `ace` and `sharpy` round every stock track alone in each car.
+fn assert_clean_laps(folder: &Folder, cars: &[String]) {
+    let (tracks, mut failures) = (folder.json("tracks"), Vec::new());
+    for track in names(&tracks) {
+        for (car, driver) in cars.iter().flat_map(|car| [(car, "ace"), (car, "sharpy")]) {
+            let race = format!("{track} 1 2 fast -d {driver} --car {car}");
+            let result = &folder.json(&race)["cars"][0];
+            if result["status"] != "finished" || result["damage"] != 0 {
+                failures.push(format!(
+                    "race {race}: {}, damage {}",
+                    result["status"], result["damage"]
+                ));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn ace_and_sharpy_finish_undamaged_in_every_stock_car_on_every_stock_track() {
+    let folder = Folder::new();
+    let cars: Vec<String> = names(&folder.json("cars")).into_iter().map(String::from).collect();
+    assert_clean_laps(&folder, &cars);
+}
+
+#[test]
+#[ignore = "needs ../shared and TORCS"]
+fn ace_and_sharpy_finish_undamaged_in_every_sample_car_on_every_stock_track() {
+    let folder = Folder::new();
+    let racer = [
+        "samples/alfa_gt_junior",
+        "samples/bugatti_veyron",
+        "samples/mazda3_dtm",
+        "synthetic/testcar",
+    ];
+    let mut cars = racer.map(|source| add_racer_car(&folder, source)).to_vec();
+    cars.push(format!("{TORCS}/cars/car1-trb1"));
+    assert_clean_laps(&folder, &cars);
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn ace_laps_torcss_track_in_torcss_car_within_a_tenth_of_its_robot() {
+    let race = format!(
+        "{TORCS}/tracks/road/g-track-1/g-track-1.xml 1 20 fast -d ace --car {TORCS}/cars/car1-trb1"
+    );
+    let best = Folder::new().json(&race)["cars"][0]["best_lap_s"].as_f64().unwrap();
+    assert!((best / 40.30 - 1.0).abs() < 0.1, "{best}");
+}
