@@ -7,8 +7,8 @@ use race_sim::track::RARS_LANE_OFFSET;
 /// The speed in the lane, m/s: 60 ft/s, as on most of RARS's tracks.
 pub(super) const SPEED: f64 = 18.288;
 pub(super) const EITHER_SIDE: [f64; 2] = [-1.0, 1.0];
-/// The road that a car needs after the exit to rejoin, m.
-const REJOIN: f64 = 60.0;
+/// The road that a car needs after the exit to rejoin, and then to get ready for a bend, m.
+const REJOIN: f64 = 100.0;
 /// Half the width of the lane, m.
 const HALF_WIDTH: f64 = 2.0;
 /// The spacing of the places that are tried for the entry, m.
@@ -27,10 +27,8 @@ pub(super) enum Hindrance {
 
 /// What is in the way of a lane on the side and at the offset of `pits`, at a lap distance.
 pub(super) fn hindrance(ground: &Ground, pits: &Pits, distance: f64) -> Option<Hindrance> {
-    let (index, along) = ground.track.find(distance);
+    let (index, along, offset) = lane_at(ground.track, pits, distance);
     let segment = &ground.track.segments[index];
-    let side = if pits.side > 0.0 { segment.left } else { segment.right };
-    let offset = pits.side * (segment.value_at(side.width, along) + pits.lane_offset);
     if offset * segment.curvature >= 1.0 {
         return Some(Hindrance::Bend(index));
     }
@@ -77,8 +75,20 @@ pub(super) fn automatic(track: &Track, sides: &[f64], lane_offset: f64) -> Pits 
 
 /// How bad one step of lane is, in radians of bend.
 fn cost(ground: &Ground, pits: &Pits, distance: f64) -> f64 {
-    match hindrance(ground, pits, distance) {
-        Some(_) => 100.0,
-        None => ground.track.segments[ground.track.find(distance).0].curvature.abs() * STEP,
+    if hindrance(ground, pits, distance).is_some() {
+        return 100.0;
     }
+    // The lane is tighter than the road on the inside of a bend, and gentler on the outside.
+    let (index, _, offset) = lane_at(ground.track, pits, distance);
+    let curvature = ground.track.segments[index].curvature;
+    STEP * curvature.abs() / (1.0 - offset * curvature)
+}
+
+/// The index of the segment at a lap distance, how far along it that is, and how far to the left
+/// of its centre line the lane runs, m.
+fn lane_at(track: &Track, pits: &Pits, distance: f64) -> (usize, f64, f64) {
+    let (index, along) = track.find(distance);
+    let segment = &track.segments[index];
+    let side = if pits.side > 0.0 { segment.left } else { segment.right };
+    (index, along, pits.side * (segment.value_at(side.width, along) + pits.lane_offset))
 }

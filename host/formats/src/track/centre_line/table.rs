@@ -9,6 +9,7 @@ const DEFAULT_HALF_WIDTH: f64 = 6.0;
 /// The largest coordinate, m, which leaves room for any map projection.
 const MAX_COORDINATE: f64 = 5e7;
 const MAX_COLUMNS: usize = 1000;
+const OTHER_UNITS: [&str; 5] = ["ft", "feet", "km", "cm", "mm"];
 
 /// What a column holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,12 +38,19 @@ pub(super) fn read(
         let cells = cells(row, separator);
         let fault = |cause| FileError::at(path, line, cause);
         let numbers = cells.iter().filter(|cell| number(cell).is_some()).count();
-        let is_comment = row.trim_start_matches([' ', '"']).starts_with('#');
         if cells.iter().all(|cell| cell.is_empty()) {
             continue;
         } else if let Some(header) = header(&cells).filter(|_| numbers == 0) {
+            let other_unit = |unit: &&str| words(&row.to_lowercase()).any(|word| word == *unit);
+            if let Some(unit) = OTHER_UNITS.into_iter().find(other_unit).filter(|_| scale == 1.0) {
+                warnings
+                    .push(fault(format!("`{unit}` is read as metres; convert it with `--scale`")));
+            }
             columns = Some(checked(header).map_err(fault)?);
-        } else if is_comment || columns.is_none() && numbers < 2 {
+        } else if points.is_empty() && cells.iter().all(|cell| matches!(*cell, "m" | "[m]" | "(m)"))
+        {
+            continue;
+        } else if is_comment(row) || columns.is_none() && numbers < 2 {
             title = Some((line, cells.iter().filter(|cell| !cell.is_empty()).count()));
         } else {
             let columns = match &mut columns {
@@ -59,6 +67,16 @@ pub(super) fn read(
         warnings.push(FileError::new(path, cause));
     }
     Ok(points)
+}
+
+/// A spreadsheet's `#N/A` or `#REF!` is a missing number, and no comment.
+fn is_comment(row: &str) -> bool {
+    let first_cell = row.trim_start_matches([' ', '"']).split([',', ';', '\t', '"', ' ']).next();
+    first_cell.is_some_and(|it| it.starts_with('#') && it != "#N/A" && !it.ends_with(['!', '?']))
+}
+
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|letter: char| !letter.is_alphabetic())
 }
 
 /// The sign between cells, judged by the rows that are mostly digits.
@@ -98,8 +116,7 @@ fn role(name: &str) -> Option<Role> {
         return None;
     }
     let name = name.to_lowercase();
-    let has =
-        |wanted: &[&str]| name.split(|c: char| !c.is_alphabetic()).any(|it| wanted.contains(&it));
+    let has = |wanted: &[&str]| words(&name).any(|it| wanted.contains(&it));
     let roles = [
         (has(&["x", "xm", "easting", "east"]), Role::X),
         (has(&["y", "ym", "northing", "north"]), Role::Y),
@@ -167,6 +184,12 @@ fn point(cells: &[&str], columns: &Columns, scale: f64, line: usize) -> Result<P
     let value = |role| -> Result<Option<f64>, String> {
         let Some(index) = columns.iter().position(|it| *it == Some(role)) else { return Ok(None) };
         let cell = cells.get(index).copied().unwrap_or_default();
+        if cell.is_empty() {
+            return Err(format!(
+                "column {} is empty; every row needs x, y and its widths",
+                index + 1
+            ));
+        }
         let fault = |what| format!("`{cell:.40}` in column {} {what}", index + 1);
         let value =
             number(cell).filter(|it| it.is_finite()).ok_or_else(|| fault("is not a number"))?;

@@ -5,29 +5,30 @@ use super::belt::{Belt, Pulley};
 use super::features::Palette;
 use race_api::math::Random;
 
+const ATTEMPTS: usize = 60;
+
 /// An outline for a lap of this length: all of it for an oval, else with room left for features.
 pub(super) fn draw(random: &mut Random, palette: &Palette, length: f64) -> Belt {
-    let wanted = length
-        * match palette.style {
-            Style::Oval => 1.0,
-            Style::Road => random.between(0.62, 0.8),
-            Style::Street => random.between(0.66, 0.84),
+    // A short lap gives more of itself to the home straight, which must hold the pits.
+    let home_straight = (0.14 * length).clamp((0.2 * length).min(220.0), 700.0);
+    let attempt = |_| {
+        let (corners, share, home_straight) = match palette.style {
+            Style::Oval => (oval(random), 1.0, 0.0),
+            Style::Road => (road(random, palette), random.between(0.62, 0.8), home_straight),
+            Style::Street => (street(random, palette), random.between(0.66, 0.84), home_straight),
         };
-    let home_straight = if palette.style == Style::Oval { 0.0 } else { (0.14 * length).min(700.0) };
-    let fits = |belt: &Belt| {
-        belt.legs[0].straight >= home_straight && belt.is_clear(palette.width + super::GRASS)
+        let belt = of_length(&corners, share * length, palette.tightest())?;
+        let is_clear = belt.is_clear(palette.width + super::GRASS);
+        (is_clear && belt.legs[0].straight >= home_straight).then_some(belt)
     };
-    // Within the limits on length and width, a few attempts are enough.
-    loop {
-        let corners = match palette.style {
-            Style::Oval => oval(random),
-            Style::Road => road(random, palette),
-            Style::Street => street(random, palette),
-        };
-        if let Some(belt) = of_length(&corners, wanted, palette.tightest()).filter(fits) {
-            return belt;
-        }
-    }
+    (0..ATTEMPTS).find_map(attempt).unwrap_or_else(|| paperclip(0.85 * length, palette.tightest()))
+}
+
+/// Two straights between two hairpins, which fits the most cramped recipe.
+fn paperclip(length: f64, radius: f64) -> Belt {
+    let pulley = |x| Pulley { centre: [x, 0.0], radius };
+    let straight = length / 2.0 - std::f64::consts::PI * radius;
+    Belt::round(&[pulley(straight), pulley(0.0)]).expect("a lap is longer than two hairpins")
 }
 
 /// The centre of a bend, in lengths of the home straight, which runs from the last to the first.

@@ -84,6 +84,7 @@ fn every_way_of_saving_the_table_gives_the_same_track() {
     let quoted = |row: &str| format!("\"{}\"\n", row.replace(',', "\",\"").replace('.', ","));
     for text in [
         rows.into(),
+        format!("{HEADER}m,m,m,m\n# a comment\n{rows}"),
         format!("My circuit, 2024\n\n{plain}"),
         format!("{plain}{}\n", rows.lines().next().unwrap()),
         plain.replace('\n', "\n,,,\n\n"),
@@ -107,6 +108,8 @@ fn the_scale_applies_to_the_widths_too() {
     let track = parse(Path::new("a.csv"), &stadium(), &options).unwrap().track;
     assert_near(track.length / read("a.csv", &stadium()).track.length, 2.0, 0.004);
     assert_eq!(track.segments[0].left.width, [13.0; 2]);
+    let in_feet = read("a.csv", &stadium().replace("_m", "_ft"));
+    assert!(in_feet.warnings[0].cause.contains("--scale"));
 }
 
 #[test]
@@ -120,7 +123,8 @@ fn a_wrong_table_is_refused_with_its_line_and_cause() {
     let open: Vec<_> = plain.lines().take(150).collect();
     assert_refused("a.csv", &open.join("\n"), 150, "the line is open");
     assert_refused("a.csv", &with_row("190,nan,5,5"), 10, "`nan` in column 2 is not a number");
-    assert_refused("a.csv", &with_row("190,0,5"), 10, "column 4 is not a number");
+    assert_refused("a.csv", &with_row("190,0,5"), 10, "column 4 is empty");
+    assert_refused("a.csv", &with_row("#N/A,0,5,5"), 10, "column 1 is not a number");
     assert_refused("a.csv", &with_row("190,0,-5,5"), 10, "is no width");
     assert_refused("a.csv", &with_row("190,5,0,0,5,5,6,5"), 10, "decimal commas");
     assert_refused("a.csv", &with_row("190,900,5,5"), 10, "doubles back");

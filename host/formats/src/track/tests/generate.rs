@@ -21,6 +21,14 @@ fn any_recipe_gives_a_faultless_track_of_its_size() {
 }
 
 #[test]
+fn the_shortest_laps_are_generated_too() {
+    for (seed, style) in (0..30).zip(Style::ALL.into_iter().cycle()) {
+        let recipe = Recipe { seed, style, length: Some(400.0 + 10.0 * seed as f64), width: None };
+        assert_eq!(check(&generate(&recipe).unwrap().into()), Default::default(), "{recipe:?}");
+    }
+}
+
+#[test]
 fn a_road_circuit_has_a_long_straight_a_hairpin_a_sweeper_and_bends_both_ways() {
     for seed in 0..20 {
         let track = random(seed);

@@ -1,0 +1,208 @@
+//! `race tracks`, finding a track by name, and racing on tracks of every origin.
+
+mod common;
+
+use common::{Folder, shared};
+use race_formats::track::stock;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+/// An oval with straights of this length.
+fn oval(straight: u32) -> String {
+    let half = format!("{{ straight = {straight} }},\n{{ left = 180, radius = 50 }},\n");
+    format!("segments = [\n{half}{half}]\n")
+}
+
+fn length_of(folder: &Folder, name: &str) -> f64 {
+    folder.json(&format!("tracks check {name}"))["length_m"].as_f64().unwrap().round()
+}
+
+/// The cars of a race in which all must finish.
+#[track_caller]
+fn finishers(folder: &Folder, race: &str) -> Vec<Value> {
+    let cars = folder.json(race)["cars"].as_array().unwrap().clone();
+    assert!(cars.iter().all(|car| car["status"] == "finished"), "race {race}: {cars:#?}");
+    cars
+}
+
+#[test]
+fn a_name_is_a_path_then_a_file_in_tracks_then_a_stock_track_in_any_case() {
+    let folder = Folder::new();
+    folder.write("oval.csv", "tick,car\n");
+    assert_eq!(length_of(&folder, "OVAL.TRK"), 1001.0);
+    assert_eq!(length_of(&folder, "oval"), 1001.0);
+    folder.write("tracks/Oval.toml", oval(200));
+    assert_eq!(length_of(&folder, "oval"), 714.0);
+    folder.write("OVAL.TOML", oval(300));
+    assert_eq!(length_of(&folder, "oval"), 914.0);
+    assert_eq!(length_of(&folder, "tracks/oval"), 714.0);
+    assert!(folder.failure("tracks check harbor", 1).contains("did you mean `harbour`?"));
+    assert!(folder.failure("tracks check elsewhere/oval.trk", 1).contains("no such track"));
+}
+
+#[test]
+fn the_list_has_stock_and_local_tracks_and_survives_a_broken_one() {
+    let folder = Folder::new();
+    folder.write("tracks/mine.toml", oval(200));
+    folder.write("tracks/broken.trk", "nonsense");
+    let list = folder.json("tracks");
+    assert_eq!(list.as_array().unwrap().len(), stock::ALL.len() + 1);
+    assert_eq!(list[stock::ALL.len()]["source"], "tracks/mine.toml");
+    assert!(folder.output("tracks").contains("Figure of eight"));
+}
+
+#[test]
+fn a_check_that_finds_a_problem_gives_its_line_and_fails() {
+    let folder = Folder::new();
+    let open = oval(200).replacen("200", "208", 1);
+    for (text, kind, line) in [(open, "gap", 5), (oval(200).replace("left", "lfet"), "invalid", 3)]
+    {
+        folder.write("a.toml", text);
+        let output = folder.command("tracks check a.toml --json").output().unwrap();
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert_eq!(
+            [&report["problems"][0]["kind"], &report["problems"][0]["line"]],
+            [&json!(kind), &json!(line)]
+        );
+    }
+}
+
+#[test]
+fn a_generated_file_is_the_track_called_random() {
+    let folder = Folder::new();
+    for file in ["a.toml", "a.trk"] {
+        assert_eq!(
+            folder.json(&format!("tracks generate --seed 5 -o {file}"))["losses"],
+            json!([])
+        );
+        assert_eq!(length_of(&folder, file), length_of(&folder, "random --seed 5"));
+    }
+    assert!(folder.failure("tracks generate --length 10 -o b.toml", 2).contains("from 400"));
+    assert!(folder.failure("tracks generate -o b.png", 2).contains(".toml or .trk"));
+}
+
+#[test]
+fn an_export_names_its_losses_and_never_replaces_its_source() {
+    let folder = Folder::new();
+    let report = folder.json("tracks import slalom -o a.trk");
+    assert_eq!(report["losses"], json!(["the verges", "the barriers", "the obstacles"]));
+    assert!(folder.failure("tracks import a -o ./a.trk", 2).contains("would replace"));
+}
+
+#[test]
+fn a_picture_shows_routes_obstacles_and_the_line_and_keeps_a_name_as_text() {
+    let folder = Folder::new();
+    folder.write("a.toml", format!("name = \"<b>&\"\n{}", oval(200)));
+    for (track, mark) in [
+        ("fork", "class=\"route\""),
+        ("slalom", "class=\"obstacle\""),
+        ("a --line", "km/h"),
+        ("a", "&lt;b&gt;&amp;"),
+    ] {
+        folder.output(&format!("tracks show {track} -o a.svg"));
+        assert!(std::fs::read_to_string(folder.path("a.svg")).unwrap().contains(mark), "{track}");
+    }
+    let is_braille = |letter: &char| ('\u{2801}'..='\u{28ff}').contains(letter);
+    assert!(folder.output("tracks show oval").chars().filter(is_braille).count() > 50);
+}
+
+#[test]
+fn a_driver_that_keeps_to_the_centre_line_laps_every_stock_track_unharmed() {
+    let folder = Folder::new();
+    for stock in stock::ALL {
+        let cars = finishers(&folder, &format!("{} 1 1 fast -d follower", stock.name()));
+        assert_eq!([&cars[0]["damage"], &cars[0]["off_road_ticks"]], [0, 0], "{}", stock.name());
+    }
+}
+
+#[test]
+fn the_manual_s_example_is_a_faultless_track() {
+    let manual = Folder::new();
+    let text =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tracks.md")).unwrap();
+    manual.write("a.toml", text.split("```toml").nth(1).unwrap().split("```").next().unwrap());
+    let report = manual.json("tracks check a.toml");
+    assert_eq!(
+        [&report["routes"], &report["obstacles"], &report["warnings"]],
+        [&json!(1), &json!(1), &json!([])]
+    );
+}
+
+/// `RACE_SEEDS` sets the number of seeds.
+#[test]
+fn ace_laps_generated_tracks_without_damage() {
+    let folder = Folder::new();
+    for seed in 0..std::env::var("RACE_SEEDS").map_or(12, |seeds| seeds.parse().unwrap()) {
+        let style = ["road", "street", "road", "oval"][seed % 4];
+        folder.output(&format!("tracks generate --seed {seed} --style {style} -o a.toml"));
+        folder.output("tracks check a.toml");
+        let cars = finishers(&folder, "a.toml 1 2 fast -d ace");
+        assert_eq!(cars[0]["damage"], 0, "{style} {seed}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn a_historic_track_keeps_its_lap_times_through_both_formats() {
+    let folder = Folder::new();
+    for name in ["monaco", "spa", "v03"] {
+        std::fs::copy(shared(&format!("rars/tracks/{name}.trk")), folder.path("a.trk")).unwrap();
+        folder.output("tracks import a.trk -o b.toml");
+        folder.output("tracks import b.toml -o c.trk");
+        let [original, ours, exported] = ["a", "b", "c"].map(|track| {
+            let cars = finishers(&folder, &format!("{track} 1 2 fast -d follower --no-noise"));
+            cars[0]["total_time_s"].as_f64().unwrap()
+        });
+        assert!((ours - original).abs().max((exported - original).abs()) < 0.002, "{name}");
+    }
+}
+
+#[test]
+fn a_pit_stop_does_no_damage_on_any_stock_track() {
+    let folder = Folder::new();
+    for stock in stock::ALL {
+        // About three laps' worth.
+        let fuel = 0.0007 * stock.load().unwrap().track.length;
+        let cars =
+            finishers(&folder, &format!("{} 1 6 fast -d rookie --fuel {fuel}", stock.name()));
+        assert!(
+            cars[0]["pit_stops"] != 0 && cars[0]["damage"] == 0,
+            "{}: {}",
+            stock.name(),
+            cars[0]
+        );
+    }
+}
+
+fn ace_and_sharpy_finish_on(track: &Path) {
+    let folder = Folder::new();
+    for driver in ["ace", "sharpy"] {
+        let output =
+            folder.command("").arg(track).args(["1", "2", "fast", "--json", "-d", driver]).output();
+        let result: Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+        assert_eq!(result["cars"][0]["status"], "finished", "{driver} on {track:?}");
+    }
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    folder.read_dir().into_iter().flatten().map(|entry| entry.unwrap().path())
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn ace_and_sharpy_finish_on_real_circuits() {
+    let is_csv = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "csv");
+    let circuits: Vec<_> = files_in(&shared("circuits")).filter(is_csv).collect();
+    assert!(circuits.len() >= 6);
+    circuits.iter().for_each(|circuit| ace_and_sharpy_finish_on(circuit));
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn ace_and_sharpy_finish_on_torcs_s_tracks() {
+    let kinds = files_in(Path::new("/usr/share/games/torcs/tracks"));
+    let folders: Vec<_> = kinds.flat_map(|kind| files_in(&kind)).collect();
+    assert!(folders.len() >= 38);
+    folders.iter().for_each(|folder| ace_and_sharpy_finish_on(folder));
+}
