@@ -16,5 +16,5 @@ pub mod telemetry;
 pub use film::{Gap, Gaps};
 pub use human::{Hands, Human};
 pub use page::write_page;
-pub use replay::{Player, REPLAY_FORMAT, Recorder, is_replay};
+pub use replay::{Player, REPLAY_FORMAT, Recorder, is_replay, spare_replay};
 pub use server::{Broadcast, Pace, Viewer};

@@ -5,14 +5,17 @@ use super::{Args, RuleArgs};
 use crate::cli::{self, Usage, output};
 use anyhow::{Result, anyhow};
 use race_api::tyre::Surface;
-use race_formats::car::setup::{self, Private};
+use race_formats::car::setup;
 use race_formats::{car, text, track};
-use race_plugins::{Catalogue, Entry, Origin};
+use race_plugins::{Catalogue, Entry, Origin, split_list};
 use race_sim::{CarSpec, Entrant, RaceSpec, Rules, Track};
+use race_viewer::Pace;
 use std::path::Path;
 
 /// The number of cars when neither that nor the drivers are given.
 const DEFAULT_CARS: usize = 6;
+/// The driver that is a person at the browser viewer.
+const HUMAN: &str = "human";
 /// For cars whose driver has no colour, or whose colour is taken.
 const PALETTE: [u32; 16] = [
     0xe6194b, 0x3cb44b, 0xffe119, 0x4f7dff, 0xf58231, 0xb04fe0, 0x42d4f4, 0xf032e6, 0xbfef45,
@@ -21,8 +24,8 @@ const PALETTE: [u32; 16] = [
 
 pub(super) struct Lineup {
     pub spec: RaceSpec,
-    /// One for each entrant.
-    pub entries: Vec<Entry>,
+    /// One for each entrant; nothing for the person who drives as `human`.
+    pub entries: Vec<Option<Entry>>,
 }
 
 impl Lineup {
@@ -30,7 +33,13 @@ impl Lineup {
         let (track, rules) = (load_track(args, words)?, args.rules.with_laps(words.laps));
         let car = car::load(&args.car)?;
         car.warnings.iter().for_each(output::warn);
-        let field = field(args, words.cars, catalogue, &car.car, &rules)?;
+        let (named, human) = without_human(&args.drivers)?;
+        let cars = match named.len() + human.iter().len() {
+            0 => words.cars.unwrap_or(DEFAULT_CARS),
+            drivers => words.cars.unwrap_or(drivers),
+        };
+        let robots = cars.saturating_sub(human.iter().len());
+        let field = field(&named, robots, catalogue, &car.car, &rules)?;
         let setups = named_setups(&args.setups, &field)?;
 
         let mut tuned = Vec::new();
@@ -44,22 +53,49 @@ impl Lineup {
                 track: &track.name,
             };
             let setup::Tuned { car, private } = setup::apply(&car, &wanted)?;
-            let numbers = private.into_iter().filter_map(|(name, value)| match value {
-                Private::Number(number) => Some((name, number)),
-                Private::Text(_) => None,
-            });
-            tuned.push((entry.entrant(car), entry.with_private(numbers)));
+            tuned.push((entry.entrant(car), Some(entry.with_setup(private))));
         }
-        let cars =
-            words.cars.unwrap_or(if args.drivers.is_empty() { DEFAULT_CARS } else { field.len() });
-        let (mut entrants, entries): (Vec<_>, Vec<_>) =
-            tuned.into_iter().cycle().take(cars).unzip();
+        let mut grid: Vec<_> = tuned.into_iter().cycle().take(robots).collect();
+        if let Some(slot) = human {
+            let entrant = Entrant { car: car.car.clone(), ..Entrant::named(HUMAN) };
+            grid.insert(slot.min(grid.len()), (entrant, None));
+        }
+        let (mut entrants, entries): (Vec<_>, Vec<_>) = grid.into_iter().unzip();
         paint(&mut entrants);
         Ok(Lineup {
             spec: RaceSpec { track: track.into(), entrants, rules, seed: args.seed },
             entries,
         })
     }
+
+    /// How fast the race may run in the browser.
+    pub fn pace(&self, fast: bool) -> Pace {
+        let human = self.entries.iter().position(Option::is_none);
+        human.map_or(if fast { Pace::Fast } else { Pace::RealTime }, Pace::Human)
+    }
+
+    /// Refuses a race in which the person could not drive.
+    pub fn check_human(&self, fast: bool, in_browser: bool) -> Result<(), Usage> {
+        let cause = match self.pace(fast) {
+            Pace::Human(_) if fast => {
+                "drives in real time, in the browser: drop `fast` and give --web"
+            }
+            Pace::Human(_) if !in_browser => "steers in the browser viewer: add --web",
+            _ => return Ok(()),
+        };
+        Err(Usage(format!("`{HUMAN}` is a person, who {cause}")))
+    }
+}
+
+/// The drivers that were named but for `human`, and its place among them. It is never cycled.
+fn without_human(lists: &[String]) -> Result<(Vec<String>, Option<usize>), Usage> {
+    let mut named: Vec<String> = lists.iter().flat_map(|list| split_list(list)).collect();
+    let is_human = |name: &String| name.eq_ignore_ascii_case(HUMAN);
+    let human = named.iter().position(is_human).inspect(|&slot| drop(named.remove(slot)));
+    if named.iter().any(is_human) {
+        return Err(Usage(format!("only one car can be driven by `{HUMAN}`")));
+    }
+    Ok((named, human))
 }
 
 impl RuleArgs {
@@ -93,17 +129,19 @@ fn load_track(args: &Args, words: &Words) -> Result<Track> {
 
 /// The drivers that were named, or else those that were found.
 fn field(
-    args: &Args,
-    cars: Option<usize>,
+    names: &[String],
+    room: usize,
     catalogue: &Catalogue,
     car: &CarSpec,
     rules: &Rules,
 ) -> Result<Vec<Entry>> {
-    let named = !args.drivers.is_empty();
+    let named = !names.is_empty();
     let mut field = if named {
-        let entries = catalogue.entries(&args.drivers)?;
+        let entries = catalogue.entries(names)?;
         entries.iter().try_for_each(|entry| entry.check_fit(car, rules))?;
         entries
+    } else if room == 0 {
+        return Ok(Vec::new());
     } else {
         let found = catalogue.default_field(car, rules);
         found.warnings.iter().for_each(output::warn);
@@ -112,15 +150,11 @@ fn field(
     if field.is_empty() {
         return Err(Usage("there is nobody to race: name a driver with -d".into()).into());
     }
-    let room = cars.unwrap_or(if named { field.len() } else { DEFAULT_CARS });
     for entry in field
         .drain(room.min(field.len())..)
         .filter(|entry| named || entry.origin() != Origin::Stock)
     {
-        output::warn(format_args!(
-            "there is no car for `{}`; ask for more than {room}",
-            entry.name()
-        ));
+        output::warn(format_args!("there is no car for `{}`; ask for more cars", entry.name()));
     }
     Ok(field)
 }
@@ -143,7 +177,8 @@ fn named_setups<'a>(
             Err(Usage(format!("--setup names `{driver}`, who is not in the race{hint}")))
         }
         None => {
-            Err(Usage(format!("say whose setup it is, as in --setup {}={setup}", field[0].name())))
+            let driver = field.first().map_or("ace", Entry::name);
+            Err(Usage(format!("say whose setup it is, as in --setup {driver}={setup}")))
         }
     };
     setups.iter().map(split).collect()

@@ -1,19 +1,28 @@
 //! `race [TRACK] [CARS] [LAPS] [fast]`: from arguments to a line-up, a session and a result.
 
+mod audience;
+mod browser;
 mod classification;
 mod lineup;
 mod session;
+mod watch;
 mod words;
 
+pub(super) use browser::Browser;
 pub(super) use classification::report;
+pub(super) use session::log_line;
 
 use super::trust::Trust;
-use crate::terminal;
+use super::{Usage, output};
+use crate::terminal::{self, Ending, Feed};
 use anyhow::Result;
+use audience::{Audience, AudienceArgs};
 use lineup::Lineup;
+use race_formats::text::printable;
 use race_plugins::Catalogue;
 use session::Session;
 use std::ffi::OsString;
+use watch::Watch;
 use words::Words;
 
 #[derive(clap::Args)]
@@ -21,7 +30,7 @@ pub struct Args {
     /// [TRACK] [CARS] [LAPS] [fast]: by default 6 cars race 4 laps in real time
     #[arg(value_name = "WORDS")]
     words: Vec<OsString>,
-    /// Who races, in grid order: repeat it or separate by commas. The list is cycled to fill the grid
+    /// Who races, in grid order: repeat it or separate by commas. The list is cycled to fill the grid. `human` is you, with --web
     #[arg(short, long = "driver", value_name = "NAME|PATH[:key=value…]")]
     drivers: Vec<String>,
     /// The car that everybody drives
@@ -39,6 +48,8 @@ pub struct Args {
     /// The factor on every length of a centre-line CSV track
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
     scale: f64,
+    #[command(flatten, next_help_heading = "Watching")]
+    audience: AudienceArgs,
     #[command(flatten, next_help_heading = "Rules")]
     rules: RuleArgs,
     #[command(flatten, next_help_heading = "Trust")]
@@ -69,11 +80,75 @@ struct RuleArgs {
 
 pub fn run(args: Args) -> Result<()> {
     let words = Words::parse(&args.words)?;
-    let lineup = Lineup::new(&args, &words, &Catalogue::new(args.trust.options()?))?;
-    let mut session = Session::start(lineup)?;
-    let ending = match words.fast {
-        true => terminal::hurry(&mut session)?,
-        false => terminal::play(&mut session, args.json)?,
-    };
-    report(&session.finish()?, ending, args.json)
+    let in_browser = args.audience.web || (args.audience.watch && !words.fast);
+    args.audience.check()?;
+    let options = args.trust.options()?;
+    let line_up = || Lineup::new(&args, &words, &Catalogue::new(options.clone()));
+    let lineup = line_up()?;
+    lineup.check_human(words.fast, in_browser)?;
+    let mut watch = args.audience.watch.then(Watch::new);
+    if watch.as_mut().is_some_and(|watch| !watch.add(&lineup)) {
+        let cause = "--watch has no library to watch: name yours with -d, or put it in ./drivers";
+        return Err(Usage(cause.into()).into());
+    }
+    let mut meeting = Meeting { args: &args, fast: words.fast, in_browser, browser: None, watch };
+    meeting.race(lineup)?;
+    while let Some(watch) = &mut meeting.watch {
+        output::note("Waiting for a driver's library to change; Ctrl-C ends.");
+        let library = watch.await_change();
+        output::note(printable(&format!("{} has changed.", library.display())));
+        let lineup = line_up().inspect(|lineup| _ = watch.add(lineup));
+        // The next build may mend it.
+        if let Err(error) = lineup.and_then(|lineup| meeting.race(lineup)) {
+            let cause = printable(&format!("{error:#}"));
+            meeting.browser.as_ref().inspect(|browser| browser.viewer.tell(&cause));
+            output::warn(cause);
+        }
+    }
+    meeting.browser.as_ref().map_or(Ok(()), Browser::linger)
+}
+
+/// What lasts from one race to the next under `--watch`.
+struct Meeting<'a> {
+    args: &'a Args,
+    fast: bool,
+    in_browser: bool,
+    /// Opened once a race is sure to start.
+    browser: Option<Browser>,
+    watch: Option<Watch>,
+}
+
+impl Meeting<'_> {
+    /// Runs a race and reports it, unless a change to a library cuts it short.
+    fn race(&mut self, lineup: Lineup) -> Result<()> {
+        let (audience, pace) = (&self.args.audience, lineup.pace(self.fast));
+        let drawn = audience.recorded_drawing(&lineup);
+        let mut session = Session::start(lineup, self.in_browser || drawn.contains(&true))?;
+        if self.in_browser && self.browser.is_none() {
+            self.browser = Some(Browser::open()?);
+        }
+        let web = self.browser.as_ref().map(|browser| (&browser.viewer, pace));
+        session.admit(Audience::gather(audience, session.race(), &drawn, web)?);
+        let ending = match (self.fast, self.in_browser) {
+            (true, _) if self.watch.is_none() => terminal::hurry(&mut session)?,
+            (false, false) => terminal::play(&mut session, self.args.json)?,
+            _ => self.follow(&mut session)?,
+        };
+        let (outcome, written) = session.finish();
+        if self.watch.is_none() || ending == Ending::Complete {
+            report(&outcome, ending, self.args.json)?;
+        }
+        Ok(written?)
+    }
+
+    /// Runs a race at its audience's pace, with only the drivers' logs on the terminal.
+    fn follow(&mut self, session: &mut Session) -> Result<Ending> {
+        while session.advance()? {
+            session.take_log().iter().for_each(output::note);
+            if self.watch.as_mut().is_some_and(Watch::sees_change) {
+                return Ok(Ending::Quit);
+            }
+        }
+        Ok(Ending::Complete)
+    }
 }

@@ -8,6 +8,7 @@ mod recorder;
 pub use player::Player;
 pub use recorder::Recorder;
 
+use race_formats::FileError;
 use race_sim::Reason;
 use std::fs::File;
 use std::io::Read;
@@ -29,4 +30,15 @@ pub fn is_replay(path: &Path) -> bool {
     let mut start = Vec::new();
     File::open(path).and_then(|file| file.take(MAGIC.len() as u64).read_to_end(&mut start)).is_ok()
         && MAGIC.as_bytes().starts_with(&start)
+}
+
+/// Fails if writing something else to a file would destroy a replay.
+pub fn spare_replay(path: &Path) -> Result<(), FileError> {
+    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && is_replay(path) {
+        return Err(FileError::new(
+            path,
+            "is a replay, so it is not overwritten; name another file",
+        ));
+    }
+    Ok(())
 }

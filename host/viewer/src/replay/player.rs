@@ -2,7 +2,7 @@
 
 use super::block::{self, BLOCK_TICKS, END, Fault, SPEC, TICKS, inflated};
 use super::controls::{Packed, has_engine};
-use super::{MAGIC, REASONS, REPLAY_FORMAT, is_replay};
+use super::{MAGIC, REASONS, REPLAY_FORMAT, spare_replay};
 use crate::bytes::Cursor;
 use crate::notes;
 use race_formats::{FileError, file};
@@ -141,9 +141,7 @@ impl Player {
         path: &Path,
         fill: impl FnOnce(&mut Player, &mut dyn Write) -> io::Result<()>,
     ) -> Result<(), FileError> {
-        if path.is_file() && path.metadata().is_ok_and(|file| file.len() > 0) && is_replay(path) {
-            return Err(FileError::new(path, "is a replay, so it is not overwritten"));
-        }
+        spare_replay(path)?;
         let mut fault = None;
         let written = file::write_with(path, |out| {
             fill(self, out).inspect_err(|error| {

@@ -1,0 +1,69 @@
+//! Opening the browser viewer, and keeping it served.
+
+use crate::cli::output;
+use anyhow::{Context, Result};
+use race_viewer::Viewer;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use std::io::{IsTerminal, stdin};
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use std::{env, thread};
+
+/// With nobody at a terminal, how long after the start a first page may take to open.
+const FIRST_PAGE: Duration = Duration::from_secs(30);
+/// A page that has been silent for this long is closed, and not just being reloaded.
+const CLOSED: Duration = Duration::from_secs(4);
+
+pub struct Browser {
+    pub viewer: Viewer,
+    opened_at: Instant,
+}
+
+impl Browser {
+    /// Starts the server, prints its address, and opens that where there is a desktop.
+    pub fn open() -> Result<Browser> {
+        let viewer = Viewer::start().context("the viewer cannot be served on 127.0.0.1")?;
+        output::note(format_args!("The viewer is at {}", viewer.address()));
+        let setting = |name| env::var_os(name).filter(|value| !value.is_empty());
+        if setting("DISPLAY").or_else(|| setting("WAYLAND_DISPLAY")).is_some() {
+            let mut opener = Command::new("xdg-open");
+            opener.arg(viewer.address());
+            opener.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+            // If that fails, the user has the address.
+            thread::spawn(move || opener.status());
+        }
+        Ok(Browser { viewer, opened_at: Instant::now() })
+    }
+
+    /// Goes on serving after a race. A script has no Ctrl-C, so for one it ends when no page is open.
+    pub fn linger(&self) -> Result<()> {
+        match stdin().is_terminal() {
+            true => self.serve(),
+            false => serve_until("it is closed", || match self.viewer.silence() {
+                Some(silence) => silence > CLOSED,
+                None => self.opened_at.elapsed() > FIRST_PAGE,
+            }),
+        }
+    }
+
+    /// Goes on serving until Ctrl-C.
+    pub fn serve(&self) -> Result<()> {
+        serve_until("Ctrl-C", || false)
+    }
+}
+
+fn serve_until(what: &str, is_done: impl Fn() -> bool) -> Result<()> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
+    }
+    if !is_done() {
+        output::note(format_args!("The viewer is served until {what}."));
+    }
+    while !interrupted.load(Ordering::Relaxed) && !is_done() {
+        thread::sleep(Duration::from_millis(100));
+    }
+    Ok(())
+}
