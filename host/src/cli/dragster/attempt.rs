@@ -77,11 +77,6 @@ impl Attempt {
 
     /// Why the driver retired, in the words of a circuit race's result.
     pub fn reason(&self) -> Option<Reason> {
-        self.fault.as_ref().map(|fault| match fault.failure {
-            Failure::Crashed | Failure::Refused => Reason::Crashed,
-            Failure::Timeout => Reason::Timeout,
-            Failure::Memory => Reason::Memory,
-            Failure::BadOutput => Reason::BadOutput,
-        })
+        self.fault.as_ref().map(|fault| fault.failure.into())
     }
 }
