@@ -40,6 +40,18 @@ fn a_grade_holds_until_changed_and_is_eased_by_the_spline() {
 }
 
 #[test]
+fn an_even_segment_is_one_piece_but_a_spiral_keeps_its_arcs() {
+    let flat = PADDOCK.replace(r#"unit="%" val="2""#, r#"val="0""#);
+    let front = read(&flat).unwrap().0.pieces[0];
+    assert_eq!((front.length, front.left.barrier), (200.0, [12.0, 16.0]));
+    let spiral = r#"<attnum name="end radius" val="100"/><attnum name="profil steps" val="2"/>"#;
+    let radius = r#"<attnum name="radius" val="50"/>"#;
+    let pieces = read(&flat.replace(radius, &format!("{radius}{spiral}"))).unwrap().0.pieces;
+    assert_eq!([pieces[4].curvature, pieces[5].curvature], [0.02, 0.01]);
+    assert_near("arc", pieces[5].length, PI / 0.03, 1e-9);
+}
+
+#[test]
 fn a_surface_holds_until_changed_and_needs_no_installation() {
     let frictions: Vec<f64> = paddock().pieces.iter().map(|piece| piece.friction).collect();
     assert_eq!(frictions, [1.2, 1.2, 1.2, 1.2, 1.2, 0.9, 0.9]);
@@ -156,10 +168,10 @@ fn compare(track: &Track, row: &BTreeMap<String, String>) {
     let [least_friction, most_friction] = extremes(pieces.iter().map(|piece| piece.friction));
     let [_, banking] = extremes(pieces.iter().flat_map(|piece| piece.banking).map(f64::abs));
     let [_, curvature] = extremes(pieces.iter().map(|piece| piece.curvature.abs()));
+    assert!(pieces.len() <= row["pieces"].parse().unwrap());
     for (column, got, tolerance) in [
         ("length_m", track.length, 0.05),
         ("width_m", width, 0.005),
-        ("pieces", pieces.len() as f64, 0.0),
         ("gap_x_m", end.x, 0.05),
         ("gap_y_m", end.y, 0.05),
         ("gap_z_m", last.height[1] - pieces[0].height[0], 0.005),

@@ -74,12 +74,15 @@ impl<'a> Road<'a> {
 
         let mut road = Road::default();
         for segment in segments(main, version)? {
-            let Some(plan) = Plan::read(segment, step)? else {
+            let Some(mut plan) = Plan::read(segment, step)? else {
                 let cause = format!("`{}` has no `type`, and is left out", segment.name);
                 surfaces.warnings.add(segment.place.fault(cause));
                 continue;
             };
             relief.advance(segment, plan.nominal_length)?;
+            if relief.is_even(plan.curvatures.len()) {
+                plan.join();
+            }
             surfaces.update(&mut surface, segment.value("surface"))?;
             left.advance(segment, &mut surfaces)?;
             right.advance(segment, &mut surfaces)?;

@@ -4,6 +4,7 @@
 use crate::text::suggestion;
 use crate::torcs::params::{Result, Section};
 use race_sim::track::MAX_SEGMENTS;
+use std::f64::consts::TAU;
 
 /// The centre line of a segment.
 pub struct Plan {
@@ -29,6 +30,15 @@ impl Plan {
             ))),
         };
         plan.map(Some)
+    }
+
+    /// Makes one piece of a straight or a plain turn, for drivers that see only a few pieces ahead.
+    pub fn join(&mut self) {
+        let (curvature, count) = (self.curvatures[0], self.curvatures.len());
+        let length = self.piece_length * count as f64;
+        if self.curvatures[count - 1] == curvature && length * curvature.abs() < TAU {
+            (self.piece_length, self.curvatures) = (length, vec![curvature]);
+        }
     }
 
     fn straight(segment: &Section, step: f64) -> Result<Plan> {

@@ -4,6 +4,9 @@ use super::plan::is_spline;
 use crate::torcs::params::{Result, Section};
 use race_api::math::{atan2, sin_cos};
 
+/// The most that an edge may leave a straight line and still count as even, m.
+const EVEN: f64 = 0.005;
+
 /// The height of one edge along a segment. Pairs are for its start and its end.
 #[derive(Clone, Copy, Default)]
 struct Edge {
@@ -65,6 +68,16 @@ impl Relief {
     pub fn at(&self, t: f64) -> (f64, f64) {
         let [left, right] = self.edges.map(|edge| edge.height_at(t, self.length));
         (mean([left, right]), atan2(left - right, self.width))
+    }
+
+    /// Whether both edges run straight from end to end at each cut between `count` pieces.
+    pub fn is_even(&self, count: usize) -> bool {
+        (1..count).map(|cut| cut as f64 / count as f64).all(|t| {
+            self.edges.iter().all(|edge| {
+                let [start, end] = edge.height;
+                (edge.height_at(t, self.length) - start - (end - start) * t).abs() <= EVEN
+            })
+        })
     }
 
     /// The heights of the left and right corner at one end, before grade and banking.
