@@ -1,20 +1,21 @@
 //! Compiles each stock driver, linked as `stock/NAME`, to a shared library for embedding.
 //!
-//! Cargo cannot hand one package the cdylib of another, so this calls the compiler itself.
+//! Cargo cannot hand one package the cdylib of another, so this calls the compiler itself. The
+//! result is the same for every profile, so builds may share a folder named by `RACE_STOCK_CACHE`.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
-use std::{env, fs, thread};
+use std::{env, fs, io, thread};
 
 /// The links that are not drivers, but what drivers are built on.
 const SUPPORT: [&str; 2] = ["api", "kit"];
 
 fn main() {
     println!("cargo::rerun-if-changed=stock");
-    let api = compile("api", &[]);
-    let kit = compile("kit", &[&api]);
+    compile("api", &[]);
+    compile("kit", &["api"]);
     let mut names: Vec<String> = children(Path::new("stock"))
         .iter()
         .filter_map(|link| Some(link.file_name()?.to_str()?.to_owned()))
@@ -28,7 +29,7 @@ fn main() {
             scope.spawn(|| {
                 while let Some(name) = next() {
                     let uses_kit = sources(name).iter().any(|text| text.contains("race_kit"));
-                    compile(name, &[&api, &kit][..1 + usize::from(uses_kit)]);
+                    compile(name, &SUPPORT[..1 + usize::from(uses_kit)]);
                 }
             });
         }
@@ -39,31 +40,49 @@ fn main() {
     fs::write(out_dir().join("stock.rs"), table).unwrap();
 }
 
-/// A compiled crate.
-#[derive(Hash)]
-struct Built {
-    name: String,
-    /// A digest of all that went into it.
-    stamp: String,
-}
-
 /// Compiles a crate, unless nothing that goes into it has changed.
-fn compile(name: &str, dependencies: &[&Built]) -> Built {
+fn compile(name: &str, dependencies: &[&str]) {
     let mut rustc = command(name, dependencies);
-    let version = Command::new(variable("RUSTC")).arg("-V").output().unwrap().stdout;
-    let mut digest = DefaultHasher::new();
-    (format!("{rustc:?}"), version, sources(name), dependencies).hash(&mut digest);
-    let stamp = digest.finish().to_string();
+    let stamp = stamp(&rustc, name, dependencies);
     let stamp_file = out_dir().join(format!("{name}.stamp"));
-    if !fs::read_to_string(&stamp_file).is_ok_and(|old| old == stamp) {
-        fs::write(&stamp_file, "").unwrap();
-        assert!(rustc.status().unwrap().success(), "stock/{name} does not compile");
-        fs::write(&stamp_file, &stamp).unwrap();
+    if fs::read_to_string(&stamp_file).is_ok_and(|old| old == stamp) {
+        return;
     }
-    Built { name: name.into(), stamp }
+    fs::write(&stamp_file, "").unwrap();
+    let mut run = || assert!(rustc.status().unwrap().success(), "stock/{name} does not compile");
+    match env::var_os("RACE_STOCK_CACHE") {
+        Some(cache) => through_cache(Path::new(&cache), &stamp, &output(name), run).unwrap(),
+        None => run(),
+    }
+    fs::write(&stamp_file, &stamp).unwrap();
 }
 
-fn command(name: &str, dependencies: &[&Built]) -> Command {
+/// A digest of all that goes into a crate, wherever it is built.
+fn stamp(rustc: &Command, name: &str, dependencies: &[&str]) -> String {
+    let arguments = format!("{rustc:?}").replace(&variable("OUT_DIR"), "");
+    let version = Command::new(variable("RUSTC")).arg("-V").output().unwrap().stdout;
+    let libraries: Vec<_> =
+        dependencies.iter().map(|name| fs::read(output(name)).unwrap()).collect();
+    let mut digest = DefaultHasher::new();
+    (arguments, version, sources(name), libraries).hash(&mut digest);
+    format!("{name}-{:016x}", digest.finish())
+}
+
+/// Takes `output` from the cache, or else makes it and leaves a copy there.
+fn through_cache(cache: &Path, stamp: &str, output: &Path, make: impl FnOnce()) -> io::Result<()> {
+    fs::create_dir_all(cache)?;
+    let cached = cache.join(stamp);
+    let lock = fs::File::create(cached.with_extension("lock"))?;
+    lock.lock()?;
+    if cached.exists() {
+        return fs::copy(cached, output).map(drop);
+    }
+    make();
+    let draft = cached.with_extension("draft");
+    fs::copy(output, &draft).and_then(|_| fs::rename(draft, cached))
+}
+
+fn command(name: &str, dependencies: &[&str]) -> Command {
     let mut rustc = Command::new(variable("RUSTC"));
     rustc.arg(format!("stock/{name}/lib.rs")).env("CARGO_PKG_NAME", name);
     rustc.args(["--edition=2024", "-Copt-level=3", "-Ccodegen-units=1", "--cap-lints=allow"]);
@@ -74,7 +93,7 @@ fn command(name: &str, dependencies: &[&Built]) -> Command {
         let crate_name = format!("--crate-name={}", name.replace('-', "_"));
         rustc.args(["--crate-type=cdylib", "-Cstrip=symbols", &crate_name]);
     }
-    for Built { name, .. } in dependencies {
+    for name in dependencies {
         rustc.arg(format!("--extern=race_{name}={}", output(name).display()));
     }
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));

@@ -189,9 +189,10 @@ impl Catalogue {
     }
 }
 
-/// The order of the stock field: the fastest, the characters, any others, then the simple ones.
+/// The order of the stock field: the fastest, the characters with the slower ahead,
+/// any others, then the simple ones.
 fn stock_rank(name: &str) -> Option<usize> {
-    let order = ["ace", "vixen", "bulldog", "warden", "sunny", "", "sharpy", "rookie", "follower"];
+    let order = ["ace", "warden", "sunny", "bulldog", "vixen", "", "sharpy", "rookie", "follower"];
     let rank = |name| order.iter().position(|known| *known == name);
     rank(name).or(rank(""))
 }

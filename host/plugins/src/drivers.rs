@@ -95,7 +95,7 @@ impl Drivers {
     }
 
     /// Sets the controls of every car for this tick, and retires those whose drivers fail.
-    #[inline]
+    #[inline(always)]
     pub fn drive(&mut self, race: &mut Race) {
         self.lineup.drive(race, &mut self.crew);
     }

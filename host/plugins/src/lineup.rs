@@ -12,8 +12,9 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// In this process, one tick in so many is timed. It is prime, so as not to keep step with a driver.
-const SAMPLE_TICKS: u64 = 251;
+/// In this process the ticks that are timed grow further apart, up to this many. The first ones, in
+/// which some drivers plan, stand only for themselves. A prime keeps no step with a driver.
+const SAMPLE_TICKS: u64 = 1021;
 
 /// A confined car's place in a crew.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,6 +53,8 @@ pub(crate) struct Lineup {
     ticks: u64,
     /// The next tick to be timed.
     next_sample: u64,
+    /// Until this tick there is nothing to do but call stock drivers.
+    plain_until: u64,
     faults: Vec<(usize, Fault)>,
     /// For each car, its time outside plugins, s.
     cpu_times: Vec<f64>,
@@ -99,7 +102,7 @@ impl Lineup {
                 Occupant::Entry(entry) => {
                     let mut brief = Brief::circuit(&entry, race, car, &course)?;
                     brief.watching = watching;
-                    let view = lineup.register(race, car, &entry);
+                    let view = lineup.register(race, car, &entry, &brief);
                     match entry.is_confined().then(|| posts.next()).flatten() {
                         Some(post) => {
                             orders.push(lineup.post(car, &entry, brief, view, post, crew))
@@ -137,6 +140,7 @@ impl Lineup {
             journal: Arc::default(),
             ticks: 0,
             next_sample: 0,
+            plain_until: 0,
             faults: Vec::new(),
             cpu_times: vec![0.0; cars],
             store_folders: vec![None; cars],
@@ -145,15 +149,21 @@ impl Lineup {
     }
 
     /// Notes what a plugin needs, and returns its view of the field if it watches that.
-    fn register(&mut self, race: &mut Race, car: usize, entry: &Entry) -> Option<usize> {
+    fn register(
+        &mut self,
+        race: &mut Race,
+        car: usize,
+        entry: &Entry,
+        brief: &Brief,
+    ) -> Option<usize> {
         self.store_folders[car] = entry.store_folder();
         if entry.info().has(abi::IGNORES_TRAFFIC) {
             race.ignore_traffic(car);
         }
         let cars = entry.info().has(abi::WATCHES_FIELD).then(|| race.field_of(car))?;
         if self.views.last().is_none_or(|view| view.cars != cars) {
-            let shared = Field::new(cars.len(), 0);
-            self.views.push_mut(FieldView { cars, packed: Vec::new(), shared }).update(race);
+            let shared = Field::of(&brief.field, 0);
+            self.views.push(FieldView { cars, packed: Vec::new(), shared });
         }
         Some(self.views.len() - 1)
     }
@@ -192,11 +202,27 @@ impl Lineup {
     }
 
     /// A whole tick, for a race that has the crew to itself.
-    #[inline]
+    #[inline(always)]
     pub fn drive(&mut self, race: &mut Race, crew: &mut Crew) {
+        if self.ticks >= self.plain_until {
+            return self.drive_in_full(race, crew);
+        }
+        self.journal.set_tick(self.ticks);
+        self.ticks += 1;
+        self.stable.drive_stock(race, &mut self.faults);
+        if !self.faults.is_empty() {
+            self.retire_failures(race);
+        }
+    }
+
+    #[inline(never)]
+    fn drive_in_full(&mut self, race: &mut Race, crew: &mut Crew) {
         self.queue_calls(race, crew);
         if crew.is_empty() {
             self.drive_here(race);
+            if self.stable.is_all_stock() && self.custom.is_empty() && self.views.is_empty() {
+                self.plain_until = self.next_sample;
+            }
         } else {
             crew.send(if self.ticks == 0 { Phase::FirstTick } else { Phase::Racing });
             self.drive_here(race);
@@ -220,14 +246,10 @@ impl Lineup {
     /// The second part, while the workers work: calls the drivers in this process.
     #[inline]
     pub fn drive_here(&mut self, race: &mut Race) {
-        // The first tick, in which some drivers plan, stands only for itself.
         let mut weight = None;
         if self.ticks == self.next_sample {
-            let (stands_for, next) = match self.ticks {
-                0 => (1, SAMPLE_TICKS / 2),
-                tick => (SAMPLE_TICKS, tick + SAMPLE_TICKS),
-            };
-            (weight, self.next_sample) = (Some(stands_for as f64), next);
+            let stands_for = self.ticks.clamp(1, SAMPLE_TICKS);
+            (weight, self.next_sample) = (Some(stands_for as f64), self.ticks + stands_for);
             self.stable.drive_timed(race, &mut self.faults, stands_for as f64);
         } else {
             self.stable.drive(race, &mut self.faults);
@@ -318,6 +340,7 @@ impl Lineup {
 
     /// In grid order and after all calls, so that it is the same wherever the drivers run.
     #[cold]
+    #[inline(never)]
     fn retire_failures(&mut self, race: &mut Race) {
         self.faults.sort_by_key(|(car, _)| *car);
         for (car, Fault { failure, detail }) in self.faults.drain(..) {

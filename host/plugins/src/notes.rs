@@ -25,6 +25,7 @@ pub struct Notes {
 
 impl Notes {
     /// Whether there is nothing to show.
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.logs.is_empty() && self.drawings.is_empty()
     }
@@ -162,9 +163,11 @@ impl Journal {
     /// All that has been noted since the last call.
     #[inline]
     pub fn take(&self) -> Notes {
-        if !self.written.load(Relaxed) {
-            return Notes::default();
-        }
+        if self.written.load(Relaxed) { self.tear_off() } else { Notes::default() }
+    }
+
+    #[cold]
+    fn tear_off(&self) -> Notes {
         let mut pages = self.open(0);
         self.written.store(false, Relaxed);
         pages.tallies.iter_mut().for_each(|tally| tally.shapes = 0);

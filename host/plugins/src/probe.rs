@@ -103,6 +103,14 @@ impl Probe {
         self.call(car, call, DragsterControls { size, ..DragsterControls::default() })
     }
 
+    /// An instance's CPU time so far by its own process's count, s.
+    pub fn cpu_time(&mut self, car: ProbeCar) -> Result<f64, Fault> {
+        match self.ask(Job::Time(car.0), Phase::Racing)? {
+            Answer::Time(time) if time.is_finite() => Ok(time.max(0.0)),
+            _ => Err(crate::worker::garbled()),
+        }
+    }
+
     /// Calls `destroy`, saves what the instance stored, and returns all its CPU time, s.
     pub fn destroy(&mut self, car: ProbeCar) -> Result<f64, Fault> {
         let Answer::Destroyed(farewell) = self.ask(Job::Destroy(car.0), Phase::Leaving)? else {

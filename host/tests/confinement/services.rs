@@ -117,6 +117,12 @@ fn drawing_reaches_a_watcher_capped_and_the_same_from_anywhere() {
     assert_eq!(line.shape, Shape::Line { from: [1.0, 2.0], to: [3.0, 4.0] });
     assert!(line.lasting && line.car == 1 && line.layer == "marks");
     assert_eq!([&notes[0].logs[3].text, &notes[0].logs[4].text], ["wing is 7 ''", "plan is 0 'B'"]);
+    assert!(
+        notes[0]
+            .logs
+            .iter()
+            .any(|log| log.text.starts_with("pole is at") && !log.text.ends_with(" 0.000"))
+    );
     assert_eq!(notes[6].drawings.len(), 2000);
     assert_eq!(notes[6].drawings[0].shape, Shape::Circle { centre: [1.0, 2.0], radius: 5.0 });
     assert!(first_notes(&folder, false, false).iter().all(|notes| notes.drawings.is_empty()));

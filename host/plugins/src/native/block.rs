@@ -151,12 +151,12 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    pub fn new(cars: usize, growth: usize) -> Field {
-        let length = cars * (abi::Rival::WORDS + growth);
-        Field { words: (0..length).map(|_| AtomicU64::new(0)).collect(), growth }
+    pub fn of(packed: &[u64], growth: usize) -> Field {
+        Field { words: packed.iter().copied().map(AtomicU64::new).collect(), growth }
     }
 
     /// Replaces the rivals with these packed ones.
+    #[inline]
     pub fn update(&self, packed: &[u64]) {
         self.words.iter().zip(packed).for_each(|(word, new)| word.store(*new, Relaxed));
     }

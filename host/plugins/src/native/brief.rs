@@ -1,6 +1,6 @@
 //! All that an instance is told before the start, as data that can be sent to a worker.
 
-use super::block::{Arena, Block, Plain};
+use super::block::{Arena, Block, Plain, pack_grown};
 use crate::data::Folders;
 use crate::entry::Value;
 use crate::store::Shelf;
@@ -22,8 +22,8 @@ pub(crate) struct Brief {
     pub(super) shelf: Option<Shelf>,
     pub folders: Folders,
     pub watching: bool,
-    /// The length of the setup's `field`.
-    pub rivals: usize,
+    /// The packed rivals at the start, for a driver that watches the field.
+    pub field: Vec<u64>,
     /// The words by which each struct that may grow is longer than in this version.
     pub growth: usize,
 }
@@ -77,12 +77,16 @@ impl Brief {
             (race.briefing(car), &race.spec().entrants[car].car, course.growth);
         entry.check_fit(spec, &race.spec().rules)?;
         let constants = abi::Car { size: 8 * (abi::Car::WORDS + growth) as u32, ..briefing.car };
+        let mut field = Vec::new();
+        if entry.info().has(abi::WATCHES_FIELD) {
+            race.field_of(car).for_each(|rival| pack_grown(&mut field, &race.rival(rival), growth));
+        }
         Ok(Brief {
             numbers: with_numbers!(briefing => Numbers {}),
             course: Some(course.clone()),
             car: Block::of(&[constants], growth),
             car_name: spec.name().into(),
-            rivals: if entry.info().has(abi::WATCHES_FIELD) { race.field_of(car).len() } else { 0 },
+            field,
             ..Brief::of(entry, growth)?
         })
     }

@@ -13,6 +13,8 @@ pub(crate) enum Job {
     Describe,
     Create(usize, Box<Brief>),
     Call(usize, Call),
+    /// Asks for its CPU time so far.
+    Time(usize),
     Destroy(usize),
 }
 
@@ -21,7 +23,10 @@ impl Job {
     pub fn instance(&self) -> usize {
         match *self {
             Job::Describe => 0,
-            Job::Create(number, _) | Job::Call(number, _) | Job::Destroy(number) => number,
+            Job::Create(number, _)
+            | Job::Call(number, _)
+            | Job::Time(number)
+            | Job::Destroy(number) => number,
         }
     }
 }
@@ -41,6 +46,8 @@ pub(crate) enum Answer {
     Done,
     Described(Info),
     Controls(Vec<u64>),
+    /// s.
+    Time(f64),
     Destroyed(Farewell),
 }
 
@@ -74,6 +81,7 @@ impl Garage {
                 self.charge(number, time);
                 result.map(|()| Answer::Controls(controls))
             }
+            Job::Time(number) => Ok(Answer::Time(self.instance(number)?.cpu_time)),
             Job::Destroy(number) => {
                 let farewell = self.instance(number)?.destroy();
                 self.instances[number] = None;
@@ -106,7 +114,7 @@ impl Garage {
 
     fn create(&mut self, number: usize, brief: Brief) -> Result<(), Fault> {
         let library = (self.supplier)().map_err(Fault::unloadable)?;
-        let field = Field::new(brief.rivals, brief.growth);
+        let field = Field::of(&brief.field, brief.growth);
         let instance = Instance::create(library, brief, field, &self.journal, number)?;
         if self.instances.len() <= number {
             self.instances.resize_with(number + 1, || None);

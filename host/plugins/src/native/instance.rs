@@ -185,6 +185,14 @@ unsafe impl Send for Shortcut {}
 unsafe impl Sync for Shortcut {}
 
 impl Shortcut {
+    /// Does nothing, which spares the hot path a test.
+    pub const IDLE: Shortcut = {
+        extern "C" fn idle(_: *mut c_void, _: *const abi::Situation, _: *mut Controls) -> i32 {
+            abi::OK
+        }
+        Shortcut { drive: idle, state: std::ptr::null_mut() }
+    };
+
     /// Returns the driver's status.
     ///
     /// # Safety
