@@ -67,7 +67,7 @@ export class Camera {
       const scale = Math.max(LEAST_SCALE, Math.min(width / (right - left), height / (top - bottom)));
       return { x: (left + right) / 2, y: (bottom + top) / 2, scale, angle: 0 };
     }
-    const scale = this.#closeScale || Math.max(1, height / (21 * carLength));
+    const scale = this.#closeScale || Math.max(1, height / (16 * carLength));
     if (this.mode === "follow") return { x: frame.x, y: frame.y, scale, angle: 0 };
     const ahead = (0.3 * height) / scale;
     const [x, y] = [frame.x - ahead * Math.sin(this.angle), frame.y + ahead * Math.cos(this.angle)];

@@ -1,12 +1,19 @@
 // Cars seen from above.
 
+import { rem } from "./dom.js";
 import { css, inkOn } from "./format.js";
 import { Flag } from "./frames.js";
 
 /** @import { Car, Frame } from "./types.js" */
 
-/** Cars are drawn at least this long, pixels, so that they show on a whole circuit. */
-export const LEAST_LENGTH = 22;
+/**
+ * How long a car is drawn, pixels. From far off it is enlarged, so that it shows on a whole circuit.
+ * @param {Car} car
+ * @param {number} scale Pixels a metre.
+ */
+export function shownLength(car, scale) {
+  return Math.max(1.7 * rem(), scale * car.length);
+}
 
 // Outlines, on a car that is 100 long and 50 wide with its nose towards +x.
 const SINGLE_SEATER = {
@@ -34,7 +41,7 @@ const FLAME = new Path2D("M-50-7Q-68-9-96 0Q-68 9-50 7Z");
  */
 export function drawCar(context, car, frame, scale, isGhost) {
   const shape = car.engine && !car.engine.winged ? SALOON : SINGLE_SEATER;
-  const size = Math.max(1, LEAST_LENGTH / (scale * car.length));
+  const size = shownLength(car, scale) / (scale * car.length);
   context.save();
   context.translate(frame.x, frame.y);
   context.rotate(frame.yaw);
@@ -46,12 +53,13 @@ export function drawCar(context, car, frame, scale, isGhost) {
   context.translate(0, -45 * frame.roll);
   context.fillStyle = isGhost ? "#dff3ff" : css(car.colour);
   context.fill(shape.body);
-  context.strokeStyle = "#0b0d1099";
+  // A small car needs all the colour that it can get.
+  Object.assign(context, size > 1 ? { strokeStyle: context.fillStyle, lineWidth: 7 } : { strokeStyle: "#0b0d1099" });
   context.stroke(shape.body);
   context.fillStyle = "#12161c";
   context.fill(shape.dark);
   context.fillStyle = `${inkOn(car.colour)}d0`;
-  context.fill(shape.trim);
+  if (size === 1) context.fill(shape.trim);
   if (frame.pedal < -0.15) {
     context.fillStyle = "#ff2b2b";
     for (const y of [-17, 7]) context.fillRect(-53, y, 4.5, 10);
@@ -106,5 +114,5 @@ function drawWheels(context, { x, y, length, width }, steer) {
     }
   }
   context.stroke();
-  context.lineWidth = 1.2;
+  context.lineWidth = 1;
 }

@@ -15,15 +15,15 @@ const COATS = {
   tree: "#1f5330",
   crown: "#2c6b39",
   looseVerge: "#a8956a",
-  firmVerge: "#59626c",
+  firmVerge: "#68717b",
   pitEdge: "#e6c34a",
-  pitLane: "#464c56",
+  pitLane: "#545a64",
   kerbWhite: "#f1f1ee",
   kerbRed: "#dc3a35",
   edge: "#e9ecef",
-  road: "#33373f",
-  branch: "#383d48",
-  slippery: "#44566b",
+  road: "#42474f",
+  branch: "#454b57",
+  slippery: "#52677f",
   paint: "#e9ecef",
   chequer: "#15171b",
   concrete: "#8e97a3",
@@ -51,13 +51,14 @@ export class Circuit {
   /** @param {Scene} scene */
   constructor({ track, cars }) {
     const stripe = Math.max(3, track.length / MOST_STRIPES);
+    const margin = LAWN + (track.pits?.lane_offset ?? 0);
     for (const segment of track.segments) {
       const sections = stations(segment).map((along) => sectionOf(segment, along));
       paintRoad(this.picture, segment.friction < 0.8 ? "slippery" : segment.route ? "branch" : "road", sections);
       paintVerges(this.picture, segment);
       if (Math.abs(segment.curvature) > 1 / KERBED_RADIUS) paintKerbs(this.picture, segment, stripe);
       trace(this.outline, sections.map((section) => beside(section, 0)));
-      enclose(sections.flatMap((section) => [outside(section, 1, LAWN), outside(section, -1, LAWN)]), this.box);
+      enclose(sections.flatMap((section) => [outside(section, 1, margin), outside(section, -1, margin)]), this.box);
     }
     // The end of a historic track may miss its start.
     const last = track.segments.findLast((segment) => segment.route === 0) ?? track.segments[0];

@@ -83,9 +83,12 @@ export class Surface {
   }
 }
 
-/** The size of the page's text, pixels. It grows with the screen, as `style.css` says. */
+let textSize = 0;
+addEventListener("resize", () => (textSize = 0));
+
+/** The size of the page's text, pixels. It grows with the screen. */
 export function rem() {
-  return Math.max(12, Math.min(innerWidth / 100, innerHeight / 56));
+  return (textSize ||= parseFloat(getComputedStyle(document.documentElement).fontSize));
 }
 
 /**

@@ -1,7 +1,7 @@
 // What is drawn over the cars, in pixels: their names, flashes of contact and gestures.
 
 import { transformed } from "./camera.js";
-import { LEAST_LENGTH } from "./cars.js";
+import { shownLength } from "./cars.js";
 import { font, rem } from "./dom.js";
 import { css, inkOn } from "./format.js";
 import { Flag } from "./frames.js";
@@ -30,7 +30,7 @@ export function drawEffects(context, show) {
   const { film, frames, camera, playback } = show;
   const { matrix } = camera;
   const places = frames.map(({ x, y }) => transformed(matrix, [x, y]));
-  const radius = Math.max(LEAST_LENGTH, film.scene.cars[0].length * camera.scale) / 2;
+  const radius = shownLength(film.scene.cars[0], camera.scale) / 2;
   /** @type {Map<number, number>} */
   const gestures = new Map();
   for (const { moment, age } of film.recent(playback.tick, GESTURE_TIME)) {
@@ -79,8 +79,7 @@ function drawFlash(context, [x, y], size, age, seed) {
 function drawTags(context, { film, frames, car: chosen }, places, radius, gestures) {
   const rank = (/** @type {number} */ car) => (car === chosen ? -2 : gestures.has(car) ? -1 : frames[car].position);
   const height = 1.25 * rem();
-  /** @type {DOMRect[]} */
-  const taken = [];
+  const taken = places.map(([x, y]) => new DOMRect(x - 0.6 * radius, y - 0.6 * radius, 1.2 * radius, 1.2 * radius));
   Object.assign(context, { font: font(0.78, 700), textBaseline: "middle", textAlign: "center" });
   for (const car of [...places.keys()].sort((a, b) => rank(a) - rank(b))) {
     const [[x, y], { name, colour }] = [places[car], film.scene.cars[car]];
@@ -95,9 +94,10 @@ function drawTags(context, { film, frames, car: chosen }, places, radius, gestur
     const options = [cells, cells.slice(0, 1)].flatMap((shown) => {
       const width = shown.reduce((sum, cell) => sum + cell.width, 0);
       const tops = [y - 0.9 * radius - height - 2, y + 0.9 * radius + 2];
-      return tops.map((top) => ({ shown, box: new DOMRect(x - width / 2, top, width, height) }));
+      const lefts = [x - width / 2, x - height / 2, x - width + height / 2];
+      return lefts.flatMap((left) => tops.map((top) => ({ shown, box: new DOMRect(left, top, width, height) })));
     });
-    const fit = options.find(({ box }) => taken.every((other) => !overlap(box, other)));
+    const fit = options.find(({ box }) => taken.every((other) => !overlap(box, other))) ?? (rank(car) < 0 && options[0]);
     if (!fit) continue;
     taken.push(fit.box);
     drawTag(context, fit.box, fit.shown);

@@ -1,6 +1,6 @@
 // The chosen car's dashboard.
 
-import { Surface, byId, font, setText } from "./dom.js";
+import { Surface, byId, find, font, setText } from "./dom.js";
 import { clock, livery } from "./format.js";
 import { Flag } from "./frames.js";
 import { clamp } from "./geometry.js";
@@ -45,7 +45,7 @@ export class Instruments {
     fill("damage", 0, frame.damage / car.maxDamage, frame.damage.toFixed(0));
     fill("boost", 0, frame.boost / (boost || 1));
     // Seen from behind, with the movement enlarged.
-    byId("body").style.transform = `translateY(${-800 * frame.shake}px) rotate(${3 * frame.roll}rad)`;
+    find("body", SVGElement).style.transform = `translateY(${-800 * frame.shake}px) rotate(${3 * frame.roll}rad)`;
     this.#drawDial(car, frame);
   }
 

@@ -35,7 +35,7 @@ export class Marks {
       const path = (tick > first + BATCH && paths[start / BATCH]) || lay(chunk, cars, start, end);
       if (end === Math.min(start + BATCH, chunkTicks - 1)) paths[start / BATCH] = path;
       this.#finished.set(chunk, paths);
-      context.strokeStyle = `rgb(6 7 9 / ${0.34 * (1 - ((tick - first) * tickLength) / LIFE)})`;
+      context.strokeStyle = `rgb(6 7 9 / ${0.42 * (1 - ((tick - first) * tickLength) / LIFE)})`;
       context.stroke(path);
     }
   }

@@ -1,6 +1,6 @@
 // The mouse and the finger on the picture: drag to pan, scroll or pinch to zoom, click to choose a car.
 
-import { LEAST_LENGTH } from "./cars.js";
+import { shownLength } from "./cars.js";
 import { byId } from "./dom.js";
 
 /** @import { Show } from "./show.js" */
@@ -44,7 +44,7 @@ export function listenToPointer(show) {
 function chooseAt(show, pixel) {
   const distances = show.frames.map(({ x, y }) => distance(show.camera.toScreen([x, y]), pixel));
   const nearest = Math.min(...distances);
-  const reach = Math.max(LEAST_LENGTH, show.film.scene.cars[0].length * show.camera.scale);
+  const reach = shownLength(show.film.scene.cars[0], show.camera.scale);
   if (nearest < reach) show.choose(distances.indexOf(nearest));
 }
 
