@@ -28,7 +28,7 @@ impl Driver for Ace {
         .parameters(&[
             Parameter::number("grip", 1.0, [0.3, 1.0], "The share of the tyres' grip that it uses"),
             Parameter::number("margin", 0.0, [0.0, 5.0], "Room to keep from the road's edges, m"),
-            Parameter::number("elbow_room", 0.6, [0.0, 3.0], "Room to leave beside other cars, m"),
+            Parameter::number("elbow_room", 0.4, [0.0, 3.0], "Room to leave beside other cars, m"),
         ]);
 
     fn new(setup: &Setup) -> Result<Ace, Refusal> {

@@ -98,6 +98,17 @@ impl Corridor {
         lane
     }
 
+    /// The corridor that leaves `room` metres free on its right (0) or its left (1), or as much as
+    /// it can spare.
+    pub fn leaving(&self, side: usize, room: f64) -> Corridor {
+        let mut rest = self.clone();
+        for gate in &mut rest.gates {
+            let given = room.min(0.8 * (gate.span[1] - gate.span[0]));
+            gate.span[side] += [given, -given][side];
+        }
+        rest
+    }
+
     /// The index of the last gate at or before a lap distance.
     pub fn gate_at(&self, distance: f64) -> usize {
         let start = self.gates[0].distance;

@@ -7,8 +7,8 @@ use race_api::abi::PIT_IN;
 use race_api::math::hypot;
 
 /// The time from one moment of a forecast to the next, s.
-const STEP: f64 = 0.4;
-const MOMENTS: usize = 11;
+pub(super) const STEP: f64 = 0.4;
+pub(super) const MOMENTS: usize = 11;
 /// How long a car is expected to go on braking, and drifting across its lane, s.
 const HABIT: f64 = 0.8;
 
@@ -16,7 +16,7 @@ const HABIT: f64 = 0.8;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Forecast {
     /// x and y, m, and the speed, m/s.
-    moments: [[f64; 3]; MOMENTS],
+    pub moments: [[f64; 3]; MOMENTS],
 }
 
 impl Forecast {

@@ -8,6 +8,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The most gates, over all choices of route, that are worth planning in full.
 const FULL_PLANS: usize = 12_000;
+/// The most gates of a lane that is worth planning in full.
+const FULL_LANES: usize = 5000;
 /// The number of plans that [`shared`] keeps.
 const REMEMBERED: usize = 8;
 
@@ -50,30 +52,32 @@ impl Way {
     /// The number of lanes.
     pub const LANES: usize = 8;
 
-    /// Lane 0 is the racing line. The next six lie ever further from it, to the right and the left
-    /// in turn, out to the edges of the road, and the last runs down its middle. All but the first
-    /// are planned when one of them is first asked for.
+    /// Lane 0 is the racing line. The next six keep to the right and to the left in turn: first the
+    /// quickest lines that leave room for a car on the other side, then for two, then the edges of
+    /// the road. The last runs down its middle. All but the racing line are planned when one of them
+    /// is first asked for.
     pub fn lane(&self, index: usize) -> &Line {
         if index == 0 { &self.line } else { &self.other_lanes()[index - 1] }
     }
 
     fn other_lanes(&self) -> &[Line] {
         self.lanes.get_or_init(|| {
-            let edges = [[0.0, 0.2], [0.8, 1.0]].map(|part| self.corridor.lane(part).smoothest());
             // In traffic a car is seldom just where it should be, and needs grip to spare.
-            let envelope = self.envelope.with_grip(0.98);
+            let envelope = self.envelope.with_grip(0.99);
             let caps = self.line.points().iter().filter(|_| self.learnt).map(|point| point.limit);
             let caps: Vec<f64> = caps.collect();
-            let lane = |share: f64, edge: &[f64]| {
-                let pairs = self.line.points().iter().zip(edge);
-                let offsets: Vec<f64> = pairs
-                    .map(|(point, edge)| point.offset + (edge - point.offset) * share)
-                    .collect();
-                Line::capped(&self.corridor, &offsets, &envelope, &caps)
+            let smooth = |lane: &Corridor| Line::capped(lane, &lane.smoothest(), &envelope, &caps);
+            let berth = self.envelope.size()[1] + 1.1;
+            let beside = |berths: f64, side: usize| {
+                let lane = self.corridor.leaving(side, berths * berth);
+                let is_worth_it = berths < 3.0 && !self.learnt && lane.gates.len() < FULL_LANES;
+                if is_worth_it { lane.quickest(&envelope) } else { smooth(&lane) }
             };
-            let sides = [0.3, 0.6, 1.0].map(|share| edges.each_ref().map(|edge| lane(share, edge)));
-            let middle = lane(1.0, &self.corridor.lane([0.45, 0.55]).smoothest());
-            sides.into_iter().flatten().chain([middle]).collect()
+            let sides =
+                [1.0, 2.0, f64::INFINITY].map(|berths| [1, 0].map(|side| beside(berths, side)));
+            let lanes =
+                sides.into_iter().flatten().chain([smooth(&self.corridor.lane([0.45, 0.55]))]);
+            lanes.map(|lane| lane.within(&self.corridor)).collect()
         })
     }
 }

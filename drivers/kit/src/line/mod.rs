@@ -37,6 +37,7 @@ mod ring;
 pub mod sketch;
 mod solver;
 mod survey;
+mod trail;
 mod tread;
 mod trial;
 

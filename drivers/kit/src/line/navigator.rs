@@ -6,6 +6,7 @@ use super::forecast::Forecast;
 use super::lines::{Lines, Way};
 use super::opening::Opening;
 use super::path::{Line, Place, Point};
+use super::trail::Trail;
 use super::trial::{Trial, Verdict};
 use race_api::abi::RIVAL_RUNNING;
 use race_api::math::{hypot, round};
@@ -15,12 +16,16 @@ use std::sync::Arc;
 /// The time from one decision to the next, s.
 const THINKING_TIME: f64 = 0.2;
 /// How far a decision looks ahead, s, and at least, m.
-const HORIZON: (f64, f64) = (3.5, 70.0);
+const HORIZON: (f64, f64) = (3.0, 70.0);
 /// The lengths of swerve that are tried, as shares of the horizon.
 const SWERVES: [f64; 4] = [0.6, 0.35, 1.0, 0.18];
+/// The share of the grip that a swerve is planned with. Its curvature is known only roughly.
+const SWERVING_GRIP: f64 = 0.975;
 /// The most rivals that a decision heeds.
 const MOST_RIVALS: usize = 6;
 
+/// The largest field in which every rival's last lap is remembered.
+const MOST_TRAILS: usize = 32;
 /// How far away a lane may be to be tried, m. Further off, its every wrinkle bends the swerve.
 const FURTHEST_LANE: f64 = 12.0;
 /// What a new course must save to be preferred, s.
@@ -48,6 +53,8 @@ pub struct Navigator {
     opening: Option<Opening>,
     course: Course,
     rivals: Vec<Forecast>,
+    /// One for each car, unless the field is too large.
+    trails: Vec<Trail>,
     decisions: usize,
     next_decision: f64,
     /// The share of its limit that it drives at.
@@ -59,15 +66,16 @@ impl Navigator {
     /// A navigator for the car of that index.
     pub fn new(lines: Arc<Lines>, car: usize) -> Navigator {
         Navigator {
-            wary: lines.ways()[0].envelope().with_grip(0.95),
+            wary: lines.ways()[0].envelope().with_grip(SWERVING_GRIP),
             lines,
             car,
-            elbow_room: 0.6,
+            elbow_room: 0.4,
             side: 0.0,
             way: 0,
             opening: None,
             course: Course::default(),
             rivals: Vec::with_capacity(MOST_RIVALS),
+            trails: Vec::new(),
             decisions: 0,
             next_decision: 0.0,
             pace: 1.0,
@@ -223,9 +231,14 @@ impl Navigator {
 
     /// Forecasts the nearest of the cars that are within the horizon or just behind.
     fn watch(&mut self, view: &View, horizon: f64) {
-        let mut near = [(f64::INFINITY, None::<&Rival>); MOST_RIVALS];
+        let mut near = [(f64::INFINITY, None::<(usize, &Rival)>); MOST_RIVALS];
         let lap = self.way().corridor().lap;
+        let cars = view.field().count();
+        self.trails.resize_with(if cars <= MOST_TRAILS { cars } else { 0 }, Trail::default);
         for (car, rival) in view.field().enumerate() {
+            if let Some(trail) = self.trails.get_mut(car).filter(|_| car != self.car) {
+                trail.note(rival, view.time, lap);
+            }
             let ahead = rival.distance - view.distance;
             let ahead = ahead - round(ahead / lap) * lap;
             let in_pits = rival.in_pit_lane != 0 && rival.rejoining == 0;
@@ -236,7 +249,7 @@ impl Navigator {
             let soon = apart - 2.0 * (view.speed - hypot(rival.vx, rival.vy)).max(0.0);
             let last = &mut near[MOST_RIVALS - 1];
             if racing && apart < reach && ahead.abs() < 3.0 * reach && soon < last.0 {
-                *last = (soon, Some(rival));
+                *last = (soon, Some((car, rival)));
                 near.sort_by(|a, b| a.0.total_cmp(&b.0));
             }
         }
@@ -244,7 +257,7 @@ impl Navigator {
         self.pace = 1.0;
         let way = &self.lines.ways()[self.way];
         let [length, width] = self.wary.size();
-        for rival in near.into_iter().filter_map(|(_, rival)| rival) {
+        for (car, rival) in near.into_iter().filter_map(|(_, rival)| rival) {
             let (x, y) = (rival.x - view.x, rival.y - view.y);
             let [ahead, left] = [x * view.vx + y * view.vy, y * view.vx - x * view.vy]
                 .map(|part| part / view.speed.max(0.1));
@@ -252,10 +265,11 @@ impl Navigator {
             let follows = ahead < -0.8 * length && left.abs() < width;
             // In a slipstream there is less drag to brake with.
             if ahead > 0.0 && ahead < view.speed && left.abs() < 2.0 * width {
-                self.pace = 0.985;
+                self.pace = 0.99;
             }
             if !follows {
-                self.rivals.push(Forecast::new(way, rival));
+                let remembered = self.trails.get(car).and_then(|trail| trail.forecast(rival, lap));
+                self.rivals.push(remembered.unwrap_or_else(|| Forecast::new(way, rival)));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A line round the track, and where a car is on it.
 
-use super::corridor::Corridor;
+use super::corridor::{Corridor, Gate};
 use super::envelope::Ground;
 use super::plan::corner;
 use race_api::math::{atan2, hypot, round};
@@ -100,7 +100,7 @@ impl Line {
             let ratio = shape.chords[1] / shape.chords[0];
             let direction =
                 unit([0, 1].map(|i| ([x, y][i] - from[i]) * ratio + (to[i] - [x, y][i]) / ratio));
-            let squareness = direction[0] * gate.left[1] - direction[1] * gate.left[0];
+
             let offset = offsets[index];
             points.push(Point {
                 x,
@@ -111,7 +111,7 @@ impl Line {
                 along,
                 distance: gate.distance,
                 offset,
-                room: [offset - gate.span[0], gate.span[1] - offset].map(|room| room * squareness),
+                room: room(gate, offset, direction),
                 speed: 0.0,
                 limit: 0.0,
                 limit_slope: 0.0,
@@ -123,6 +123,14 @@ impl Line {
         points.push(Point { along, distance: points[0].distance + corridor.lap, ..points[0] });
         let indices = [Index::new(&points, |p| p.distance), Index::new(&points, |p| p.along)];
         Line { points, routes: corridor.routes.clone(), indices }
+    }
+
+    /// The same line with the room of a wider corridor through the same gates.
+    pub(super) fn within(mut self, corridor: &Corridor) -> Line {
+        for (point, gate) in self.points.iter_mut().zip(corridor.gates.iter().cycle()) {
+            point.room = room(gate, point.offset, point.direction);
+        }
+        self
     }
 
     /// Its points, one for each gate of its corridor.
@@ -209,6 +217,12 @@ impl Line {
             ground: from.ground,
         }
     }
+}
+
+/// The room square to a line that passes through a gate at an offset and in a direction.
+fn room(gate: &Gate, offset: f64, direction: [f64; 2]) -> [f64; 2] {
+    let squareness = direction[0] * gate.left[1] - direction[1] * gate.left[0];
+    [offset - gate.span[0], gate.span[1] - offset].map(|room| room * squareness)
 }
 
 pub(super) fn unit([x, y]: [f64; 2]) -> [f64; 2] {

@@ -14,9 +14,9 @@ const TOO_FAST: f64 = 1.5;
 /// Seconds for each m/s by which it is too fast to stay behind a car.
 const RAMMING: f64 = 0.25;
 /// Seconds for each second spent wholly in a rival's place.
-const RUBBING: f64 = 8.0;
+const RUBBING: f64 = 6.0;
 /// For how many seconds a lack of speed at the end of a course goes on costing.
-const RECOVERY: f64 = 2.5;
+const RECOVERY: f64 = 3.5;
 /// The lowest speed in traffic, m/s. A car that stood still could never steer round another.
 const CREEP: f64 = 2.0;
 
@@ -156,9 +156,9 @@ impl Trial<'_> {
     fn company(&self, bearing: &Bearing, time: f64, speed: f64) -> Company {
         let [length, width] = self.envelope.size();
         // A car stands at an angle in a turn, and so takes more room.
-        let yaw = (0.015 * speed * speed * bearing.curvature.abs()).min(0.15);
+        let yaw = (0.015 * speed * speed * bearing.curvature.abs()).min(0.05);
         let clear = width + self.elbow_room + length * yaw;
-        let gap = length + 1.0 + 0.06 * speed;
+        let gap = length + 1.0 + 0.03 * speed;
         let mut company = Company { cap: f64::INFINITY, overlap: 0.0, tow: 0.0 };
         for rival in self.rivals {
             let (position, its_speed) = rival.at(time);
@@ -184,7 +184,7 @@ impl Trial<'_> {
         let (line, last) = (self.way.line(), STATIONS - 1);
         let end = line.locate(survey.bearings[last].position, survey.points[last].distance);
         let credit = (end.point.time - self.clock).rem_euclid(line.lap_time());
-        RECOVERY * (1.0 - speed / end.point.speed).max(0.0) + 0.01 * end.left.abs() - credit
+        RECOVERY * (1.0 - speed / end.point.speed).max(0.0) + 0.005 * end.left.abs() - credit
     }
 }
 
