@@ -1,8 +1,145 @@
-//! `race learn`.
+//! `race learn`: turns recorded laps into a line, and improves it in time trials.
+
+mod plot;
+mod pupil;
+mod report;
+mod teacher;
+mod time_trial;
+
+use super::output;
+use anyhow::{Result, bail};
+use indicatif::{ProgressBar, ProgressStyle};
+use pupil::Pupil;
+use race_api::tyre::Surface;
+use race_formats::{FileError, car, file, track};
+use race_kit::line::{Fault, LineFile};
+use race_sim::{Entrant, RaceSpec, Rules};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use time_trial::TimeTrial;
+
+/// The most work that a crash or a power cut can lose.
+const SAVING_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The track, by name or path
+    track: PathBuf,
+    /// Replays whose best lap on each route is the line to start from [default: the centre line]
+    #[arg(long, value_name = "REPLAY", num_args = 1..)]
+    from: Vec<PathBuf>,
+    /// How many time trials to run, of one lap each
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    laps: u32,
+    /// The line file. If it exists, learning goes on from it
+    #[arg(short, long, value_name = "LINE")]
+    output: PathBuf,
+    /// The car [default: that of the first replay, or else cinder]
+    #[arg(long, value_name = "NAME|PATH")]
+    car: Option<PathBuf>,
+    /// The friction law [default: that of the line file or the first replay, or else 1]
+    #[arg(long, value_name = "0|1|2", value_parser = clap::value_parser!(u32).range(0..=2))]
+    surface: Option<u32>,
+    /// The source of all that is random, the track `random` included
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// The factor on every length of a centre-line CSV track
+    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
+    scale: f64,
+    /// Also draw lap time by attempt into this file
+    #[arg(long, value_name = "OUT.svg")]
+    plot: Option<PathBuf>,
+    /// Print the result as JSON, and nothing else on standard output
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+pub fn run(args: Args) -> Result<()> {
+    let earlier = read_earlier(&args.output)?;
+    let trial = TimeTrial::new(specify(&args, earlier.as_ref())?);
+    let mut pupil = match earlier {
+        Some(file) => Pupil::resume(&trial, file).map_err(|it| FileError::new(&args.output, it))?,
+        None => Pupil::new(&trial),
+    };
+    let lessons = teacher::best_laps(&args.from, &trial)?;
+    for lesson in &lessons {
+        pupil.copy(lesson);
+    }
+    pupil.begin()?;
+    let interrupted = practise(&mut pupil, &args)?;
+
+    let report = report::Report::new(&pupil.file(), &trial, &lessons, interrupted);
+    if let Some(path) = &args.plot {
+        file::write(path, plot::svg(&report))?;
+    }
+    report.print(&args.output, args.json)
+}
+
+/// The line file, if there is one. Any other file of that name is left alone.
+fn read_earlier(path: &Path) -> Result<Option<LineFile>, FileError> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let text = file::read_text(path)?;
+    let file = (!text.is_empty()).then(|| text.parse()).transpose();
+    file.map_err(|Fault { line, cause }| FileError::at(path, line, cause))
+}
+
+/// The race that every time trial is.
+fn specify(args: &Args, earlier: Option<&LineFile>) -> Result<RaceSpec> {
+    let options = track::Options { scale: args.scale, seed: args.seed };
+    let track::Loaded { track, warnings, .. } = track::load_with(&args.track, &options)?;
+    warnings.iter().for_each(output::warn);
+    let recorded = args.from.first().map(|path| teacher::race_in(path)).transpose()?;
+    let mut entrant = Entrant::named("learner");
+    if let Some(name) = &args.car {
+        let car::Loaded { car, warnings, .. } = car::load(name)?;
+        warnings.iter().for_each(output::warn);
+        entrant.car = car;
+    } else if let Some(race) = &recorded {
+        entrant.car = race.entrants[0].car.clone();
+    }
+    let surface = args.surface.or(earlier.map(|file| file.surface)).and_then(Surface::from_number);
+    let surface = surface.or(recorded.map(|race| race.rules.surface)).unwrap_or_default();
+    let rules = Rules { laps: 1, noise: false, surface, ..Rules::default() };
+    Ok(RaceSpec { track: Arc::new(track), entrants: vec![entrant], rules, seed: args.seed })
+}
+
+/// Runs the time trials, saving as it goes, and tells whether a signal cut them short.
+fn practise(pupil: &mut Pupil, args: &Args) -> Result<bool> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register(signal, stop.clone())?;
+    }
+    let save = |pupil: &Pupil| {
+        let text = pupil.file().to_string();
+        if text.len() as u64 > file::MAX_TEXT_BYTES {
+            bail!("the track is too long for a line file, which holds 16 MiB at most");
+        }
+        Ok(file::write(&args.output, text)?)
+    };
+    save(pupil)?;
+    let style = ProgressStyle::with_template("attempt {pos}/{len} {wide_bar} {msg}")?;
+    let bar = ProgressBar::new(args.laps.into()).with_style(style);
+    let mut saved = Instant::now();
+    for attempt in (1..=args.laps).take_while(|_| !stop.load(Ordering::Relaxed)) {
+        pupil.attempt();
+        let best = format!("best lap {}", output::clock(pupil.best_lap()));
+        if saved.elapsed() >= SAVING_INTERVAL {
+            save(pupil)?;
+            saved = Instant::now();
+        }
+        if !std::io::stderr().is_terminal() && attempt % args.laps.div_ceil(10) == 0 {
+            output::note(format_args!("attempt {attempt}/{}: {best}", args.laps));
+        }
+        bar.set_message(best);
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+    save(pupil)?;
+    Ok(stop.load(Ordering::Relaxed))
 }
