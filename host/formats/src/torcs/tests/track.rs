@@ -70,7 +70,7 @@ fn only_firm_ground_is_a_verge_and_the_first_wall_is_the_barrier() {
 fn pits_may_cross_the_line() {
     let pits = paddock().pits.unwrap();
     assert_near("entry", pits.entry, 400.0 + 50.0 * PI, 1e-9);
-    assert_near("exit", pits.exit, 200.0 + 50.0 * PI, 1e-9);
+    assert_near("exit", pits.exit, 200.0 + 50.0 * PI - 60.0, 1e-9);
     assert_near("speed", pits.speed, 20.0, 1e-9);
     assert_eq!([pits.lane_start, pits.lane_end, pits.side, pits.lane_offset], [0., 200., -1., 5.]);
 }

@@ -7,6 +7,8 @@ use race_api::Pits;
 
 /// The least room for a pit lane, from the edge of the road to its middle, m.
 const MIN_LANE_OFFSET: f64 = 4.0;
+/// TORCS's exit is where cars are back on the road; ours, where they turn back, is this much sooner, m.
+const MERGE: f64 = 60.0;
 
 /// What the pits need to know of a segment.
 pub struct Landmark<'a> {
@@ -41,11 +43,13 @@ pub fn read(
     let [Some(entry), Some(start), Some(end), Some(exit)] = named else { return Ok(None) };
     let on_left = main.text(&version.pit("side")) == Some("left");
     let [border, side] = start.roadside[usize::from(!on_left)];
+    let lap = landmarks.last().map_or(0.0, |last| last.distance[1]);
+    let slip_road = (exit.distance[1] - end.distance[1]).rem_euclid(lap);
     Ok(Some(Pits {
         entry: entry.distance[0],
         lane_start: start.distance[0],
         lane_end: end.distance[1],
-        exit: exit.distance[1],
+        exit: end.distance[1] + (slip_road - MERGE).max(0.0),
         speed: main.positive(&version.pit("speed limit"), Some(25.0))?,
         side: if on_left { 1.0 } else { -1.0 },
         lane_offset: (border + side / 2.0).max(MIN_LANE_OFFSET),
