@@ -34,6 +34,7 @@ pub struct Entry {
     pub(crate) data: Option<Arc<DataFolder>>,
     /// One for each declared parameter, then the private ones.
     pub(crate) values: Vec<Value>,
+    store: Option<PathBuf>,
 }
 
 impl Entry {
@@ -45,7 +46,8 @@ impl Entry {
             };
             Value { name: parameter.name.clone(), number, ..Value::default() }
         });
-        Entry { values: values.collect(), package: Arc::new(package), data: data.map(Arc::new) }
+        let (values, store) = (values.collect(), package.options.store.clone());
+        Entry { package: Arc::new(package), data: data.map(Arc::new), values, store }
     }
 
     /// All that the driver says about itself.
@@ -183,6 +185,12 @@ impl Entry {
         Ok(Entry { data: Some(Arc::new(DataFolder::open(folder)?)), ..self })
     }
 
+    /// The entry with `folder` in place of [`Options::store`](crate::Options::store). What it stores
+    /// goes into a folder of its own there.
+    pub fn with_store(self, folder: &Path) -> Entry {
+        Entry { store: Some(folder.into()), ..self }
+    }
+
     /// The settings that differ from their defaults, as `:key=value…`; empty if there are none.
     pub fn settings(&self) -> String {
         let declared = self.info().parameters.iter().zip(&self.values);
@@ -227,11 +235,11 @@ impl Entry {
         Error::Unfit { driver: self.name().into(), cause: cause.into() }
     }
 
-    /// The folder of what it stores, if the user named one for all drivers.
+    /// The folder of what it stores, if it may store anything.
     pub(crate) fn store_folder(&self) -> Option<PathBuf> {
         // The suffix keeps a file named `...so` from reaching the folder above.
         let name = format!("{}.store", self.stem().replace('/', "_"));
-        self.package.options.store.as_ref().map(|store| store.join(name))
+        self.store.as_ref().map(|store| store.join(name))
     }
 
     fn parameter_index(&self, key: &str) -> Result<usize, Error> {
