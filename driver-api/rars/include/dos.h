@@ -1,0 +1,1 @@
+/* Robots include this header of DOS, but use nothing from it. */

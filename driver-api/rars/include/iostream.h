@@ -1,0 +1,5 @@
+/* The header of before the standard, whose names were global. */
+
+#include <iostream>
+
+using namespace std;
