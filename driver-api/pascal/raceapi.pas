@@ -761,6 +761,8 @@ type
     // The stretch across the road that obstacles block from here to the next point, m from the centre
     // line, positive to the left: its right end, then its left. Both 0 if the road is clear.
     blocked: array[0..1] of Double;
+    // The widest clear stretch within `blocked`, as in a gate, given likewise. Both 0 if there is none.
+    opening: array[0..1] of Double;
   end;
 
   // One side of a segment, from the centre line outwards: road, verge, grass, barrier. Each pair of
