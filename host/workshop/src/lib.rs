@@ -1,1 +1,19 @@
 //! Making, building and checking drivers for race.
+//!
+//! [`Template`] writes a new driver's folder, [`build`] turns sources into a library, and [`check`]
+//! tries a library against the rules of the ABI.
+#![forbid(unsafe_code)]
+
+mod build;
+mod check;
+mod disk;
+mod error;
+mod language;
+mod supplies;
+mod template;
+
+pub use build::{Built, Order, build};
+pub use check::{Check, Verdict, check};
+pub use error::Error;
+pub use language::Language;
+pub use template::Template;

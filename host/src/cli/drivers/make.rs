@@ -1,0 +1,136 @@
+//! `race drivers new` and `race drivers build`.
+
+use crate::cli::{Usage, output};
+use anyhow::Result;
+use race_formats::text::printable;
+use race_workshop::{Built, Error, Language, Order, Template};
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct NewArgs {
+    /// The name of the driver and of its folder
+    name: PathBuf,
+    /// The language to write it in
+    #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
+    lang: Lang,
+    /// Make a driver for the dragster game
+    #[arg(long)]
+    dragster: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Lang {
+    Rust,
+    C,
+    #[value(alias = "c++")]
+    Cpp,
+    Pascal,
+}
+
+#[derive(clap::Args)]
+pub struct BuildArgs {
+    /// A driver's folder, or a .rs, .c, .cpp, .pas, .o or .obj file
+    path: PathBuf,
+    /// The library to write, or a folder for it [default: drivers/NAME.so]
+    #[arg(short, long, value_name = "OUT.so")]
+    output: Option<PathBuf>,
+    /// Which robot to take from a RARS source that holds several
+    #[arg(long, value_name = "NAME")]
+    entry: Option<String>,
+    /// Do not optimise, so that a debugger sees every line and variable
+    #[arg(long)]
+    debug: bool,
+    /// Leave out symbols and debug information, for a library that you give away
+    #[arg(long, conflicts_with = "debug")]
+    strip: bool,
+    /// Ask the new library its name in this process, unconfined
+    #[arg(long)]
+    trust: bool,
+}
+
+pub fn new(NewArgs { name: folder, lang, dragster }: &NewArgs, json: bool) -> Result<()> {
+    let language = match lang {
+        Lang::Rust => Language::Rust,
+        Lang::C => Language::C,
+        Lang::Cpp => Language::Cpp,
+        Lang::Pascal => Language::Pascal,
+    };
+    let source = Template { language, dragster: *dragster }.write(folder).map_err(classify)?;
+    if json {
+        let [folder, source] = [folder, &source].map(|path| path.to_string_lossy());
+        return output::json(&json!({"format": 1, "folder": folder, "source": source}));
+    }
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    output::line(format_args!(
+        "Made {}. Build it and race it:\n  race drivers build {}\n  {}",
+        shown(&source),
+        shell_word(folder),
+        how_to_race(&name, *dragster)
+    ))
+}
+
+pub fn build(args: BuildArgs, json: bool) -> Result<()> {
+    let BuildArgs { path, output, entry, debug, strip, trust } = args;
+    let order = Order { path, output, entry, debug, strip };
+    let built = race_workshop::build(&order, &super::catalogue(trust)?).map_err(classify)?;
+    for warning in &built.warnings {
+        match warning.lines().map(printable).collect::<Vec<_>>().as_slice() {
+            [only] => output::warn(only),
+            lines => output::note(lines.join("\n")),
+        }
+    }
+    if json { output::json(&report(&built)) } else { tell(&built) }
+}
+
+fn report(built: &Built) -> serde_json::Value {
+    let Built { library, driver, rars_entry, data_files, warnings, .. } = built;
+    let data_files: Vec<_> = data_files.iter().map(|path| path.to_string_lossy()).collect();
+    json!({
+        "format": 1, "library": library.to_string_lossy(), "driver": driver,
+        "rars_entry": rars_entry, "data_files": data_files, "warnings": warnings,
+    })
+}
+
+fn tell(Built { library, driver, dragster, rars_entry, data_files, .. }: &Built) -> Result<()> {
+    let robot = rars_entry.as_ref().map(|entry| format!(" from the RARS robot {entry}"));
+    output::line(format_args!("Built {}{}", shown(library), robot.unwrap_or_default()))?;
+    for file in data_files {
+        output::line(format_args!("  with {}", shown(file)))?;
+    }
+    if driver.is_none() {
+        return Ok(());
+    }
+    let argument = match library.strip_prefix("drivers") {
+        Ok(file) if file.extension() == Some("so".as_ref()) => file.with_extension(""),
+        _ => library.clone(),
+    };
+    output::line(format_args!("Race it: {}", how_to_race(&shell_word(&argument), *dragster)))
+}
+
+fn how_to_race(driver: &str, dragster: bool) -> String {
+    match dragster {
+        true => format!("race dragster -d {driver} -d shifter -d perfect"),
+        false => format!("race -d {driver} -d rookie"),
+    }
+}
+
+fn classify(error: Error) -> anyhow::Error {
+    match error {
+        Error::Usage(cause) => Usage(cause).into(),
+        error => error.into(),
+    }
+}
+
+fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+/// A path as it can be pasted into a shell.
+fn shell_word(path: &Path) -> String {
+    let text = shown(path);
+    match text.chars().all(|letter| letter.is_alphanumeric() || "_-+./".contains(letter)) {
+        true => text,
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}

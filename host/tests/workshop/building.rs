@@ -1,0 +1,190 @@
+//! `race drivers`, `race drivers new` and `race drivers build`.
+
+use crate::common::Folder;
+use crate::{finisher, messages};
+use std::fs;
+use std::process::Command;
+
+const EXAMPLE: &str = include_str!("../../../drivers/examples/example.c");
+
+/// Builds a driver's folder, sends the stripped library alone to another, and checks it there.
+fn sent_alone(home: &Folder, name: &str) -> Folder {
+    let said = messages(home, &format!("drivers build {name} --strip -o stripped.so"));
+    assert!(!said.to_lowercase().contains("warning"), "{said}");
+    let library = fs::read(home.path("stripped.so")).unwrap();
+    let text = String::from_utf8_lossy(&library).to_lowercase();
+    assert!(!text.contains("safe_speed") && !text.contains("safespeed"));
+    let away = Folder::new();
+    away.write("drivers/sent.so", library);
+    away.output("drivers check sent --trust");
+    away
+}
+
+/// All four templates are the same driver.
+pub fn laps_like_the_others(home: &Folder, name: &str) {
+    let away = sent_alone(home, name);
+    let lap = |settings| finisher(&away, &format!("track 1 2 fast --no-noise -d {name}{settings}"));
+    let (usual, bolder) = (lap(""), lap(":grip=0.8"));
+    assert_eq!((&usual["driver"], &usual["off_road_ticks"]), (&name.into(), &0.into()));
+    assert!((usual["best_lap_s"].as_f64().unwrap() - 64.507).abs() < 0.01, "{usual}");
+    assert!(bolder["best_lap_s"].as_f64() < usual["best_lap_s"].as_f64());
+}
+
+fn templates_race_without_their_source(language: &str) {
+    let home = Folder::new();
+    home.output(&format!("drivers new my-car --lang {language}"));
+    laps_like_the_others(&home, "my-car");
+    home.output(&format!("drivers new quick --lang {language} --dragster"));
+    sent_alone(&home, "quick");
+}
+
+#[test]
+fn the_c_templates_race_without_their_source() {
+    templates_race_without_their_source("c");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn the_cpp_templates_race_without_their_source() {
+    templates_race_without_their_source("cpp");
+}
+
+#[test]
+#[ignore = "needs Free Pascal"]
+fn the_pascal_templates_race_without_their_source() {
+    templates_race_without_their_source("pascal");
+}
+
+#[test]
+fn a_lone_rust_source_builds() {
+    let folder = Folder::new();
+    folder.output("drivers new quick --dragster");
+    fs::copy(folder.path("quick/src/lib.rs"), folder.path("lone.rs")).unwrap();
+    assert_eq!(folder.json("drivers build lone.rs")["driver"], "quick");
+    folder.output("drivers check lone");
+}
+
+#[test]
+fn a_new_folder_has_no_path_into_the_checkout_and_replaces_nothing() {
+    let folder = Folder::new();
+    folder.output("drivers new mine");
+    let checkout = env!("CARGO_MANIFEST_DIR").trim_end_matches("/host");
+    let search = Command::new("grep").args(["-RF", checkout]).arg(folder.path("mine")).status();
+    assert_eq!(search.unwrap().code(), Some(1));
+    assert!(folder.failure("drivers new mine --lang c", 1).contains("mine: is there already"));
+    assert!(folder.failure("drivers new 2\"fast", 2).contains("cannot name a driver"));
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn an_object_file_builds_with_its_debug_information() {
+    let folder = Folder::new();
+    folder.output("drivers new old --lang c");
+    let mut cc = Command::new("cc");
+    cc.args(["-c", "-g", "old/old.c", "-o", "OLD.OBJ"]).current_dir(folder.path(""));
+    assert!(cc.status().unwrap().success());
+    folder.output("drivers build OLD.OBJ -o out/linked.so");
+    finisher(&folder, "oval 1 1 fast -d out/linked.so");
+
+    folder.write("dos.obj", b"\x80\x09\x00\x07old.cpp");
+    assert!(folder.failure("drivers build dos.obj", 1).contains("is no object file for Linux"));
+}
+
+#[test]
+#[ignore = "needs gdb"]
+fn gdb_stops_at_a_breakpoint_in_the_source() {
+    let folder = Folder::new();
+    folder.output("drivers new mine --lang c");
+    folder.output("drivers build mine --debug");
+    let mut gdb = Command::new("gdb");
+    for command in ["set breakpoint pending on", "break safe_speed", "run", "print now->tick"] {
+        gdb.args(["-ex", command]);
+    }
+    gdb.args([
+        "-nx",
+        "-batch",
+        "-iex",
+        "set debuginfod enabled off",
+        "--args",
+        env!("CARGO_BIN_EXE_race"),
+    ]);
+    gdb.args(["oval", "1", "1", "fast", "-d", "mine", "--debug"]).current_dir(folder.path(""));
+    let session = String::from_utf8(gdb.output().unwrap().stdout).unwrap();
+    assert!(session.contains("RACE_ITEM(race_segment") && session.contains("$1 = 0"), "{session}");
+}
+
+#[test]
+fn data_files_travel_with_the_library() {
+    let folder = Folder::new();
+    let reads = "uint64_t length; const race_host *host = setup->host;
+        host->log(host->context, (const char *)host->read_data(host->context, \"a/b.txt\", &length));";
+    let source = EXAMPLE.replacen("(void)state;", reads, 1);
+    for (path, source_file, data) in [("f", "f/f.c", "f/data"), ("s.c", "s.c", "s.data")] {
+        folder.write(source_file, &source);
+        folder.write(&format!("{data}/a/b.txt"), "hello");
+        folder.write("out.data/mine.txt", "kept");
+        let built = folder.json(&format!("drivers build {path} -o out.so"));
+        assert_eq!(built["data_files"], serde_json::json!(["out.data/a/b.txt"]));
+        assert!(messages(&folder, "oval 1 1 fast -d out.so").contains("hello"));
+        assert!(folder.path("out.data/mine.txt").exists());
+        fs::remove_dir_all(folder.path("out.data")).unwrap();
+    }
+}
+
+#[test]
+fn a_failed_build_says_why_and_keeps_the_old_library() {
+    let folder = Folder::new();
+    folder.write("drivers/mine.so", "old");
+    for (source, words) in [
+        ("int broken(", "mine.c:1"),
+        ("int no_entry;", "does not export `race_driver_entry`"),
+        ("int lost(void); int race_driver_entry(void) { return lost(); }", "lost"),
+    ] {
+        folder.write("mine.c", source);
+        let message = folder.failure("drivers build mine.c", 1);
+        assert!(message.contains(words), "{message}");
+    }
+    assert!(folder.failure("drivers build mine.c -o mine.c", 2).contains("name it `.so`"));
+    assert!(folder.failure("drivers build nothing", 1).contains("nothing: cannot be read"));
+    assert!(folder.failure("drivers build drivers", 1).contains("holds no driver"));
+    assert_eq!(fs::read(folder.path("drivers/mine.so")).unwrap(), b"old");
+}
+
+#[test]
+fn a_missing_compiler_is_named() {
+    let folder = Folder::new();
+    for (source, tool) in
+        [("a.rs", "`cargo`"), ("a.c", "`cc`"), ("a.cpp", "`c++`"), ("a.pas", "fp-compiler")]
+    {
+        folder.write(source, "");
+        let mut build = folder.command(&format!("drivers build {source}"));
+        let output = build.env_clear().env("PATH", folder.path("")).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&output.stderr).contains(tool), "{output:?}");
+    }
+}
+
+#[test]
+fn the_listing_says_what_is_found_where_and_what_hides_what() {
+    let folder = Folder::new();
+    folder.write("example.c", EXAMPLE);
+    folder.output("drivers build example.c -o drivers/rookie.so");
+    folder.write("race/drivers/own.so", fs::read(folder.path("drivers/rookie.so")).unwrap());
+    folder.write("drivers/broken.so", "no library");
+
+    let listing = folder.json("drivers");
+    let drivers = listing["drivers"].as_array().unwrap();
+    assert_eq!(
+        (&drivers[0]["name"], &drivers[0]["path"]),
+        (&"example".into(), &"drivers/rookie.so".into())
+    );
+    assert_eq!(drivers[0]["parameters"][0]["default"], 0.55);
+    assert_eq!(drivers[1]["origin"], "user_folder");
+    let hidden: Vec<_> = drivers.iter().filter(|driver| driver["hidden"] == true).collect();
+    assert!(
+        matches!(hidden[..], [stock] if stock["name"] == "rookie" && stock["origin"] == "stock")
+    );
+    assert!(listing["warnings"][0].as_str().unwrap().starts_with("drivers/broken.so"));
+    assert!(folder.output("drivers").contains("stock (hidden)"));
+    assert!(folder.output("drivers list own").contains("grip=0.55  0.1 to 1"));
+}

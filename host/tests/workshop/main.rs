@@ -1,0 +1,25 @@
+//! `race drivers`: listing, making, building and checking drivers.
+
+mod building;
+mod checks;
+#[path = "../common/mod.rs"]
+mod common;
+mod guide;
+mod robots;
+
+use common::Folder;
+use serde_json::Value;
+
+/// The first car's result in a race that it must finish.
+#[track_caller]
+fn finisher(folder: &Folder, race: &str) -> Value {
+    let car = folder.json(race)["cars"][0].take();
+    assert_eq!(car["status"], "finished", "race {race}: {car}");
+    car
+}
+
+/// The standard error of a command that must succeed.
+#[track_caller]
+fn messages(folder: &Folder, arguments: &str) -> String {
+    folder.failure(arguments, 0)
+}

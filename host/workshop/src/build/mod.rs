@@ -1,0 +1,146 @@
+//! Turning sources into a driver's library.
+//!
+//! Everything is made in a temporary folder, the [`Site`], and installed only once it is whole.
+
+mod c;
+mod data;
+mod pascal;
+mod project;
+mod rars;
+mod rust;
+mod symbols;
+mod tool;
+
+use crate::language::is_code;
+use crate::{Error, disk};
+use project::{Project, Sources};
+use race_formats::FileError;
+use race_plugins::Catalogue;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+/// What to build, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Order {
+    /// A driver's folder, a source file or an object file.
+    pub path: PathBuf,
+    /// The library to write, or a folder for it. By default it is `drivers/NAME.so`.
+    pub output: Option<PathBuf>,
+    /// Which robot to take from a RARS source that holds several.
+    pub entry: Option<String>,
+    /// Does not optimise, so that a debugger sees every line and variable.
+    pub debug: bool,
+    /// Leaves out the symbols and the debug information.
+    pub strip: bool,
+}
+
+/// What a build made.
+#[derive(Clone, Debug)]
+pub struct Built {
+    /// The library.
+    pub library: PathBuf,
+    /// The name that the driver gives itself, if it could be loaded.
+    pub driver: Option<String>,
+    /// Whether it drives only the dragster.
+    pub dragster: bool,
+    /// The entry point, if it is a RARS robot.
+    pub rars_entry: Option<String>,
+    /// The data files that were put beside the library.
+    pub data_files: Vec<PathBuf>,
+    /// What the compiler and the build have to say. Each may have several lines.
+    pub warnings: Vec<String>,
+}
+
+/// A build under way.
+struct Site<'a> {
+    order: &'a Order,
+    /// Loads what has been built.
+    catalogue: &'a Catalogue,
+    folder: TempDir,
+    rars_entry: Option<String>,
+    warnings: Vec<String>,
+}
+
+impl Site<'_> {
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Where the library is made.
+    fn library(&self) -> PathBuf {
+        self.path("driver.so")
+    }
+
+    /// Where its data files are gathered.
+    fn data(&self) -> PathBuf {
+        self.path("driver.data")
+    }
+
+    fn warn(&mut self, text: impl AsRef<str>) {
+        let text = text.as_ref().trim_end();
+        self.warnings.extend((!text.is_empty()).then(|| text.into()));
+    }
+}
+
+/// Builds a driver. If that fails, an earlier library stays as it was. The compilers run with the
+/// user's rights; the library itself runs only as `catalogue` would run it in a race.
+pub fn build(order: &Order, catalogue: &Catalogue) -> Result<Built, Error> {
+    let project = Project::at(&order.path)?;
+    let library = output_path(order, &project.name)?;
+    let folder = tempfile::Builder::new().prefix("race-build-").tempdir();
+    let folder = folder.map_err(disk::cannot_be("written in", &std::env::temp_dir()))?;
+    let mut site = Site { order, catalogue, folder, rars_entry: None, warnings: Vec::new() };
+
+    data::gather(&project.data, &site.data())?;
+    compile(&mut site, &project.sources)?;
+    let bytes = disk::read(&site.library())?;
+    if !symbols::exports_entry(&bytes) {
+        let remedy = "start from what `race drivers new` makes";
+        let cause = format!("is no driver: it does not export `{}`; {remedy}", symbols::ENTRY);
+        return Err(FileError::new(&order.path, cause).into());
+    }
+    if order.entry.is_some() && site.rars_entry.is_none() {
+        return Err(Error::Usage("--entry chooses among RARS robots, and this is none".into()));
+    }
+
+    let data_files = data::install(&site.data(), &library.with_extension("data"))?;
+    disk::write(&library, bytes)?;
+    let entry = catalogue.open(&library).inspect_err(|error| site.warn(error.to_string())).ok();
+    Ok(Built {
+        library,
+        driver: entry.as_ref().map(|entry| entry.name().into()),
+        dragster: entry.is_some_and(|entry| !entry.info().drives_circuits()),
+        rars_entry: site.rars_entry,
+        data_files,
+        warnings: site.warnings,
+    })
+}
+
+fn compile(site: &mut Site, sources: &Sources) -> Result<(), Error> {
+    match sources {
+        Sources::Package(folder) => rust::build_package(site, folder),
+        Sources::Rust(source) => rust::build_source(site, source),
+        Sources::Pascal(source) => pascal::build(site, source),
+        Sources::C(sources) => match rars::recognise(sources)? {
+            Some(robot) => rars::build(site, &robot),
+            None => c::build(site, sources),
+        },
+        Sources::Objects(objects) => match rars::holds_robot(objects)? {
+            true => rars::link_objects(site, objects),
+            false => c::link_driver(site, objects),
+        },
+    }
+}
+
+fn output_path(order: &Order, name: &str) -> Result<PathBuf, Error> {
+    let given = order.output.as_deref().unwrap_or(Path::new("drivers/"));
+    if given.is_dir() || given.as_os_str().as_encoded_bytes().ends_with(b"/") {
+        return Ok(given.join(format!("{name}.so")));
+    }
+    if is_code(given) || disk::extension(given) == "data" || disk::is_same_file(given, &order.path)
+    {
+        let given = given.display();
+        return Err(Error::Usage(format!("the output is a library: name it `.so`, not `{given}`")));
+    }
+    Ok(given.into())
+}

@@ -1,0 +1,94 @@
+//! Running compilers.
+
+use crate::Error;
+use race_formats::file;
+use std::env;
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+/// A compiler.
+#[derive(Clone, Copy)]
+pub struct Tool {
+    program: &'static str,
+    /// The environment variable that names another.
+    variable: &'static str,
+    purpose: &'static str,
+    remedy: &'static str,
+}
+
+pub const CARGO: Tool = Tool {
+    program: "cargo",
+    variable: "CARGO",
+    purpose: "Rust",
+    remedy: "install Rust 1.95 or later, as with rustup",
+};
+pub const CC: Tool = Tool {
+    program: "cc",
+    variable: "CC",
+    purpose: "C",
+    remedy: "install a C compiler (on Debian, gcc), or name one in CC",
+};
+pub const CXX: Tool = Tool {
+    program: "c++",
+    variable: "CXX",
+    purpose: "C++",
+    remedy: "install a C++ compiler (on Debian, g++), or name one in CXX",
+};
+pub const FPC: Tool = Tool {
+    program: "fpc",
+    variable: "FPC",
+    purpose: "Pascal",
+    remedy: "install Free Pascal (on Debian, fp-compiler), or name it in FPC",
+};
+
+impl Tool {
+    pub fn command(self) -> Command {
+        let named = env::var_os(self.variable).filter(|named| Path::new(named).is_file());
+        // Anything but a path may have arguments, as in `CC="ccache gcc"`.
+        let mut words = words_of(self.variable).into_iter();
+        let mut command = match named {
+            Some(path) => Command::new(path),
+            None => {
+                let mut command = Command::new(words.next().unwrap_or(self.program.into()));
+                command.args(words);
+                command
+            }
+        };
+        command.stdin(Stdio::null());
+        command
+    }
+
+    /// Runs a command from [`Tool::command`] to its end, however that is.
+    pub fn attempt(self, command: &mut Command) -> Result<Output, Error> {
+        command.output().map_err(|error| Error::MissingTool {
+            program: command.get_program().to_string_lossy().into(),
+            purpose: self.purpose,
+            cause: file::describe(&error),
+            remedy: self.remedy,
+        })
+    }
+
+    /// Runs a command and returns what it said. If it fails, the error is "`subject` `failure`".
+    pub fn run(
+        self,
+        command: &mut Command,
+        subject: &Path,
+        failure: &str,
+    ) -> Result<String, Error> {
+        let Output { status, stdout, stderr } = self.attempt(command)?;
+        let messages = String::from_utf8_lossy(&[stdout, stderr].concat()).into_owned();
+        match status.success() {
+            true => Ok(messages),
+            false => Err(rejection(subject, failure, messages)),
+        }
+    }
+}
+
+pub fn rejection(subject: &Path, failure: &str, messages: String) -> Error {
+    Error::Rejected { summary: format!("{} {failure}", subject.display()), messages }
+}
+
+/// The words of an environment variable such as `CFLAGS`.
+pub fn words_of(variable: &str) -> Vec<String> {
+    env::var(variable).unwrap_or_default().split_whitespace().map(String::from).collect()
+}

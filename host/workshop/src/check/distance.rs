@@ -1,0 +1,79 @@
+//! Whether a driver gets to the finish.
+
+use super::discipline::Discipline;
+use super::trial::probe;
+use super::{Finding, Verdict, judged};
+use race_api::abi;
+use race_kit::dragster::{Outcome, PHASES, Run, STEP_LENGTH, Time};
+use race_plugins::{Drivers, Entry, Fault, Probe};
+use race_sim::{CarResult, Rules};
+use std::slice;
+
+/// An oval, a track that crosses itself, a street circuit and a road course.
+const TRACKS: [&str; 4] = ["oval", "eight", "harbour", "moorland"];
+const LAPS: u32 = 2;
+/// How far a driver that can drive on sight gets to see, m.
+const VISIBILITY: f64 = 150.0;
+
+pub fn check(entry: &Entry, discipline: Discipline) -> Finding {
+    match discipline {
+        Discipline::Dragster => judged(runs(entry)),
+        _ => laps(entry, discipline).unwrap_or_else(|fault| (Verdict::Fail, fault)),
+    }
+}
+
+fn laps(entry: &Entry, discipline: Discipline) -> Result<Finding, String> {
+    let on_sight = entry.info().has(abi::DRIVES_ON_SIGHT).then_some(("track", Some(VISIBILITY)));
+    let (mut verdict, mut seen) = (Verdict::Pass, Vec::new());
+    for (track, visibility) in TRACKS.map(|track| (track, None)).into_iter().chain(on_sight) {
+        let place = format!("{track}{}", if visibility.is_some() { " on sight" } else { "" });
+        let rules = Rules { laps: LAPS, visibility, ..Rules::default() };
+        let car = race_alone(entry, discipline, track, rules)
+            .map_err(|fault| format!("on {place}, {fault}"))?;
+        let mishap = if car.damage > 0 { " (damaged)" } else { "" };
+        verdict = if car.damage > 0 { Verdict::Warn } else { verdict };
+        seen.push(format!("{place} {:.1} s{mishap}", car.best_lap_s.unwrap_or_default()));
+    }
+    Ok((verdict, seen.join(", ")))
+}
+
+fn race_alone(
+    entry: &Entry,
+    discipline: Discipline,
+    track: &str,
+    rules: Rules,
+) -> Result<CarResult, String> {
+    let race = &mut discipline.race(track, 1, rules, 0);
+    let mut drivers = Drivers::seat(race, slice::from_ref(entry)).map_err(|it| it.to_string())?;
+    while !race.is_over() {
+        drivers.drive(race);
+        race.step();
+    }
+    let car = drivers.finish(race).outcome(race).cars.remove(0);
+    let Some(reason) = car.reason else { return Ok(car) };
+    let detail = car.detail.map(|detail| format!(" ({detail})")).unwrap_or_default();
+    Err(format!("it retires on lap {}: {reason}{detail}", LAPS.min(car.laps + 1)))
+}
+
+fn runs(entry: &Entry) -> Result<String, String> {
+    let probe = &mut probe(entry, PHASES.into()).map_err(|fault| fault.to_string())?;
+    let mut slowest = Time { steps: 0 };
+    for offset in 0..PHASES {
+        let run = run(probe, offset).map_err(|fault| format!("on offset {offset}, {fault}"))?;
+        let mishap = match run.outcome {
+            Some(Outcome::Blown) => "blows its engine",
+            Some(Outcome::Early) => "starts too early",
+            _ => "never reaches the line",
+        };
+        slowest = slowest.max(run.time().ok_or(format!("on offset {offset} it {mishap}"))?);
+    }
+    Ok(format!("finishes on all {PHASES} offsets, in {slowest} s at worst"))
+}
+
+fn run(probe: &mut Probe, offset: u8) -> Result<Run, Fault> {
+    let (car, mut run) = (probe.create_dragster(0, STEP_LENGTH)?, Run::new(offset));
+    while run.outcome.is_none() {
+        run.advance(probe.step(car, &run.situation())?.into());
+    }
+    probe.destroy(car).map(|_| run)
+}

@@ -1,0 +1,155 @@
+//! A short drive in which the driver is called one tick at a time, and its replies are kept.
+
+use super::discipline::Discipline;
+use race_api::{Controls, DragsterControls, Situation};
+use race_kit::dragster::{Buttons, Run, STEP_LENGTH};
+use race_plugins::{Entry, Error, Failure, Fault, Probe, ProbeCar};
+use race_sim::{CarSpec, Race, Rules};
+
+/// The speed of the cars that a driver meets, m/s.
+const PACE: f64 = 15.0;
+
+/// Where a trial stands.
+#[derive(Clone)]
+pub enum Trial {
+    /// The driver has the last car on the grid, and the others are traffic.
+    Circuit(Box<Race>),
+    /// For its first steps the game may take these buttons in place of the driver's.
+    Dragster(Run, Vec<Buttons>),
+}
+
+/// A driver's reply, less its size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reply {
+    Circuit(Controls),
+    Dragster(Buttons),
+}
+
+/// An instance of the driver in a trial.
+pub struct Outing {
+    trial: Trial,
+    car: ProbeCar,
+    pub replies: Vec<Reply>,
+}
+
+impl Trial {
+    /// One of two ordinary trials, which have nothing in common.
+    pub fn ordinary(discipline: Discipline, second: bool) -> Trial {
+        let (track, cars, seed, offset) =
+            if second { ("oval", 3, 2, 5) } else { ("track", 4, 1, 0) };
+        match discipline {
+            Discipline::Dragster => Trial::Dragster(Run::new(offset), Vec::new()),
+            _ => Trial::Circuit(discipline.race(track, cars, Rules::default(), seed).into()),
+        }
+    }
+
+    /// Creates the driver's instance.
+    pub fn begin(self, probe: &mut Probe) -> Result<Outing, Fault> {
+        let car = match &self {
+            Trial::Circuit(race) => probe.create(race, race.spec().entrants.len() - 1),
+            Trial::Dragster(run, _) => probe.create_dragster(run.offset.into(), STEP_LENGTH),
+        };
+        let car = car.map_err(|fault| during("before the start", fault))?;
+        Ok(Outing { trial: self, car, replies: Vec::new() })
+    }
+
+    /// The replies of an instance's whole life, of `ticks` at most.
+    pub fn run(self, probe: &mut Probe, ticks: usize) -> Result<Vec<Reply>, Fault> {
+        let mut outing = self.begin(probe)?;
+        outing.drive(probe, ticks)?;
+        outing.end(probe)
+    }
+}
+
+impl Outing {
+    /// Goes on for some ticks, or until the trial is over. A reply that is not finite is a fault.
+    pub fn drive(&mut self, probe: &mut Probe, ticks: usize) -> Result<(), Fault> {
+        for _ in 0..ticks {
+            let tick = self.replies.len();
+            let reply = match &mut self.trial {
+                Trial::Circuit(race) if !race.is_over() => drive_car(race, probe, self.car),
+                Trial::Dragster(run, forced) if run.outcome.is_none() => {
+                    drive_dragster(run, forced.get(tick).copied(), probe, self.car).map(Some)
+                }
+                _ => break,
+            };
+            self.replies.extend(reply.map_err(|fault| during(&format!("in tick {tick}"), fault))?);
+        }
+        Ok(())
+    }
+
+    /// The instance's CPU time so far, s.
+    pub fn cpu_time(&self, probe: &mut Probe) -> Result<f64, Fault> {
+        probe.cpu_time(self.car)
+    }
+
+    /// Destroys the instance, and returns its replies.
+    pub fn end(self, probe: &mut Probe) -> Result<Vec<Reply>, Fault> {
+        probe.destroy(self.car).map_err(|fault| during("after the race", fault))?;
+        Ok(self.replies)
+    }
+}
+
+/// A process with room for some instances.
+pub fn probe(entry: &Entry, instances: usize) -> Result<Probe, Fault> {
+    Probe::new(entry, instances).map_err(|error: Error| Fault::crashed(error.to_string()))
+}
+
+fn during(when: &str, fault: Fault) -> Fault {
+    let refusal = if fault.failure == Failure::Refused { "it refuses: " } else { "" };
+    Fault::new(fault.failure, format!("{when}, {refusal}{fault}"))
+}
+
+/// One tick. There is no reply while the car is parked or retired.
+fn drive_car(race: &mut Race, probe: &mut Probe, car: ProbeCar) -> Result<Option<Reply>, Fault> {
+    let field: Vec<_> = race.field_of(0).map(|car| race.rival(car)).collect();
+    let has_engine = race.spec().entrants[0].car != CarSpec::PointMass;
+    let mut reply = None;
+    for seat in race.seats() {
+        if seat.car + 1 < field.len() {
+            *seat.controls = pace(&seat.cockpit.situation, has_engine);
+        } else {
+            let controls = finite(probe.drive(car, seat.cockpit, &field)?, has_engine)?;
+            *seat.controls = controls;
+            reply = Some(Reply::Circuit(controls));
+        }
+    }
+    race.step();
+    Ok(reply)
+}
+
+fn drive_dragster(
+    run: &mut Run,
+    forced: Option<Buttons>,
+    probe: &mut Probe,
+    car: ProbeCar,
+) -> Result<Reply, Fault> {
+    let controls: DragsterControls = probe.step(car, &run.situation())?;
+    run.advance(forced.unwrap_or(controls.into()));
+    Ok(Reply::Dragster(controls.into()))
+}
+
+/// The values of the car's model, if those are finite. The host ignores the other model's.
+fn finite(reply: Controls, has_engine: bool) -> Result<Controls, Fault> {
+    let mut own = Controls { size: Controls::NONE.size, ..reply };
+    match has_engine {
+        true => (own.alpha, own.vc) = (0.0, 0.0),
+        false => [own.throttle, own.brake, own.clutch, own.steer] = [0.0; 4],
+    }
+    let Controls { alpha, vc, fuel, throttle, brake, clutch, steer, .. } = own;
+    let names = ["alpha", "vc", "fuel", "throttle", "brake", "clutch", "steer"];
+    let mut values = names.into_iter().zip([alpha, vc, fuel, throttle, brake, clutch, steer]);
+    match values.find(|(_, value)| !value.is_finite()) {
+        Some((name, value)) => Err(Fault::new(Failure::BadOutput, format!("`{name}` is {value}"))),
+        None => Ok(own),
+    }
+}
+
+/// Dawdles along the road.
+fn pace(now: &Situation, has_engine: bool) -> Controls {
+    let turn = -0.02 * now.offset - now.lateral_speed / now.speed.max(1.0);
+    match has_engine {
+        true => Controls::pedals(turn, (PACE - now.speed) / PACE, 0.0),
+        false => Controls::point_mass(turn, PACE.min(now.speed + 1.0)),
+    }
+}

@@ -1,0 +1,34 @@
+//! Why a driver could not be made or built.
+
+use race_formats::FileError;
+
+/// Why a driver could not be made or built.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// What was asked for makes no sense.
+    #[error("{0}")]
+    Usage(String),
+    /// A file is at fault.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// A compiler is not installed.
+    #[error("`{program}` is needed to build {purpose}, but cannot be run: {cause}; {remedy}")]
+    MissingTool {
+        /// The command.
+        program: String,
+        /// The language.
+        purpose: &'static str,
+        /// What the system said.
+        cause: String,
+        /// How to get it.
+        remedy: &'static str,
+    },
+    /// A compiler or linker refused.
+    #[error("{}", format!("{summary}\n{messages}").trim_end())]
+    Rejected {
+        /// What failed.
+        summary: String,
+        /// What the tool said, on several lines, unless the user has seen that already.
+        messages: String,
+    },
+}

@@ -1,0 +1,77 @@
+//! The sources that drivers are built from, embedded so that an installed `race` needs no checkout.
+
+use crate::disk;
+use race_formats::FileError;
+use std::path::Path;
+
+/// Each file under the crate's `supplies`, by its path from there.
+static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/supplies.rs"));
+
+/// The files under a folder of the supplies, by their paths from there.
+pub fn under(folder: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    FILES.iter().filter_map(move |(path, bytes)| {
+        Some((path.strip_prefix(folder)?.strip_prefix('/')?, *bytes))
+    })
+}
+
+/// Copies a folder of the supplies into `target`.
+pub fn unpack(folder: &str, target: &Path) -> Result<(), FileError> {
+    under(folder).try_for_each(|(path, bytes)| disk::write(&target.join(path), bytes))
+}
+
+/// Makes `folder` a Cargo package of the driver whose root is `source`, with its own copy of the API
+/// and, if asked, of the toolbox.
+pub fn unpack_package(folder: &Path, name: &str, source: &str, kit: bool) -> Result<(), FileError> {
+    unpack_crate(folder, "api", "")?;
+    if kit {
+        unpack_crate(folder, "kit", "race-api = { path = \"../api\" }\n")?;
+    }
+    let kit = if kit { "race-kit = { path = \"race/kit\" }\n" } else { "" };
+    // A JSON string is also one of TOML.
+    let source = serde_json::Value::from(source);
+    let manifest = format!(
+        r#"[package]
+name = "{name}-driver"
+version = "0.1.0"
+edition = "2024"
+
+[lib]
+path = {source}
+crate-type = ["cdylib"]
+
+[dependencies]
+race-api = {{ path = "race/api" }}
+{kit}
+# Keeps it out of any workspace that the folder is in.
+[workspace]
+"#
+    );
+    disk::write(&folder.join("Cargo.toml"), manifest)
+}
+
+fn unpack_crate(package: &Path, name: &str, dependencies: &str) -> Result<(), FileError> {
+    let folder = package.join("race").join(name);
+    unpack(name, &folder.join("src"))?;
+    let (version, licence) = (env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_LICENSE"));
+    let rust = env!("CARGO_PKG_RUST_VERSION");
+    let manifest = format!(
+        r#"[package]
+name = "race-{name}"
+version = "{version}"
+edition = "2024"
+rust-version = "{rust}"
+license = "{licence}"
+
+[lib]
+test = false
+doctest = false
+
+[dependencies]
+{dependencies}
+[lints.rust]
+# The features that only the host uses are left out.
+unexpected_cfgs = "allow"
+"#
+    );
+    disk::write(&folder.join("Cargo.toml"), manifest)
+}

@@ -1,0 +1,86 @@
+//! The folder of a new driver.
+
+use crate::{Error, Language, disk, supplies};
+use race_formats::FileError;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The longest name that results show whole.
+const MAX_NAME: usize = 40;
+
+/// A driver to start from, which already races.
+#[derive(Clone, Copy, Debug)]
+pub struct Template {
+    /// What it is written in.
+    pub language: Language,
+    /// Whether it plays the dragster game, in place of driving the point-mass car.
+    pub dragster: bool,
+}
+
+impl Template {
+    /// Makes the folder, whole or not at all, and returns the path of the source to edit. The driver
+    /// takes the folder's name. An empty folder may be there already.
+    pub fn write(self, folder: &Path) -> Result<PathBuf, Error> {
+        let name = disk::name(folder);
+        check_name(&name)?;
+        let is_empty = fs::read_dir(folder).is_ok_and(|mut children| children.next().is_none());
+        if fs::symlink_metadata(folder).is_ok() && !is_empty {
+            return Err(FileError::new(folder, "is there already; choose another name").into());
+        }
+        let parent = disk::folder_of(folder);
+        disk::make_folder(parent)?;
+        let cannot_be_made = disk::cannot_be("made", folder);
+        let draft = tempfile::Builder::new().prefix(".race-").tempdir_in(parent);
+        let draft = draft.map_err(&cannot_be_made)?;
+        let source = self.fill(&draft.path().join(&name), &name)?;
+        fs::rename(draft.path().join(&name), folder).map_err(cannot_be_made)?;
+        Ok(folder.join(source))
+    }
+
+    fn fill(self, folder: &Path, name: &str) -> Result<String, FileError> {
+        let source = match self.language {
+            Language::Rust => "src/lib.rs".into(),
+            language => format!("{name}.{}", language.extension()),
+        };
+        match self.language {
+            Language::Rust => {
+                supplies::unpack_package(folder, name, &source, true)?;
+                disk::write(&folder.join(".gitignore"), "target/\n")?;
+            }
+            Language::C | Language::Cpp => supplies::unpack("include", folder)?,
+            Language::Pascal => supplies::unpack("pascal", folder)?,
+        }
+        disk::write(&folder.join(&source), self.source(name))?;
+        Ok(source)
+    }
+
+    fn source(self, name: &str) -> String {
+        let example = match (self.dragster, self.language) {
+            (true, Language::Cpp) => "dragster.c".into(),
+            (true, language) => format!("dragster.{}", language.extension()),
+            (false, language) => format!("example.{}", language.extension()),
+        };
+        let (_, bytes) = supplies::under("examples")
+            .find(|(path, _)| *path == example)
+            .expect("each template has its example");
+        let quote = if self.language == Language::Pascal { '\'' } else { '"' };
+        String::from_utf8_lossy(bytes)
+            .replace(&format!("{quote}example{quote}"), &format!("{quote}{name}{quote}"))
+    }
+}
+
+/// The name goes into sources, manifests, file names and `-d`.
+fn check_name(name: &str) -> Result<(), Error> {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
+    let starts_well = name.starts_with(|first: char| first.is_ascii_alphabetic());
+    if !starts_well || !name.chars().all(is_plain) || name.len() > MAX_NAME {
+        return Err(Error::Usage(format!(
+            "`{name}` cannot name a driver: use up to {MAX_NAME} of a-z, A-Z, 0-9, `_` and `-`, \
+             starting with a letter"
+        )));
+    }
+    if name.eq_ignore_ascii_case("raceapi") {
+        return Err(Error::Usage(format!("`{name}` is the Pascal unit; choose another name")));
+    }
+    Ok(())
+}
