@@ -1,22 +1,95 @@
-//! `race season`, `race compare` and `race tune`.
+//! `race season`, `race compare` and `race tune`, and the flags that they share.
 
+mod championship;
+mod compare;
+mod tune;
+
+pub use championship::{SeasonArgs, run};
+pub use compare::{CompareArgs, compare};
+pub use tune::{TuneArgs, tune};
+
+use super::trust::Trust;
+use super::{Usage, output};
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use race_api::tyre::Surface;
+use race_formats::car;
+use race_plugins::Options;
+use race_season::{Arena, Pool, circuits};
+use race_sim::{MAX_LAPS, Rules};
+use std::ffi::OsString;
+use std::path::Path;
+
+/// How the races are run.
 #[derive(clap::Args)]
-pub struct SeasonArgs {}
-
-pub fn run(_: SeasonArgs) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+struct Running {
+    /// How many races run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Print the result as JSON, and nothing else on standard output
+    #[arg(long)]
+    json: bool,
+    #[command(flatten, next_help_heading = "Trust")]
+    trust: Trust,
 }
 
-#[derive(clap::Args)]
-pub struct CompareArgs {}
+impl Running {
+    fn pool(&self) -> Pool {
+        Pool::new(self.jobs.map(usize::from))
+    }
 
-pub fn compare(_: CompareArgs) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+    fn options(&self) -> Result<Options> {
+        let options = self.trust.options()?;
+        match options.store {
+            Some(_) => Err(Usage(
+                "--store would let one race change the next, so it is for single races only".into(),
+            )
+            .into()),
+            None => Ok(options),
+        }
+    }
 }
 
+/// The races of a comparison or a search.
 #[derive(clap::Args)]
-pub struct TuneArgs {}
+struct Racing {
+    /// Laps of each race
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_LAPS)))]
+    laps: u32,
+    /// The car
+    #[arg(long, value_name = "NAME|PATH", default_value = "cinder")]
+    car: OsString,
+    /// RARS's friction law: 0 loose, 1 hard, 2 racing tyres
+    #[arg(long, value_name = "0|1|2", default_value_t = 1, value_parser = clap::value_parser!(u32).range(0..=2))]
+    surface: u32,
+    /// The source of all that is random
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
 
-pub fn tune(_: TuneArgs) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+impl Racing {
+    fn arena(&self, words: &[String]) -> Result<Arena> {
+        let (car, mut tracks) = (car::load(&self.car)?, Vec::new());
+        car.warnings.iter().for_each(output::warn);
+        for word in words {
+            for loaded in circuits::load(word, Path::new(""))? {
+                loaded.warnings.iter().for_each(output::warn);
+                tracks.push(loaded.track.into());
+            }
+        }
+        let rules = Rules {
+            laps: self.laps,
+            surface: Surface::from_number(self.surface).unwrap_or_default(),
+            ..Rules::default()
+        };
+        Ok(Arena { tracks, car, rules, seed: self.seed })
+    }
+}
+
+/// A bar on standard error if that is a terminal, which goes when it is dropped.
+fn progress_bar(length: usize, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is well formed");
+    let bar = ProgressBar::new(length as u64).with_style(style);
+    bar.tick();
+    bar
 }

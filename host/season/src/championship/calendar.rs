@@ -1,0 +1,122 @@
+//! Who races where and when. Any fixture can be worked out from its number alone.
+
+use super::settings::Grid;
+use super::{Competitor, Season, Settings};
+use crate::Arena;
+use race_api::math::Random;
+use race_plugins::{Budgets, Entry};
+use race_sim::PHYSICS_REVISION;
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+/// A race of the calendar.
+#[derive(Clone, Debug)]
+pub(super) struct Fixture {
+    pub track: usize,
+    /// Which of the rounds on this track it belongs to, and which heat of that it is, from 0.
+    pub repeat: usize,
+    pub heat: usize,
+    pub seed: u64,
+    /// The competitor in each grid slot, before any qualifying. Broken ones are left out.
+    pub grid: Vec<usize>,
+    pub recorded: bool,
+    /// A digest of all that decides the result.
+    pub key: String,
+}
+
+/// Digests of the parts of a season, in hexadecimal.
+#[derive(Debug)]
+pub(super) struct Digests {
+    rules: String,
+    tracks: Vec<String>,
+    competitors: Vec<String>,
+}
+
+fn digest(value: &impl Serialize) -> String {
+    let json = serde_json::to_vec(value).expect("plain data can be written as JSON");
+    Sha256::digest(json)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Digests {
+    pub fn new(
+        settings: &Settings,
+        arena: &Arena,
+        competitors: &[Competitor],
+        budgets: Budgets,
+    ) -> Digests {
+        let sessions = (settings.practice, settings.qualifying(), settings.grid());
+        // A driver that runs out of time or memory may not under other budgets, or when trusted.
+        let driver = |entry: &Entry| (entry.content_hash(), entry.is_confined().then_some(budgets));
+        let competitor = |it: &Competitor| digest(&(&it.name, it.driver.as_ref().ok().map(driver)));
+        Digests {
+            rules: digest(&(
+                PHYSICS_REVISION,
+                arena.rules,
+                &arena.car.name,
+                &arena.car.car,
+                sessions,
+            )),
+            tracks: arena.tracks.iter().map(digest).collect(),
+            competitors: competitors.iter().map(competitor).collect(),
+        }
+    }
+}
+
+fn shuffle(order: &mut [usize], seed: u64) {
+    let mut random = Random::new(seed);
+    for last in (1..order.len()).rev() {
+        order.swap(last, (random.bits() % (last as u64 + 1)) as usize);
+    }
+}
+
+impl Season {
+    /// The number of races.
+    pub fn race_count(&self) -> usize {
+        self.arena.tracks.len() * self.settings.repeats * self.heats()
+    }
+
+    /// The races in a round, in which every competitor races once.
+    pub(super) fn heats(&self) -> usize {
+        self.settings.cars.map_or(1, |cars| self.competitors.len().div_ceil(cars))
+    }
+
+    /// Whether each car is alone on the track, so that a round is ranked by time.
+    pub(super) fn is_time_trial(&self) -> bool {
+        self.settings.cars == Some(1)
+    }
+
+    pub(super) fn fixture(&self, race: usize) -> Fixture {
+        let (round, heat) = (race / self.heats(), race % self.heats());
+        let (track, repeat) = (round / self.settings.repeats, round % self.settings.repeats);
+        // The heats of a round share their weather, so that a time trial is fair.
+        let seed = self.arena.seed_for(track, &[repeat as u64]);
+        let mut grid = self.draw(track, repeat, heat);
+        grid.retain(|&competitor| self.competitors[competitor].driver.is_ok());
+        let drivers: Vec<_> =
+            grid.iter().map(|&competitor| &self.digests.competitors[competitor]).collect();
+        let key = digest(&(&self.digests.rules, &self.digests.tracks[track], seed, drivers));
+        Fixture { track, repeat, heat, seed, grid, recorded: repeat < self.settings.replays, key }
+    }
+
+    /// The competitors of a heat in grid order. A broken one keeps its place in the draw, so that
+    /// mending it changes no other heat.
+    fn draw(&self, track: usize, repeat: usize, heat: usize) -> Vec<usize> {
+        let (count, rule) = (self.competitors.len(), self.settings.grid());
+        let mut order: Vec<usize> =
+            (0..self.settings.cars.unwrap_or(0).max(count)).map(|car| car % count).collect();
+        if rule == Grid::Shuffle || self.heats() > 1 {
+            shuffle(&mut order, self.arena.seed_for(track, &[(repeat / 2) as u64, 0]));
+        }
+        let mut grid: Vec<usize> = order.into_iter().skip(heat).step_by(self.heats()).collect();
+        if rule != Grid::Shuffle && self.heats() > 1 {
+            grid.sort_unstable();
+        }
+        let turns = repeat % grid.len();
+        match rule {
+            Grid::Shuffle if repeat % 2 == 1 => grid.reverse(),
+            Grid::Rotate => grid.rotate_left(turns),
+            _ => {}
+        }
+        grid
+    }
+}

@@ -1,0 +1,154 @@
+//! What a season file says.
+
+use super::points::Points;
+use race_api::tyre::Surface;
+use race_sim::{MAX_CARS, MAX_LAPS, Rules};
+use serde::{Deserialize, Serialize};
+
+/// The keys of a season file, which `season.toml` beside this file explains.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub(super) format: u32,
+    pub(super) name: String,
+    pub(super) entries: Vec<String>,
+    pub(super) tracks: Vec<String>,
+    pub(super) car: String,
+    pub(super) cars: Option<usize>,
+    pub(super) laps: u32,
+    pub(super) repeats: usize,
+    pub(super) seed: u64,
+    pub(super) grid: Option<Grid>,
+    pub(super) practice: u32,
+    pub(super) points: Points,
+    pub(super) replays: usize,
+    surface: u32,
+    noise: bool,
+    pub(super) fuel: Option<f64>,
+    boost: bool,
+    rubber_band: bool,
+    visibility: Option<f64>,
+    pub(super) qualifying: Option<Qualifying>,
+}
+
+/// How the grid is ordered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Grid {
+    Entry,
+    /// At random, with every second race the reverse of the one before.
+    Shuffle,
+    /// Everybody moves up a slot from one race to the next.
+    Rotate,
+    Qualifying,
+    /// The slowest qualifier first.
+    Reverse,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Qualifying {
+    pub laps: u32,
+    pub sessions: u32,
+    pub by: Measure,
+    /// A car that takes more than this times the pole time does not start.
+    pub cutoff: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Measure {
+    BestLap,
+    Average,
+}
+
+impl Default for Qualifying {
+    fn default() -> Qualifying {
+        Qualifying { laps: 7, sessions: 1, by: Measure::BestLap, cutoff: 1.2 }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            format: 1,
+            name: "Season".into(),
+            entries: Vec::new(),
+            tracks: Vec::new(),
+            car: "cinder".into(),
+            cars: None,
+            laps: Rules::default().laps,
+            repeats: 1,
+            seed: 0,
+            grid: None,
+            practice: 0,
+            points: Points::default(),
+            replays: 1,
+            surface: 1,
+            noise: true,
+            fuel: None,
+            boost: false,
+            rubber_band: false,
+            visibility: None,
+            qualifying: None,
+        }
+    }
+}
+
+impl Settings {
+    pub(super) fn rules(&self) -> Rules {
+        let Settings { laps, noise, fuel, boost, rubber_band, visibility, .. } = *self;
+        let surface = Surface::from_number(self.surface).unwrap_or_default();
+        Rules { laps, surface, noise, fuel, boost, rubber_band, visibility, ..Rules::default() }
+    }
+
+    pub(super) fn grid(&self) -> Grid {
+        self.grid.unwrap_or(if self.qualifying.is_some() {
+            Grid::Qualifying
+        } else {
+            Grid::Shuffle
+        })
+    }
+
+    /// The qualifying, which a grid that needs one implies.
+    pub(super) fn qualifying(&self) -> Option<Qualifying> {
+        self.qualifying
+            .or(matches!(self.grid(), Grid::Qualifying | Grid::Reverse).then(Qualifying::default))
+    }
+
+    /// The first key whose value is impossible, and what it must be.
+    pub(super) fn fault(&self) -> Option<(&'static str, &'static str)> {
+        let Qualifying { laps, sessions, cutoff, .. } = self.qualifying.unwrap_or_default();
+        let rules = [
+            (self.format == 1, "format", "must be 1; a later format needs a newer race"),
+            (
+                !self.entries.is_empty(),
+                "entries",
+                "must list the drivers, as in entries = [\"ace\", \"drivers/\"]",
+            ),
+            (
+                !self.tracks.is_empty(),
+                "tracks",
+                "must list the tracks, as in tracks = [\"oval\", \"road:1-5\"]",
+            ),
+            (
+                self.cars.is_none_or(|cars| (1..=MAX_CARS).contains(&cars)),
+                "cars",
+                "must be from 1 to 256",
+            ),
+            ((1..=MAX_LAPS).contains(&self.laps), "laps", "must be from 1 to 100,000"),
+            ((1..=1_000_000).contains(&self.repeats), "repeats", "must be from 1 to 1,000,000"),
+            (self.practice <= MAX_LAPS, "practice", "must be from 0 to 100,000 laps"),
+            (self.surface <= 2, "surface", "must be 0, 1 or 2"),
+            (
+                self.visibility.is_none_or(|metres| (10.0..=2000.0).contains(&metres)),
+                "visibility",
+                "must be from 10 to 2,000 m",
+            ),
+            ((1..=MAX_LAPS).contains(&laps), "qualifying.laps", "must be from 1 to 100,000"),
+            ((1..=100).contains(&sessions), "qualifying.sessions", "must be from 1 to 100"),
+            ((1.0..=1000.0).contains(&cutoff), "qualifying.cutoff", "must be from 1 to 1,000"),
+        ];
+        rules.into_iter().find(|(holds, ..)| !holds).map(|(_, key, rule)| (key, rule))
+    }
+}

@@ -1,0 +1,197 @@
+//! Searching a driver's parameters for its best times, by CMA-ES.
+
+use crate::{Arena, Error, Pool};
+use cmaes::{CMAESOptions, DVector};
+use race_plugins::{Entry, ParameterKind};
+use race_sim::{Outcome, Status};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+/// The first steps of the search, as a share of each parameter's range.
+const FIRST_STEP: f64 = 0.2;
+/// What a race without a finish counts as, in times the untuned driver's, if no lap was completed.
+const FAILURE: f64 = 3.0;
+
+/// A search to make.
+#[derive(Clone, Debug)]
+pub struct Tuning {
+    /// The tracks to tune on.
+    pub arena: Arena,
+    /// The tracks to judge the result on, which the search never sees.
+    pub unseen: Arena,
+    /// The driver, with the values to start from.
+    pub driver: Entry,
+    /// The parameters to search; if empty, every number that the driver declares.
+    pub only: Vec<String>,
+    /// The most generations of the search.
+    pub generations: usize,
+}
+
+/// The times on one track, s; nothing where the driver did not finish.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Times {
+    /// The track's name.
+    pub track: String,
+    /// With the values that it started from.
+    pub before_s: Option<f64>,
+    /// With the values found.
+    pub after_s: Option<f64>,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Tuned {
+    /// The version of this format: 1.
+    pub format: u32,
+    /// What to write after `-d`.
+    pub argument: String,
+    /// The value of each parameter that was searched.
+    pub parameters: BTreeMap<String, f64>,
+    /// The tracks tuned on.
+    pub tuned_on: Vec<Times>,
+    /// The tracks not tuned on.
+    pub unseen: Vec<Times>,
+}
+
+/// A parameter's name and its least and greatest value.
+type Knob<'a> = (&'a str, f64, f64);
+
+impl Tuning {
+    /// Runs the search. After each generation `progress` is told the best time so far, as a share
+    /// of the time that the driver started with.
+    pub fn run(&self, pool: Pool, mut progress: impl FnMut(f64)) -> Result<Tuned, Error> {
+        let knobs = self.knobs()?;
+        let before = race(&self.arena, &self.driver, pool)?;
+        let baseline: Vec<_> = before.iter().map(|race| charged_time(race, &self.arena)).collect();
+        let failure = Mutex::new(None);
+        let objective = |point: &DVector<f64>| {
+            let outside: f64 =
+                point.iter().map(|share| (share - share.clamp(0.0, 1.0)).abs()).sum();
+            match self
+                .at(&knobs, point)
+                .and_then(|driver| race(&self.arena, &driver, Pool::new(Some(1))))
+            {
+                Ok(races) => self.cost(&races, &baseline) + 0.1 * outside,
+                // A driver may refuse values that are within its ranges.
+                Err(Error::Driver(race_plugins::Error::Unfit { .. })) => 2.0 * FAILURE,
+                Err(error) => failure
+                    .lock()
+                    .map_or(f64::NAN, |mut failure| (failure.replace(error), f64::NAN).1),
+            }
+        };
+
+        let share = |&(name, min, max): &Knob| {
+            (self.driver.number(name).unwrap_or(min) - min) / (max - min)
+        };
+        let options = CMAESOptions::new(knobs.iter().map(share).collect::<Vec<_>>(), FIRST_STEP);
+        let options = options
+            .population_size(8 + 2 * knobs.len().min(20))
+            .seed(self.arena.seed)
+            .max_generations(self.generations)
+            .tol_x(1e-3);
+        let mut search =
+            options.build(objective).map_err(|error| Error::Request(format!("{error:?}")))?;
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(pool.jobs()).build();
+        let threads = threads.map_err(|error| Error::Request(error.to_string()))?;
+        let untuned = self.cost(&before, &baseline);
+        while threads.install(|| search.next_parallel()).is_none() {
+            progress(
+                search
+                    .overall_best_individual()
+                    .map_or(1.0, |best| (best.value / untuned).min(1.0)),
+            );
+        }
+        let best = search.overall_best_individual().filter(|best| best.value < untuned);
+        let driver =
+            best.map_or_else(|| Ok(self.driver.clone()), |best| self.at(&knobs, &best.point))?;
+        if let Some(error) = failure.lock().ok().and_then(|mut failure| failure.take()) {
+            return Err(error);
+        }
+        Ok(Tuned {
+            format: 1,
+            argument: driver.argument(),
+            parameters: knobs
+                .iter()
+                .filter_map(|&(name, ..)| Some((name.into(), driver.number(name)?)))
+                .collect(),
+            tuned_on: self.judge(&self.arena, &driver, pool)?,
+            unseen: self.judge(&self.unseen, &driver, pool)?,
+        })
+    }
+
+    fn knobs(&self) -> Result<Vec<Knob<'_>>, Error> {
+        let declared =
+            self.driver.info().parameters.iter().filter_map(|parameter| match parameter.kind {
+                ParameterKind::Number { min, max, .. } if min < max && (max - min).is_finite() => {
+                    Some((&*parameter.name, min, max))
+                }
+                _ => None,
+            });
+        let (mut knobs, driver): (Vec<Knob>, _) = (declared.collect(), self.driver.name());
+        if let Some(name) = self.only.iter().find(|name| knobs.iter().all(|knob| knob.0 != *name)) {
+            let hint = race_formats::text::suggestion(name, knobs.iter().map(|knob| knob.0));
+            return Err(Error::Request(format!("`{driver}` has no number `{name}` to tune{hint}")));
+        }
+        knobs.retain(|knob| self.only.is_empty() || self.only.iter().any(|name| name == knob.0));
+        match knobs.is_empty() {
+            true => Err(Error::Request(format!(
+                "`{driver}` declares no number with a range, so there is nothing to tune"
+            ))),
+            false => Ok(knobs),
+        }
+    }
+
+    /// The driver at a point of the search, with values short enough to type.
+    fn at(&self, knobs: &[Knob], point: &DVector<f64>) -> Result<Entry, Error> {
+        let set = |driver: Entry, (&(name, min, max), share): (&Knob, &f64)| {
+            let decimals = (3.0 - (max - min).log10().floor()).max(0.0) as usize;
+            let rounded =
+                format!("{:.decimals$}", min + (max - min) * share).parse().unwrap_or(min);
+            driver.with(name, f64::clamp(rounded, min, max))
+        };
+        Ok(knobs.iter().zip(point.iter()).try_fold(self.driver.clone(), set)?)
+    }
+
+    /// The mean over the tracks of the time as a share of the baseline's.
+    fn cost(&self, races: &[Outcome], baseline: &[Option<f64>]) -> f64 {
+        let shares = races.iter().zip(baseline).map(|(race, baseline)| {
+            match charged_time(race, &self.arena) {
+                // Where the untuned driver fails, any finish will do, and 10 m/s sets the scale.
+                Some(time) => (time
+                    / baseline.unwrap_or(race.track.length_m * f64::from(race.laps) / 10.0))
+                .min(FAILURE - 1.0),
+                None => FAILURE - f64::from(race.cars[0].laps) / f64::from(race.laps),
+            }
+        });
+        shares.sum::<f64>() / races.len() as f64
+    }
+
+    fn judge(&self, arena: &Arena, tuned: &Entry, pool: Pool) -> Result<Vec<Times>, Error> {
+        let races = race(arena, &self.driver, pool)?.into_iter().zip(race(arena, tuned, pool)?);
+        Ok(races
+            .map(|(before, after)| Times {
+                before_s: time(&before),
+                after_s: time(&after),
+                track: before.track.name,
+            })
+            .collect())
+    }
+}
+
+/// The driver alone on each track.
+fn race(arena: &Arena, driver: &Entry, pool: Pool) -> Result<Vec<Outcome>, Error> {
+    let starts = (0..arena.tracks.len())
+        .map(|track| arena.start(track, [driver], arena.seed_for(track, &[])));
+    pool.run(&starts.collect::<Result<Vec<_>, _>>()?)
+}
+
+fn time(race: &Outcome) -> Option<f64> {
+    (race.cars[0].status == Status::Finished).then_some(race.cars[0].total_time_s)
+}
+
+/// The time, with that off the road counted twice: values that just get away with leaving it on
+/// these tracks will not on others.
+fn charged_time(race: &Outcome, arena: &Arena) -> Option<f64> {
+    Some(time(race)? + race.cars[0].off_road_ticks as f64 * arena.car.car.tick_length())
+}
