@@ -133,13 +133,17 @@ fn the_manual_s_example_is_a_faultless_track() {
 #[test]
 fn ace_laps_generated_tracks_without_damage() {
     let folder = Folder::new();
+    let mut harmful = Vec::new();
     for seed in 0..std::env::var("RACE_SEEDS").map_or(12, |seeds| seeds.parse().unwrap()) {
         let style = ["road", "street", "road", "oval"][seed % 4];
         folder.output(&format!("tracks generate --seed {seed} --style {style} -o a.toml"));
         folder.output("tracks check a.toml");
         let cars = finishers(&folder, "a.toml 1 2 fast -d ace");
-        assert_eq!(cars[0]["damage"], 0, "{style} {seed}");
+        if cars[0]["damage"] != 0 {
+            harmful.push((style, seed));
+        }
     }
+    assert_eq!(harmful, []);
 }
 
 #[test]

@@ -35,12 +35,14 @@ pub(super) fn end_of(start: Pose, pieces: &[Piece]) -> Pose {
 /// from doing so, they are left as they were.
 pub(super) fn close(pieces: &mut [Piece], start: Pose, target: Pose) -> Option<Adjustment> {
     let length: f64 = pieces.iter().map(|piece| piece.length).sum();
-    let tolerance = 1e-13 * (length + hypot(start.x, start.y));
+    // Each piece adds its rounding error.
+    let noise = 1e-15 * (100 + pieces.len()) as f64;
+    let tolerance = noise * (length + hypot(start.x, start.y));
     let mut adjusted = pieces.to_vec();
     for _ in 0..STEPS {
         let end = end_of(start, &adjusted);
         let gap = [target.x - end.x, target.y - end.y, wrap_angle(target.heading - end.heading)];
-        if hypot(gap[0], gap[1]) <= tolerance && gap[2].abs() <= 1e-11 {
+        if hypot(gap[0], gap[1]) <= tolerance && gap[2].abs() <= 100.0 * noise {
             let adjustment = largest_change(pieces, &adjusted)?;
             pieces.copy_from_slice(&adjusted);
             return Some(adjustment);

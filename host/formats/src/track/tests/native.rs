@@ -1,6 +1,9 @@
 use super::{assert_closed, assert_near, assert_refused, assert_same_road, read};
+use crate::track::close::close;
 use crate::track::export::to_toml;
 use crate::track::stock;
+use race_api::Pose;
+use race_sim::track::Piece;
 use std::f64::consts::PI;
 
 pub const OVAL: &str = "format = 1
@@ -64,6 +67,13 @@ fn closing_mends_angles_too_and_tells_of_a_large_change() {
     let closed = read("a.toml", &format!("close = true\n{rough}"));
     assert_closed(&closed.track);
     assert!(closed.warnings[0].cause.contains("15.0 degrees changed this by"));
+}
+
+#[test]
+fn closing_copes_with_the_rounding_of_many_pieces() {
+    let mut pieces = vec![Piece::road(10.0, 2.0 * PI / 1e6, 10.0); 100_000];
+    pieces[0].length += 1.0;
+    assert!(close(&mut pieces, Pose::default(), Pose::default()).is_some());
 }
 
 #[test]

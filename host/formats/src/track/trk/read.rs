@@ -29,6 +29,9 @@ struct Header {
 pub fn read(path: &Path, text: &str) -> Result<Draft, FileError> {
     let mut records = Records::new(path, text);
     let mut source = Source::new(path);
+    if records.clone().all(|record| record.count() == 0) {
+        return Err(FileError::new(path, "this is no track: no line starts with a number"));
+    }
     skip_title(&mut records);
     let header = read_header(&mut records, &mut source)?;
     let (pieces, lines) = read_segments(&mut records, &header)?;
