@@ -1,0 +1,60 @@
+#!/bin/bash
+# The figures of docs/seasons.md. Run it on an idle machine. Needs valgrind, GNU time, cc and ../shared.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+cargo build --release --quiet
+race=$PWD/target/release/race
+oval2=$PWD/../shared/rars/tracks/oval2.trk
+cd "$(mktemp -d)"
+trap 'rm -r "$PWD"' EXIT
+
+# Runs season.toml from nothing, and prints its seconds and its peak memory in KiB.
+timed() {
+    rm -rf season
+    /usr/bin/time -o time -f '%e %M' "$race" season "$@" >/dev/null 2>&1
+    cat time
+}
+ratio() { awk "BEGIN { printf \"%.2f\", $1 / $2 }"; }
+
+# Six strangers: copies of the C template, which does little work of its own.
+"$race" drivers new guest --lang c >/dev/null 2>&1
+mkdir entries
+"$race" drivers build guest -o entries/guest1.so >/dev/null 2>&1
+for copy in 2 3 4 5 6; do cp entries/guest1.so entries/guest$copy.so; done
+strangers() { printf 'entries = ["entries/"]\ntracks = ["track", "oval"]\nreplays = 0\nlaps = %d\nrepeats = %d\n' "$@" >season.toml; }
+
+strangers 5 256
+read -r one _ < <(timed --trust -j 1)
+read -r two _ < <(timed --trust -j 2)
+read -r confined_one _ < <(timed -j 1)
+read -r confined _ < <(timed -j 2)
+echo "512 races, trusted: $one s with one job, $two s with two: $(ratio "$one" "$two") times as fast"
+echo "confined: $confined_one s with one job, $confined s with two: $(ratio "$confined" "$two") times as long as trusted"
+for repeats in 500 5000; do
+    strangers 1 $repeats
+    read -r _ memory < <(timed)
+    echo "$((2 * repeats)) races: peak memory $memory KiB"
+done
+
+# Prints the instructions and the car-steps of 64 one-car races: NOISE LAPS.
+count() {
+    printf 'entries = ["follower"]\ntracks = ["%s"]\ncars = 1\nrepeats = 64\nreplays = 0\nnoise = %s\nlaps = %d\n' "$oval2" "$@" >season.toml
+    rm -rf season
+    valgrind --tool=callgrind --callgrind-out-file=counts --quiet "$race" season -j 1 >/dev/null 2>&1
+    awk '/^totals:/ { printf "%s ", $2 }' counts
+    grep -oh '"ticks":[0-9]*' season/races/* | awk -F: '{ sum += $2 } END { print sum }'
+}
+for noise in false true; do
+    read -r short short_steps < <(count $noise 1)
+    read -r long long_steps < <(count $noise 12)
+    echo "side by side, noise $noise: $(((long - short) / (long_steps - short_steps))) instructions a car-step"
+done
+
+# How often 200 comparisons under independent noise end in a claim: A B.
+claims() {
+    for seed in $(seq 200); do
+        "$race" compare "$1" "$2" -t oval,paddock --laps 1 --rounds 64 --independent --seed "$seed"
+    done | grep -cE '^(Better|Worse)' || true
+}
+echo "rookie against itself: $(claims rookie rookie) claims in 200"
+echo "rookie against itself 0.5% faster: $(claims rookie rookie:cornering=0.71) claims in 200"
