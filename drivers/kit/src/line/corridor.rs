@@ -3,7 +3,7 @@
 use super::envelope::{Envelope, Ground};
 use super::survey::Surveyor;
 use race_api::math::hypot;
-use race_api::{Segment, Track};
+use race_api::{Obstacle, Segment, Track};
 
 /// The least width of a gate, m.
 pub(super) const NARROWEST: f64 = 0.02;
@@ -57,6 +57,8 @@ pub struct Corridor {
     pub routes: Vec<u32>,
     /// The length of the track's lap, m.
     pub lap: f64,
+    /// The obstacles that it avoids.
+    pub obstacles: Vec<Obstacle>,
 }
 
 impl Corridor {
@@ -81,7 +83,12 @@ impl Corridor {
         let [body_length, body_width] = envelope.size();
         let mut routes: Vec<u32> = segments.iter().map(|s| s.route).filter(|&r| r != 0).collect();
         routes.dedup();
-        let mut corridor = Corridor { gates: surveyor.gates(&segments), routes, lap: track.length };
+        let mut corridor = Corridor {
+            gates: surveyor.gates(&segments),
+            routes,
+            lap: track.length,
+            obstacles: track.obstacles.clone(),
+        };
         let reach = hypot(body_length, body_width) / 2.0 + surveyor.spacing;
         corridor.avoid(&track.obstacles, [reach, surveyor.clearance], wish);
         corridor.refine(&surveyor);

@@ -55,14 +55,15 @@ impl Forecast {
         Forecast { moments }
     }
 
-    /// The position and the speed after `time` seconds. Beyond its end the forecast goes straight on.
+    /// The position, the velocity and the speed after `time` seconds. Beyond its end the forecast goes straight on.
     #[inline]
-    pub fn at(&self, time: f64) -> ([f64; 2], f64) {
+    pub fn at(&self, time: f64) -> ([f64; 2], [f64; 2], f64) {
         let steps = time * (1.0 / STEP);
         let index = (steps as usize).min(MOMENTS - 2);
         let (from, to, share) =
             (self.moments[index], self.moments[index + 1], steps - index as f64);
         let mix = |part: usize, share: f64| from[part] + (to[part] - from[part]) * share;
-        ([mix(0, share), mix(1, share)], mix(2, share.min(1.0)))
+        let velocity = [0, 1].map(|part| (to[part] - from[part]) * (1.0 / STEP));
+        ([mix(0, share), mix(1, share)], velocity, mix(2, share.min(1.0)))
     }
 }

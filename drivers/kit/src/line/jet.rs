@@ -43,41 +43,36 @@ impl Number for f64 {
     }
 }
 
-/// The entries in the lower triangle of a Hessian by seven unknowns, the most that a jet may have.
-const PAIRS: usize = 28;
-
 /// A value with its derivatives by `N` unknowns.
 #[derive(Clone, Copy)]
 pub(super) struct Jet<const N: usize> {
     pub value: f64,
     pub gradient: [f64; N],
-    /// The lower triangle, row by row.
-    hessian: [f64; PAIRS],
+    /// Only the lower triangle is filled in.
+    hessian: [[f64; N]; N],
 }
 
 impl<const N: usize> Jet<N> {
     /// The unknown of that index.
     #[inline(always)]
     pub fn unknown(index: usize, value: f64) -> Self {
-        Jet { value, gradient: from_fn(|i| f64::from(i == index)), hessian: [0.0; PAIRS] }
+        Jet { value, gradient: from_fn(|i| f64::from(i == index)), hessian: [[0.0; N]; N] }
     }
 
     /// The second derivative by two unknowns, `row >= column`.
     #[inline(always)]
     pub fn second(&self, row: usize, column: usize) -> f64 {
-        self.hessian[row * (row + 1) / 2 + column]
+        self.hessian[row][column]
     }
 
-    /// A jet whose Hessian has `entry(place in the triangle, row, column)`.
+    /// A jet whose Hessian has `entry(row, column)`.
     #[inline(always)]
-    fn new(value: f64, gradient: [f64; N], entry: impl Fn(usize, usize, usize) -> f64) -> Self {
-        const ROW: [usize; PAIRS] =
-            [0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 6, 6];
-        const COLUMN: [usize; PAIRS] =
-            [0, 0, 1, 0, 1, 2, 0, 1, 2, 3, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 6];
-        let mut hessian = [0.0; PAIRS];
-        for k in 0..N * (N + 1) / 2 {
-            hessian[k] = entry(k, ROW[k], COLUMN[k]);
+    fn new(value: f64, gradient: [f64; N], entry: impl Fn(usize, usize) -> f64) -> Self {
+        let mut hessian = [[0.0; N]; N];
+        for (i, row) in hessian.iter_mut().enumerate() {
+            for (j, place) in row.iter_mut().enumerate() {
+                *place = if j <= i { entry(i, j) } else { 0.0 };
+            }
         }
         Jet { value, gradient, hessian }
     }
@@ -92,8 +87,8 @@ impl<const N: usize> Number for Jet<N> {
     #[inline(always)]
     fn map(self, value: f64, slope: f64, bend: f64) -> Self {
         let g = self.gradient;
-        Jet::new(value, from_fn(|i| g[i] * slope), |k, i, j| {
-            self.hessian[k] * slope + g[i] * bend * g[j]
+        Jet::new(value, from_fn(|i| g[i] * slope), |i, j| {
+            self.hessian[i][j] * slope + g[i] * bend * g[j]
         })
     }
 }
@@ -104,7 +99,9 @@ impl<const N: usize> Add for Jet<N> {
     #[inline(always)]
     fn add(self, other: Self) -> Self {
         let gradient = from_fn(|i| self.gradient[i] + other.gradient[i]);
-        Jet::new(self.value + other.value, gradient, |k, _, _| self.hessian[k] + other.hessian[k])
+        Jet::new(self.value + other.value, gradient, |i, j| {
+            self.hessian[i][j] + other.hessian[i][j]
+        })
     }
 }
 
@@ -124,8 +121,8 @@ impl<const N: usize> Mul for Jet<N> {
     #[allow(clippy::suspicious_arithmetic_impl, reason = "the product rule adds")]
     fn mul(self, other: Self) -> Self {
         let (a, b, da, db) = (self.value, other.value, self.gradient, other.gradient);
-        Jet::new(a * b, from_fn(|i| da[i] * b + db[i] * a), |k, i, j| {
-            self.hessian[k] * b + other.hessian[k] * a + da[i] * db[j] + da[j] * db[i]
+        Jet::new(a * b, from_fn(|i| da[i] * b + db[i] * a), |i, j| {
+            self.hessian[i][j] * b + other.hessian[i][j] * a + da[i] * db[j] + da[j] * db[i]
         })
     }
 }
@@ -163,7 +160,7 @@ impl<const N: usize> Mul<f64> for Jet<N> {
     #[inline(always)]
     fn mul(self, factor: f64) -> Self {
         let gradient = from_fn(|i| self.gradient[i] * factor);
-        Jet::new(self.value * factor, gradient, |k, _, _| self.hessian[k] * factor)
+        Jet::new(self.value * factor, gradient, |i, j| self.hessian[i][j] * factor)
     }
 }
 

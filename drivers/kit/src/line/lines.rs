@@ -67,10 +67,12 @@ impl Way {
             let caps = self.line.points().iter().filter(|_| self.learnt).map(|point| point.limit);
             let caps: Vec<f64> = caps.collect();
             let smooth = |lane: &Corridor| Line::capped(lane, &lane.smoothest(), &envelope, &caps);
+            // An engine car has grip in hand that makes up for a plain lane, and is slower to plan.
+            let is_fine = envelope.is_point_mass() && !self.learnt;
             let berth = self.envelope.size()[1] + 1.1;
             let beside = |berths: f64, side: usize| {
-                let lane = self.corridor.leaving(side, berths * berth);
-                let is_worth_it = berths < 3.0 && !self.learnt && lane.gates.len() < FULL_LANES;
+                let lane = self.corridor.leaving(side, berths * berth).leaving(1 - side, 0.12);
+                let is_worth_it = berths < 3.0 && is_fine && lane.gates.len() < FULL_LANES;
                 if is_worth_it { lane.quickest(&envelope) } else { smooth(&lane) }
             };
             let sides =

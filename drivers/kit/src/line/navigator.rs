@@ -2,48 +2,52 @@
 
 use super::course::{Course, Demand, STATIONS, Swerve};
 use super::envelope::Envelope;
-use super::forecast::Forecast;
+
 use super::lines::{Lines, Way};
+use super::lookout::Lookout;
 use super::opening::Opening;
 use super::path::{Line, Place, Point};
-use super::trail::Trail;
 use super::trial::{Trial, Verdict};
-use race_api::abi::RIVAL_RUNNING;
-use race_api::math::{hypot, round};
-use race_api::{Host, Rival, Setup, Situation, View};
+
+use race_api::{Host, Setup, Situation, View};
 use std::sync::Arc;
 
-/// The time from one decision to the next, s.
-const THINKING_TIME: f64 = 0.2;
 /// How far a decision looks ahead, s, and at least, m.
-const HORIZON: (f64, f64) = (3.0, 70.0);
+const HORIZON: (f64, f64) = (2.6, 70.0);
 /// The lengths of swerve that are tried, as shares of the horizon.
 const SWERVES: [f64; 4] = [0.6, 0.35, 1.0, 0.18];
 /// The share of the grip that a swerve is planned with. Its curvature is known only roughly.
 const SWERVING_GRIP: f64 = 0.975;
-/// The most rivals that a decision heeds.
-const MOST_RIVALS: usize = 6;
 
-/// The largest field in which every rival's last lap is remembered.
-const MOST_TRAILS: usize = 32;
 /// How far away a lane may be to be tried, m. Further off, its every wrinkle bends the swerve.
 const FURTHEST_LANE: f64 = 12.0;
 /// What a new course must save to be preferred, s.
 const LOYALTY: f64 = 0.03;
-/// The cost of a course at which all the others are tried at once, s.
-const ALARMING: f64 = 2.0;
+/// The share of its limit at which a car drives in a slipstream, where it has less drag to brake with.
+const TOWED_PACE: f64 = 0.99;
+
+/// How hard a navigator thinks.
+struct Temper {
+    /// The time from one decision to the next, s.
+    interval: f64,
+    /// The cost of its course at which it tries all the others at once, s.
+    alarming: f64,
+}
+
+const POINT_MASS: Temper = Temper { interval: 0.2, alarming: 0.5 };
+/// An engine car takes longer to act on a decision, so more of them would only unsettle it.
+const ENGINE_CAR: Temper = Temper { interval: 0.35, alarming: 2.0 };
 
 /// Follows the quickest of some [`Lines`], and leaves it to pass or avoid other cars.
 ///
-/// Five times a second it forecasts its neighbours, tries swerves on to each lane in thought, and
+/// Several times a second it forecasts its neighbours, tries swerves on to each lane in thought, and
 /// takes the course that loses least time. The same swerves join the line from the grid or the
 /// pits. It sees other cars through [`View::field`], so its driver must declare
 /// [`WATCHES_FIELD`](race_api::abi::WATCHES_FIELD).
 #[derive(Clone, Debug)]
 pub struct Navigator {
     lines: Arc<Lines>,
-    /// The index of the driver's own car.
-    car: usize,
+
     /// The room that it leaves beside another car, m.
     pub elbow_room: f64,
     /// The side that it should keep to, as for the pits: 1 left, -1 right, 0 neither.
@@ -52,13 +56,10 @@ pub struct Navigator {
     way: usize,
     opening: Option<Opening>,
     course: Course,
-    rivals: Vec<Forecast>,
-    /// One for each car, unless the field is too large.
-    trails: Vec<Trail>,
+    lookout: Lookout,
     decisions: usize,
     next_decision: f64,
-    /// The share of its limit that it drives at.
-    pace: f64,
+
     drawn: bool,
 }
 
@@ -68,17 +69,15 @@ impl Navigator {
         Navigator {
             wary: lines.ways()[0].envelope().with_grip(SWERVING_GRIP),
             lines,
-            car,
             elbow_room: 0.4,
             side: 0.0,
             way: 0,
             opening: None,
             course: Course::default(),
-            rivals: Vec::with_capacity(MOST_RIVALS),
-            trails: Vec::new(),
+            lookout: Lookout::new(car),
             decisions: 0,
             next_decision: 0.0,
-            pace: 1.0,
+
             drawn: false,
         }
     }
@@ -112,16 +111,21 @@ impl Navigator {
             place.point.along > *end || place.left.abs() > leeway
         });
         if view.time >= self.next_decision && self.opening.is_none() {
-            self.next_decision = view.time + THINKING_TIME;
+            self.next_decision = view.time + self.temper().interval;
             self.decide(view);
         }
         let point = self.locate(view).point;
-        self.course.demand((self.lane(), &point), self.way().envelope(), view, self.pace)
+        let pace = if self.lookout.towed { TOWED_PACE } else { 1.0 };
+        self.course.demand((self.lane(), &point), self.way().envelope(), view, pace)
     }
 
     /// How far the car may be from its course before it needs a new one, m.
     fn leeway(&self) -> f64 {
         0.75 + 1.5 * self.wary.least_margin()
+    }
+
+    fn temper(&self) -> Temper {
+        if self.wary.is_point_mass() { POINT_MASS } else { ENGINE_CAR }
     }
 
     fn way(&self) -> &Way {
@@ -146,7 +150,7 @@ impl Navigator {
         let braking = self.wary.braking(&point.ground, view.speed / 2.0, 0.0).max(1.0);
         let horizon = (HORIZON.0 * view.speed).max(0.6 * view.speed * view.speed / braking);
         let horizon = horizon.max(HORIZON.1).min(self.lane().length() / 3.0);
-        self.watch(view, horizon);
+        self.lookout.watch(view, &self.lines.ways()[self.way], horizon);
 
         let bearing = self.course.beside(self.lane(), &point);
         let [astray, drift] =
@@ -154,7 +158,7 @@ impl Navigator {
         let on_course =
             !rerouted && astray.abs() < self.leeway() && drift.abs() < 3.0 * self.leeway();
         let on_line = self.course.lane == 0 && self.course.swerve_left(self.lane(), &point) == 0.0;
-        if on_course && on_line && self.rivals.is_empty() && self.side == 0.0 {
+        if on_course && on_line && self.lookout.rivals.is_empty() && self.side == 0.0 {
             self.course = Course::default();
             return;
         }
@@ -177,101 +181,62 @@ impl Navigator {
         (position, direction): ([f64; 2], [f64; 2]),
         held: Option<&Point>,
     ) -> Course {
-        let way = self.way();
+        let (way, on_line) = (self.way(), self.way().line().locate(position, now.distance));
         let trial = Trial {
             way,
             envelope: &self.wary,
-            rivals: &self.rivals,
+            rivals: &self.lookout.rivals,
+            solids: &self.lookout.solids,
             elbow_room: self.elbow_room,
             speed: now.speed,
             step: horizon / (STATIONS - 1) as f64,
-            clock: way.line().locate(position, now.distance).point.time,
+            clock: on_line.point.time,
         };
-        let Course { lane, swerve, .. } = self.course;
-        let mut best = held.map(|point| {
-            let left = self.course.swerve_left(self.lane(), point);
-            let verdict = trial.judge((lane, &trial.stations(lane, point)), swerve, left);
-            Verdict { cost: verdict.cost + self.side_cost(lane, point) - LOYALTY, ..verdict }
-        });
-        let calm = best.is_some_and(|held| held.cost < ALARMING);
+        let mut best = held.and_then(|point| self.retry(&trial, point));
         let free = best.is_some_and(|held| !held.hindered) && self.side == 0.0;
-        if free && lane == 0 && swerve.length == 0.0 {
+        if free && self.course.lane == 0 && self.course.swerve.length == 0.0 {
             return Course::default();
         }
         // With time in hand, each decision tries only one length of swerve.
+        let calm = best.is_some_and(|held| held.cost < self.temper().alarming);
         let lengths = if calm { &SWERVES[self.decisions % 3..][..1] } else { &SWERVES[..] };
-        let alone = self.rivals.is_empty() && self.side == 0.0;
-        let near_line = way.line().locate(position, now.distance).left.abs() < FURTHEST_LANE / 2.0;
-        for lane in 0..if calm && alone && near_line { 1 } else { Way::LANES } {
+        let homing = calm && free && on_line.left.abs() < FURTHEST_LANE / 2.0;
+        for lane in 0..if homing { 1 } else { Way::LANES } {
             let place = way.lane(lane).locate(position, now.distance);
             if place.left.abs() > FURTHEST_LANE + place.outside().max(0.0) && best.is_some() {
                 continue;
             }
             let stations = trial.stations(lane, &place.point);
+            let handicap = self.handicap(lane, &place.point);
             for length in lengths.iter().map(|share| share * horizon) {
+                let to_beat = best.map_or(f64::INFINITY, |best| best.cost) - handicap;
                 let swerve = Swerve::from(&place, direction, length);
-                let mut verdict = trial.judge((lane, &stations), swerve, length);
-                verdict.cost += self.side_cost(lane, &place.point);
-                best = best.filter(|best| best.cost <= verdict.cost).or(Some(verdict));
+                let verdict = trial.judge((lane, &stations), swerve, length, to_beat);
+                let better = verdict.filter(|verdict| verdict.cost < to_beat);
+                best = better.map(|it| Verdict { cost: it.cost + handicap, ..it }).or(best);
             }
         }
         best.map_or(self.course, |best| best.course)
     }
 
-    /// What it costs to be on a lane when the car should keep to one side, s.
-    fn side_cost(&self, lane: usize, point: &Point) -> f64 {
+    /// Tries the rest of the present course, from a point of its lane.
+    fn retry(&self, trial: &Trial, point: &Point) -> Option<Verdict> {
+        let Course { lane, swerve, .. } = self.course;
+        let left = self.course.swerve_left(self.lane(), point);
+        let verdict =
+            trial.judge((lane, &trial.stations(lane, point)), swerve, left, f64::INFINITY)?;
+        Some(Verdict { cost: verdict.cost + self.handicap(lane, point) - LOYALTY, ..verdict })
+    }
+
+    /// What a lane costs for being other than where the car should be, s.
+    fn handicap(&self, lane: usize, point: &Point) -> f64 {
         const SECONDS_A_METRE: f64 = 0.08;
         if self.side == 0.0 {
             // A learnt line is driven for its own sake, even where a lane is quicker.
-            return f64::from(self.way().learnt && lane != 0 && self.rivals.is_empty());
+            return f64::from(self.way().learnt && lane != 0 && self.lookout.rivals.is_empty());
         }
         let ahead = self.way().lane(lane).at(point.along + HORIZON.1);
         SECONDS_A_METRE * ahead.room[usize::from(self.side > 0.0)]
-    }
-
-    /// Forecasts the nearest of the cars that are within the horizon or just behind.
-    fn watch(&mut self, view: &View, horizon: f64) {
-        let mut near = [(f64::INFINITY, None::<(usize, &Rival)>); MOST_RIVALS];
-        let lap = self.way().corridor().lap;
-        let cars = view.field().count();
-        self.trails.resize_with(if cars <= MOST_TRAILS { cars } else { 0 }, Trail::default);
-        for (car, rival) in view.field().enumerate() {
-            if let Some(trail) = self.trails.get_mut(car).filter(|_| car != self.car) {
-                trail.note(rival, view.time, lap);
-            }
-            let ahead = rival.distance - view.distance;
-            let ahead = ahead - round(ahead / lap) * lap;
-            let in_pits = rival.in_pit_lane != 0 && rival.rejoining == 0;
-            let racing = car != self.car && rival.state == RIVAL_RUNNING && !in_pits;
-            let apart = hypot(rival.x - view.x, rival.y - view.y);
-            // Lap distance runs fast on the inside of a turn. A slow car is soon near.
-            let reach = if ahead < 0.0 { 25.0 } else { horizon };
-            let soon = apart - 2.0 * (view.speed - hypot(rival.vx, rival.vy)).max(0.0);
-            let last = &mut near[MOST_RIVALS - 1];
-            if racing && apart < reach && ahead.abs() < 3.0 * reach && soon < last.0 {
-                *last = (soon, Some((car, rival)));
-                near.sort_by(|a, b| a.0.total_cmp(&b.0));
-            }
-        }
-        self.rivals.clear();
-        self.pace = 1.0;
-        let way = &self.lines.ways()[self.way];
-        let [length, width] = self.wary.size();
-        for (car, rival) in near.into_iter().filter_map(|(_, rival)| rival) {
-            let (x, y) = (rival.x - view.x, rival.y - view.y);
-            let [ahead, left] = [x * view.vx + y * view.vy, y * view.vx - x * view.vy]
-                .map(|part| part / view.speed.max(0.1));
-            // A car right behind must itself keep clear.
-            let follows = ahead < -0.8 * length && left.abs() < width;
-            // In a slipstream there is less drag to brake with.
-            if ahead > 0.0 && ahead < view.speed && left.abs() < 2.0 * width {
-                self.pace = 0.99;
-            }
-            if !follows {
-                let remembered = self.trails.get(car).and_then(|trail| trail.forecast(rival, lap));
-                self.rivals.push(remembered.unwrap_or_else(|| Forecast::new(way, rival)));
-            }
-        }
     }
 
     /// Draws on the layers `line`, `target`, `feathers` and `avoiding`, if somebody is watching.
@@ -287,6 +252,6 @@ impl Navigator {
         target.circle(course[4], 1.0);
         target.plot("speed limit", here.limit);
         super::sketch::feathers(now, self.way().envelope(), &here.ground, host);
-        super::sketch::rivals(&self.rivals, self.wary.size()[1], host);
+        super::sketch::rivals(&self.lookout.rivals, self.wary.size()[1], host);
     }
 }

@@ -54,7 +54,8 @@ impl Opening {
         for gate in gates.iter_mut().skip(2).rev().take(8) {
             *gate = gate.pinned(racing.at_distance(gate.distance).offset);
         }
-        let stretch = Corridor { gates, routes: Vec::new(), lap: corridor.lap };
+        let stretch =
+            Corridor { gates, routes: Vec::new(), lap: corridor.lap, obstacles: Vec::new() };
         let line = stretch.quickest_stretch(envelope, [now.speed, last.speed])?;
         Some(Opening { end: line.points().last()?.along - HANDOVER, line })
     }

@@ -1,76 +1,89 @@
 //! Linear equations round a lap, in which each unknown meets only its neighbours.
 
-/// Unknowns up to six apart may meet. Interleaving the lap's two halves doubles that distance, but
-/// brings its two ends together, so the matrix is a plain band.
-const BAND: usize = 12;
-
-/// A symmetric matrix over a ring of unknowns.
+/// A symmetric matrix over a ring of unknowns, of which any `W` in a row may meet.
 #[derive(Clone)]
-pub(super) struct Ring {
+pub(super) struct Ring<const W: usize> {
+    size: usize,
     /// Each row's entries from `BAND` left of the diagonal up to it, after `BAND` rows of padding.
-    rows: Vec<[f64; BAND + 1]>,
+    entries: Vec<f64>,
 }
 
-impl Ring {
-    pub fn new(size: usize) -> Ring {
-        Ring { rows: vec![[0.0; BAND + 1]; size + BAND] }
+impl<const W: usize> Ring<W> {
+    /// Interleaving the lap's two halves doubles the distance between neighbours, but brings its
+    /// two ends together, so the matrix is a plain band.
+    const BAND: usize = 2 * (W - 1);
+    const ROW: usize = Self::BAND + 1;
+
+    pub fn new(size: usize) -> Self {
+        Ring { size, entries: vec![0.0; (size + Self::BAND) * Self::ROW] }
     }
 
     pub fn clear(&mut self) {
-        self.rows.fill([0.0; BAND + 1]);
+        self.entries.fill(0.0);
     }
 
     /// The row of an unknown.
     #[inline]
     fn row_of(&self, unknown: usize) -> usize {
-        let size = self.rows.len() - BAND;
-        BAND + if 2 * unknown < size { 2 * unknown } else { 2 * (size - unknown) - 1 }
+        let size = self.size;
+        Self::BAND + if 2 * unknown < size { 2 * unknown } else { 2 * (size - unknown) - 1 }
     }
 
     /// Adds to the entry of two unknowns, and so to its mirror image.
     #[inline]
     pub fn add(&mut self, first: usize, second: usize, value: f64) {
         let (first, second) = (self.row_of(first), self.row_of(second));
-        self.rows[first.max(second)][BAND - first.abs_diff(second)] += value;
+        self.entries[first.max(second) * Self::ROW + Self::BAND - first.abs_diff(second)] += value;
     }
 
     /// Becomes the Cholesky factor of `matrix` with `damping` added to its diagonal, and tells
     /// whether that is positive definite. The factor's diagonal is kept inverted.
-    pub fn factorise(&mut self, matrix: &Ring, damping: f64) -> bool {
-        for i in BAND..self.rows.len() {
-            let mut row = matrix.rows[i];
-            let mut pivot = row[BAND] + damping;
-            for (k, above) in self.rows[i - BAND..i].iter().enumerate() {
-                let known: f64 = (0..k).map(|j| row[j] * above[BAND - k + j]).sum();
-                row[k] = (row[k] - known) * above[BAND];
+    pub fn factorise(&mut self, matrix: &Self, damping: f64) -> bool {
+        let (band, width) = (Self::BAND, Self::ROW);
+        self.entries.copy_from_slice(&matrix.entries);
+        for i in 0..self.size {
+            let (done, row) = self.entries[i * width..][..width * width].split_at_mut(band * width);
+            let mut pivot = row[band] + damping;
+            for k in 0..band {
+                let above = &done[k * width..][..width];
+                row[k] = (row[k] - dot(&row[..k], &above[band - k..band])) * above[band];
                 pivot -= row[k] * row[k];
             }
             if pivot <= 0.0 || !pivot.is_finite() {
                 return false;
             }
-            row[BAND] = 1.0 / pivot.sqrt();
-            self.rows[i] = row;
+            row[band] = 1.0 / pivot.sqrt();
         }
         true
     }
 
     /// Solves the factorised equations for a right-hand side.
     pub fn solve(&self, right: &[f64]) -> Vec<f64> {
-        let mut x = vec![0.0; self.rows.len()];
+        let band = Self::BAND;
+        let mut x = vec![0.0; self.size + band];
         for (unknown, &value) in right.iter().enumerate() {
             x[self.row_of(unknown)] = value;
         }
-        for (i, row) in self.rows.iter().enumerate().skip(BAND) {
-            let known: f64 = x[i - BAND..i].iter().zip(row).map(|(x, entry)| x * entry).sum();
-            x[i] = (x[i] - known) * row[BAND];
+        let rows = self.entries.chunks_exact(Self::ROW).enumerate().skip(band);
+        for (i, row) in rows.clone() {
+            x[i] = (x[i] - dot(&x[i - band..i], &row[..band])) * row[band];
         }
-        for (i, row) in self.rows.iter().enumerate().skip(BAND).rev() {
-            let solved = x[i] * row[BAND];
+        for (i, row) in rows.rev() {
+            let solved = x[i] * row[band];
             x[i] = solved;
-            x[i - BAND..i].iter_mut().zip(row).for_each(|(x, entry)| *x -= solved * entry);
+            x[i - band..i].iter_mut().zip(row).for_each(|(x, entry)| *x -= solved * entry);
         }
         (0..right.len()).map(|unknown| x[self.row_of(unknown)]).collect()
     }
+}
+
+#[inline(always)]
+fn dot(first: &[f64], second: &[f64]) -> f64 {
+    let mut sum = 0.0;
+    for (a, b) in first.iter().zip(second) {
+        sum += a * b;
+    }
+    sum
 }
 
 #[cfg(test)]
@@ -80,7 +93,7 @@ mod tests {
     #[test]
     fn equations_that_wrap_round_the_lap_are_solved() {
         for size in [20, 21] {
-            let mut matrix = Ring::new(size);
+            let mut matrix = Ring::<5>::new(size);
             for i in 0..size {
                 matrix.add(i, i, 3.0);
                 matrix.add(i, (i + 4) % size, -1.0);

@@ -77,8 +77,8 @@ struct Search<'a, P, const W: usize, const K: usize> {
     scale: f64,
     weight: f64,
     damping: f64,
-    matrix: Ring,
-    factor: Ring,
+    matrix: Ring<W>,
+    factor: Ring<W>,
 }
 
 impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {

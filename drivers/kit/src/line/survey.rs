@@ -30,8 +30,10 @@ pub(super) struct Surveyor {
 impl Surveyor {
     /// For a lap of that length, m, and a car whose centre keeps `margin` metres inside the edges.
     pub fn new(length: f64, envelope: &Envelope, margin: f64) -> Surveyor {
-        let spacing = (length / GATES).clamp(SPACING[0], SPACING[1]).min(length / 40.0);
-        let coarseness = ((spacing - SPACING[0]) / (SPACING[1] - SPACING[0])).max(0.0);
+        // An engine car changes its turn too slowly to gain from close gates.
+        let closest = if envelope.is_point_mass() { SPACING[0] } else { 1.6 * SPACING[0] };
+        let spacing = (length / GATES).clamp(closest, SPACING[1]).min(length / 40.0);
+        let coarseness = ((spacing - closest) / (SPACING[1] - closest)).max(0.0);
         let [body_length, body_width] = envelope.size();
         Surveyor {
             spacing: spacing.max(length / (10.0 * GATES)),

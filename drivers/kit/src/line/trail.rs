@@ -43,13 +43,15 @@ impl Trail {
         }
     }
 
-    /// Its last lap from here on, if it is now doing much the same.
+    /// The trail from where a rival is now, if that is doing much the same. It need not be the
+    /// rival's own trail.
     pub fn forecast(&self, rival: &Rival, lap: f64) -> Option<Forecast> {
-        let (first, second) = (self.0.front()?, self.0.get(1)?);
-        let share =
-            (progress(rival, lap) - lap - first.progress) / (second.progress - first.progress);
-        let then = (share >= 0.0).then_some(first.time + share * (second.time - first.time))?;
-        let mut index = 0;
+        let start = self.0.front()?.progress;
+        let here = start + (progress(rival, lap) - start).rem_euclid(lap);
+        let mut index = self.0.partition_point(|print| print.progress <= here).max(1) - 1;
+        let (from, to) = (self.0[index], self.0.get(index + 1)?);
+        let then = from.time
+            + (to.time - from.time) * (here - from.progress) / (to.progress - from.progress);
         let mut moments = [[0.0; 3]; MOMENTS];
         for (step, moment) in moments.iter_mut().enumerate() {
             let time = then + step as f64 * STEP;

@@ -5,6 +5,7 @@ use super::envelope::Envelope;
 use super::forecast::Forecast;
 use super::lines::Way;
 use super::path::Point;
+use super::solid::Solid;
 use std::array::from_fn;
 
 /// Seconds for each metre by which a course leaves the corridor.
@@ -14,9 +15,13 @@ const TOO_FAST: f64 = 1.5;
 /// Seconds for each m/s by which it is too fast to stay behind a car.
 const RAMMING: f64 = 0.25;
 /// Seconds for each second spent wholly in a rival's place.
-const RUBBING: f64 = 6.0;
+const RUBBING: f64 = 4.5;
 /// For how many seconds a lack of speed at the end of a course goes on costing.
 const RECOVERY: f64 = 3.5;
+/// The room that a swerve leaves round an obstacle, m.
+const SOLID_BERTH: f64 = 0.5;
+/// The most by which a course can come out quicker than the racing line, s.
+const LUCK: f64 = 0.1;
 /// The lowest speed in traffic, m/s. A car that stood still could never steer round another.
 const CREEP: f64 = 2.0;
 
@@ -26,6 +31,8 @@ pub(super) struct Trial<'a> {
     /// What the car is trusted to do in a swerve.
     pub envelope: &'a Envelope,
     pub rivals: &'a [Forecast],
+    /// The obstacles within reach.
+    pub solids: &'a [Solid],
     /// The room to leave beside a rival, m.
     pub elbow_room: f64,
     pub speed: f64,
@@ -68,16 +75,27 @@ impl Trial<'_> {
     }
 
     /// Tries the course that has `swerve_left` metres of its swerve to go at the first of `points`.
+    /// `None` as soon as it is clear that it costs more than `to_beat`.
     pub fn judge(
         &self,
         (lane, points): (usize, &[Point; STATIONS]),
         swerve: Swerve,
         swerve_left: f64,
-    ) -> Verdict {
+        to_beat: f64,
+    ) -> Option<Verdict> {
         let gone = |i: usize| swerve.length - swerve_left + i as f64 * self.step;
         let survey = Survey { points, bearings: from_fn(|i| swerve.beside(&points[i], gone(i))) };
         let swerving = ((swerve_left / self.step).ceil() as usize).min(STATIONS - 1);
+        let trespass = OFF_ROAD * survey.trespass(swerving);
+        let is_hopeless = |limit: f64| trespass + TOO_FAST * self.excess(limit) > to_beat + LUCK;
+        if is_hopeless(self.envelope.corner_speed(&points[0].ground, survey.bearings[0].curvature))
+        {
+            return None;
+        }
         let limits = self.limits(&survey, swerving);
+        if is_hopeless(limits[0]) {
+            return None;
+        }
         let too_fast = if swerving > 0 || lane != 0 { self.excess(limits[0]) } else { 0.0 };
         let (cost, caps) = self.drive(&survey, &limits);
         let hindered = caps.is_some();
@@ -91,8 +109,8 @@ impl Trial<'_> {
             swerving: (swerving > 0).then(|| along_lane(limits)),
             following: following.map(along_lane),
         };
-        let risk = OFF_ROAD * survey.trespass(swerving) + TOO_FAST * too_fast + RAMMING * ramming;
-        Verdict { course, cost: cost + risk, hindered }
+        let risk = trespass + TOO_FAST * too_fast + RAMMING * ramming;
+        Some(Verdict { course, cost: cost + risk, hindered })
     }
 
     /// By how much the car is faster than a limit, m/s, beyond what the grip in hand makes up for.
@@ -161,19 +179,32 @@ impl Trial<'_> {
         let gap = length + 1.0 + 0.03 * speed;
         let mut company = Company { cap: f64::INFINITY, overlap: 0.0, tow: 0.0 };
         for rival in self.rivals {
-            let (position, its_speed) = rival.at(time);
+            let (position, velocity, its_speed) = rival.at(time);
             let [ahead, left] = bearing.relative(position);
             let left = (left - 0.5 * bearing.curvature * ahead * ahead).abs();
+            // One that crosses the course is broadside on, and hurts more to hit.
+            let crossing =
+                (bearing.resolve(velocity)[1] - bearing.curvature * ahead * its_speed).abs();
+            let crossing = (crossing - 3.5).max(0.0);
+            let clear = clear + 0.5 * length * (crossing / its_speed.max(CREEP)).min(1.0);
             if left >= clear || ahead < -length - 0.5 {
                 continue;
             }
             if ahead < length {
-                company.overlap += 1.0 - left / clear;
+                company.overlap += (1.0 - left / clear) * (1.0 + 0.1 * crossing * crossing);
             } else if ahead < its_speed {
                 company.tow = (1.0 - ahead / its_speed) * (1.0 - left / width).max(0.0);
             }
             if ahead > 0.3 * length && ahead < gap + self.step {
                 company.cap = company.cap.min(its_speed + (ahead - gap).max(-3.0));
+            }
+        }
+        // The lanes themselves are clear of obstacles.
+        for solid in self.solids.iter().filter(|_| bearing.left != 0.0) {
+            let depth = solid.depth(bearing, [length, width]) + SOLID_BERTH;
+            if depth > 0.0 {
+                company.overlap += 2.0 + 4.0 * depth;
+                company.cap = if depth > SOLID_BERTH { CREEP } else { company.cap };
             }
         }
         company
