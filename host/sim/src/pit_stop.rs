@@ -12,6 +12,9 @@ const WINDOW: f64 = 100.0 * FOOT;
 const MERGE: f64 = 200.0 * FOOT;
 /// How much further the host steers a car that has not reached the road by then, m.
 const OVERRUN: f64 = 150.0;
+/// How far ahead the host looks for bends, m, and how hard it takes them, m/s². It brakes half as hard.
+const LOOKOUT: f64 = 100.0;
+const EASY_GRIP: f64 = 6.0;
 /// Fuel flow, kg/s.
 const REFUELLING: f64 = 20.0 * POUND_OF_FUEL;
 /// The time to repair a point of damage, s.
@@ -30,6 +33,21 @@ impl Steering {
         let present = block.lateral_speed[lane] / block.speed[lane].max(STANDSTILL);
         Steering { alpha: (angle - present).clamp(-1.5, 1.5), vc }
     }
+}
+
+/// The speed from which a car `along` a segment can slow for the bends ahead, m/s. The host's steering
+/// knows nothing of them, and would otherwise carry a car off at a hairpin after the exit.
+pub(crate) fn safe_speed(track: &Track, segment: usize, along: f64) -> f64 {
+    let (mut segment, mut distance, mut squared) =
+        (&track.segments[segment], -along, f64::INFINITY);
+    while distance < LOOKOUT {
+        let in_bend = 1.0 / segment.curvature.abs();
+        squared =
+            squared.min(EASY_GRIP * segment.friction.min(1.0) * (in_bend + distance.max(0.0)));
+        distance += segment.length.max(0.1);
+        segment = &track.segments[segment.next as usize];
+    }
+    squared.sqrt()
 }
 
 /// What a stop does with its car in a tick.

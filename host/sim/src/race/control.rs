@@ -5,7 +5,7 @@ use super::Race;
 use super::car::Presence;
 use crate::block::{Block, pair, set_bit};
 use crate::lanes::{LANES, Lane, Width, for_each_width, lanes_of};
-use crate::pit_stop::{Order, PitStop, Service, Steering};
+use crate::pit_stop::{Order, PitStop, Service, Steering, safe_speed};
 use crate::plane::moved;
 use crate::point_mass::{MAX_DAMAGE, accept};
 use crate::{Event, Reason};
@@ -183,7 +183,10 @@ impl Race {
         let order = self.cars[car].pit_stop.as_mut()?.order(block, lane, time, self.tick_length);
         let mut steering = None;
         match order {
-            Order::Steer(controls) => {
+            Order::Steer(mut controls) => {
+                let safe =
+                    safe_speed(&self.spec.track, self.cars[car].place.segment, block.along[lane]);
+                controls.vc = controls.vc.min(safe.max(block.speed[lane] - 1.0));
                 // The pit lane is grass that neither slows nor damages.
                 block.rough[lane] = 0.0;
                 steering = Some(controls);

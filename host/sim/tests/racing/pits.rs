@@ -3,7 +3,7 @@
 use crate::stage::*;
 use race_api::abi::{PIT_NONE, RIVAL_PARKED};
 use race_api::{Controls, Pits, Situation};
-use race_sim::track::{Layout, Part};
+use race_sim::track::{Layout, Part, Piece};
 use race_sim::{Status, Track};
 
 /// Starts with 10 kg, and adds 20 in its first lap.
@@ -93,4 +93,25 @@ fn a_repair_takes_its_time_and_removes_what_was_ordered() {
 fn pits_out_of_order_are_refused() {
     let pits = oval().pits.map(|pits| Pits { lane_end: -150.0, ..pits });
     assert_eq!(Track::new(Layout { pits, ..oval() }).unwrap_err().part, Part::Pits);
+}
+
+#[test]
+fn the_host_slows_a_car_for_a_hairpin_after_the_exit() {
+    let narrow = |length, curvature| Piece::road(length, curvature, 10.0);
+    let pieces = [narrow(STRAIGHT, 0.0), narrow(12.0 * std::f64::consts::PI, 1.0 / 12.0)].repeat(2);
+    let pits = oval().pits.map(|pits| Pits {
+        entry: -140.0,
+        lane_start: -50.0,
+        exit: 100.0,
+        speed: 25.0,
+        ..pits
+    });
+    let mut race = race(Layout { pieces, pits, ..oval() }, 1, 3);
+    run(&mut race, |_, now| Controls {
+        fuel: 5.0,
+        request_pit: (now.laps_done == 0).into(),
+        ..cruise(now, 8.0, 0.0)
+    });
+    let car = &race.outcome().cars[0];
+    assert_eq!((car.pit_stops, car.off_road_ticks, car.laps), (1, 0, 3));
 }
