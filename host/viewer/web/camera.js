@@ -9,6 +9,8 @@ import { clamp, enclose } from "./geometry.js";
 
 /** How quickly it glides to where it should be, 1/s. */
 const GLIDE = 7;
+/** The height of the window when it turns with a car, m: enough to see a turn in time. */
+const CHASE_VIEW = 140;
 /** Pixels a metre. */
 const [LEAST_SCALE, MOST_SCALE] = [1e-5, 120];
 
@@ -67,7 +69,7 @@ export class Camera {
       const scale = Math.max(LEAST_SCALE, Math.min(width / (right - left), height / (top - bottom)));
       return { x: (left + right) / 2, y: (bottom + top) / 2, scale, angle: 0 };
     }
-    const scale = this.#closeScale || Math.max(1, height / (16 * carLength));
+    const scale = this.#closeScale || Math.max(1, height / (this.mode === "chase" ? CHASE_VIEW : 16 * carLength));
     if (this.mode === "follow") return { x: frame.x, y: frame.y, scale, angle: 0 };
     const ahead = (0.3 * height) / scale;
     const [x, y] = [frame.x - ahead * Math.sin(this.angle), frame.y + ahead * Math.cos(this.angle)];
@@ -122,7 +124,12 @@ export class Camera {
   /** The part of the world that the whole screen shows. */
   get sight() {
     /** @type {Pair[]} */
-    const corners = [[0, 0], [innerWidth, 0], [0, innerHeight], [innerWidth, innerHeight]];
+    const corners = [
+      [0, 0],
+      [innerWidth, 0],
+      [0, innerHeight],
+      [innerWidth, innerHeight],
+    ];
     return enclose(corners.map((corner) => this.toWorld(corner)));
   }
 }

@@ -27,7 +27,9 @@ export class Captions {
     const recent = film.recent(playback.tick, TELLING_TIME).map(({ moment }) => moment);
     const told = recent.filter((moment) => describe(moment, cars)).slice(-MOST_TOLD);
     if (this.#told.changed(...told)) {
-      byId("ticker").replaceChildren(...told.map((moment) => livery(make("p", "", describe(moment, cars)), cars[moment.car])));
+      byId("ticker").replaceChildren(
+        ...told.map((moment) => livery(make("p", "", describe(moment, cars)), cars[moment.car])),
+      );
     }
     setText(byId("notice"), show.notice || film.warning || "");
     setText(byId("prompt"), show.isDriving ? this.#prompt(show) : "");
@@ -45,11 +47,15 @@ export class Captions {
     const { cars, boost, track } = film.scene;
     if (!playback.playing) return "Press an arrow key, or A on a gamepad, to drive";
     return [
-      manual ? "← → steer  ·  ↑ throttle  ·  ↓ brake  ·  M automatic throttle" : "← → steer  ·  ↓ brake  ·  M full control",
+      manual
+        ? "← → steer  ·  ↑ throttle  ·  ↓ brake  ·  M automatic throttle"
+        : "← → steer  ·  ↓ brake  ·  M full control",
       manual && cars[0].engine && (gear ? "A Z gears" : "A Z change gear yourself"),
       boost > 0 && "B boost",
       track.pits && (pit ? "P cancel the pit stop" : "P pit stop"),
-    ].filter(Boolean).join("  ·  ");
+    ]
+      .filter(Boolean)
+      .join("  ·  ");
   }
 }
 

@@ -17,16 +17,22 @@ export function shownLength(car, scale) {
 
 // Outlines, on a car that is 100 long and 50 wide with its nose towards +x.
 const SINGLE_SEATER = {
-  body: new Path2D("M49 0Q49 3 43 3.5L14 6.5Q11 15 3 15.5L-12 15Q-22 13-27 7L-44 4V-4L-27-7Q-22-13-12-15L3-15.5Q11-15 14-6.5L43-3.5Q49-3 49 0Z"
-    + "M41-23L48-21Q51 0 48 21L41 23ZM-50-18H-40V18H-50Z"),
+  body: new Path2D(
+    "M49 0Q49 3 43 3.5L14 6.5Q11 15 3 15.5L-12 15Q-22 13-27 7L-44 4V-4L-27-7Q-22-13-12-15L3-15.5Q11-15 14-6.5L43-3.5Q49-3 49 0Z" +
+      "M41-23L48-21Q51 0 48 21L41 23ZM-50-18H-40V18H-50Z",
+  ),
   dark: new Path2D("M16 0Q16 4.5 8 5H-3V-5H8Q16-4.5 16 0ZM-50-18H-47V18H-50Z"),
   trim: new Path2D("M20-1.6H47V1.6H20ZM-38-1.6H-6V1.6H-38ZM2.5 0m-3.6 0a3.6 3.6 0 1 0 7.2 0a3.6 3.6 0 1 0-7.2 0"),
   wheel: { x: 28, y: 19.5, length: 17, width: 10.5 },
 };
 const SALOON = {
-  body: new Path2D("M50 0Q50 18 42 21.5Q30 24.5 18 22.5H-14Q-30 25-44 22.5Q-50 21-50 0Q-50-21-44-22.5Q-30-25-14-22.5H18Q30-24.5 42-21.5Q50-18 50 0Z"),
-  dark: new Path2D("M22 0Q22 12 17 18.5L5 15Q8 0 5-15L17-18.5Q22-12 22 0ZM-21-14Q-23 0-21 14L-33 16Q-37 0-33-16Z"
-    + "M12 20H-26L-19 16.5H3ZM12-20H-26L-19-16.5H3Z"),
+  body: new Path2D(
+    "M50 0Q50 18 42 21.5Q30 24.5 18 22.5H-14Q-30 25-44 22.5Q-50 21-50 0Q-50-21-44-22.5Q-30-25-14-22.5H18Q30-24.5 42-21.5Q50-18 50 0Z",
+  ),
+  dark: new Path2D(
+    "M22 0Q22 12 17 18.5L5 15Q8 0 5-15L17-18.5Q22-12 22 0ZM-21-14Q-23 0-21 14L-33 16Q-37 0-33-16Z" +
+      "M12 20H-26L-19 16.5H3ZM12-20H-26L-19-16.5H3Z",
+  ),
   trim: new Path2D("M23-6H49.5V-2H23ZM23 2H49.5V6H23ZM-20-6H6V-2H-20ZM-20 2H6V6H-20ZM-49-20H-44V20H-49Z"),
   wheel: { x: 29, y: 21, length: 16, width: 8 },
 };
@@ -106,7 +112,10 @@ function drawWheels(context, { x, y, length, width }, steer) {
   context.stroke();
   context.lineWidth = width;
   context.beginPath();
-  for (const [axle, angle] of [[x, steer], [-x, 0]]) {
+  for (const [axle, angle] of [
+    [x, steer],
+    [-x, 0],
+  ]) {
     const [ahead, left] = [(Math.cos(angle) * length) / 2, (Math.sin(angle) * length) / 2];
     for (const side of [y, -y]) {
       context.moveTo(axle - ahead, side - left);

@@ -81,7 +81,10 @@ export class Charts {
     const most = film.laps.reduce((laps, each) => Math.max(laps, each.length + 1), 1);
     if (this.#watches.laps.changed(Math.min(most, film.scene.laps))) {
       const laps = Array.from({ length: Math.min(most, film.scene.laps) }, (_, at) => [`${at + 1}`, `lap ${at + 1}`]);
-      const usual = [["same", "same lap"], ["best", "best lap"]];
+      const usual = [
+        ["same", "same lap"],
+        ["best", "best lap"],
+      ];
       offer(first.lap, [["same", "this lap"], usual[1], ...laps]);
       offer(second.lap, [...(film.scene.cars.length > 1 ? usual : usual.reverse()), ...laps]);
     }

@@ -57,8 +57,14 @@ export class Circuit {
       paintRoad(this.picture, segment.friction < 0.8 ? "slippery" : segment.route ? "branch" : "road", sections);
       paintVerges(this.picture, segment);
       if (Math.abs(segment.curvature) > 1 / KERBED_RADIUS) paintKerbs(this.picture, segment, stripe);
-      trace(this.outline, sections.map((section) => beside(section, 0)));
-      enclose(sections.flatMap((section) => [outside(section, 1, margin), outside(section, -1, margin)]), this.box);
+      trace(
+        this.outline,
+        sections.map((section) => beside(section, 0)),
+      );
+      enclose(
+        sections.flatMap((section) => [outside(section, 1, margin), outside(section, -1, margin)]),
+        this.box,
+      );
     }
     // The end of a historic track may miss its start.
     const last = track.segments.findLast((segment) => segment.route === 0) ?? track.segments[0];
@@ -77,8 +83,15 @@ export class Circuit {
  * @param {Section[]} sections
  */
 function paintRoad(picture, surface, sections) {
-  for (const [coat, beyond] of /** @type {const} */ ([["lawn", LAWN], ["edge", EDGE_LINE], [surface, 0]])) {
-    picture.strip(coat, sections.map((section) => [outside(section, 1, beyond), outside(section, -1, beyond)]));
+  for (const [coat, beyond] of /** @type {const} */ ([
+    ["lawn", LAWN],
+    ["edge", EDGE_LINE],
+    [surface, 0],
+  ])) {
+    picture.strip(
+      coat,
+      sections.map((section) => [outside(section, 1, beyond), outside(section, -1, beyond)]),
+    );
   }
 }
 
@@ -87,12 +100,18 @@ function paintRoad(picture, surface, sections) {
  * @param {Segment} segment
  */
 function paintVerges(picture, segment) {
-  for (const [side, { verge, verge_friction: grip }] of /** @type {const} */ ([[1, segment.left], [-1, segment.right]])) {
+  for (const [side, { verge, verge_friction: grip }] of /** @type {const} */ ([
+    [1, segment.left],
+    [-1, segment.right],
+  ])) {
     if (verge[0] + verge[1] === 0) continue;
-    picture.strip(grip < 0.8 * segment.friction ? "looseVerge" : "firmVerge", stations(segment).map((along) => {
-      const section = sectionOf(segment, along);
-      return [outside(section, side, 0), outside(section, side, valueAt(segment, verge, along))];
-    }));
+    picture.strip(
+      grip < 0.8 * segment.friction ? "looseVerge" : "firmVerge",
+      stations(segment).map((along) => {
+        const section = sectionOf(segment, along);
+        return [outside(section, side, 0), outside(section, side, valueAt(segment, verge, along))];
+      }),
+    );
   }
 }
 
@@ -151,7 +170,9 @@ function rung(section, from, to, ahead) {
  * @param {number} cars
  */
 function paintPits(picture, track, pits, carWidth, cars) {
-  const [start, end, exit] = [pits.lane_start, pits.lane_end, pits.exit].map((at) => wrap(at - pits.entry, track.length));
+  const [start, end, exit] = [pits.lane_start, pits.lane_end, pits.exit].map((at) =>
+    wrap(at - pits.entry, track.length),
+  );
   const half = Math.min(pits.lane_offset - 0.5, 1.5 * carWidth);
   /** @type {(at: number, from: number, to: number) => [Pair, Pair]} */
   const across = (at, from, to) => {
@@ -159,20 +180,35 @@ function paintPits(picture, track, pits, carWidth, cars) {
     return [outside(section, pits.side, from), outside(section, pits.side, to)];
   };
   const [turnIn, turnOut] = [Math.min(70, Math.max(20, start)), 55];
-  for (const [coat, width] of /** @type {const} */ ([["pitEdge", half + 0.3], ["pitLane", half]])) {
-    picture.strip(coat, steps(0, exit + turnOut, Math.min(1000, exit / 3)).map((at) => {
-      const share = Math.min(1, at / turnIn, (exit + turnOut - at) / turnOut);
-      const middle = -half + (pits.lane_offset + half) * share * share * (3 - 2 * share);
-      return across(at, middle - width, middle + width);
-    }));
+  for (const [coat, width] of /** @type {const} */ ([
+    ["pitEdge", half + 0.3],
+    ["pitLane", half],
+  ])) {
+    picture.strip(
+      coat,
+      steps(0, exit + turnOut, Math.min(1000, exit / 3)).map((at) => {
+        const share = Math.min(1, at / turnIn, (exit + turnOut - at) / turnOut);
+        const middle = -half + (pits.lane_offset + half) * share * share * (3 - 2 * share);
+        return across(at, middle - width, middle + width);
+      }),
+    );
   }
   const [middle, far, pitch] = [pits.lane_offset, pits.lane_offset + half, (end - start) / cars];
   for (const at of steps(start, end, cars)) {
-    picture.strip("paint", [at - 0.12, at + 0.12].map((edge) => across(edge, middle, far)));
+    picture.strip(
+      "paint",
+      [at - 0.12, at + 0.12].map((edge) => across(edge, middle, far)),
+    );
     if (at >= end - pitch / 2) break;
     const places = steps(at + 0.04 * pitch, at + 0.96 * pitch, Math.min(20, pitch / 4));
-    picture.strip("concrete", places.map((place) => across(place, far + 0.3, far + 8)));
-    picture.strip("roof", places.map((place) => across(place, far + 2, far + 7.4)));
+    picture.strip(
+      "concrete",
+      places.map((place) => across(place, far + 0.3, far + 8)),
+    );
+    picture.strip(
+      "roof",
+      places.map((place) => across(place, far + 2, far + 7.4)),
+    );
   }
 }
 
@@ -186,7 +222,9 @@ function paintObstacle(picture, corners) {
   const between = (from, to, share) => [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
   const [a, b, c, d] = corners;
   for (const share of [0.05, 0.35, 0.65]) {
-    const rungs = [share, share + 0.14].map((at) => /** @type {[Pair, Pair]} */ ([between(a, b, at), between(d, c, at + 0.16)]));
+    const rungs = [share, share + 0.14].map(
+      (at) => /** @type {[Pair, Pair]} */ ([between(a, b, at), between(d, c, at + 0.16)]),
+    );
     picture.strip("hazardStripe", rungs);
   }
 }

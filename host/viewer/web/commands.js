@@ -57,7 +57,8 @@ export class Commands {
    * @param {Wheel} wheel
    */
   #press(event, wheel) {
-    const isForControl = event.target instanceof HTMLSelectElement || (event.key === " " && event.target !== document.body);
+    const isForControl =
+      event.target instanceof HTMLSelectElement || (event.key === " " && event.target !== document.body);
     if (event.ctrlKey || event.metaKey || event.altKey || isForControl) return;
     const key = keyOf(event).replace("=", "+");
     const command = this.#commands.find((each) => each.key === key);
@@ -107,7 +108,13 @@ function timeCommands(show) {
     { key: "j", help: "The car's previous mark", run: toPrevious },
     { key: "k", help: "The car's next mark", run: toNext },
     { key: "Home", help: "To the start", run: () => playback.seek(0) },
-    { key: "End", help: "To the latest tick", button: "live", run: () => playback.seek(Infinity), isOn: () => playback.isLive },
+    {
+      key: "End",
+      help: "To the latest tick",
+      button: "live",
+      run: () => playback.seek(Infinity),
+      isOn: () => playback.isLive,
+    },
   ];
 }
 

@@ -39,12 +39,20 @@ export class Debugger {
     const logged = film.moments.slice(0, count).filter((moment) => moment.kind === "log");
     const lines = logged.filter((line) => drawingOf === "all" || line.car === car).slice(-LOG_LINES);
     // The list is laid out from the bottom up, which keeps it scrolled to its latest line.
-    byId("log").replaceChildren(...lines.reverse().map((line) => {
-      const number = livery(make("span", "number", String(line.car + 1)), film.scene.cars[line.car]);
-      const row = make("button", "line", make("span", "when", String(line.tick)), number, make("span", "", line.text ?? ""));
-      row.addEventListener("click", () => playback.step(line.tick - Math.floor(playback.tick)));
-      return row;
-    }));
+    byId("log").replaceChildren(
+      ...lines.reverse().map((line) => {
+        const number = livery(make("span", "number", String(line.car + 1)), film.scene.cars[line.car]);
+        const row = make(
+          "button",
+          "line",
+          make("span", "when", String(line.tick)),
+          number,
+          make("span", "", line.text ?? ""),
+        );
+        row.addEventListener("click", () => playback.step(line.tick - Math.floor(playback.tick)));
+        return row;
+      }),
+    );
   }
 }
 

@@ -28,7 +28,7 @@ export class DrawingChunk {
   /** @param {Uint8Array} bytes The next ticks, whole. */
   append(bytes) {
     const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    for (let at = 0; at < bytes.length; ) {
+    for (let at = 0; at < bytes.length;) {
       const length = view.getUint32(at + 4, true);
       this.#byTick.set(view.getUint32(at, true), new DataView(bytes.buffer, bytes.byteOffset + at + 8, length));
       at += 8 + length;
@@ -54,7 +54,7 @@ function unpack(view, car) {
   const shapes = [];
   /** @type {Pen | null} Null while the shapes are of another car. */
   let pen = null;
-  for (let at = 0; at < view.byteLength; ) {
+  for (let at = 0; at < view.byteLength;) {
     const kind = view.getUint8(at++);
     const start = at;
     at += kind === Kind.pen ? 6 : 4 * NUMBERS[kind];

@@ -88,7 +88,9 @@ function drawTags(context, { film, frames, car: chosen }, places, radius, gestur
     const label = name.slice(0, 20) + (frames[car].flags & Flag.retired ? " (out)" : "");
     const cells = [
       { text: String(car + 1), ground: css(colour), ink: inkOn(colour) },
-      car === chosen ? { text: label, ground: "#ffffff", ink: "#101216" } : { text: label, ground: "#0d1117d0", ink: "#eef2f7" },
+      car === chosen
+        ? { text: label, ground: "#ffffff", ink: "#101216" }
+        : { text: label, ground: "#0d1117d0", ink: "#eef2f7" },
       ...(words ? [{ text: words, ground: tint, ink: "#101216" }] : []),
     ].map((cell) => ({ ...cell, width: context.measureText(cell.text).width + 0.6 * height }));
     const options = [cells, cells.slice(0, 1)].flatMap((shown) => {
@@ -97,7 +99,8 @@ function drawTags(context, { film, frames, car: chosen }, places, radius, gestur
       const lefts = [x - width / 2, x - height / 2, x - width + height / 2];
       return lefts.flatMap((left) => tops.map((top) => ({ shown, box: new DOMRect(left, top, width, height) })));
     });
-    const fit = options.find(({ box }) => taken.every((other) => !overlap(box, other))) ?? (rank(car) < 0 && options[0]);
+    const fit =
+      options.find(({ box }) => taken.every((other) => !overlap(box, other))) ?? (rank(car) < 0 && options[0]);
     if (!fit) continue;
     taken.push(fit.box);
     drawTag(context, fit.box, fit.shown);

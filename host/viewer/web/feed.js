@@ -96,6 +96,9 @@ export class Feed {
     if (this.#wished === JSON.stringify(wish)) return;
     [this.#wished, this.#isWishing] = [JSON.stringify(wish), true];
     // A lost server is noticed by the request for news.
-    this.#source.wish(wish).catch(() => {}).finally(() => (this.#isWishing = false));
+    this.#source
+      .wish(wish)
+      .catch(() => {})
+      .finally(() => (this.#isWishing = false));
   }
 }

@@ -48,7 +48,7 @@ export class FrameChunk {
       }
     };
     for (; at < bytes.length; this.ticks++) {
-      for (let slot = 0; slot < latest.length; ) {
+      for (let slot = 0; slot < latest.length;) {
         const mask = varint();
         for (let column = 0; column < columns.length; column++, slot++) {
           const zigzag = (mask >> column) & 1 ? varint() : 0;

@@ -36,7 +36,8 @@ export function drawChart(context, { title, series, span = 1e-6 }, box, length) 
     const { distances = [], values = [] } = series[index] ?? {};
     context.beginPath();
     distances.forEach((distance, at) => {
-      if (distance >= 0 && distance <= length) context.lineTo(box.left + (box.width * distance) / length, level(values[at]));
+      if (distance >= 0 && distance <= length)
+        context.lineTo(box.left + (box.width * distance) / length, level(values[at]));
     });
     context.strokeStyle = COLOURS[index];
     context.stroke();

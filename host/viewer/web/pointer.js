@@ -30,11 +30,15 @@ export function listenToPointer(show) {
   });
   picture.addEventListener("lostpointercapture", ({ pointerId }) => pointers.delete(pointerId));
   picture.addEventListener("click", ({ x, y }) => isDragging || chooseAt(show, [x, y]));
-  picture.addEventListener("wheel", (event) => {
-    event.preventDefault();
-    const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
-    show.camera.zoom(Math.exp(-pixels / 500), [event.x, event.y]);
-  }, { passive: false });
+  picture.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
+      show.camera.zoom(Math.exp(-pixels / 500), [event.x, event.y]);
+    },
+    { passive: false },
+  );
 }
 
 /**

@@ -90,7 +90,12 @@ function buildStand(picture, track, ground) {
     /** @type {(from: number, to: number) => [Pair, Pair][]} */
     const band = (from, to) =>
       [-12, 12].map((ahead) => [outside(section, side, from, ahead), outside(section, side, to, ahead)]);
-    if (!band(16, 27).flat().every((corner) => ground.isFree(corner))) continue;
+    if (
+      !band(16, 27)
+        .flat()
+        .every((corner) => ground.isFree(corner))
+    )
+      continue;
     picture.strip("concrete", band(16, 27));
     for (const row of [16.6, 18.1, 19.6, 21.1]) picture.strip("seats", band(row, row + 1));
     picture.strip("roof", band(22.6, 27));

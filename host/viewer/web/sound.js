@@ -38,7 +38,11 @@ export class Sound {
     const runs = playback.playing && !playback.isAtEnd && playback.speed <= 2 && !document.hidden;
     const isHeard = this.isOn && runs && !(frame.flags & (Flag.stalled | Flag.retired));
     note.frequency.setTargetAtTime(cycles, context.currentTime, RESPONSE);
-    muffler.frequency.setTargetAtTime(300 + cycles * engine.cylinders * (1.5 + 4 * load), context.currentTime, RESPONSE);
+    muffler.frequency.setTargetAtTime(
+      300 + cycles * engine.cylinders * (1.5 + 4 * load),
+      context.currentTime,
+      RESPONSE,
+    );
     volume.gain.setTargetAtTime(isHeard ? 0.1 + 0.12 * load : 0, context.currentTime, RESPONSE);
   }
 }

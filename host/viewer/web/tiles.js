@@ -48,7 +48,10 @@ export class Tiles {
    * @param {number} radius
    */
   disc(coat, [x, y], radius) {
-    const path = this.#path(coat, [[x - radius, y - radius], [x + radius, y + radius]]);
+    const path = this.#path(coat, [
+      [x - radius, y - radius],
+      [x + radius, y + radius],
+    ]);
     path.moveTo(x + radius, y);
     path.arc(x, y, radius, 0, 2 * Math.PI);
   }

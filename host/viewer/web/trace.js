@@ -31,7 +31,10 @@ export class Series {
    * @param {number} distance
    */
   at(distance) {
-    const next = Math.max(1, countWhile(this.distances, (each) => each < distance));
+    const next = Math.max(
+      1,
+      countWhile(this.distances, (each) => each < distance),
+    );
     const share = (distance - this.distances[next - 1]) / (this.distances[next] - this.distances[next - 1]);
     return share >= 0 ? this.values[next - 1] + share * (this.values[next] - this.values[next - 1]) : NaN;
   }

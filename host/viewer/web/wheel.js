@@ -13,7 +13,14 @@ import { clamp } from "./geometry.js";
 const DEAD_ZONE = 0.08;
 const HELD = new Set(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "b"]);
 /** The key that each of these buttons of a standard gamepad stands for. */
-const BUTTONS = new Map([[0, "b"], [2, "p"], [3, "m"], [4, "z"], [5, "a"], [9, " "]]);
+const BUTTONS = new Map([
+  [0, "b"],
+  [2, "p"],
+  [3, "m"],
+  [4, "z"],
+  [5, "a"],
+  [9, " "],
+]);
 /** The triggers of a standard gamepad. */
 const [BRAKE, THROTTLE] = [6, 7];
 
@@ -65,7 +72,10 @@ export class Wheel {
     const pressed = new Set([...BUTTONS].filter(([index]) => pad?.buttons[index]?.pressed).map(([, key]) => key));
     for (const key of pressed) if (!this.#buttons.has(key)) this.#act(key);
     this.#buttons = pressed;
-    if (this.pit && film.recent(playback.tick, 1).some(({ moment }) => moment.kind === "pit_stop" && moment.car === human)) {
+    if (
+      this.pit &&
+      film.recent(playback.tick, 1).some(({ moment }) => moment.kind === "pit_stop" && moment.car === human)
+    ) {
       this.pit = false;
     }
     const held = (/** @type {string} */ key) => Number(this.#keys.has(key) || pressed.has(key));

@@ -1,0 +1,60 @@
+use crate::race_of;
+use race_sim::{Race, Rules};
+use race_viewer::{Hands, Human};
+use std::collections::VecDeque;
+
+const CARS: [&str; 4] = ["cinder", "gt", "hatch", "formula"];
+
+/// The arrow key of somebody who aims at the middle of the road ahead.
+fn key(race: &Race) -> f64 {
+    let now = &race.cockpit(0).situation;
+    let aim = race.spec().track.pose_at(now.distance + 8.0 + now.speed, 0.0);
+    let bearing = (aim.y - now.y).atan2(aim.x - now.x) - now.heading;
+    let error =
+        race_api::math::wrap_angle(bearing) - 0.4 * now.lateral_acceleration / now.speed.max(5.0);
+    if error.abs() < 0.03 { 0.0 } else { error.signum() }
+}
+
+fn drive_for(seconds: f64, car: &str, hands: Hands) -> race_api::Situation {
+    let mut race = race_of("speedway", car, 1, Rules::default());
+    let mut human = Human::new(&race, 0);
+    while race.time() < seconds {
+        human.drive(&mut race, hands);
+        race.step();
+    }
+    race.cockpit(0).situation
+}
+
+#[test]
+fn two_keys_and_slow_reactions_are_enough_to_lap_every_car_on_the_road() {
+    let mut faults = Vec::new();
+    for (car, track) in
+        CARS.iter().flat_map(|car| ["track", "speed", "ribbon"].map(|track| (car, track)))
+    {
+        let mut race = race_of(track, car, 1, Rules { laps: 1, ..Rules::default() });
+        let mut human = Human::new(&race, 0);
+        let mut keys = VecDeque::from(vec![0.0; (0.2 / race.tick_length()) as usize]);
+        while !race.is_over() {
+            keys.push_back(key(&race));
+            human.drive(&mut race, Hands { steer: keys.pop_front().unwrap(), ..Hands::default() });
+            race.step();
+        }
+        let result = &race.outcome().cars[0];
+        let speed = race.spec().track.length / result.total_time_s;
+        if result.laps != 1 || result.off_road_ticks > 0 || speed < 20.0 {
+            faults.push(format!("{car} on {track}: {speed:.1} m/s, {result:?}"));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn with_full_control_the_car_goes_only_on_the_throttle_and_the_brake_reverses_it() {
+    let manual = Hands { manual: true, ..Hands::default() };
+    for car in CARS {
+        assert!(drive_for(4.0, car, manual).speed < 6.2, "{car}");
+        assert!(drive_for(4.0, car, Hands { throttle: 1.0, ..manual }).speed > 12.0, "{car}");
+        assert!(drive_for(4.0, car, Hands { brake: 1.0, ..manual }).forward_speed < -1.0, "{car}");
+    }
+    assert_eq!(drive_for(1.0, "gt", Hands { throttle: 1.0, gear: 2, ..manual }).gear, 2);
+}

@@ -1,0 +1,216 @@
+use crate::{potter, race_of};
+use race_api::math::Random;
+use race_plugins::{Drawing, LogLine, Notes, Shape};
+use race_sim::{Outcome, Race, Reason, Rules};
+use race_viewer::{Player, Recorder, telemetry, write_page};
+use std::fs;
+use std::path::Path;
+use tempfile::NamedTempFile;
+
+const ONE_LAP: fn() -> Rules = || Rules { laps: 1, ..Rules::default() };
+
+/// Records a race in which `meddle` may change the replies before each step, and acts once more at the end.
+fn record(mut race: Race, mut meddle: impl FnMut(&mut Race) -> Notes) -> (NamedTempFile, Outcome) {
+    let file = NamedTempFile::new().unwrap();
+    let mut recorder = Recorder::create(file.path(), race.spec()).unwrap();
+    while !race.is_over() {
+        potter(&mut race);
+        let notes = meddle(&mut race);
+        recorder.tick(&race, &notes);
+        race.step();
+    }
+    let notes = meddle(&mut race);
+    recorder.finish(&race, &notes).unwrap();
+    (file, race.outcome())
+}
+
+fn notes_at(tick: u64) -> Notes {
+    let shapes = [
+        Shape::Line { from: [1.5, 2.0], to: [3.0, -4.0] },
+        Shape::Circle { centre: [5.0, 6.0], radius: 0.25 },
+        Shape::Text { at: [7.0, 8.0], text: "é".into() },
+        Shape::Plot { name: "tick".into(), value: tick as f64 },
+    ];
+    let draw = |shape| Drawing { car: 1, layer: "a".into(), colour: 9, lasting: tick == 0, shape };
+    let logs = vec![LogLine { car: 0, tick, text: "hello".into() }];
+    Notes { logs, drawings: shapes.map(draw).into() }
+}
+
+fn plain_replay() -> Vec<u8> {
+    let (file, _) = record(race_of("paddock", "cinder", 2, ONE_LAP()), |race| match race.tick() {
+        tick if tick % 50 == 0 => notes_at(tick),
+        _ => Notes::default(),
+    });
+    fs::read(file.path()).unwrap()
+}
+
+/// The tick that a replay reaches and its warning, or its error.
+fn play(bytes: &[u8]) -> Result<(u64, Option<String>), String> {
+    let file = NamedTempFile::new().unwrap();
+    fs::write(file.path(), bytes).unwrap();
+    let mut player = Player::open(file.path()).map_err(|error| error.cause)?;
+    let ticks = player.outcome().map_err(|error| error.cause)?.ticks;
+    Ok((ticks, player.warning().map(|warning| warning.cause.clone())))
+}
+
+/// Where each block's contents lie.
+fn blocks(bytes: &[u8]) -> Vec<std::ops::Range<usize>> {
+    let block_at = |at: usize| {
+        let length = u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?);
+        Some(at + 12..at + 12 + length as usize)
+    };
+    let first = bytes.iter().position(|&byte| byte == b'\n').unwrap() + 1;
+    std::iter::successors(block_at(first), |last| block_at(last.end)).collect()
+}
+
+/// Changes a block's contents as a forger would, with a new CRC.
+fn forge(bytes: &[u8], block: usize, change: impl FnOnce(&mut [u8])) -> Vec<u8> {
+    let (mut bytes, range) = (bytes.to_vec(), blocks(bytes)[block].clone());
+    change(&mut bytes[range.clone()]);
+    let crc = crc32fast::hash(&bytes[range.clone()]);
+    bytes[range.start - 4..range.start].copy_from_slice(&crc.to_le_bytes());
+    bytes
+}
+
+#[test]
+fn the_wildest_driver_replays_exactly_in_20_bytes_a_car_tick() {
+    for car in ["cinder", "gt"] {
+        let rules = Rules { laps: 4, boost: true, ..Rules::default() };
+        let mut random = Random::new(3);
+        let (file, outcome) = record(race_of("paddock", car, 1, rules), |race| {
+            let (reply, mut dither) = (race.controls_mut(0), || random.between(0.0, 0.02));
+            for value in [&mut reply.alpha, &mut reply.vc, &mut reply.steer, &mut reply.throttle] {
+                *value += dither();
+            }
+            (reply.brake, reply.clutch, reply.fuel) = (dither(), dither(), 20.0 + dither());
+            (reply.request_pit, reply.repair) = (7, random.bits() as u32);
+            (reply.boost, reply.gesture) = (random.bits() as u32 % 3, random.bits() as u32 % 9);
+            reply.gear = 1 + random.bits() as i32 % 2 * (random.bits() % 40) as i32 / 39 * 99;
+            Notes::default()
+        });
+        assert!(outcome.cars[0].pit_stops > 0 && outcome.cars[0].laps == 4, "{outcome:?}");
+        assert_eq!(Player::open(file.path()).unwrap().outcome().unwrap(), outcome);
+        let bytes = fs::read(file.path()).unwrap();
+        let per_tick = (bytes.len() - blocks(&bytes)[0].end) as f64 / outcome.ticks as f64;
+        assert!(per_tick <= 20.0, "{car}: {per_tick}");
+    }
+}
+
+#[test]
+fn failures_before_during_and_after_the_race_replay_with_their_detail() {
+    for car in ["cinder", "hatch"] {
+        let (file, outcome) = record(race_of("paddock", car, 5, ONE_LAP()), |race| {
+            match race.tick() {
+                0 => race.retire(0, Reason::Timeout, "slow to plan"),
+                64 => race.retire(1, Reason::Crashed, "panicked:\n\u{1b}é"),
+                70 => {
+                    (race.controls_mut(2).vc, race.controls_mut(2).brake) =
+                        (f64::NAN, f64::INFINITY)
+                }
+                _ if race.is_over() => race.retire(3, Reason::Memory, "in destroy"),
+                _ => {}
+            }
+            Notes::default()
+        });
+        assert_eq!(outcome.cars.iter().filter(|car| car.detail.is_some()).count(), 4);
+        assert_eq!(Player::open(file.path()).unwrap().outcome().unwrap(), outcome);
+    }
+}
+
+#[test]
+fn logs_and_drawing_come_back_in_their_tick() {
+    let (file, outcome) =
+        record(race_of("paddock", "cinder", 2, ONE_LAP()), |race| notes_at(race.tick()));
+    let mut player = Player::open(file.path()).unwrap();
+    for tick in 0..=outcome.ticks {
+        assert_eq!(player.advance().unwrap(), tick < outcome.ticks);
+        assert_eq!(*player.notes(), notes_at(tick));
+    }
+}
+
+#[test]
+fn a_cut_replay_plays_up_to_its_last_whole_block() {
+    let bytes = plain_replay();
+    let fifth = blocks(&bytes)[5].clone();
+    for (cut, tick) in [(fifth.start - 5, 128), (fifth.end - 1, 128), (fifth.end, 160)] {
+        let (ticks, warning) = play(&bytes[..cut]).unwrap();
+        assert_eq!(ticks, tick);
+        assert!(
+            warning.unwrap().starts_with(&format!("is cut short, and plays up to tick {tick}"))
+        );
+    }
+    assert!(play(&bytes[..100]).unwrap_err().starts_with("is cut short before tick 0"));
+    assert_eq!(play(&bytes).unwrap().1, None);
+}
+
+#[test]
+fn any_changed_byte_of_a_block_is_reported_with_its_tick() {
+    let bytes = plain_replay();
+    let third = blocks(&bytes)[3].clone();
+    for at in (third.start - 12..third.start + 20).chain([third.end - 1]) {
+        let mut damaged = bytes.clone();
+        damaged[at] ^= 0x10;
+        assert!(play(&damaged).unwrap_err().starts_with("is damaged at tick 64 "), "{at}");
+    }
+}
+
+#[test]
+fn controls_that_lead_to_another_race_are_noticed_by_the_next_checksum() {
+    let forged = forge(&plain_replay(), 3, |block| block[block.len() - 40] ^= 0x80);
+    assert!(play(&forged).unwrap_err().starts_with("goes wrong by tick 96"));
+}
+
+#[test]
+fn a_newer_format_or_physics_asks_for_an_update() {
+    let rest = &plain_replay()["race replay, format 1, physics 1\n".len()..];
+    let with = |line: &str| play(&[line.as_bytes(), rest].concat()).unwrap_err();
+    assert!(with("race replay, format 2, physics 1\n").starts_with("has format 2,"));
+    assert!(with("race replay, format 1, physics 9\n").starts_with("has physics revision 9,"));
+    assert!(with("tick,time_s\n").starts_with("is not a replay"));
+}
+
+#[test]
+fn forged_replays_never_panic() {
+    let (bytes, mut random) = (plain_replay(), Random::new(5));
+    let short = &bytes[..blocks(&bytes)[5].end];
+    let refused = (0..600).filter(|round| {
+        let forged = forge(short, round % 5, |block| {
+            let reach = if round % 2 == 0 { block.len() } else { 100 };
+            block[random.bits() as usize % reach] = random.bits() as u8;
+        });
+        play(&forged).is_err()
+    });
+    assert!(refused.count() > 400);
+}
+
+#[test]
+fn nothing_but_a_replay_is_overwritten_by_one_and_a_replay_by_nothing_else() {
+    let (file, race) = (NamedTempFile::new().unwrap(), race_of("oval", "cinder", 1, ONE_LAP()));
+    fs::write(file.path(), "my thesis").unwrap();
+    assert!(Recorder::create(file.path(), race.spec()).is_err());
+    assert_eq!(fs::read(file.path()).unwrap(), b"my thesis");
+
+    let replay = plain_replay();
+    fs::write(file.path(), &replay).unwrap();
+    assert!(write_page(&mut Player::open(file.path()).unwrap(), file.path()).is_err());
+    assert_eq!(fs::read(file.path()).unwrap(), replay);
+    assert!(Recorder::create(file.path(), race.spec()).is_ok());
+}
+
+#[test]
+fn a_name_like_a_formula_stays_text_in_csv() {
+    let (race, mut out) = (race_of("oval", "cinder", 1, ONE_LAP()), Vec::new());
+    telemetry::Csv::new(&mut out, &race).tick(&race).unwrap();
+    assert!(out.starts_with(b"tick,time_s,car,") && out.ends_with(b",'=1+1\n"));
+}
+
+/// These files are never made again: a release that cannot play them breaks its users' replays.
+#[test]
+fn replays_of_format_1_and_physics_1_still_play() {
+    for name in ["point-mass.race", "engine.race"] {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replays").join(name);
+        let mut player = Player::open(&path).unwrap();
+        assert_eq!(player.outcome().unwrap().cars[0].laps, 1);
+        assert_eq!(player.warning(), None);
+    }
+}
