@@ -12,8 +12,11 @@ const TEXT: u8 = 3;
 const PLOT: u8 = 4;
 const LOG: u8 = 5;
 
-/// Drawing beyond this many bytes in one tick is left out.
+/// Drawing beyond this many shapes or bytes in one tick is left out.
+const MAX_TICK_SHAPES: usize = 200_000;
 const MAX_TICK_BYTES: usize = 16 << 20;
+/// More lines than the host lets a car log in a race.
+pub(crate) const MAX_LOG_LINES: usize = 10_000;
 /// The longest name of a layer, bytes. Every shape that is read gets a copy of it.
 const MAX_LAYER_BYTES: usize = 400;
 
@@ -26,7 +29,7 @@ pub(crate) fn put_logs(out: &mut Vec<u8>, logs: &[LogLine]) {
 
 pub(crate) fn put_drawings<'a>(out: &mut Vec<u8>, drawings: impl Iterator<Item = &'a Drawing>) {
     let (limit, mut pen) = (out.len() + MAX_TICK_BYTES, None);
-    for Drawing { car, layer, colour, lasting, shape } in drawings {
+    for Drawing { car, layer, colour, lasting, shape } in drawings.take(MAX_TICK_SHAPES) {
         if out.len() > limit {
             break;
         }
@@ -60,6 +63,9 @@ pub(crate) fn read(mut bytes: Cursor, cars: usize, tick: u64) -> Option<Notes> {
     let (mut notes, mut pen) = (Notes::default(), None);
     let car = |bytes: &mut Cursor| bytes.u8().map(usize::from).filter(|&car| car < cars);
     while let Some(kind) = bytes.u8() {
+        if notes.drawings.len() > MAX_TICK_SHAPES || notes.logs.len() > cars * MAX_LOG_LINES {
+            return None;
+        }
         match kind {
             LOG => notes.logs.push(LogLine { car: car(&mut bytes)?, tick, text: bytes.text()? }),
             PEN => {

@@ -9,7 +9,7 @@ import { Tiles } from "./tiles.js";
 /** @typedef {Tiles<keyof typeof COATS>} Picture */
 
 /** The edge line lies under the road, so it vanishes where roads fork or cross. */
-const COATS = {
+export const COATS = {
   lawn: "#2f6a3c",
   shade: "#16381f",
   tree: "#1f5330",
@@ -69,7 +69,10 @@ export class Circuit {
     // The end of a historic track may miss its start.
     const last = track.segments.findLast((segment) => segment.route === 0) ?? track.segments[0];
     paintRoad(this.picture, "road", [sectionOf(last, last.length - 1), sectionOf(track.segments[0], 1)]);
-    paintLine(this.picture, sectionAt(track, 0));
+    this.line = sectionAt(track, 0);
+    /** That of the road at the line, m. */
+    this.width = this.line.left + this.line.right;
+    paintLine(this.picture, this.line);
     if (track.pits) paintPits(this.picture, track, track.pits, cars[0].width, cars.length);
     track.obstacles.forEach((corners) => paintObstacle(this.picture, corners));
     track.barriers.forEach((wall) => trace(this.barriers, wall));

@@ -57,8 +57,8 @@ export class Commands {
    * @param {Wheel} wheel
    */
   #press(event, wheel) {
-    const isForControl =
-      event.target instanceof HTMLSelectElement || (event.key === " " && event.target !== document.body);
+    const controls = event.key === " " ? "select, button, [type=checkbox]" : "select";
+    const isForControl = event.target instanceof Element && event.target.matches(controls);
     if (event.ctrlKey || event.metaKey || event.altKey || isForControl) return;
     const key = keyOf(event).replace("=", "+");
     const command = this.#commands.find((each) => each.key === key);

@@ -61,6 +61,7 @@ function unpack(view, car) {
     const length = kind === Kind.line || kind === Kind.circle ? 0 : view.getUint16((at += 2) - 2, true);
     /** @type {boolean} */
     const wanted = kind === Kind.pen ? car === null || car === view.getUint8(start) : pen !== null;
+    /** @type {string} */
     const text = wanted && length ? decoder.decode(new Uint8Array(view.buffer, view.byteOffset + at, length)) : "";
     at += length;
     if (kind === Kind.pen) {

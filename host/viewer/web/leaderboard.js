@@ -40,9 +40,13 @@ export class Leaderboard {
   /** @param {Show} show */
   #build(show) {
     const { cars, track, laps, stage } = show.film.scene;
+    const { run } = show.film;
     document.title = `${track.name} · race`;
     setText(byId("track"), track.name);
-    setText(byId("session"), `${stage} · ${cars[0].model} · ${(track.length / 1000).toFixed(2)} km`);
+    setText(
+      byId("session"),
+      `${run > 1 ? `run ${run}` : stage} · ${cars[0].model} · ${(track.length / 1000).toFixed(2)} km`,
+    );
     setText(byId("laps"), `/ ${laps}`);
     this.#rows = cars.map((car, index) => {
       const [place, gain, gap] = ["place", "gain", "gap"].map((name) => make("span", name));

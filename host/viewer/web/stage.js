@@ -1,15 +1,20 @@
 // The picture of the race: the ground, which is redrawn only when the camera moves, and the action on it.
 
 import { drawCar } from "./cars.js";
-import { Surface, Watch } from "./dom.js";
+import { COATS } from "./circuit.js";
+import { Surface, Watch, rem } from "./dom.js";
 import { drawEffects } from "./effects.js";
+import { beside, trace } from "./geometry.js";
 import { Marks } from "./marks.js";
 
+/** @import { Circuit } from "./circuit.js" */
 /** @import { Show } from "./show.js" */
 
 const GRASS = ["#275b34", "#255731"];
 /** The width of a stripe of mown grass, m. */
 const MOWING = 16;
+/** A road that would be narrower than this, in rem, is drawn as on a map. */
+const LEAST_WIDTH = 0.55;
 
 export class Stage {
   #ground = new Surface("ground");
@@ -48,7 +53,23 @@ export class Stage {
       context.fillRect(x, sight.bottom, MOWING, sight.top - sight.bottom);
     }
     circuit.picture.draw(context, sight);
+    if (circuit.width * scale < LEAST_WIDTH * rem()) drawAsMap(context, circuit, (LEAST_WIDTH * rem()) / scale);
     Object.assign(context, { strokeStyle: "#c3ccd8", lineWidth: Math.max(0.5, 1 / scale), lineCap: "square" });
     context.stroke(circuit.barriers);
   }
+}
+
+/**
+ * Draws the road and its line wider than they are.
+ * @param {CanvasRenderingContext2D} context In world coordinates.
+ * @param {Circuit} circuit
+ * @param {number} width In metres.
+ */
+function drawAsMap(context, { outline, line }, width) {
+  Object.assign(context, { lineJoin: "round", lineCap: "round", strokeStyle: COATS.edge, lineWidth: 1.3 * width });
+  context.stroke(outline);
+  Object.assign(context, { strokeStyle: COATS.road, lineWidth: width });
+  context.stroke(outline);
+  Object.assign(context, { strokeStyle: COATS.paint, lineWidth: 0.4 * width });
+  context.stroke(trace(new Path2D(), [beside(line, width), beside(line, -width)]));
 }

@@ -4,9 +4,9 @@ use race_api::{Segment, Situation, Track};
 use race_kit::line::{Envelope, Ground};
 
 /// The share of the highest speed on the centre line at which it corners, leaving the rest for mistakes.
-const CORNERING: f64 = 0.85;
+const CORNERING: f64 = 0.9;
 /// The share of the car's braking that it counts on.
-const BRAKING: f64 = 0.5;
+const BRAKING: f64 = 0.6;
 /// It is down to a turn's speed this long before the turn, s.
 const REACTION: f64 = 0.4;
 /// Its speed off the road or the wrong way round, m/s.

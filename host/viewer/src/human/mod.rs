@@ -12,6 +12,9 @@ use serde::Deserialize;
 const WHEEL_RATES: [f64; 2] = [2.5, 6.0];
 /// The point mass's tightest turn, m.
 const TURNING_RADIUS: f64 = 7.0;
+/// The side force with which it turns on the spot, m/s². It faces wherever it moves, so it cannot
+/// back away from an obstacle.
+const PIVOTING: f64 = 4.0;
 /// The slip angle that full steering gives an engine car's front tyres at speed, rad.
 const FRONT_SLIP: f64 = 0.03;
 /// The share of a slide that the steering catches by itself.
@@ -27,7 +30,7 @@ pub struct Hands {
     pub steer: f64,
     /// From 0 to 1; it counts only with `manual`.
     pub throttle: f64,
-    /// From 0 to 1. Held at a standstill, it reverses.
+    /// From 0 to 1. Held at a standstill, it reverses an engine car.
     pub brake: f64,
     /// Whether they work the throttle themselves.
     pub manual: bool,
@@ -99,11 +102,9 @@ impl Human {
     }
 
     fn point_mass(&self, now: &Situation, pedal: f64) -> Controls {
-        if self.reversing {
-            return Controls::point_mass(0.0, -REVERSING[1]);
-        }
         let grip = self.cornering(now.speed);
-        let lateral = self.wheel * grip.min(now.speed * now.speed / TURNING_RADIUS);
+        let pivoting = PIVOTING * pedal.max(0.0);
+        let lateral = self.wheel * grip.min(pivoting.max(now.speed * now.speed / TURNING_RADIUS));
         let forward = match pedal >= 0.0 {
             true => pedal * grip.min(self.car.power / (self.car.mass * now.speed.max(1.0))),
             false => pedal * grip,

@@ -27,6 +27,7 @@ pub struct Player {
     source: BufReader<File>,
     race: Race,
     notes: Notes,
+    lines_logged: usize,
     last_replies: Vec<Packed>,
     block: Block,
     /// Whether the race holds replies with which it has not stepped.
@@ -87,6 +88,7 @@ impl Player {
             last_replies: vec![Packed::default(); race.spec().entrants.len()],
             race,
             notes: Notes::default(),
+            lines_logged: 0,
             block: Block::default(),
             driven: false,
             ended: false,
@@ -190,7 +192,8 @@ impl Player {
             }
             notes::read(Cursor(bytes.section()?), cars, race.tick())
         })?;
-        Some(())
+        self.lines_logged += self.notes.logs.len();
+        (self.lines_logged <= cars * notes::MAX_LOG_LINES).then_some(())
     }
 
     fn play_replies(&mut self) -> Option<()> {

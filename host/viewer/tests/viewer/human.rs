@@ -49,12 +49,16 @@ fn two_keys_and_slow_reactions_are_enough_to_lap_every_car_on_the_road() {
 }
 
 #[test]
-fn with_full_control_the_car_goes_only_on_the_throttle_and_the_brake_reverses_it() {
+fn with_full_control_the_car_goes_only_on_the_throttle_and_the_brake_stops_or_reverses_it() {
     let manual = Hands { manual: true, ..Hands::default() };
     for car in CARS {
         assert!(drive_for(4.0, car, manual).speed < 6.2, "{car}");
         assert!(drive_for(4.0, car, Hands { throttle: 1.0, ..manual }).speed > 12.0, "{car}");
-        assert!(drive_for(4.0, car, Hands { brake: 1.0, ..manual }).forward_speed < -1.0, "{car}");
+        let braked = drive_for(4.0, car, Hands { brake: 1.0, ..manual }).forward_speed;
+        assert!(
+            if car == "cinder" { braked.abs() < 0.2 } else { braked < -1.0 },
+            "{car}: {braked}"
+        );
     }
     assert_eq!(drive_for(1.0, "gt", Hands { throttle: 1.0, gear: 2, ..manual }).gear, 2);
 }

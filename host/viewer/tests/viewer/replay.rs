@@ -78,6 +78,9 @@ fn the_wildest_driver_replays_exactly_in_20_bytes_a_car_tick() {
         let rules = Rules { laps: 4, boost: true, ..Rules::default() };
         let mut random = Random::new(3);
         let (file, outcome) = record(race_of("paddock", car, 1, rules), |race| {
+            if !race.is_driven(0) {
+                return Notes::default();
+            }
             let (reply, mut dither) = (race.controls_mut(0), || random.between(0.0, 0.02));
             for value in [&mut reply.alpha, &mut reply.vc, &mut reply.steer, &mut reply.throttle] {
                 *value += dither();
