@@ -151,3 +151,31 @@ fn a_robot_that_goes_wrong_retires_alone_and_leaves_nothing_behind() {
     assert!(messages(&folder, "oval 5 1 fast -d moody").contains("hello from 4"));
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
 }
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn a_robot_of_another_day_builds_on_a_later_attempt() {
+    let folder = Folder::new();
+    let robot = |body| format!("#include \"../car.h\"\ncon_vec Odd(situation& s) {{ {body} }}");
+    folder.write("early.cpp", robot("con_vec c = {delta_time, collide(1, 1, 0)}; return c;"));
+    let utf16 = robot("return {0, std::abs(s.v)};");
+    folder.write("late.cpp", Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes)));
+    for source in ["early.cpp", "late.cpp"] {
+        assert_eq!(folder.json(&format!("drivers build {source}"))["driver"], "Odd");
+    }
+    folder.write("broken.cpp", robot("return nonsense;") + "\nconst int MAXCARS = 8;");
+    let message = folder.failure("drivers build broken.cpp", 1);
+    assert!(message.contains("broken.cpp:2") && !message.contains("MAXCARS"), "{message}");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn a_robots_object_file_builds() {
+    let folder = garage();
+    let headers = concat!("-I", env!("CARGO_MANIFEST_DIR"), "/../driver-api/rars/include");
+    let mut compiler = std::process::Command::new("c++");
+    compiler.args(["-c", "-fPIC", headers, "old/follower.cpp"]).current_dir(folder.path(""));
+    assert!(compiler.status().unwrap().success());
+    folder.output("drivers build follower.o");
+    assert_eq!(finisher(&folder, "oval 1 1 fast -d follower")["driver"], "Old Follower");
+}

@@ -45,6 +45,9 @@ pub enum Verdict {
 /// A verdict with its detail.
 type Finding = (Verdict, String);
 
+/// A check that needs no first run to compare with.
+type Examination = fn(&Entry, Discipline) -> Finding;
+
 /// A check that can only pass or fail.
 fn judged(outcome: Result<impl Into<String>, String>) -> Finding {
     outcome.map_or_else(|fault| (Verdict::Fail, fault), |seen| (Verdict::Pass, seen.into()))
@@ -107,7 +110,7 @@ fn check_driving(
             unsteady = Some(name);
         }
     }
-    let others: [(_, fn(&Entry, Discipline) -> Finding); 3] = [
+    let others: [(_, Examination); 3] = [
         ("parameters", odd::parameters),
         ("odd_situations", odd::situations),
         (if discipline == Discipline::Dragster { "runs" } else { "laps" }, distance::check),

@@ -60,7 +60,8 @@ fn adapt(
     let objects = [&[compile_adapter(site, &entry, symbols)?], objects].concat();
     link(site, &objects, &Identity::default())?;
     let mut identity = Identity::ask(site).unwrap_or_else(|cause| {
-        site.warn(format!("the robot did not give its name: {cause}"));
+        let remedy = "if it lacks a data file, put that beside the source and build again";
+        site.warn(format!("the robot could not be asked its name: {cause}; {remedy}"));
         Identity::default()
     });
     identity.complete(entry.robot_name());

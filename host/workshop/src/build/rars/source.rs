@@ -28,7 +28,11 @@ pub struct SourceFile {
 
 impl SourceFile {
     fn read(path: &Path, name: &str) -> Result<SourceFile, FileError> {
-        let bytes = file::read_bytes(path, file::MAX_TEXT_BYTES)?;
+        let mut bytes = file::read_bytes(path, file::MAX_TEXT_BYTES)?;
+        // Compilers read no UTF-16. Any other encoding stays, since it decides what a `char` holds.
+        if matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, ..] | [_, 0, ..]) {
+            bytes = text::decode(&bytes).into();
+        }
         let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
         let bytes = bytes.split(|&byte| byte == 0x1a).next().unwrap_or_default().to_vec();
         let scan = Scan::of(&text::decode(&bytes));
