@@ -2,7 +2,7 @@
 
 use super::driveline::Driveline;
 use super::turn::Turn;
-use super::wheel::{Contact, Footing, Wheel};
+use super::wheel::{Contact, Footing, Patch, Wheel};
 use super::{Conditions, EngineCar, GRAVITY, Motion, STEP, STEPS, TICK};
 use race_api::Controls;
 use race_api::math::{Real, hypot, wrap_angle};
@@ -22,8 +22,7 @@ const STICKING: f64 = 0.1;
 /// What is taken as constant through the steps of a tick.
 struct Tick<'a> {
     controls: &'a Controls,
-    friction: f64,
-    rolling_resistance: f64,
+    patches: [Patch; 2],
     power: f64,
     mass: f64,
     /// The change of velocity that 1 N makes in a step, m/s.
@@ -32,8 +31,10 @@ struct Tick<'a> {
     drag: f64,
     /// Gravity's pull along the ground, m/s², in the world's frame.
     pull: [f64; 2],
-    /// Each axle's load before any is transferred, N.
-    load: [f64; 2],
+    /// The change of yaw rate that 1 N to the left at each axle makes in a step, rad/s.
+    turning: [f64; 2],
+    /// The load that 1 N of drive moves to the rear, N.
+    pitch: f64,
     /// How far the front wheels turn in a step, rad.
     steering: f64,
 }
@@ -99,11 +100,11 @@ impl Chassis {
         let tread = [self.wheels[0].tread, self.wheels[1].tread];
         self.driveline.select(&self.car, controls, nose.undo(before)[0], tread);
 
-        let (mut burnt, first_nose) = (0.0, nose);
+        let (mut burnt, first_nose, steering) = (0.0, nose, Turn::slightly(tick.steering));
         for _ in 0..STEPS {
-            steer = steer.nudged(tick.steering);
+            steer = steer.then(steering);
             self.step(motion, nose, steer, &tick);
-            nose = nose.nudged(self.yaw_rate * STEP);
+            nose = nose.then(Turn::slightly(self.yaw_rate * STEP));
             burnt += self.driveline.engine.fuel_burnt();
         }
         motion.yaw = wrap_angle(motion.yaw);
@@ -129,71 +130,85 @@ impl Chassis {
         let rough = f64::from(conditions.off_road);
         let drag = (car.body_drag() * conditions.draft + self.wing_drag)
             * (1.0 + conditions.damage * (1.0 / DOUBLING_DAMAGE));
-        // Turning towards the low side of a banked road presses the car into it.
-        let pressing = self.acceleration[1] * nose.undo(conditions.downhill)[1];
-        let weight = mass * (GRAVITY + pressing.clamp(-GRAVITY, 4.0 * GRAVITY));
-        let (forward, share) = (nose.undo(velocity)[0], car.weight_share());
         let lock = car.body.steer_lock_deg.to_radians();
         let reach = (car.body.steer_rate_deg.to_radians() * TICK).min(0.5);
         Tick {
             controls,
-            friction: conditions.friction,
-            rolling_resistance: conditions.rolling_resistance + ROUGH_ROLLING * rough,
+            patches: self.plant(nose, nose.undo(velocity)[0], mass, controls.brake, conditions),
             power: if conditions.fuel > 0.0 { conditions.power } else { 0.0 },
             mass,
             response,
             drag: (drag * hypot(velocity[0], velocity[1]) * response + ROUGH_DRAG * STEP * rough)
                 .min(1.0),
             pull: conditions.downhill.map(|descent| GRAVITY * descent),
-            load: [0, 1].map(|end| {
-                (weight * share[end] + self.downforce[end] * forward * forward).max(0.0)
-            }),
+            turning: [car.front.distance, -car.rear.distance]
+                .map(|arm| arm * STEP / car.body.yaw_inertia),
+            pitch: car.body.centre_of_gravity_height / car.wheelbase(),
             steering: (controls.steer * lock - self.steer).clamp(-reach, reach) / f64::from(STEPS),
         }
     }
 
-    #[inline]
+    /// Shares out the load of a car that moves at `forward` towards its nose, and sets the tyres down.
+    fn plant(
+        &self,
+        nose: Turn,
+        forward: f64,
+        mass: f64,
+        pedal: f64,
+        road: &Conditions,
+    ) -> [Patch; 2] {
+        // Turning towards the low side of a banked road presses the car into it.
+        let pressing = self.acceleration[1] * nose.undo(road.downhill)[1];
+        let weight = mass * (GRAVITY + pressing.clamp(-GRAVITY, 4.0 * GRAVITY));
+        let share = self.car.weight_share();
+        let load = |end: usize| {
+            (weight * share[end] + self.downforce[end] * forward * forward).at_least(0.0)
+        };
+        let transfer = self.transfer.at_most(load(0)).at_least(-load(1));
+        let footing = |load| Footing {
+            load,
+            friction: road.friction,
+            along: forward,
+            pedal,
+            rolling_resistance: road.rolling_resistance + ROUGH_ROLLING * f64::from(road.off_road),
+        };
+        [
+            self.wheels[0].plant(&footing(load(0) - transfer)),
+            self.wheels[1].plant(&footing(load(1) + transfer)),
+        ]
+    }
+
+    #[inline(always)]
     fn step(&mut self, motion: &mut Motion, nose: Turn, steer: Turn, tick: &Tick) {
         let car = &*self.car;
         let (to_front, to_rear) = (car.front.distance, car.rear.distance);
         let [forward, left] = nose.undo([motion.vx, motion.vy]);
-        let transfer = self.transfer.at_most(tick.load[0]).at_least(-tick.load[1]);
-        let footing = |load: f64, [along, across]: [f64; 2]| {
-            let (friction, rolling_resistance) = (tick.friction, tick.rolling_resistance);
-            Footing {
-                load,
-                friction,
-                along,
-                across,
-                pedal: tick.controls.brake,
-                rolling_resistance,
-            }
-        };
+        let [front_patch, rear_patch] = &tick.patches;
         let front_hub = steer.undo([forward, left + to_front * self.yaw_rate]);
         let rear_hub = [forward, left - to_rear * self.yaw_rate];
         let mut contacts = [
-            self.wheels[0].touch(&footing(tick.load[0] - transfer, front_hub)),
-            self.wheels[1].touch(&footing(tick.load[1] + transfer, rear_hub)),
+            self.wheels[0].touch(front_patch, front_hub),
+            self.wheels[1].touch(rear_patch, rear_hub),
         ];
         // The clutch must feel the brakes, and the brakes have the last word.
         contacts.iter_mut().for_each(Contact::brake);
         let drive = self.driveline.step(car, tick.controls, (forward, tick.power), &mut contacts);
         contacts.iter_mut().for_each(Contact::brake);
 
-        let speeds = [forward, front_hub[1], rear_hub[1], contacts[0].tread, contacts[1].tread];
-        if speeds.iter().all(|speed| speed.abs() < STICKING) && sticks(&contacts, drive, nose, tick)
-        {
+        let slow = |speed: f64| speed.abs() < STICKING;
+        let sliding = [front_hub[1], rear_hub[1], contacts[0].tread, contacts[1].tread];
+        if slow(forward) && sliding.into_iter().all(slow) && sticks(drive, nose, tick) {
             (motion.vx, motion.vy, self.yaw_rate, self.transfer) = (0.0, 0.0, 0.0, 0.0);
             self.wheels.iter_mut().for_each(|wheel| wheel.tread = 0.0);
             return;
         }
 
         let [front, rear] = contacts;
-        let (front, rear) = (steer.apply(self.wheels[0].roll(front)), self.wheels[1].roll(rear));
+        let front = steer.apply(self.wheels[0].roll(front_patch, front));
+        let rear = self.wheels[1].roll(rear_patch, rear);
         let force = [front[0] + rear[0], front[1] + rear[1]];
-        let pitch = car.body.centre_of_gravity_height / (to_front + to_rear);
-        self.transfer += (force[0] * pitch - self.transfer) * (STEP / SPRING_TIME);
-        self.yaw_rate += (to_front * front[1] - to_rear * rear[1]) * (STEP / car.body.yaw_inertia);
+        self.transfer += (force[0] * tick.pitch - self.transfer) * (STEP / SPRING_TIME);
+        self.yaw_rate += front[1] * tick.turning[0] + rear[1] * tick.turning[1];
         let [x, y] = nose.apply(force);
         motion.vx += x * tick.response + (tick.pull[0] * STEP - motion.vx * tick.drag);
         motion.vy += y * tick.response + (tick.pull[1] * STEP - motion.vy * tick.drag);
@@ -227,8 +242,10 @@ impl Chassis {
 
 /// Whether static friction holds a car that has all but stopped against the engine and the slope.
 /// The tyres' dampers alone would let it creep.
-fn sticks(contacts: &[Contact; 2], drive: f64, nose: Turn, tick: &Tick) -> bool {
+#[cold]
+fn sticks(drive: f64, nose: Turn, tick: &Tick) -> bool {
     let [ahead, aside] = nose.undo(tick.pull).map(|pull| pull * tick.mass);
-    let hold: f64 = contacts.iter().map(|contact| contact.hold.min(contact.peak[0])).sum();
-    (drive + ahead).abs() <= hold && aside.abs() <= contacts[0].peak[1] + contacts[1].peak[1]
+    let hold: f64 = tick.patches.iter().map(|patch| patch.hold.min(patch.peak[0])).sum();
+    (drive + ahead).abs() <= hold
+        && aside.abs() <= tick.patches[0].peak[1] + tick.patches[1].peak[1]
 }

@@ -23,17 +23,33 @@ pub(super) struct Wobble {
     pub since: f64,
 }
 
+/// The gear in mesh and what is asked of the engine and the clutch.
+#[derive(Clone, Copy, Debug, Default)]
+struct Setting {
+    ratio: f64,
+    /// The most torque that the clutch passes, N m.
+    capacity: f64,
+    /// The throttle that the pedal asks for.
+    throttle: f64,
+    /// Above this engine speed the assists have nothing to do, and the setting holds as it is. It is
+    /// infinite while the car stands, pulls away or shifts.
+    holds_above_rpm: f64,
+}
+
 /// The engine and everything between it and the wheels.
 #[derive(Clone, Debug)]
 pub(super) struct Driveline {
     pub engine: Engine,
     pub lever: Lever,
     pub wobble: Wobble,
+    setting: Setting,
     shift_points: ShiftPoints,
     /// The force at each tread for 1 N m out of the gearbox, 1/m. The differential between the axles
     /// is open, so it is also what each tread's speed adds to the speed of the gearbox's output.
     leverage: [f64; 2],
     gentle_torque: f64,
+    /// Above this the automatic clutch is closed, and cannot drag the engine to idle in one step.
+    closed_rpm: f64,
     launching: bool,
     /// The steps left in which the automatic clutch may match the engine's speed to a new gear.
     matching: u32,
@@ -43,10 +59,13 @@ pub(super) struct Driveline {
 impl Driveline {
     pub fn new(car: &EngineCar, seed: u64) -> Driveline {
         let drive = |end: usize| car.drive_share()[end] * car.gearbox.final_drive;
+        let engine = Engine::new(&car.engine, STEP);
         Driveline {
-            engine: Engine::new(&car.engine, STEP),
+            closed_rpm: engine.closed_rpm() + engine.response() * car.gearbox.clutch_torque,
+            engine,
             lever: Lever::default(),
             wobble: Wobble::default(),
+            setting: Setting::default(),
             shift_points: ShiftPoints::new(car),
             leverage: [0, 1].map(|end| drive(end) / car.axles()[end].wheel_radius),
             gentle_torque: SLIPPING_FLOOR * car.engine.peak_torque().value,
@@ -74,6 +93,7 @@ impl Driveline {
     /// Once a tick, begins a shift if one is wanted and the last is over.
     pub fn select(&mut self, car: &EngineCar, controls: &Controls, road: f64, tread: [f64; 2]) {
         self.wobble.since += super::TICK;
+        self.setting.holds_above_rpm = f64::INFINITY;
         if self.lever.is_shifting() || self.matching > 0 {
             return;
         }
@@ -97,7 +117,7 @@ impl Driveline {
 
     /// Takes a step, driving the wheels, and gives the force that it put on their treads, N. `road` is
     /// the car's speed the way that it points, and `power` the factor on the engine's torque.
-    #[inline]
+    #[inline(always)]
     pub fn step(
         &mut self,
         car: &EngineCar,
@@ -105,23 +125,50 @@ impl Driveline {
         (road, power): (f64, f64),
         contacts: &mut [Contact; 2],
     ) -> f64 {
-        let (engaged, shift_closed) = self.lever.step();
-        let (gear, standing) = (car.gearbox.gear(engaged), road.abs() < STANDING);
-        let assisted = controls.auto_clutch != 0;
+        let output_rpm = self.output_rpm([contacts[0].tread, contacts[1].tread]);
+        let demand = Demand {
+            throttle: self.setting.throttle,
+            starter: controls.starter != 0,
+            speeding: controls.pit_limiter != 0 && road.abs() > car.engine.speed_limit,
+            power,
+        };
+        let settled = self.engine.rpm() > self.setting.holds_above_rpm;
+        if settled {
+            self.engine.burn(demand);
+        } else {
+            self.work_controls(car, controls, demand, [road, output_rpm]);
+        }
+        let Setting { ratio, capacity, .. } = self.setting;
+        let (torque, locked) = self.couple(ratio, output_rpm, capacity, contacts);
+        self.engine.turn(torque);
+        if !settled && locked {
+            self.launching &= road.abs() < STANDING;
+            self.matching *= u32::from(self.lever.is_shifting());
+        }
+        torque * ratio * (self.leverage[0] + self.leverage[1])
+    }
+
+    /// Moves the lever, fires the engine and works the clutch for a step, and so renews the setting.
+    #[inline(never)]
+    fn work_controls(
+        &mut self,
+        car: &EngineCar,
+        controls: &Controls,
+        demand: Demand,
+        [road, output_rpm]: [f64; 2],
+    ) {
+        let standing = road.abs() < STANDING;
         self.launching = self.lever.gear.abs() == 1 && (self.launching || standing);
+        let busy = standing || self.launching || self.matching > 0 || self.lever.is_shifting();
+        let (engaged, shift_closed) = self.lever.step();
+        let (gear, assisted) = (car.gearbox.gear(engaged), controls.auto_clutch != 0);
         let pedal = match assisted && self.launching && engaged == 1 {
             true => self.engine.launch_pedal(controls.throttle),
             false => controls.throttle,
         };
-        let asked = gear.throttle(pedal);
-        let output_rpm = self.output_rpm([contacts[0].tread, contacts[1].tread]);
+        let throttle = gear.throttle(pedal);
         let matched = self.matching_throttle(car, assisted, output_rpm);
-        self.engine.burn(Demand {
-            throttle: matched.unwrap_or(asked),
-            starter: controls.starter != 0,
-            speeding: controls.pit_limiter != 0 && road.abs() > car.engine.speed_limit,
-            power,
-        });
+        self.engine.burn(Demand { throttle: matched.unwrap_or(throttle), ..demand });
 
         let closed = shift_closed.at_most(1.0 - controls.clutch);
         let capacity = if engaged == 0 || (assisted && standing && pedal == 0.0) {
@@ -129,17 +176,13 @@ impl Driveline {
         } else if assisted {
             // An engine that is still catching up could only brake the wheels.
             let catching_up = matched.is_some_and(|throttle| throttle > 0.0);
-            self.assisted_capacity(car, closed, pedal, if catching_up { 0.0 } else { asked })
+            self.assisted_capacity(car, closed, pedal, if catching_up { 0.0 } else { throttle })
         } else {
             car.gearbox.clutch_capacity(closed)
         };
-        let (torque, locked) = self.couple(gear.ratio, output_rpm, capacity, contacts);
-        self.engine.turn(torque);
-        if locked {
-            self.launching &= standing;
-            self.matching *= u32::from(self.lever.is_shifting());
-        }
-        torque * gear.ratio * (self.leverage[0] + self.leverage[1])
+        let settled = !busy && self.engine.rpm() > self.closed_rpm;
+        let holds_above_rpm = if settled { self.closed_rpm } else { f64::INFINITY };
+        self.setting = Setting { ratio: gear.ratio, capacity, throttle, holds_above_rpm };
     }
 
     /// During and just after a shift, the automatic clutch takes over the throttle to bring the engine
@@ -186,7 +229,7 @@ impl Driveline {
 
     /// Lets the clutch bring the engine and the wheels to one speed, as far as `capacity` allows. Gives
     /// the torque that it took from the engine, and whether that sufficed.
-    #[inline]
+    #[inline(always)]
     fn couple(
         &self,
         ratio: f64,
@@ -194,7 +237,7 @@ impl Driveline {
         capacity: f64,
         contacts: &mut [Contact; 2],
     ) -> (f64, bool) {
-        let leverage = self.leverage.map(|leverage| leverage * ratio);
+        let leverage = [self.leverage[0] * ratio, self.leverage[1] * ratio];
         let give = |end: usize| leverage[end] * leverage[end] * contacts[end].response;
         let response = self.engine.response() + (give(0) + give(1)) * (1.0 / RPM);
         let needed = (self.engine.free_rpm() - ratio * output_rpm) / response;

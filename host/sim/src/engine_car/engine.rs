@@ -101,7 +101,7 @@ impl Engine {
     }
 
     /// Works out this step's torque, N m.
-    #[inline]
+    #[inline(always)]
     pub fn burn(&mut self, demand: Demand) -> f64 {
         let spec = &*self.spec;
         let cut = self.rev_limiter.cuts(self.rpm > spec.max_rpm)
@@ -167,6 +167,12 @@ impl Engine {
             false => (idle + launch * (self.launch_rpm - idle), BITE_RANGE),
         };
         if self.rpm >= bite + range { 1.0 } else { ((self.rpm - bite) / range).at_least(0.0) }
+    }
+
+    /// The speed from which the automatic clutch is closed, once the car has pulled away.
+    pub(super) fn closed_rpm(&self) -> f64 {
+        let spec = &self.spec;
+        if spec.has_static_autoclutch() { spec.autoclutch_rpm } else { spec.idle_rpm + BITE_RANGE }
     }
 
     /// The pedal that counts while the car pulls away in first: launch control floors it.

@@ -12,6 +12,7 @@ mod engine;
 mod engine_spec;
 mod gearbox;
 mod instruments;
+mod slip_curve;
 mod spec;
 mod turn;
 mod wheel;

@@ -15,13 +15,18 @@ impl Turn {
         Turn { sin, cos }
     }
 
-    /// This turn and a further `angle`, which is as small as one step's.
+    /// The turn by an angle as small as one step's.
     #[inline]
-    pub fn nudged(self, angle: f64) -> Turn {
+    pub fn slightly(angle: f64) -> Turn {
         let square = angle * angle;
-        let nudge =
-            [1.0 - square * (0.5 - square * (1.0 / 24.0)), angle * (1.0 - square * (1.0 / 6.0))];
-        let [cos, sin] = self.apply(nudge);
+        let cos = 1.0 - square * (0.5 - square * (1.0 / 24.0));
+        Turn { sin: angle * (1.0 - square * (1.0 / 6.0)), cos }
+    }
+
+    /// This turn and then another.
+    #[inline]
+    pub fn then(self, other: Turn) -> Turn {
+        let [cos, sin] = self.apply([other.cos, other.sin]);
         Turn { sin, cos }
     }
 

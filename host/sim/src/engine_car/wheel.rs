@@ -4,47 +4,13 @@
 //! as strong as the tyre's curve says at the step's start, and the wheel's spin is solved against
 //! that damper implicitly. A damper only ever takes energy away.
 
-use super::{Axle, EngineCar, Grip, STEP};
-use race_api::math::{Real, atan, hypot, sin};
+use super::slip_curve::SlipCurve;
+use super::{EngineCar, Grip, STEP};
+use race_api::math::Real;
 use std::sync::Arc;
 
 /// Slip is measured against at least this rolling speed, m/s.
 const CRAWL: f64 = 1.0;
-/// The intervals in a tyre's table.
-const INTERVALS: usize = 96;
-/// The slip that falls in the middle of the table.
-const MIDDLE_SLIP: f64 = 4.0;
-
-/// Pacejka's curve for slip in any direction. Slip is scaled so that the curve starts with a slope
-/// of 1, and force so that it peaks at 1.
-#[derive(Debug)]
-struct SlipCurve {
-    /// Force / `place` at even steps of `place` = slip / (slip + `MIDDLE_SLIP`), which covers every
-    /// slip, and is smooth at both ends.
-    table: [f64; INTERVALS + 2],
-}
-
-impl SlipCurve {
-    fn new(axle: &Axle) -> SlipCurve {
-        let table = std::array::from_fn(|index| {
-            let place = (index as f64 / INTERVALS as f64).clamp(1e-9, 1.0 - 1e-9);
-            let slip = MIDDLE_SLIP * place / (1.0 - place) / axle.shape;
-            sin(axle.shape * atan(slip - axle.curvature * (slip - atan(slip)))) / place
-        });
-        SlipCurve { table }
-    }
-
-    /// Force over slip.
-    #[inline]
-    fn secant(&self, slip: f64) -> f64 {
-        let scale = 1.0 / (slip + MIDDLE_SLIP);
-        let place = slip * scale * INTERVALS as f64;
-        let index = (place as u32).min(INTERVALS as u32);
-        let (low, high) = (self.table[index as usize], self.table[index as usize + 1]);
-        (low + (high - low) * (place - f64::from(index))) * scale
-    }
-}
-
 /// A tyre in one direction.
 #[derive(Clone, Debug)]
 struct Direction {
@@ -73,7 +39,7 @@ impl Direction {
     }
 }
 
-/// How an axle meets the road in a step.
+/// How an axle meets the road in a tick.
 pub(super) struct Footing {
     /// The load on it, N.
     pub load: f64,
@@ -81,8 +47,6 @@ pub(super) struct Footing {
     pub friction: f64,
     /// The speed of its hub the way that it points, m/s.
     pub along: f64,
-    /// The speed of its hub to its left, m/s.
-    pub across: f64,
     /// The brake pedal.
     pub pedal: f64,
     /// The road's rolling resistance, as a share of the load.
@@ -124,38 +88,46 @@ impl Wheel {
         }
     }
 
-    /// Begins a step.
-    #[inline(always)]
-    pub fn touch(&self, footing: &Footing) -> Contact {
-        let Footing { load, friction, along, across, .. } = *footing;
+    /// Begins a tick.
+    #[inline]
+    pub fn plant(&self, footing: &Footing) -> Patch {
+        let Footing { load, friction, along, pedal, rolling_resistance } = *footing;
         let per_speed = 1.0 / along.abs().at_least(CRAWL);
         let sharpness = [self.lengthways.sharpness, self.sideways.sharpness].map(|s| s * per_speed);
-        let slip = hypot((self.tread - along) * sharpness[0], across * sharpness[1]);
-        let secant = self.curve.secant(slip);
         let peak = [self.lengthways.peak(load, friction), self.sideways.peak(load, friction)];
-        let [damping, side_damping] =
-            [0, 1].map(|way| (peak[way] * sharpness[way] * secant).at_most(self.firmest));
-        let side_share = across * sharpness[1] * secant;
+        Patch {
+            peak,
+            hold: pedal * self.brake_force + (self.rolling_resistance + rolling_resistance) * load,
+            sharpness,
+            damping: [peak[0] * sharpness[0], peak[1] * sharpness[1]],
+        }
+    }
+
+    /// Begins a step, given the speed of the hub, m/s: the way that it points, and to its left.
+    #[inline(always)]
+    pub fn touch(&self, patch: &Patch, [along, across]: [f64; 2]) -> Contact {
+        let slip = [(self.tread - along) * patch.sharpness[0], across * patch.sharpness[1]];
+        let secant = self.curve.secant(slip[0] * slip[0] + slip[1] * slip[1]);
+        let damping = (patch.damping[0] * secant).at_most(self.firmest);
         let softening = 1.0 / (1.0 + self.response * damping);
-        let rolling_resistance = self.rolling_resistance + footing.rolling_resistance;
         Contact {
             tread: along + (self.tread - along) * softening,
             response: self.response * softening,
+            hold: patch.hold,
+            held: 0.0,
             along,
             damping,
-            side_force: -side_damping * across,
-            peak,
-            spare: (1.0 - side_share * side_share).at_least(0.0),
-            hold: footing.pedal * self.brake_force + rolling_resistance * load,
-            held: 0.0,
+            side_force: -across * (patch.damping[1] * secant).at_most(self.firmest),
+            side_share: slip[1] * secant,
         }
     }
 
     /// Ends the step, and gives the force on the car, N: the way that the wheel points, and to its left.
-    #[inline]
-    pub fn roll(&mut self, mut contact: Contact) -> [f64; 2] {
+    #[inline(always)]
+    pub fn roll(&mut self, patch: &Patch, mut contact: Contact) -> [f64; 2] {
         let mut force = contact.damping * (contact.tread - contact.along);
-        let most_squared = contact.peak[0] * contact.peak[0] * contact.spare;
+        let spare = (1.0 - contact.side_share * contact.side_share).at_least(0.0);
+        let most_squared = patch.peak[0] * patch.peak[0] * spare;
         if force * force > most_squared {
             // Slip grew so fast that the damper passed the tyre's grip. The excess spins the wheel.
             let most = most_squared.sqrt().copysign(force);
@@ -169,22 +141,31 @@ impl Wheel {
     }
 }
 
+/// What a wheel's load and speed make of it, which changes slowly enough to hold for a tick.
+pub(super) struct Patch {
+    /// The tyre's greatest force, N. This and the other pairs are lengthways and sideways.
+    pub peak: [f64; 2],
+    /// The most force that the brake and rolling resistance put up, N.
+    pub hold: f64,
+    /// Scaled slip for each m/s of sliding.
+    sharpness: [f64; 2],
+    /// Force for each m/s of sliding, while there is little, N/(m/s).
+    damping: [f64; 2],
+}
+
 /// A wheel in the course of a step.
 pub(super) struct Contact {
     /// The speed that the tread will have, given the forces so far, m/s.
     pub tread: f64,
     /// What a further 1 N adds to that.
     pub response: f64,
-    /// The tyre's greatest force, N, lengthways and sideways.
-    pub peak: [f64; 2],
-    /// The most force that the brake and rolling resistance put up, N.
-    pub hold: f64,
+    hold: f64,
     held: f64,
     along: f64,
     damping: f64,
     side_force: f64,
-    /// The square of the share of lengthways grip that cornering leaves.
-    spare: f64,
+    /// The share of its sideways grip that is in use.
+    side_share: f64,
 }
 
 impl Contact {

@@ -1,0 +1,46 @@
+//! Pacejka's curve for slip in any direction, as a table that takes no root or division to read.
+
+use super::Axle;
+use race_api::math::{Real, atan, sin};
+
+/// The table is indexed by the leading bits of 1 + slip², so its pieces widen as the curve flattens.
+/// Dropping this many bits leaves eight pieces to each doubling, and an error of under 0.2%.
+const DROPPED_BITS: u32 = 49;
+const PIECES: usize = 256;
+
+/// Slip is scaled so that the curve starts with a slope of 1, and force so that it peaks at 1.
+#[derive(Debug)]
+pub(super) struct SlipCurve {
+    /// Force over slip as straight lines in 1 + slip²: the value at 0, and the slope.
+    lines: [[f64; 2]; PIECES],
+}
+
+/// The value of 1 + slip² at which a piece begins.
+const fn start_of(piece: usize) -> f64 {
+    f64::from_bits(1.0_f64.to_bits() + ((piece as u64) << DROPPED_BITS))
+}
+
+impl SlipCurve {
+    pub fn new(axle: &Axle) -> SlipCurve {
+        let secants: [f64; PIECES + 1] = std::array::from_fn(|piece| {
+            let slip = (start_of(piece) - 1.0).sqrt().max(1e-9);
+            let soft = slip / axle.shape;
+            sin(axle.shape * atan(soft - axle.curvature * (soft - atan(soft)))) / slip
+        });
+        let line = |piece: usize| {
+            let slope =
+                (secants[piece + 1] - secants[piece]) / (start_of(piece + 1) - start_of(piece));
+            [secants[piece] - slope * start_of(piece), slope]
+        };
+        SlipCurve { lines: std::array::from_fn(line) }
+    }
+
+    /// Force over slip.
+    #[inline(always)]
+    pub fn secant(&self, slip_squared: f64) -> f64 {
+        let place = (1.0 + slip_squared).at_most(const { start_of(PIECES).next_down() });
+        let piece = place.to_bits().wrapping_sub(1.0_f64.to_bits()) >> DROPPED_BITS;
+        let [base, slope] = self.lines[piece as usize % PIECES];
+        base + slope * place
+    }
+}
