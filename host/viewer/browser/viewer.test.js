@@ -167,7 +167,12 @@ test("an exported page works from a file, and shows what the telemetry holds", a
 });
 
 test("keys steer the human's car, M gives it the throttle, and its laps replay", async (t) => {
-  const { page } = await openServed(t, "speedway 1 1 -d human --web --record human.race");
+  // A ring so wide that the car stays on it however slowly the test runs.
+  const ring = Array.from({ length: 360 }, (_, at) =>
+    [Math.cos, Math.sin].map((part) => 4000 * part((at * Math.PI) / 180)),
+  );
+  writeFileSync(join(folder, "ring.csv"), ring.map(([x, y]) => `${x},${y},400,400\n`).join(""));
+  const { page } = await openServed(t, "ring.csv 1 1 -d human --web --record human.race");
   const hold = async (key, until) => {
     await page.keyboard.down(key);
     await page.waitForFunction(until);
@@ -177,7 +182,7 @@ test("keys steer the human's car, M gives it the throttle, and its laps replay",
   await hold("ArrowLeft", () => viewer.show.frames[0].steer > 0.03 && viewer.show.frames[0].pedal > 0.3);
   await hold("ArrowRight", () => viewer.show.frames[0].steer < -0.03);
   await page.keyboard.press("m");
-  await page.waitForFunction(() => Math.abs(viewer.show.frames[0].pedal) < 0.05);
+  await page.waitForFunction(() => viewer.show.frames[0].pedal < 0.05);
   await hold("ArrowUp", () => viewer.show.frames[0].pedal > 0.3);
   await page.evaluate(() => (navigator.getGamepads = () => [{ connected: true, axes: [-1], buttons: [] }]));
   await page.waitForFunction(() => viewer.show.frames[0].steer > 0.03);

@@ -70,8 +70,12 @@ export class Circuit {
     const last = track.segments.findLast((segment) => segment.route === 0) ?? track.segments[0];
     paintRoad(this.picture, "road", [sectionOf(last, last.length - 1), sectionOf(track.segments[0], 1)]);
     this.line = sectionAt(track, 0);
-    /** That of the road at the line, m. */
-    this.width = this.line.left + this.line.right;
+    const area = track.segments.reduce(
+      (sum, { left, right, length, route }) => sum + (route ? 0 : length * (left.width[0] + right.width[0])),
+      0,
+    );
+    /** That of the road on average, m. */
+    this.width = area / track.length;
     paintLine(this.picture, this.line);
     if (track.pits) paintPits(this.picture, track, track.pits, cars[0].width, cars.length);
     track.obstacles.forEach((corners) => paintObstacle(this.picture, corners));

@@ -5,6 +5,8 @@ import { clamp } from "./geometry.js";
 /** @import { Film } from "./film.js" */
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64];
+/** A person who drives is never shown a picture older than this, s. */
+const MOST_LAG = 0.2;
 
 export class Playback {
   /** Between two ticks while it plays. */
@@ -14,6 +16,8 @@ export class Playback {
   speed = 1;
   /** Where it has been told to go, if that tick has yet to be run. */
   awaited = 0;
+  /** Whether the user has moved it since it last kept closely to the latest tick. */
+  wasMoved = false;
 
   /** @param {Film} film */
   constructor(film) {
@@ -40,12 +44,14 @@ export class Playback {
    */
   advance(seconds, closely) {
     const { film } = this;
+    if (closely) this.wasMoved = false;
     if (this.awaited > 0) {
       this.tick = Math.min(this.awaited, film.last);
       if (this.tick === this.awaited || film.outcome) this.awaited = 0;
     } else if (this.playing) {
       const hurry = closely ? clamp(1 + 0.25 * (film.last - 1 - this.tick), 0.5, 4) : 1;
-      const next = Math.min(film.last, this.tick + seconds * this.rate * hurry);
+      const earliest = closely ? film.last - 2 - MOST_LAG * this.rate : 0;
+      const next = clamp(this.tick + seconds * this.rate * hurry, earliest, film.last);
       film.frames.peek(film.chunkOf(Math.min(film.last, next + this.rate / 4)));
       if (film.framesAt(next)) this.tick = next;
     }
@@ -55,6 +61,7 @@ export class Playback {
   seek(tick) {
     this.tick = clamp(Math.round(tick), 0, this.film.last);
     this.awaited = 0;
+    this.wasMoved = true;
   }
 
   toggle() {

@@ -35,9 +35,9 @@ export class Show {
     this.playback = new Playback(film);
   }
 
-  /** Whether the person's car is theirs to drive now. */
+  /** Whether the person's car is theirs to drive now: they are not looking back at the race. */
   get isDriving() {
-    return this.human !== null && this.playback.isLive;
+    return this.human !== null && !this.film.outcome && (this.playback.isLive || !this.playback.wasMoved);
   }
 
   /** The cars' indices from first to last. */

@@ -25,7 +25,8 @@ impl Browser {
     /// Starts the server, prints its address, and opens that where there is a desktop.
     pub fn open() -> Result<Browser> {
         let viewer = Viewer::start().context("the viewer cannot be served on 127.0.0.1")?;
-        output::note(format_args!("The viewer is at {}", viewer.address()));
+        // In one piece, for scripts that read it.
+        output::note(format!("The viewer is at {}", viewer.address()));
         let setting = |name| env::var_os(name).filter(|value| !value.is_empty());
         if setting("DISPLAY").or_else(|| setting("WAYLAND_DISPLAY")).is_some() {
             let mut opener = Command::new("xdg-open");
