@@ -24,6 +24,7 @@
 //! ```
 
 mod argument;
+mod batch;
 mod catalogue;
 mod data;
 mod drivers;
@@ -38,6 +39,7 @@ mod options;
 mod package;
 mod paddock;
 mod probe;
+mod scratch;
 mod store;
 mod worker;
 

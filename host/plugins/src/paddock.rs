@@ -4,13 +4,13 @@
 //! its driver spoilt first. So every unfinished race starts again: the suspect's alone, with a worker
 //! for each car, and the others in two smaller batches. A result thus never rests on a failed batch.
 
-use crate::lineup::{Lineup, Post};
-use crate::linux::MAX_INSTANCES;
-use crate::worker::{Crew, Phase};
-use crate::{Drivers, Entry, Error, Failure, Occupant, Report};
+use crate::batch::run_together;
+use crate::{Drivers, Entry, Error, Report};
+use race_api::abi::SHARES_LIBRARY;
 use race_sim::{Outcome, Race, RaceSpec};
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
+
+/// The most memory that a batch takes for copies of libraries, bytes.
+const MAX_COPIED_BYTES: usize = 128 << 20;
 
 /// A race that is ready to start, with its drivers.
 #[derive(Clone, Debug)]
@@ -25,6 +25,19 @@ impl Heat {
     /// The heat of a specification.
     pub fn new(spec: RaceSpec, entries: Vec<Entry>) -> Result<Heat, Error> {
         Ok(Heat { race: Race::new(spec).map_err(|error| Error::Race(error.0))?, entries })
+    }
+
+    /// The size of the libraries that workers must copy for it.
+    fn copied_bytes(&self) -> usize {
+        let cars = self.entries.iter().cycle().take(self.race.spec().entrants.len());
+        let copied = cars.filter(|entry| entry.is_confined() && !entry.info().has(SHARES_LIBRARY));
+        copied.map(|entry| entry.bytes().len()).sum()
+    }
+
+    /// m.
+    fn distance(&self) -> u64 {
+        let RaceSpec { track, rules, .. } = self.race.spec();
+        track.length as u64 * u64::from(rules.laps)
     }
 }
 
@@ -89,22 +102,15 @@ impl Default for Paddock {
 }
 
 /// The caller's side of a run.
-struct Stewards<'a, O> {
-    heats: &'a [Heat],
-    observe: &'a mut dyn FnMut(usize, &Race) -> O,
-    done: &'a mut dyn FnMut(usize, Result<Finish<O>, Error>),
-}
-
-/// Why a batch was given up.
-struct Upset {
-    suspect: Option<usize>,
-    /// Whether the cause may be that too many instances shared one budget.
-    crowded: bool,
-    unfinished: Vec<usize>,
+pub(crate) struct Stewards<'a, O> {
+    pub heats: &'a [Heat],
+    pub observe: &'a mut dyn FnMut(usize, &Race) -> O,
+    pub done: &'a mut dyn FnMut(usize, Result<Finish<O>, Error>),
 }
 
 impl Paddock {
-    /// The most heats in a batch, and so a good number to pass at a time.
+    /// The most heats in a batch, and so a good number to pass at a time. Fewer would switch between
+    /// processes more often, and more would not fit in the cache.
     pub const WIDTH: usize = 128;
 
     /// Runs the heats, and returns their results in order.
@@ -125,13 +131,21 @@ impl Paddock {
     ) {
         let mut stewards = Stewards { heats, observe: &mut observe, done: &mut done };
         let has_worker = |index: &usize| heats[*index].entries.iter().any(Entry::is_confined);
-        let (batched, local): (Vec<_>, Vec<_>) = (0..heats.len()).partition(has_worker);
+        let (mut batched, local): (Vec<_>, Vec<_>) = (0..heats.len()).partition(has_worker);
         local.into_iter().for_each(|index| _ = stewards.run_alone(index));
+        // A batch lasts as long as its longest race, so like goes with like.
+        batched.sort_by_key(|&index| heats[index].distance());
         let mut waiting = vec![batched];
         while let Some(mut batch) = waiting.pop() {
-            let rest = batch.split_off(batch.len().min(self.width));
+            let mut copied = 0;
+            let has_room = |&&index: &&usize| {
+                copied += heats[index].copied_bytes();
+                copied <= MAX_COPIED_BYTES
+            };
+            let fitting = batch.iter().take(self.width).take_while(has_room).count();
+            let rest = batch.split_off(fitting.max(1).min(batch.len()));
             waiting.extend((!rest.is_empty()).then_some(rest));
-            let Err(mut upset) = stewards.run_together(&batch) else { continue };
+            let Err(mut upset) = run_together(&mut stewards, &batch) else { continue };
             if let Some(suspect) = upset.suspect {
                 upset.unfinished.retain(|index| *index != suspect);
                 if stewards.run_alone(suspect) && upset.crowded {
@@ -161,179 +175,11 @@ impl<O: Observer> Stewards<'_, O> {
         (self.done)(index, report.map(|report| Finish { race, report, observer }));
         survived
     }
-
-    fn run_together(&mut self, indices: &[usize]) -> Result<(), Upset> {
-        let mut batch = Batch::new(self.heats, indices);
-        if let Err(error) = batch.hire() {
-            indices.iter().for_each(|&index| (self.done)(index, Err(error.clone())));
-            return Ok(());
-        }
-        for &index in indices {
-            batch.start(index, self)?;
-        }
-        while !batch.running.is_empty() {
-            batch.tick()?;
-            while let Some(place) = batch.running.iter().position(|runner| runner.race.is_over()) {
-                batch.finish(place, self)?;
-            }
-        }
-        Ok(())
-    }
 }
 
 #[inline]
-fn step(race: &mut Race, observer: &mut impl Observer) {
+pub(crate) fn step(race: &mut Race, observer: &mut impl Observer) {
     observer.before_step(race);
     race.step();
     observer.after_step(race);
-}
-
-struct Batch<O> {
-    running: Vec<Runner<O>>,
-    /// One for each worker of the crew.
-    teams: Vec<Team>,
-    /// The posts of each heat that has yet to start, last first.
-    posts: Vec<Vec<Post>>,
-    unfinished: Vec<usize>,
-    crew: Crew,
-}
-
-struct Runner<O> {
-    index: usize,
-    race: Race,
-    lineup: Lineup,
-    observer: O,
-}
-
-/// The cars that share a worker.
-struct Team {
-    entry: Entry,
-    own_folders: bool,
-    /// The heat of each instance.
-    heats: Vec<usize>,
-}
-
-impl Team {
-    fn takes(&self, entry: &Entry) -> bool {
-        Arc::ptr_eq(&self.entry.package, &entry.package)
-            && self.entry.data_folder() == entry.data_folder()
-            && self.heats.len() < MAX_INSTANCES
-    }
-}
-
-impl<O: Observer> Batch<O> {
-    fn new(heats: &[Heat], indices: &[usize]) -> Batch<O> {
-        let mut teams: Vec<Team> = Vec::new();
-        let mut post = |entry: &Entry, index| {
-            let worker = teams.iter().position(|team| team.takes(entry)).unwrap_or_else(|| {
-                let own_folders =
-                    entry.data.is_some() || entry.package.uses_working_folder.load(Relaxed);
-                teams.push(Team { entry: entry.clone(), own_folders, heats: Vec::new() });
-                teams.len() - 1
-            });
-            let team = &mut teams[worker];
-            team.heats.push(index);
-            Post { worker, instance: team.heats.len() - 1, own_folder: team.own_folders }
-        };
-        let mut posts_of = |&index: &usize| {
-            let occupants = Occupant::cycled(&heats[index].entries, &heats[index].race);
-            occupants
-                .iter()
-                .filter_map(Occupant::confined)
-                .map(|entry| post(entry, index))
-                .collect()
-        };
-        let mut posts: Vec<_> = indices.iter().map(&mut posts_of).collect();
-        posts.reverse();
-        Batch {
-            running: Vec::new(),
-            teams,
-            posts,
-            unfinished: indices.into(),
-            crew: Crew::default(),
-        }
-    }
-
-    fn hire(&mut self) -> Result<(), Error> {
-        for Team { entry, heats, .. } in &self.teams {
-            self.crew.hire(&entry.package, entry.data.as_deref(), heats.len())?;
-        }
-        self.crew.wait_until_ready()
-    }
-
-    /// Seats the next heat and runs its first tick, which has a budget of its own.
-    fn start(&mut self, index: usize, stewards: &mut Stewards<O>) -> Result<(), Upset> {
-        let Heat { race, entries } = &stewards.heats[index];
-        let (mut race, posts) = (race.clone(), self.posts.pop().unwrap_or_default());
-        let (mut observer, occupants) =
-            ((stewards.observe)(index, &race), Occupant::cycled(entries, &race));
-        match Lineup::seat(&mut race, occupants, posts, &mut self.crew, false) {
-            Ok(mut lineup) => {
-                if !race.is_over() {
-                    lineup.drive(&mut race, &mut self.crew);
-                    step(&mut race, &mut observer);
-                }
-                self.running.push(Runner { index, race, lineup, observer });
-                self.check_workers()?;
-                match self.running.last().is_some_and(|runner| runner.race.is_over()) {
-                    true => self.finish(self.running.len() - 1, stewards),
-                    false => Ok(()),
-                }
-            }
-            Err(error) => {
-                self.check_workers()?;
-                self.check_folders()?;
-                self.unfinished.retain(|other| *other != index);
-                (stewards.done)(index, Err(error));
-                Ok(())
-            }
-        }
-    }
-
-    fn tick(&mut self) -> Result<(), Upset> {
-        let Batch { running, crew, .. } = self;
-        running.iter_mut().for_each(|runner| runner.lineup.queue_calls(&runner.race, crew));
-        crew.send(Phase::Racing);
-        running.iter_mut().for_each(|runner| runner.lineup.drive_here(&mut runner.race));
-        crew.wait();
-        self.check_workers()?;
-        for Runner { race, lineup, observer, .. } in &mut self.running {
-            lineup.collect(race, &mut self.crew);
-            step(race, observer);
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self, place: usize, stewards: &mut Stewards<O>) -> Result<(), Upset> {
-        let Runner { index, mut race, mut lineup, observer } = self.running.remove(place);
-        let dismissal = lineup.dismiss(&mut race, &mut self.crew);
-        self.check_workers()?;
-        self.check_folders()?;
-        self.unfinished.retain(|other| *other != index);
-        (stewards.done)(index, Ok(Finish { race, report: dismissal.settle(), observer }));
-        Ok(())
-    }
-
-    fn check_workers(&mut self) -> Result<(), Upset> {
-        let Some(lost) = self.crew.first_loss() else { return Ok(()) };
-        let (worker, unfinished) = (&self.crew[lost], std::mem::take(&mut self.unfinished));
-        // A worker can lie, so one heat is taken out whatever it says: each upset shrinks the batch.
-        let named =
-            self.teams[lost].heats.get(worker.suspect()).filter(|heat| unfinished.contains(heat));
-        let suspect = named.or(unfinished.first()).copied();
-        let crowded = worker.loss().is_some_and(|fault| fault.failure != Failure::Crashed);
-        Err(Upset { suspect, crowded, unfinished })
-    }
-
-    /// Gives up the batch if cars may have met in the working folder that they share.
-    fn check_folders(&mut self) -> Result<(), Upset> {
-        for (worker, team) in self.teams.iter().enumerate() {
-            if !team.own_folders && self.crew[worker].has_used_common_folder() {
-                team.entry.package.uses_working_folder.store(true, Relaxed);
-                let unfinished = std::mem::take(&mut self.unfinished);
-                return Err(Upset { suspect: None, crowded: false, unfinished });
-            }
-        }
-        Ok(())
-    }
 }

@@ -1,10 +1,10 @@
 //! Single calls to a driver, outside any race: for checks, and for the dragster.
 
-use crate::data::Scratch;
 use crate::native::{
-    Answer, Brief, Call, Course, Garage, Job, Plain, pack_cockpit, pack_grown, unpack,
+    Answer, Brief, Call, Course, Garage, Job, Plain, grown_cockpit, pack_grown, unpack,
 };
 use crate::notes::Journal;
+use crate::scratch::Scratch;
 use crate::worker::{Crew, Order, Phase};
 use crate::{Entry, Error, Failure, Fault, Notes, Origin};
 use race_api::{Cockpit, Controls, DragsterControls, DragsterSituation, Rival};
@@ -84,8 +84,7 @@ impl Probe {
         cockpit: &Cockpit,
         field: &[Rival],
     ) -> Result<Controls, Fault> {
-        let mut call = Call::default();
-        pack_cockpit(&mut call.view, cockpit, self.growth);
+        let mut call = Call { view: grown_cockpit(cockpit, self.growth), ..Call::default() };
         field.iter().for_each(|rival| pack_grown(&mut call.field, rival, self.growth));
         self.call(car, call, Controls { size: self.size::<Controls>(), ..Controls::NONE })
     }

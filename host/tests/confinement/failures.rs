@@ -1,6 +1,7 @@
 //! A driver that fails costs its own car and no more.
 
 use super::bench::*;
+use race_plugins::{Heat, Paddock};
 use std::process::{Command, Stdio};
 
 const TIGHT: &str = "--planning-budget 0.1 --reserve-budget 0.05 --memory-budget 64";
@@ -102,7 +103,7 @@ fn a_refusal_stops_the_race_from_starting() {
 }
 
 #[test]
-fn a_rust_driver_that_panics_or_runs_out_of_memory_retires() {
+fn a_rust_driver_retires_if_it_panics_or_runs_out_of_memory_and_leaves_nothing_loaded() {
     let folder = Folder::new();
     let rustc = |arguments: &str, path: &str| {
         let mut rustc = Command::new("rustc");
@@ -123,6 +124,15 @@ fn a_rust_driver_that_panics_or_runs_out_of_memory_retires() {
     assert!(car(&confined, 1)["detail"].as_str().unwrap().contains("lost my way"));
     assert_eq!(confined["hash"], trusted["hash"]);
     assert_eq!(car(&folder.race(1, "-d panicker:hoards=1").0, 1)["reason"], "memory");
+
+    let entries =
+        [folder.catalogue(trusting(true)).open(&folder.path("drivers/libpanicker.so")).unwrap()];
+    let heats = [Heat { race: on_the_oval(&entries), entries: entries.into() }];
+    let season = std::thread::spawn(move || {
+        assert!(Paddock::default().run(&heats)[0].is_ok());
+        std::fs::read_to_string("/proc/self/maps").unwrap()
+    });
+    assert!(!season.join().unwrap().contains("panicker"));
 }
 
 #[test]

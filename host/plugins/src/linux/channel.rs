@@ -5,20 +5,23 @@
 
 use super::checked;
 use super::files::{memory_file, seal};
+use race_api::{Cockpit, Controls, Rival};
 use std::fs::File;
 use std::os::fd::{AsRawFd, RawFd};
 use std::sync::atomic::Ordering::{Acquire, Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU32};
 use std::time::Duration;
-use std::{io, ptr, slice};
+use std::{io, ptr};
 
 /// The most instances in one worker.
 pub(crate) const MAX_INSTANCES: usize = 512;
-const CONTROL_WORDS: usize = MAX_INSTANCES * size_of::<race_api::Controls>() / 8;
-/// Room for the largest library, or the largest track with all that a driver is handed, MiB. Only
-/// the pages in use cost memory.
-pub(crate) const CHANNEL_MIB: u64 = 80;
-const MAIL_WORDS: usize = (CHANNEL_MIB as usize) << 20 >> 3;
+/// Room for each instance to be sent a whole cockpit and the largest field.
+const CALL_WORDS: usize =
+    MAX_INSTANCES * (8 + size_of::<Cockpit>() + race_sim::MAX_CARS * size_of::<Rival>()) / 8;
+/// Room for the largest library, or the largest track with all that a driver is handed.
+const MAIL_BYTES: usize = 80 << 20;
+/// The address space that a channel takes, bytes. Only the pages in use cost memory.
+pub(crate) const CHANNEL_BYTES: u64 = size_of::<Memory>() as u64;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -29,8 +32,9 @@ enum Side {
 #[repr(C)]
 struct Memory {
     header: Header,
-    controls: [u64; CONTROL_WORDS],
-    mail: [u64; MAIL_WORDS],
+    controls: [Controls; MAX_INSTANCES],
+    calls: [u64; CALL_WORDS],
+    mail: [u8; MAIL_BYTES],
 }
 
 #[repr(C, align(64))]
@@ -41,7 +45,7 @@ pub(crate) struct Header {
     asleep: [AtomicU32; 2],
     /// The length of the mail, bytes.
     length: AtomicU32,
-    /// The number of packed calls that the mail holds; 0 if it is a message.
+    /// The number of packed calls to be made; 0 if the mail holds a job.
     pub calls: AtomicU32,
     /// The instance that the worker is calling, or last called.
     pub instance: AtomicU32,
@@ -100,15 +104,15 @@ impl Channel {
         self.header().turn.load(Acquire) == self.side as u32
     }
 
-    /// Sends bytes or words, if there is room for them, and passes the turn.
+    /// Sends mail, if there is room for it, and passes the turn.
     #[inline]
-    pub fn send<T: Copy + Into<u64>>(&mut self, mail: &[T]) -> bool {
-        let length = size_of_val(mail);
-        if length > 8 * MAIL_WORDS {
+    pub fn send(&mut self, mail: &[u8]) -> bool {
+        let length = mail.len();
+        if length > MAIL_BYTES {
             return false;
         }
         // SAFETY: it fits, and the source is not in the mapping.
-        unsafe { ptr::copy_nonoverlapping(mail.as_ptr().cast(), self.mail().cast::<u8>(), length) };
+        unsafe { ptr::copy_nonoverlapping(mail.as_ptr(), self.mail(), length) };
         let (header, other) = (self.header(), 1 - self.side as usize);
         header.length.store(length as u32, Relaxed);
         header.turn.store(other as u32, SeqCst);
@@ -133,33 +137,36 @@ impl Channel {
     #[inline]
     pub fn receive(&self, limit: usize) -> Option<Vec<u8>> {
         let length = self.header().length.load(Relaxed) as usize;
-        let mut copy = (length <= limit.min(8 * MAIL_WORDS)).then(|| vec![0; length])?;
+        let mut copy = (length <= limit.min(MAIL_BYTES)).then(|| vec![0; length])?;
         // SAFETY: both are that long, and any bytes will do.
-        unsafe { ptr::copy_nonoverlapping(self.mail().cast(), copy.as_mut_ptr(), length) };
+        unsafe { ptr::copy_nonoverlapping(self.mail(), copy.as_mut_ptr(), length) };
         Some(copy)
     }
 
-    /// Fills `copy` from the start of the worker's controls.
+    /// A copy of the controls that the call in this place returned.
     #[inline]
-    pub fn copy_controls(&self, copy: &mut [u64]) {
-        assert!(copy.len() <= CONTROL_WORDS);
-        // SAFETY: both are that long, and any bits will do.
-        unsafe {
-            let controls = (&raw const (*self.memory).controls).cast();
-            ptr::copy_nonoverlapping(controls, copy.as_mut_ptr(), copy.len());
-        }
+    pub fn controls(&self, place: usize) -> Controls {
+        // SAFETY: the index is checked, and any bits are controls. The copy is made exactly once.
+        unsafe { (&raw const (*self.memory).controls[place]).read_volatile() }
+    }
+
+    /// For the host: the room for packed calls, which it must never read.
+    #[inline]
+    pub fn calls(&mut self) -> &mut [u64] {
+        // SAFETY: `&mut self` excludes this process. What a worker writes there harms only itself.
+        unsafe { &mut (*self.memory).calls }
     }
 
     /// For a worker in its turn: the header, the packed calls, and the room for their controls.
     #[inline]
-    pub fn workbench(&mut self) -> (&Header, &[u64], &mut [u64]) {
+    pub fn workbench(&mut self) -> (&Header, &[u64], &mut [Controls]) {
         assert!(self.side == Side::Worker && self.is_my_turn());
-        let words = MAIL_WORDS.min(self.header().length.load(Relaxed) as usize / 8);
+        let count = self.header().calls.load(Relaxed) as usize;
         // SAFETY: the parts do not overlap, and the host leaves them alone until it has the turn.
-        unsafe {
-            let calls = slice::from_raw_parts(self.mail(), words);
-            (&(*self.memory).header, calls, &mut (*self.memory).controls)
-        }
+        let (header, calls, controls) = unsafe {
+            (&(*self.memory).header, &(*self.memory).calls, &mut (*self.memory).controls)
+        };
+        (header, calls, &mut controls[..count])
     }
 
     /// A worker's header for a signal handler.
@@ -169,7 +176,7 @@ impl Channel {
         unsafe { &(*self.memory).header }
     }
 
-    fn mail(&self) -> *mut u64 {
+    fn mail(&self) -> *mut u8 {
         // SAFETY: the field lies within the mapping.
         unsafe { (&raw mut (*self.memory).mail).cast() }
     }

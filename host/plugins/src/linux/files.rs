@@ -1,7 +1,7 @@
 //! Files in memory, descriptors and the working folder.
 
 use super::{checked, is_confined};
-use crate::data::Folders;
+use crate::scratch::Folders;
 use std::cell::{Cell, LazyCell};
 use std::ffi::CString;
 use std::fs::{self, File};

@@ -3,6 +3,7 @@
 
 mod channel;
 mod confine;
+mod cores;
 mod files;
 mod float_mode;
 mod process;
@@ -10,8 +11,9 @@ mod signals;
 mod system_calls;
 mod terminal;
 
-pub(crate) use channel::{CHANNEL_MIB, Channel, Header, MAX_INSTANCES};
+pub(crate) use channel::{CHANNEL_BYTES, Channel, Header, MAX_INSTANCES};
 pub(crate) use confine::{Cell, MAX_FILE_BYTES, is_confined};
+pub(crate) use cores::CoreClaim;
 pub use files::reserve_stdout;
 pub(crate) use files::{
     WorkingFolder, close_inherited, flush_output, fresh_path, has_printed, memory_file, sealed_file,

@@ -45,6 +45,11 @@ impl Process {
         fs::read_link(format!("/proc/{}/cwd", self.child.id())).ok()
     }
 
+    /// Lets it run on no other core. Call it before `ending` has returned one.
+    pub fn keep_to(&self, core: &super::CoreClaim) {
+        core.extend_to(self.child.id());
+    }
+
     /// How it ended, if it has.
     pub fn ending(&mut self) -> Option<ExitStatus> {
         // In a program that ignores SIGCHLD, the kernel keeps no status.

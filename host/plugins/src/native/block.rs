@@ -31,15 +31,9 @@ plain!(abi::Situation);
 /// Appends `item`, and after it `growth` words that this version knows nothing of.
 #[inline]
 pub(crate) fn pack_grown<T: Plain>(words: &mut Vec<u64>, item: &T, growth: usize) {
-    words.reserve(T::WORDS + growth);
-    // SAFETY: there is room, and the item fills its words but for the last, which is zeroed first.
-    unsafe {
-        let end = words.as_mut_ptr().add(words.len());
-        end.add(T::WORDS - 1).write(0);
-        end.cast::<T>().copy_from_nonoverlapping(item, 1);
-        words.set_len(words.len() + T::WORDS);
-    }
-    words.extend(std::iter::repeat_n(UNKNOWN, growth));
+    let start = words.len();
+    words.resize(start + T::WORDS + growth, UNKNOWN);
+    pack_into(&mut words[start..], item);
 }
 
 /// Writes `item` over the start of `words`.
@@ -47,7 +41,7 @@ pub(crate) fn pack_grown<T: Plain>(words: &mut Vec<u64>, item: &T, growth: usize
 pub(crate) fn pack_into<T: Plain>(words: &mut [u64], item: &T) {
     assert!(words.len() >= T::WORDS);
     // SAFETY: the words are aligned and cover a `T`, which has no padding.
-    unsafe { words.as_mut_ptr().cast::<T>().write(*item) };
+    unsafe { words.as_mut_ptr().cast::<T>().copy_from_nonoverlapping(item, 1) };
 }
 
 /// The struct at the start of `words`, if they are enough.
@@ -57,24 +51,35 @@ pub(crate) fn unpack<T: Plain>(words: &[u64]) -> Option<T> {
     (words.len() >= T::WORDS).then(|| unsafe { words.as_ptr().cast::<T>().read() })
 }
 
-/// Appends a situation, followed by as much of its arrays as is in use.
+/// Writes a situation at the start of `words`, followed by as much of its arrays as is in use, and
+/// returns the number of words. It only writes, and skips the `growth` after each struct.
 #[inline]
-pub(crate) fn pack_cockpit(words: &mut Vec<u64>, cockpit: &Cockpit, growth: usize) {
+pub(crate) fn pack_cockpit(words: &mut [u64], cockpit: &Cockpit, growth: usize) -> usize {
     #[inline]
-    fn array<T: Plain>(words: &mut Vec<u64>, start: usize, items: &[T], growth: usize) -> Span {
-        let offset = 8 * (words.len() - start) as u64;
-        items.iter().for_each(|item| pack_grown(words, item, growth));
-        Span { count: items.len() as u32, stride: 8 * (T::WORDS + growth) as u32, offset }
+    fn array<T: Plain>(words: &mut [u64], end: &mut usize, items: &[T], growth: usize) -> Span {
+        let (offset, stride) = (8 * *end as u64, T::WORDS + growth);
+        for item in items {
+            pack_into(&mut words[*end..], item);
+            *end += stride;
+        }
+        Span { count: items.len() as u32, stride: 8 * stride as u32, offset }
     }
-    let start = words.len();
-    pack_grown(words, &cockpit.situation, growth);
-    let nearby = array(words, start, cockpit.nearby(), growth);
-    let ranges = array(words, start, cockpit.ranges(), growth);
-    let road = array(words, start, cockpit.road(), growth);
-    // SAFETY: a situation was just written there, and nothing else refers to it.
-    let packed = unsafe { &mut *words.as_mut_ptr().add(start).cast::<abi::Situation>() };
-    packed.size = 8 * (abi::Situation::WORDS + growth) as u32;
-    (packed.nearby, packed.ranges, packed.road) = (nearby, ranges, road);
+    let mut end = abi::Situation::WORDS + growth;
+    let size = 8 * end as u32;
+    let nearby = array(words, &mut end, cockpit.nearby(), growth);
+    let ranges = array(words, &mut end, cockpit.ranges(), growth);
+    let road = array(words, &mut end, cockpit.road(), growth);
+    pack_into(words, &abi::Situation { size, nearby, ranges, road, ..cockpit.situation });
+    end
+}
+
+/// As `pack_cockpit`, into words of its own.
+pub(crate) fn grown_cockpit(cockpit: &Cockpit, growth: usize) -> Vec<u64> {
+    let structs = 1 + cockpit.nearby.len() + cockpit.ranges.len() + cockpit.road.len();
+    let mut words = vec![UNKNOWN; size_of::<Cockpit>() / 8 + structs * growth];
+    let length = pack_cockpit(&mut words, cockpit, growth);
+    words.truncate(length);
+    words
 }
 
 /// An array of structs that stays in place when the block moves.

@@ -1,8 +1,8 @@
 //! All that an instance is told before the start, as data that can be sent to a worker.
 
 use super::block::{Arena, Block, Plain, pack_grown};
-use crate::data::Folders;
 use crate::entry::Value;
+use crate::scratch::Folders;
 use crate::store::Shelf;
 use crate::{Entry, Error};
 use race_api::abi;

@@ -1,6 +1,6 @@
 //! Checking a library's format, and making its copies independent of each other.
 
-use super::dice;
+use super::{dice, leftovers};
 use object::elf::{self, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, Sym};
 use object::{LittleEndian, pod};
@@ -48,10 +48,11 @@ pub(crate) fn made_private(bytes: &[u8]) -> Vec<u8> {
     for original in table.iter() {
         let mut symbol = *original;
         let name = table.symbol_name(ENDIAN, original).unwrap_or_default();
+        let stand_in = dice::stand_in(name).or_else(|| leftovers::stand_in(name));
         if symbol.st_bind() == elf::STB_GNU_UNIQUE {
             // C++ marks the statics of inline functions so, to have one in the whole process.
             symbol.set_st_info(elf::STB_WEAK, symbol.st_type());
-        } else if let Some(address) = dice::stand_in(name).filter(|_| symbol.is_undefined(ENDIAN)) {
+        } else if let Some(address) = stand_in.filter(|_| symbol.is_undefined(ENDIAN)) {
             // The loader takes a local, absolute symbol as it stands.
             symbol.set_st_info(elf::STB_LOCAL, elf::STT_FUNC);
             symbol.st_shndx.set(ENDIAN, elf::SHN_ABS);

@@ -3,6 +3,7 @@
 use super::{Brief, Farewell, Field, Instance, Library};
 use crate::notes::Journal;
 use crate::{Fault, Info};
+use race_api::Controls;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -74,9 +75,10 @@ impl Garage {
             }
             Job::Create(number, brief) => self.create(number, *brief).map(|()| Answer::Done),
             Job::Call(number, Call { dragster, view, field, mut controls }) => {
-                let (result, time) = crate::linux::timed(|| match dragster {
-                    true => self.instance(number)?.step_packed(&view, &mut controls),
-                    false => self.drive(number, &view, &field, &mut controls),
+                let (result, time) = crate::linux::timed(|| {
+                    let instance = self.instance(number)?;
+                    instance.field.update(&field);
+                    instance.call_grown(dragster, &view, &mut controls)
                 });
                 self.charge(number, time);
                 result.map(|()| Answer::Controls(controls))
@@ -90,17 +92,19 @@ impl Garage {
         }
     }
 
-    /// Calls `drive` with a packed cockpit, rivals and controls.
+    /// Calls `drive` with a packed cockpit and rivals.
     #[inline]
     pub fn drive(
         &mut self,
         number: usize,
         view: &[u64],
         field: &[u64],
-        controls: &mut [u64],
+        controls: &mut Controls,
     ) -> Result<(), Fault> {
         let instance = self.instance(number)?;
-        instance.field.update(field);
+        if !field.is_empty() {
+            instance.field.update(field);
+        }
         instance.drive_packed(view, controls)
     }
 

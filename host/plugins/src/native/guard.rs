@@ -1,6 +1,7 @@
 //! What surrounds each call into a library that is not stock.
 
 use super::dice::Dice;
+use super::leftovers::Leftover;
 use crate::linux::{self, FloatMode};
 use race_formats::text::printable;
 use std::cell::Cell;
@@ -15,17 +16,23 @@ thread_local! {
 pub(super) struct Guard {
     name: String,
     dice: Mutex<Dice>,
+    leftovers: Mutex<Vec<Leftover>>,
 }
 
 impl Guard {
     pub fn new(name: &str) -> Guard {
-        Guard { name: printable(name), dice: Mutex::default() }
+        Guard { name: printable(name), dice: Mutex::default(), leftovers: Mutex::default() }
     }
 
     /// Makes a crash or an exit within any guarded call name its driver.
     pub fn watch_for_crashes() {
         static HANDLERS: Once = Once::new();
         HANDLERS.call_once(|| linux::on_death(name_culprit));
+    }
+
+    /// The latest of the library's leftovers.
+    pub fn take_leftover(&self) -> Option<Leftover> {
+        self.leftovers.lock().unwrap_or_else(PoisonError::into_inner).pop()
     }
 
     /// Runs the library's code, and undoes any change that it makes to floating-point arithmetic.
@@ -52,6 +59,14 @@ pub(super) fn with_dice<T>(roll: impl FnOnce(&mut Dice) -> T) -> T {
         let dice = guard.map_or_else(|| &*SPARE, |guard| &guard.dice);
         roll(&mut dice.lock().unwrap_or_else(PoisonError::into_inner))
     })
+}
+
+/// Keeps a leftover for the library that this thread is in, if it is in one.
+pub(super) fn keep(leftover: impl FnOnce() -> Leftover) -> bool {
+    let keep = |guard: &Guard| {
+        guard.leftovers.lock().unwrap_or_else(PoisonError::into_inner).push(leftover())
+    };
+    with_current(|guard| guard.map(keep).is_some())
 }
 
 /// Ends the program if a driver is at fault. It must not allocate, as the heap may be broken.

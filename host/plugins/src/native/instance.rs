@@ -92,15 +92,29 @@ impl Instance {
         unsafe { self.tick(self.library.table.drive, std::ptr::from_ref(cockpit).cast(), controls) }
     }
 
-    /// Calls `drive` with what `pack_cockpit` made, and packed controls.
+    /// Calls `drive` with what `pack_cockpit` made.
     #[inline]
-    pub(super) fn drive_packed(&mut self, view: &[u64], controls: &mut [u64]) -> Result<(), Fault> {
-        self.tick_packed(self.library.table.drive, view, controls)
+    pub(super) fn drive_packed(
+        &mut self,
+        view: &[u64],
+        controls: &mut Controls,
+    ) -> Result<(), Fault> {
+        assert!(view.len() >= abi::Situation::WORDS);
+        // SAFETY: it is aligned and long enough, and the host packed its arrays.
+        unsafe { self.tick(self.library.table.drive, view.as_ptr().cast(), controls) }
     }
 
-    /// Calls the dragster's `step` with a packed situation and controls.
-    pub(super) fn step_packed(&mut self, view: &[u64], controls: &mut [u64]) -> Result<(), Fault> {
-        self.tick_packed(self.library.table.step, view, controls)
+    /// Calls `drive` or the dragster's `step`, with a packed situation and controls of any size.
+    pub(super) fn call_grown(
+        &mut self,
+        dragster: bool,
+        view: &[u64],
+        controls: &mut [u64],
+    ) -> Result<(), Fault> {
+        match dragster {
+            true => self.tick_packed(self.library.table.step, view, controls),
+            false => self.tick_packed(self.library.table.drive, view, controls),
+        }
     }
 
     /// A way to call a stock driver with no more ado.

@@ -62,6 +62,10 @@ impl Library {
 
 impl Drop for Library {
     fn drop(&mut self) {
+        while let Some(leftover) = self.guard.as_ref().and_then(Guard::take_leftover) {
+            // SAFETY: the library is loaded, and each instance would have kept it from being dropped.
+            self.call(|| unsafe { leftover.clear() });
+        }
         let handle = self.handle.take();
         self.call(|| drop(handle));
     }

@@ -8,12 +8,13 @@ mod elf;
 mod garage;
 mod guard;
 mod instance;
+mod leftovers;
 mod library;
 mod services;
 mod stable;
 mod table;
 
-pub(crate) use block::{Field, Plain, pack_cockpit, pack_grown, pack_into, unpack};
+pub(crate) use block::{Field, Plain, grown_cockpit, pack_cockpit, pack_grown, unpack};
 pub(crate) use brief::{Brief, Course};
 pub(crate) use elf::{check_format, made_private};
 pub(crate) use garage::{Answer, Call, Garage, Job};

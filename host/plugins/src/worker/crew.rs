@@ -4,6 +4,7 @@ use super::Worker;
 use super::account::Phase;
 use super::serve::YIELDS;
 use crate::data::DataFolder;
+use crate::linux::CoreClaim;
 use crate::native::{Answer, Job};
 use crate::notes::Journal;
 use crate::package::Package;
@@ -75,6 +76,12 @@ impl Crew {
             }
         }
         results
+    }
+
+    /// Brings the workers and this thread on to one core. The thread is free again when the claim is
+    /// dropped.
+    pub fn gather(&self) -> Option<CoreClaim> {
+        CoreClaim::new().inspect(|core| self.workers.iter().for_each(|worker| worker.keep_to(core)))
     }
 
     /// Sends every worker its queued calls.

@@ -3,6 +3,7 @@
 mod account;
 mod crew;
 mod inquest;
+mod launch;
 mod protocol;
 mod remote;
 mod serve;

@@ -3,8 +3,8 @@
 //! The host first sends a `Charter`. After that each turn is either a `Job`, or a tick's packed
 //! calls. The worker answers with a `Reply`, which it leaves out when it is empty.
 
-use crate::data::Folders;
 use crate::native::{Answer, pack_cockpit};
+use crate::scratch::Folders;
 use crate::{Failure, Fault, Notes};
 use race_api::Cockpit;
 use serde::{Deserialize, Serialize};
@@ -24,7 +24,7 @@ pub(super) struct Charter<'a> {
     pub library: &'a [u8],
     /// How many copies of the library it will need.
     pub copies: usize,
-    /// With the root of the scratch folders as `scratch`.
+    /// With the root of the scratch folders as `scratch`, and the folder to start in as `working`.
     pub folders: Folders,
     /// Bytes.
     pub memory: u64,
@@ -75,15 +75,21 @@ pub(crate) fn garbled() -> Fault {
     Fault::new(Failure::BadOutput, "it garbled its reply to the host")
 }
 
-/// Appends a call: a word with the instance and two lengths, the cockpit, and the packed rivals.
+/// Writes a call at the start of `words`, and returns its length: a word with the instance and two
+/// lengths, the cockpit, and the packed rivals.
 #[inline]
-pub(super) fn pack_call(words: &mut Vec<u64>, instance: usize, cockpit: &Cockpit, field: &[u64]) {
-    let start = words.len();
-    words.push(0);
-    pack_cockpit(words, cockpit, 0);
-    let view = words.len() - start - 1;
-    words[start] = (instance | view << 16 | field.len() << 32) as u64;
-    words.extend_from_slice(field);
+pub(super) fn pack_call(
+    words: &mut [u64],
+    instance: usize,
+    cockpit: &Cockpit,
+    field: &[u64],
+) -> usize {
+    let view = pack_cockpit(&mut words[1..], cockpit, 0);
+    words[0] = (instance | view << 16 | field.len() << 32) as u64;
+    if !field.is_empty() {
+        words[1 + view..][..field.len()].copy_from_slice(field);
+    }
+    1 + view + field.len()
 }
 
 /// Takes the first call off `words`: its instance, cockpit and rivals.

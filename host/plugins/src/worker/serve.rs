@@ -2,8 +2,8 @@
 
 use super::protocol::{Charter, Reply, WORKER_FLAG, unpack_call};
 use crate::Fault;
-use crate::linux::{self, Cell, Channel, Header};
-use crate::native::{self, Garage, Image, Job, Library, Plain, pack_into};
+use crate::linux::{self, Cell, Channel, Header, MAX_INSTANCES};
+use crate::native::{self, Garage, Image, Job, Library};
 use race_api::{Controls, abi};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
@@ -72,7 +72,8 @@ fn settle_in(channel: &Channel) -> Result<Garage, String> {
         HEADER.get().inspect(|header| _ = header.starved.fetch_or(starved.into(), Relaxed));
     });
     let (data, scratch) = (folders.data.as_deref(), folders.scratch.as_deref());
-    env::set_current_dir(scratch.unwrap_or("/".as_ref())).map_err(|error| error.to_string())?;
+    env::set_current_dir(folders.working.as_deref().unwrap_or("/".as_ref()))
+        .map_err(|error| error.to_string())?;
     let (memory, open_files) = (memory.saturating_add(mapped), OPEN_FILES + copies as u64);
     Cell { data, scratch, memory, open_files }.lock()?;
     Ok(garage(name, images))
@@ -124,21 +125,17 @@ fn do_job(channel: &Channel, garage: &mut Garage) -> Reply {
 fn drive(channel: &mut Channel, garage: &mut Garage, clock: &mut Stopwatch) -> Reply {
     let (header, calls, controls) = channel.workbench();
     let mut faults: Vec<(usize, Fault)> = Vec::new();
-    let (mut waiting, mut count, started) = (calls, 0, Instant::now());
-    for controls in controls.chunks_exact_mut(Controls::WORDS) {
+    let (mut waiting, mut called, started) = (calls, [0; MAX_INSTANCES], Instant::now());
+    for (controls, called) in controls.iter_mut().zip(&mut called) {
         let Some((instance, view, field)) = unpack_call(&mut waiting) else { break };
         header.instance.store(instance as u32, Relaxed);
-        pack_into(controls, &Controls::NONE);
+        (*controls, *called) = (Controls::NONE, instance as u16);
         if let Err(fault) = garage.drive(instance, view, field, controls) {
             faults.push((instance, fault));
         }
-        count += 1;
     }
-    let share = clock.cpu_time_since(started) / f64::from(count);
-    let mut made = calls;
-    while let Some((instance, ..)) = unpack_call(&mut made) {
-        garage.charge(instance, share);
-    }
+    let share = clock.cpu_time_since(started) / controls.len() as f64;
+    called[..controls.len()].iter().for_each(|&instance| garage.charge(instance.into(), share));
     Reply { faults, ..Reply::default() }
 }
 

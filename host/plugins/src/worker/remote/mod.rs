@@ -1,27 +1,26 @@
 //! One worker, as the host sees it.
 
+mod audit;
+
 use super::account::{Account, Phase};
-use super::inquest::{self, MAX_SCRATCH_BYTES};
-use super::protocol::{self, Charter, MAX_REPLY, Reply, WORKER_FLAG, garbled};
-use super::serve::HOOKED;
-use crate::data::{DataFolder, Folders, Scratch};
+use super::inquest;
+use super::launch::launch;
+use super::protocol::{self, Charter, MAX_REPLY, Reply, garbled};
+use crate::data::DataFolder;
 use crate::linux::{self, Channel, Process};
-use crate::native::{Answer, Job, Plain, unpack};
+use crate::native::{Answer, Job};
 use crate::notes::Journal;
 use crate::package::Package;
+use crate::scratch::{Folders, Scratch};
 use crate::{Budgets, Error, Failure, Fault, Notes};
 use race_api::{Cockpit, Controls, abi};
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::Seek;
-use std::os::unix::fs::FileExt;
-use std::process::Command;
+use std::mem;
+use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
-use std::{env, io, mem};
+use std::time::Instant;
 
-/// How much of what a worker printed in one turn is read, bytes.
-const MAX_PRINT_READ: u64 = 64 << 10;
 /// What a worker is charged for the host's work on each byte of a reply, s.
 const REPLY_COST: f64 = 1e-8;
 
@@ -31,6 +30,8 @@ pub(crate) struct Worker {
     /// Its standard output and error.
     output: File,
     scratch: Scratch,
+    /// The working folder that it starts in.
+    common: Option<PathBuf>,
     budgets: Budgets,
     account: Account,
     /// How many instances it was started for.
@@ -42,12 +43,13 @@ pub(crate) struct Worker {
     /// Its CPU time at the last audit, s.
     cpu_time: f64,
     next_audit: Instant,
-    next_scratch_check: Instant,
-    /// The packed calls of the coming tick, and their number.
-    queue: (Vec<u64>, usize),
+    /// The time that it may use before its scratch folders are checked again, s.
+    unchecked: f64,
+    /// The calls queued for the coming tick, and the words that they fill.
+    queue: (usize, usize),
+    last_queued: usize,
     /// The one instance that the turn in hand is for, if there is only one.
     subject: Option<usize>,
-    controls: Vec<u64>,
     answer: Answer,
     /// What has come for each instance, and has yet to be collected.
     post: BTreeMap<usize, (Notes, Option<Fault>)>,
@@ -61,6 +63,7 @@ impl Worker {
         instances: usize,
     ) -> Result<Worker, Error> {
         let (scratch, budgets) = (Scratch::new(), package.options.budgets);
+        let common = scratch.make_common();
         let charter = Charter {
             host: std::process::id(),
             name: &package.stem,
@@ -69,17 +72,17 @@ impl Worker {
             folders: Folders {
                 data: data.map(|data| data.path.clone()),
                 scratch: scratch.root().map(Into::into),
-                working: None,
+                working: common.clone(),
             },
             memory: budgets.memory.saturating_mul(1 << 20),
         };
-        let (process, channel, output) = launch(command(package)?, &charter)
-            .map_err(|error| Error::Confinement(format!("a worker cannot be started ({error})")))?;
+        let (process, channel, output) = launch(&package.options, &charter)?;
         Ok(Worker {
             process,
             channel,
             output,
             scratch,
+            common,
             budgets,
             // Its own start is not the driver's doing.
             account: Account::new(Budgets { planning: Budgets::DEFAULT.planning, ..budgets }),
@@ -88,10 +91,10 @@ impl Worker {
             loss: None,
             cpu_time: 0.0,
             next_audit: Instant::now(),
-            next_scratch_check: Instant::now(),
-            queue: (Vec::new(), 0),
+            unchecked: 0.0,
+            queue: (0, 0),
+            last_queued: 0,
             subject: None,
-            controls: Vec::new(),
             answer: Answer::Done,
             post: BTreeMap::new(),
         })
@@ -136,17 +139,19 @@ impl Worker {
 
     /// Whether instances with no working folder of their own have changed the one that they share.
     pub fn has_used_common_folder(&self) -> bool {
-        let root = self.scratch.root().and_then(|root| root.canonicalize().ok());
-        let moved = root.zip(self.process.working_folder()).is_some_and(|(root, now)| root != now);
-        moved || self.scratch.has_stray_file()
+        self.common.as_ref().is_some_and(|common| {
+            self.process.working_folder().is_some_and(|now| now != *common)
+                || common.read_dir().is_ok_and(|mut files| files.next().is_some())
+        })
     }
 
     /// Adds a call to the coming tick, and returns its place there.
     #[inline]
     pub fn queue(&mut self, instance: usize, cockpit: &Cockpit, field: &[u64]) -> usize {
-        let (words, calls) = &mut self.queue;
-        protocol::pack_call(words, instance, cockpit, field);
-        self.subject = (*calls == 0).then_some(instance);
+        let (calls, words) = &mut self.queue;
+        *words +=
+            protocol::pack_call(&mut self.channel.calls()[*words..], instance, cockpit, field);
+        self.last_queued = instance;
         *calls += 1;
         *calls - 1
     }
@@ -154,19 +159,17 @@ impl Worker {
     /// Sends the queued calls, if there are any.
     #[inline]
     pub(super) fn send_queue(&mut self, phase: Phase) {
-        let calls = mem::take(&mut self.queue.1);
+        let (calls, _) = mem::take(&mut self.queue);
         if calls > 0 && self.begin(phase, calls) {
             self.channel.header().calls.store(calls as u32, Relaxed);
-            self.controls.resize(calls * Controls::WORDS, 0);
-            self.busy = self.channel.send(&self.queue.0);
+            self.subject = (calls == 1).then_some(self.last_queued);
+            self.busy = self.channel.send(&[]);
         }
-        self.queue.0.clear();
     }
 
     pub(super) fn send_job(&mut self, job: &Job, phase: Phase) {
         if self.begin(phase, 1) {
             self.subject = Some(job.instance());
-            self.controls.clear();
             self.channel.header().calls.store(0, Relaxed);
             self.busy = self.channel.send(&protocol::encode(job));
             if !self.busy {
@@ -178,8 +181,7 @@ impl Worker {
     /// The controls from the call in this place of the last tick.
     #[inline]
     pub fn controls(&self, place: usize) -> Controls {
-        let controls = self.controls.get(place * Controls::WORDS..).and_then(unpack);
-        Controls { size: Controls::NONE.size, ..controls.unwrap_or(Controls::NONE) }
+        Controls { size: Controls::NONE.size, ..self.channel.controls(place) }
     }
 
     pub(super) fn take_answer(&mut self) -> Answer {
@@ -189,9 +191,12 @@ impl Worker {
     /// Moves an instance's notes into `journal` as those of `car`, and says whether it has failed.
     #[inline]
     pub fn collect(&mut self, instance: usize, journal: &Journal, car: usize) -> Result<(), Fault> {
-        if self.post.is_empty() && self.loss.is_none() {
-            return Ok(());
-        }
+        let quiet = self.post.is_empty() && self.loss.is_none();
+        if quiet { Ok(()) } else { self.open_post(instance, journal, car) }
+    }
+
+    #[cold]
+    fn open_post(&mut self, instance: usize, journal: &Journal, car: usize) -> Result<(), Fault> {
         let (notes, fault) = self.post.remove(&instance).unwrap_or_default();
         journal.copy(notes, car);
         self.loss.clone().or(fault).map_or(Ok(()), Err)
@@ -201,7 +206,6 @@ impl Worker {
     #[inline]
     pub(super) fn receive(&mut self, now: Instant) {
         self.busy = false;
-        self.channel.copy_controls(&mut self.controls);
         let received =
             self.read_reply().and_then(|()| match self.channel.header().printed.load(Relaxed) {
                 0 => Ok(()),
@@ -220,10 +224,10 @@ impl Worker {
         }
     }
 
-    /// Audits a worker that is slow to reply. If it is asleep, it pays for the time `waited`.
-    pub(super) fn check_on(&mut self, waited: Duration) {
-        let asleep = self.process.is_idle() && !self.channel.is_my_turn();
-        self.audit(if asleep { waited.as_secs_f64() } else { 0.0 });
+    pub(super) fn keep_to(&self, core: &linux::CoreClaim) {
+        if self.loss.is_none() {
+            self.process.keep_to(core);
+        }
     }
 
     pub(super) fn kill(&mut self) {
@@ -263,93 +267,4 @@ impl Worker {
         self.account.owe(bytes.len() as f64 * REPLY_COST);
         Ok(())
     }
-
-    /// Empties its output. That goes into the log, unless several instances may have printed it.
-    fn read_output(&mut self) -> Result<String, Fault> {
-        let length = self.output.metadata().map_or(0, |file| file.len());
-        let mut bytes = vec![0; length.min(MAX_PRINT_READ) as usize];
-        let read = self.output.read_at(&mut bytes, 0).unwrap_or(0);
-        let text = String::from_utf8_lossy(&bytes[..read]).into_owned();
-        if let Some(car) = self.subject.or((self.instances == 1).then_some(0)).filter(|_| read > 0)
-        {
-            let log = crate::LogLine { car, tick: 0, text: text.clone() };
-            self.post.entry(car).or_default().0.logs.push(log);
-        }
-        let emptied = self.output.set_len(0).and_then(|()| self.output.rewind());
-        let allowed = self.account.allows_output(length) && emptied.is_ok();
-        if allowed { Ok(text) } else { Err(inquest::flood()) }
-    }
-
-    fn is_starved(&self) -> bool {
-        self.channel.header().starved.load(Relaxed) != 0
-    }
-
-    /// Charges its CPU time and `idle` seconds more, and gives it up if it is dead or over budget.
-    fn audit(&mut self, idle: f64) {
-        if self.loss.is_none()
-            && let Err(fault) = self.inspect(idle)
-        {
-            self.lose(fault);
-        }
-    }
-
-    fn inspect(&mut self, idle: f64) -> Result<(), Fault> {
-        let (now, before) = (Instant::now(), self.cpu_time);
-        self.cpu_time = self.process.cpu_time().max(before);
-        self.next_audit = now + Duration::from_millis(20);
-        if let Some(ending) = self.process.ending() {
-            let printed = self.read_output()?;
-            return Err(match self.is_starved() {
-                true => inquest::out_of_memory(&self.budgets),
-                false => inquest::cause_of(ending, &printed, &self.budgets),
-            });
-        }
-        if now >= self.next_scratch_check {
-            // The check takes longer with each instance's folder.
-            self.next_scratch_check = now + Duration::from_millis(20 + self.instances as u64);
-            if self.scratch.written() > MAX_SCRATCH_BYTES {
-                return Err(inquest::scratch_full());
-            }
-        }
-        self.account.charge(self.cpu_time - before + idle).map_err(|timeout| {
-            // A loop that asks for memory for ever does not stop when there is none.
-            let full =
-                self.process.address_space() >> 20 >= self.budgets.memory + linux::CHANNEL_MIB;
-            if full { inquest::out_of_memory(&self.budgets) } else { timeout }
-        })
-    }
-
-    fn lose(&mut self, fault: Fault) {
-        self.process.kill();
-        self.read_output().ok();
-        (self.busy, self.loss) = (false, Some(fault));
-    }
-}
-
-fn command(package: &Package) -> Result<Command, Error> {
-    let mut command = match package.options.worker.split_first() {
-        Some((program, arguments)) => {
-            let mut command = Command::new(program);
-            command.args(arguments);
-            command
-        }
-        // The link still leads to this program when its file has been replaced.
-        None if HOOKED.load(Relaxed) => {
-            let program = env::current_exe().ok().filter(|program| program.exists());
-            Command::new(program.unwrap_or_else(|| "/proc/self/exe".into()))
-        }
-        None => return Err(Error::Confinement("this program names no worker program".into())),
-    };
-    command.arg(WORKER_FLAG);
-    Ok(command)
-}
-
-fn launch(mut command: Command, charter: &Charter) -> io::Result<(Process, Channel, File)> {
-    let (mut channel, shared) = Channel::create()?;
-    if !channel.send(&protocol::encode(charter)) {
-        return Err(io::ErrorKind::FileTooLarge.into());
-    }
-    let output = linux::memory_file("race-output")?;
-    command.stdin(shared).stdout(output.try_clone()?).stderr(output.try_clone()?);
-    Ok((Process::start(command)?, channel, output))
 }
