@@ -1,0 +1,41 @@
+"""The robot racing simulator `race`: races, drivers in Python, and the environment `Race-v0`."""
+
+import gymnasium
+
+from ._batch import Snapshot, Status
+from ._native import RaceError
+from ._options import Budgets
+from ._race import race
+from .driver import Car, Controls, Driver, Nearby, Rival, RoadPoint, Setup, Situation
+from .env import RaceEnv, RaceVectorEnv
+from .replay import Replay
+from .result import CarResult, Result, Telemetry
+from .track import Segment, Track
+
+__all__ = [
+    "Budgets",
+    "Car",
+    "CarResult",
+    "Controls",
+    "Driver",
+    "Nearby",
+    "RaceEnv",
+    "RaceError",
+    "RaceVectorEnv",
+    "Replay",
+    "Result",
+    "Rival",
+    "RoadPoint",
+    "Segment",
+    "Setup",
+    "Situation",
+    "Snapshot",
+    "Status",
+    "Telemetry",
+    "Track",
+    "race",
+]
+
+gymnasium.register(
+    "Race-v0", entry_point="race_sim.env:RaceEnv", vector_entry_point="race_sim.env:RaceVectorEnv"
+)

@@ -1,0 +1,52 @@
+"""How native drivers are run, and checks of arguments that several calls take."""
+
+import operator
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import SupportsIndex, TypeAlias
+
+from . import _native
+from ._native import RaceError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Budgets:
+    """What each confined driver may use."""
+
+    planning: float = 10.0  #: CPU time before the start, s.
+    tick: float = 0.005  #: CPU time in each tick, s.
+    reserve: float = 3.0  #: CPU time for ticks that take longer, s.
+    memory: int = 512  #: MiB.
+
+    def __post_init__(self) -> None:
+        for name in ("planning", "tick", "reserve"):
+            if not 1e-6 <= getattr(self, name) <= 1e6:
+                raise RaceError(f"the budget `{name}` must be from a microsecond to 1,000,000 s")
+        if not 16 <= self.memory < 1 << 30:
+            raise RaceError("the budget `memory` must be from 16 to 2^30 MiB")
+
+
+@dataclass(frozen=True)
+class Hosting:
+    """How native drivers are run."""
+
+    trust: bool = False
+    budgets: Budgets = Budgets()
+    store: PathLike | None = None
+
+    @property
+    def worker(self) -> list[str]:
+        """The command that starts a confined worker on this machine."""
+        program = Path(__file__).with_name("_worker.py")
+        return [sys.executable, "-I", "-S", str(program), _native.__file__]
+
+
+def checked_seed(seed: SupportsIndex) -> int:
+    number = operator.index(seed)
+    if not 0 <= number < 1 << 64:
+        raise RaceError(f"a seed must be from 0 to 2^64 - 1, not {number}")
+    return number

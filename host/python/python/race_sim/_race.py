@@ -1,0 +1,150 @@
+"""One race, between native drivers and objects in Python."""
+
+import json
+import logging
+import os
+from collections.abc import Mapping, Sequence
+
+from . import _native
+from ._native import RaceError
+from ._options import Budgets, Hosting, PathLike, checked_seed
+from .driver import Car, Controls, Driver, Nearby, Rival, RoadPoint, Setup, Situation
+from .replay import Replay
+from .result import Result, as_arrays
+from .track import Track
+
+#: The ticks that native drivers run between Python's chances to notice Ctrl-C.
+STINT = 256
+#: The `state` of a rival that is out of the race.
+RETIRED = 1
+
+log = logging.getLogger("race_sim")
+
+
+def race(
+    track: PathLike | Track | None = None,
+    cars: int | None = None,
+    laps: int = 4,
+    *,
+    drivers: PathLike | Driver | Sequence[PathLike | Driver] = (),
+    car: PathLike = "cinder",
+    setups: Mapping[str, PathLike] | None = None,
+    seed: int = 0,
+    surface: int = 1,
+    noise: bool = True,
+    fuel: float | None = None,
+    boost: bool = False,
+    rubber_band: bool = False,
+    visibility: float | None = None,
+    trust: bool = False,
+    budgets: Budgets | None = None,
+    store: PathLike | None = None,
+    telemetry: bool = False,
+    replay: bool | PathLike = False,
+) -> Result:
+    """Runs a race as `race TRACK CARS LAPS fast --json` does, and returns the same result.
+
+    `drivers` is the grid order: names or paths with any `:key=value`, which are cycled to fill the
+    grid, and objects with a `drive` method, which get one car each. An exception in an object ends
+    the race and is raised here. `telemetry` and `replay` add those keys to the result; a replay
+    goes to the path given, or else to a temporary file.
+    """
+    seed = checked_seed(seed)
+    circuit = track if isinstance(track, Track) else Track.load(track, seed=seed)
+    names, guests = _sort_drivers(drivers)
+    field = _native.Field(
+        car=car,
+        drivers=names,
+        guests=[(slot, *_livery(guest)) for slot, guest in guests.items()],
+        cars=cars,
+        setups=dict(setups or {}),
+        hosting=Hosting(trust, budgets or Budgets(), store),
+        laps=laps,
+        surface=surface,
+        noise=noise,
+        fuel=fuel,
+        boost=boost,
+        rubber_band=rubber_band,
+        visibility=visibility,
+    )
+    recording = Replay._temporary() if replay is True else Replay(replay) if replay else None
+    path = recording.path if recording else None
+    session = _native.Session(field, circuit._native, seed, telemetry, path)
+    seats = dict(zip(field.guest_cars(), guests.values(), strict=True))
+    try:
+        _brief(session, seats, circuit if visibility is None else None)
+        _run(session, seats)
+    finally:
+        result: Result = json.loads(session.finish())
+        _pass_on_log(session)
+    if telemetry:
+        result["telemetry"] = as_arrays(session.take_telemetry())
+    if recording:
+        result["replay"] = recording
+    return result
+
+
+def _sort_drivers(
+    drivers: PathLike | Driver | Sequence[PathLike | Driver],
+) -> tuple[list[str], dict[int, Driver]]:
+    """The native drivers, and the objects by their grid slots."""
+    if isinstance(drivers, str) or not isinstance(drivers, Sequence):
+        drivers = [drivers]
+    names: list[str] = []
+    guests: dict[int, Driver] = {}
+    for slot, driver in enumerate(drivers):
+        if isinstance(driver, str | os.PathLike):
+            names.append(os.fspath(driver))
+        elif isinstance(driver, type):
+            raise TypeError(f"a driver is an object, not a class: write {driver.__name__}()")
+        elif callable(getattr(driver, "drive", None)):
+            guests[slot] = driver
+        else:
+            raise TypeError(
+                f"a driver is a name, a path or has a `drive` method, unlike {driver!r}"
+            )
+    return names, guests
+
+
+def _livery(driver: Driver) -> tuple[str, int]:
+    name, colour = str(getattr(driver, "name", type(driver).__name__)), getattr(driver, "colour", 0)
+    if not (isinstance(colour, int) and 0 <= colour <= 0xFFFFFF):
+        raise RaceError(f"the colour of `{name}` must be a number 0xRRGGBB, not {colour!r}")
+    return name, colour
+
+
+def _brief(session: _native.Session, seats: dict[int, Driver], track: Track | None) -> None:
+    def rivals() -> list[Rival]:
+        return [Rival(**session.rival(car)) for car in range(session.briefing(0)["car_count"])]
+
+    for car, driver in seats.items():
+        if callable(start := getattr(driver, "start", None)):
+            fields = session.briefing(car)
+            start(Setup(track=track, rivals=rivals, car=Car(**fields.pop("car")), **fields))
+
+
+def _run(session: _native.Session, seats: dict[int, Driver]) -> None:
+    while not session.is_over():
+        replies = []
+        for car, driver in seats.items():
+            if fields := session.situation(car):
+                fields["nearby"] = [Nearby(**other) for other in fields["nearby"]]
+                fields["road"] = [RoadPoint(**point) for point in fields["road"]]
+                replies.append((car, _ask(driver, Situation(**fields))))
+        # A car that is not driven now may be back from its pit in the next tick.
+        is_racing = replies or any(session.rival(car)["state"] != RETIRED for car in seats)
+        session.advance(replies, 1 if is_racing else STINT)
+        _pass_on_log(session)
+
+
+def _ask(driver: Driver, situation: Situation) -> Controls:
+    controls = driver.drive(situation)
+    if not isinstance(controls, Controls):
+        name = type(driver).__name__
+        raise TypeError(f"{name}.drive must return race_sim.Controls, not {controls!r}")
+    return controls
+
+
+def _pass_on_log(session: _native.Session) -> None:
+    for car, tick, text in session.take_log():
+        log.info("[car %d, tick %d] %s", car + 1, tick, text)

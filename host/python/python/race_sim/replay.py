@@ -1,0 +1,54 @@
+"""Replays, which show as the browser viewer in a notebook."""
+
+import html
+import json
+import shutil
+import tempfile
+import weakref
+from pathlib import Path
+
+from . import _native
+from ._options import PathLike
+from .result import Result, Telemetry, as_arrays
+
+
+class Replay:
+    """A replay file, such as `race --record` writes. `height` is that of the viewer, in pixels."""
+
+    def __init__(self, path: PathLike, *, height: int = 560) -> None:
+        self.path = Path(path).absolute()
+        self.height = height
+
+    @classmethod
+    def _temporary(cls) -> "Replay":
+        """One that is yet to be recorded, and whose file lasts as long as the object."""
+        folder = tempfile.mkdtemp(prefix="race-replay-")
+        replay = cls(Path(folder, "replay.race"))
+        weakref.finalize(replay, shutil.rmtree, folder, ignore_errors=True)
+        return replay
+
+    def result(self) -> Result:
+        """Plays the race again, and gives its result."""
+        result: Result = json.loads(_native.replay_result(self.path))
+        return result
+
+    def telemetry(self) -> Telemetry:
+        """Plays the race again, and gives its telemetry."""
+        return as_arrays(_native.replay_telemetry(self.path))
+
+    def write_page(self, path: PathLike) -> None:
+        """Writes the viewer and the race as one HTML page that needs no network."""
+        _native.replay_page(self.path, path)
+
+    def _repr_html_(self) -> str:
+        with tempfile.TemporaryDirectory() as folder:
+            page = Path(folder, "replay.html")
+            self.write_page(page)
+            source = html.escape(page.read_text(encoding="utf-8"))
+        return (
+            f'<iframe title="Replay" sandbox="allow-scripts" allow="fullscreen" srcdoc="{source}"'
+            f' style="width: 100%; height: {self.height:d}px; border: 0"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        return f"Replay({str(self.path)!r})"

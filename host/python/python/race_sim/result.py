@@ -1,0 +1,59 @@
+"""The result of a race."""
+
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypeAlias, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from .replay import Replay
+
+#: The columns of `race --telemetry`, with a row for each car in each tick.
+Telemetry: TypeAlias = dict[str, NDArray[Any]]
+
+
+class TrackSummary(TypedDict):
+    name: str
+    length_m: float
+
+
+class CarResult(TypedDict):
+    """How a car did. `position` and `grid` count from 1."""
+
+    position: int
+    grid: int
+    driver: str
+    status: Literal["finished", "retired"]
+    reason: str | None
+    detail: NotRequired[str | None]
+    laps: int
+    lap_times_s: list[float]
+    best_lap_s: float | None
+    total_time_s: float
+    laps_led: int
+    damage: int
+    fuel_kg: float
+    pit_stops: int
+    off_road_ticks: int
+    contacts: int
+    cpu_s: NotRequired[float]
+
+
+class Result(TypedDict):
+    """What `race --json` prints, with the telemetry and the replay if they were asked for."""
+
+    format: int
+    track: TrackSummary
+    car: str
+    laps: int
+    options: dict[str, Any]
+    seed: int
+    ticks: int
+    hash: str
+    cars: list[CarResult]  #: In finishing order.
+    telemetry: NotRequired[Telemetry]
+    replay: NotRequired["Replay"]
+
+
+def as_arrays(columns: list[tuple[str, str, bytearray]]) -> Telemetry:
+    return {name: np.frombuffer(data, np.dtype(kind)) for name, kind, data in columns}

@@ -1,0 +1,154 @@
+//! A season that can be taken apart on one machine and put together on another.
+
+use crate::cockpit::Fields;
+use crate::field::Hosting;
+use crate::{error, from_json, to_json, warn};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+use race_formats::car;
+use race_plugins::{Catalogue, Entry, Options, Origin, ParameterKind};
+use race_season::Pool;
+use race_season::championship::{self, Competitor, Folder};
+use std::path::PathBuf;
+
+#[pyclass(frozen, module = "race_sim._native")]
+pub struct Season(championship::Season);
+
+/// An entry whose files are on this machine, as `race_sim._cargo.Driver` describes it.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Driver {
+    stem: String,
+    library: Option<PathBuf>,
+    data: Option<PathBuf>,
+    values: Vec<(String, String)>,
+    files: Vec<(String, PathBuf)>,
+    content_hash: String,
+}
+
+/// A competitor's driver, or why it cannot race.
+#[derive(FromPyObject)]
+enum Seat {
+    Broken(String),
+    Driver(Driver),
+}
+
+#[pymethods]
+impl Season {
+    #[staticmethod]
+    fn open(py: Python, path: PathBuf, hosting: Hosting) -> PyResult<Season> {
+        let mut warnings = Vec::new();
+        let season = py.detach(|| {
+            let mut keep = |warning: &dyn std::fmt::Display| warnings.push(warning.to_string());
+            championship::Season::open(&path, hosting.into(), &mut keep)
+        });
+        warn(py, warnings)?;
+        season.map(Season).map_err(error)
+    }
+
+    /// The season of which another machine gave the `rules`, `tracks` and `competitors`.
+    #[new]
+    fn new(
+        rules: &str,
+        tracks: Vec<String>,
+        competitors: Vec<(String, Seat)>,
+        hosting: Hosting,
+    ) -> PyResult<Season> {
+        let (settings, name, car) = from_json(rules)?;
+        let car = car::Loaded { name, car, warnings: Vec::new() };
+        let tracks = tracks.iter().map(|track| from_json(track)).collect::<PyResult<_>>()?;
+        let catalogue = Catalogue::new(Options { folders: Some(Vec::new()), ..hosting.into() });
+        let competitors = competitors.into_iter().map(|(name, seat)| match seat {
+            Seat::Broken(cause) => Ok(Competitor { name, driver: Err(cause) }),
+            Seat::Driver(driver) => Ok(Competitor { name, driver: Ok(driver.enter(&catalogue)?) }),
+        });
+        let (competitors, budgets) =
+            (competitors.collect::<PyResult<_>>()?, catalogue.options().budgets);
+        Ok(Season(championship::Season::new(settings, tracks, car, competitors, budgets)))
+    }
+
+    /// The settings and the car, as JSON.
+    fn rules(&self) -> String {
+        let car = &self.0.arena().car;
+        to_json(&(self.0.settings(), &car.name, &car.car))
+    }
+
+    /// Each as JSON.
+    fn tracks(&self) -> Vec<String> {
+        self.0.arena().tracks.iter().map(to_json).collect()
+    }
+
+    /// Each name, with a description of its driver or the reason why it cannot race.
+    fn competitors<'py>(&self, py: Python<'py>) -> PyResult<Vec<(&str, Bound<'py, PyAny>)>> {
+        let seat = |competitor: &Competitor| match &competitor.driver {
+            Ok(entry) => describe(py, entry).map(Bound::into_any),
+            Err(cause) => Ok(cause.into_pyobject(py)?.into_any()),
+        };
+        self.0.competitors().iter().map(|it| Ok((it.name.as_str(), seat(it)?))).collect()
+    }
+
+    /// The numbers of the races that a folder lacks. It makes the folder if need be.
+    fn missing(&self, py: Python, folder: PathBuf) -> PyResult<Vec<usize>> {
+        py.detach(|| Ok(self.0.missing(&Folder::open(&folder).map_err(error)?)))
+    }
+
+    /// Runs these races on one thread.
+    fn run(&self, py: Python, races: Vec<usize>, folder: PathBuf) -> PyResult<()> {
+        let folder = Folder::open(&folder).map_err(error)?;
+        py.detach(|| self.0.run(&races, &folder, Pool::new(Some(1)), || ()).map_err(error))
+    }
+
+    /// Writes the standings and the site, and gives the standings as JSON.
+    fn publish(&self, py: Python, folder: PathBuf) -> PyResult<String> {
+        let folder = Folder::open(&folder).map_err(error)?;
+        py.detach(|| self.0.publish(&folder).map(|it| to_json(&it)).map_err(error))
+    }
+}
+
+impl Driver {
+    fn enter(self, catalogue: &Catalogue) -> PyResult<Entry> {
+        let mut entry = match &self.library {
+            Some(library) => catalogue.open(library),
+            None => catalogue.stock(&self.stem),
+        };
+        if let Some(folder) = &self.data {
+            entry = entry.and_then(|entry| entry.with_data_folder(folder));
+        }
+        let files = self.files.iter().map(|(key, path)| (key.clone(), path.display().to_string()));
+        let mut values = self.values.into_iter().chain(files);
+        let entry = entry
+            .and_then(|entry| values.try_fold(entry, |entry, (key, value)| entry.with(&key, value)))
+            .map_err(error)?;
+        if entry.content_hash() == self.content_hash {
+            return Ok(entry);
+        }
+        let remedy = match self.library {
+            Some(_) => "its files changed while they were sent; run the season again",
+            None => "install the same wheel of race_sim on every node",
+        };
+        Err(error(format_args!("`{}` differs on this node: {remedy}", self.stem)))
+    }
+}
+
+/// The fields of a [`Driver`], with the library's bytes in place of its path.
+fn describe<'py>(py: Python<'py>, entry: &Entry) -> Fields<'py> {
+    let (settings, mut values, mut files) = (entry.settings(), Vec::new(), Vec::new());
+    // A path may hold a colon, so the settings are cut at the declared names, last first.
+    let mut rest = settings.as_str();
+    for parameter in entry.info().parameters.iter().rev() {
+        if let Some((before, value)) = rest.rsplit_once(&format!(":{}=", parameter.name)) {
+            let is_file = matches!(parameter.kind, ParameterKind::File);
+            if is_file { &mut files } else { &mut values }.push((&parameter.name, value));
+            rest = before;
+        }
+    }
+    let library = (entry.origin() != Origin::Stock).then(|| PyBytes::new(py, entry.bytes()));
+    let fields = PyDict::new(py);
+    fields.set_item("stem", entry.stem())?;
+    fields.set_item("library", library)?;
+    fields.set_item("data", entry.data_folder())?;
+    fields.set_item("values", values)?;
+    fields.set_item("files", files)?;
+    fields.set_item("content_hash", entry.content_hash())?;
+    Ok(fields)
+}

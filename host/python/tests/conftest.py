@@ -1,0 +1,59 @@
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+TESTS = Path(__file__).parent
+ROOT = TESTS.parents[2]
+PROGRAM = Path(os.environ.get("RACE_PROGRAM", ROOT / "target/debug/race")).absolute()
+
+SEASON = """
+format = 1
+entries = ["rookie", "follower", "courier.so:number=3:text=2:file=extra.txt", "broken.so"]
+tracks = ["home.trk", "road:1"]
+laps = 1
+repeats = 24
+replays = 1
+"""
+
+
+@pytest.fixture(autouse=True)
+def empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def command_line():
+    """Runs the program `race`, and returns its JSON."""
+    assert PROGRAM.exists(), "run `cargo build`, or name the program in RACE_PROGRAM"
+
+    def run(*arguments):
+        command = [PROGRAM, *arguments, "--json"]
+        return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+
+    return run
+
+
+@pytest.fixture
+def courier(tmp_path):
+    """A library with a data folder. Unless it is confined it creates `marker` in this folder."""
+    library = tmp_path / "source/courier.so"
+    data = library.with_suffix(".data") / "deep"
+    data.mkdir(parents=True)
+    (data / "speed.txt").write_text("5")
+    flags = ["-shared", "-fPIC", f"-I{ROOT}/driver-api/include", f'-DMARKER="{tmp_path}/marker"']
+    subprocess.run(["cc", *flags, TESTS / "courier.c", "-o", library], check=True)
+    return library
+
+
+@pytest.fixture
+def season_file(courier):
+    """A season with every kind of thing that must travel to a node."""
+    shutil.copy(ROOT / "tracks/oval.trk", courier.with_name("home.trk"))
+    courier.with_name("extra.txt").write_text("4")
+    courier.with_name("broken.so").write_text("no library")
+    (path := courier.with_name("season.toml")).write_text(SEASON)
+    return path

@@ -1,0 +1,153 @@
+import csv
+import html
+import logging
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from race_sim import Budgets, Controls, RaceError, Replay, Track, race
+
+
+class Snail:
+    def drive(self, now):
+        return Controls(alpha=-0.02 * now.offset - now.lateral_speed / now.speed, vc=12)
+
+
+def without_times(result):
+    return {**result, "cars": [{**car, "cpu_s": 0} for car in result["cars"]]}
+
+
+@pytest.mark.parametrize(
+    ("words", "arguments", "options"),
+    [
+        ("track.trk 9 2", ("track.trk", 9, 2), {}),
+        (
+            "hills 3 1 --car gt -d rookie:cornering=0.6,sharpy --seed 7",
+            ("hills", 3, 1),
+            {"car": "gt", "drivers": ["rookie:cornering=0.6", "sharpy"], "seed": 7},
+        ),
+        (
+            "random 2 1 -d rookie --seed 3 --surface 2 --no-noise --fuel 9 --boost --rubber-band"
+            " --visibility 80",
+            ("random", 2, 1),
+            {"drivers": "rookie", "seed": 3, "surface": 2, "noise": False, "fuel": 9}
+            | {"boost": True, "rubber_band": True, "visibility": 80},
+        ),
+    ],
+)
+def test_the_result_is_the_command_lines(command_line, words, arguments, options):
+    expected = command_line(*words.split(), "fast")
+    assert without_times(race(*arguments, **options)) == without_times(expected)
+
+
+def test_telemetry_has_the_columns_and_values_of_the_csv(command_line):
+    for car in ("cinder", "hatch"):
+        command_line("oval", "2", "1", "fast", "-d", "rookie", "--car", car, "--telemetry", "t.csv")
+        rows = list(csv.DictReader(Path("t.csv").read_text().splitlines()))
+        telemetry = race("oval", 2, 1, drivers="rookie", car=car, telemetry=True)["telemetry"]
+        assert list(telemetry) == [key for key in rows[0] if rows[0][key] and key != "driver"]
+        for key, column in telemetry.items():
+            expected = np.array([float(row[key]) for row in rows]).astype(column.dtype)
+            np.testing.assert_array_equal(column, expected, key)
+
+
+def test_an_object_races_beside_native_drivers_and_its_replay_needs_no_python(command_line):
+    result = race("oval", 4, 2, drivers=["rookie", Snail()], replay="snail.race", telemetry=True)
+    snail = result["cars"][-1]
+    assert (snail["driver"], snail["grid"], snail["status"]) == ("Snail", 2, "finished")
+    assert command_line("replay", "snail.race")["hash"] == result["hash"]
+    assert Replay("snail.race").result()["hash"] == result["hash"]
+    np.testing.assert_equal(Replay("snail.race").telemetry(), result["telemetry"])
+
+
+def test_an_object_is_briefed_and_sees_what_it_asks_for():
+    class Curious:
+        name = "curious"
+
+        def start(self, setup):
+            self.setup, self.seen = setup, []
+
+        def drive(self, now):
+            self.seen.append((now, self.setup.rivals()))
+            return Controls(throttle=0.3 if now.tick < 50 else math.nan, range_finders=True)
+
+    race("oval", laps=1, car="gt", drivers=["rookie"] * 4 + [driver := Curious()], visibility=50)
+    setup, (now, rivals) = driver.setup, driver.seen[50]
+    assert (setup.track, setup.car.has_engine, setup.car_index) == (None, True, 4)
+    assert (now.tick, len(now.ranges), now.road[-1].ahead) == (50, 19, pytest.approx(50))
+    assert now.speed > 0
+    assert rivals[4].x == now.x
+    assert rivals[now.nearby[0].car].distance == now.nearby[0].distance
+
+
+def test_an_exception_in_a_driver_comes_back_as_itself():
+    puncture = LookupError("puncture")
+
+    class Unlucky(Snail):
+        def drive(self, now):
+            if now.tick == 30:
+                raise puncture
+            return super().drive(now)
+
+    with pytest.raises(LookupError) as caught:
+        race("oval", drivers=[Unlucky(), "rookie"], replay="short.race")
+    assert caught.value is puncture
+    assert caught.traceback[-1].name == "drive"
+    assert Path("short.race").exists()
+
+
+def test_nan_retires_an_object_as_it_does_any_driver():
+    class Lost:
+        def drive(self, _):
+            return Controls(vc=math.nan)
+
+    (car,) = race("oval", drivers=Lost())["cars"]
+    assert (car["reason"], car["detail"]) == ("bad_output", "`vc` is NaN")
+
+
+def test_a_library_is_confined_unless_it_is_trusted(courier, command_line, caplog):
+    caplog.set_level(logging.INFO)
+    confined = race("oval", laps=1, drivers=courier)
+    assert confined["cars"][0]["status"] == "finished"
+    assert confined["hash"] == command_line("oval", "1", "1", "fast", "-d", courier)["hash"]
+    assert caplog.messages == ["[car 1, tick 0] ready"]
+    assert not Path("marker").exists()
+    assert race("oval", laps=1, drivers=courier, trust=True)["hash"] == confined["hash"]
+    assert Path("marker").exists()
+
+
+def test_a_replay_shows_as_its_page_in_a_frame_with_names_kept_as_text():
+    driver = Snail()
+    driver.name = '"><script>alert(1)</script>'
+    replay = race("oval", laps=1, drivers=driver, replay=True)["replay"]
+    replay.write_page("page.html")
+    source = replay._repr_html_().split('srcdoc="')[1].split('"')[0]
+    assert html.unescape(source) == Path("page.html").read_text()
+    assert "alert(1)" not in source
+    path = replay.path
+    del replay
+    assert not path.exists()
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "cause"),
+    [
+        (lambda: race("ovl"), RaceError, "oval"),
+        (lambda: race(drivers="rokie"), RaceError, "rookie"),
+        (lambda: race(cars=-1), RaceError, "from 1 to 256 cars"),
+        (lambda: race(cars=1, drivers=["rookie", Snail()]), RaceError, "2 drivers need 2 cars"),
+        (lambda: race(seed=-1), RaceError, "a seed must be"),
+        (lambda: race(surface=3), RaceError, "`surface` must be"),
+        (lambda: race(drivers="rookie", setups={"ace": "x"}), RaceError, "not in the race"),
+        (lambda: race(drivers=Snail), TypeError, r"write Snail\(\)"),
+        (lambda: race(drivers=[3]), TypeError, "`drive` method"),
+        (lambda: Budgets(tick=math.nan), RaceError, "`tick`"),
+        (lambda: Track.load("road:1-3"), RaceError, "is 3 tracks"),
+        (lambda: Replay("none.race").result(), RaceError, "none.race"),
+    ],
+)
+def test_a_mistake_is_named(call, error, cause):
+    with pytest.raises(error, match=cause):
+        call()
