@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 from race_sim import Status
 
 Array = NDArray[Any]
-TRACK, POPULATION, GENERATIONS, HIDDEN = "track", 256, 200, 16
-SPREAD, RATE = 0.05, 0.03
+TRACK, POPULATION, GENERATIONS, HIDDEN = "track", 256, 300, 16
+SPREAD, RATE = 0.05, 0.015
 #: The network sees the two speeds, the room on each side, and the curvature for 100 m ahead.
 INPUTS = [0, 1, 4, 5, *range(10, 18)]
 GAINS = np.array([3, 3, 1, 1, *[1] * 8], np.float32)
 #: What leaving the road costs, m.
-PENALTY = 100
+PENALTY = 400
 
 
 def act(weights: Array, observations: Array) -> Array:
@@ -43,14 +43,14 @@ def drive(envs: Any, weights: Array, seeds: list[int]) -> tuple[Array, Array, Ar
     return progress, ending, lap
 
 
-def train(generations: int = GENERATIONS) -> list[tuple[int, float, float, float]]:
+def train() -> list[tuple[int, float, float, float]]:
     """Every tenth generation: its number, the progress in 40 s, the clean share, the lap time."""
     envs = gymnasium.make_vec("Race-v0", POPULATION, track=TRACK, laps=9, time_limit=40)
     trial = gymnasium.make_vec("Race-v0", 100, track=TRACK, laps=3)
     random, curve = np.random.default_rng(0), []
     size = (len(INPUTS) + 3) * HIDDEN
     weights = random.normal(0, 0.1, size)
-    for generation in range(generations + 1):
+    for generation in range(GENERATIONS + 1):
         # Opposite variations get the same start, so that only the variation tells them apart.
         noise = random.standard_normal((POPULATION // 2, size))
         tried = (weights + SPREAD * np.concatenate([noise, -noise])).astype(np.float32)
@@ -65,7 +65,7 @@ def train(generations: int = GENERATIONS) -> list[tuple[int, float, float, float
             print("{:4}: {:5.0f} m, {:4.0%} drive 3 clean laps, lap {:.2f} s".format(*curve[-1]))
         plus, minus = np.split(score.argsort().argsort() / POPULATION, 2)
         step = (plus - minus) @ noise
-        weights += RATE * (1 - generation / (generations + 1)) * step / (step.std() + 1e-9)
+        weights += RATE * (1 - generation / (GENERATIONS + 1)) * step / (step.std() + 1e-9)
     return curve
 
 

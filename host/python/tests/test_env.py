@@ -1,6 +1,7 @@
 import copy
 import threading
 import time
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -243,3 +244,16 @@ def test_other_threads_run_during_a_step():
     stop.set()
     thread.join()
     assert seen
+
+
+def test_confined_opponents_race_on_any_thread(courier):
+    envs = RaceVectorEnv(2, threads=2, opponents=courier, start="grid", time_limit=1)
+    trusted = RaceVectorEnv(2, opponents=courier, start="grid", time_limit=1, trust=True)
+    envs.reset(seed=0)
+    future = wander(envs, 30)
+    assert not Path("marker").exists()
+    trusted.reset(seed=0)
+    assert wander(trusted, 30) == future
+    envs.close()
+    with pytest.raises(RaceError, match="closed"):
+        envs.reset()
