@@ -6,6 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 cargo build --release --quiet
 race=$PWD/target/release/race
+source=$PWD/drivers/follower/src/lib.rs
 tracks=$PWD/../shared/rars/tracks
 cd "$(mktemp -d)"
 trap 'rm -r "$PWD"' EXIT
@@ -13,7 +14,7 @@ trap 'rm -r "$PWD"' EXIT
 # Prints the instructions and the ticks of a race: TRACK CARS LAPS.
 count() {
     valgrind --tool=callgrind --callgrind-out-file=counts --quiet \
-        "$race" "$tracks/$1" "$2" "$3" fast -d follower --no-noise --json >result 2>/dev/null
+        "$race" "$tracks/$1" "$2" "$3" fast "${driver[@]}" --no-noise --json >result 2>/dev/null
     awk '/^totals:/ { printf "%s ", $2 }' counts
     awk -F'[ ,]+' '/"ticks"/ { print $3 }' result
 }
@@ -26,7 +27,17 @@ row() {
         $(((long - short) / (long_ticks - short_ticks) / $2)) "$(grep -c '"retired"' result || true)"
 }
 
+echo "follower:"
+driver=(-d follower)
 row oval2.trk 1 1 12
+row oval2.trk 9 1 12
+row oval2.trk 32 1 12
+row spa.trk 256 1 2
+
+echo "follower, rebuilt so that it is given the nearby cars, and trusted:"
+sed 's/ | IGNORES_TRAFFIC//' "$source" >watchful.rs
+"$race" drivers build watchful.rs -o watchful.so >/dev/null 2>&1
+driver=(-d ./watchful.so --trust)
 row oval2.trk 9 1 12
 row oval2.trk 32 1 12
 row spa.trk 256 1 2

@@ -1,11 +1,11 @@
 //! The order of a race as a table on the screen.
 
-use super::gaps::Gaps;
 use super::map::colour;
-use crate::cli::output::clock;
+use crate::cli::output::{clock, counted};
 use race_api::abi::PIT_NONE;
 use race_formats::text::printable;
 use race_sim::Race;
+use race_viewer::{Gap, Gaps};
 use ratatui::layout::Constraint;
 use ratatui::style::{Style, Stylize};
 use ratatui::text::{Line, Span};
@@ -62,7 +62,11 @@ fn row(race: &Race, gaps: &Gaps, car: usize) -> Row<'static> {
         figure(match state.retired {
             Some(reason) => reason.to_string(),
             None if rival.pit_phase != PIT_NONE => "pit".into(),
-            None => gaps.of(race, car),
+            None if rival.position == 0 => String::new(),
+            None => match gaps.of(race, car) {
+                Gap::Seconds(seconds) => format!("+{seconds:.1}"),
+                Gap::Laps(laps) => format!("+{}", counted(laps, "lap")),
+            },
         }),
         lap_time(rival.last_lap),
         lap_time(rival.best_lap),

@@ -1,12 +1,12 @@
 //! A race on the whole screen, in real time.
 
-use super::gaps::Gaps;
 use super::map::Map;
 use super::{Ending, Feed, Screen, leaderboard};
 use crate::cli::output::{self, clock};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_sim::Race;
+use race_viewer::Gaps;
 use ratatui::Frame;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Rect};

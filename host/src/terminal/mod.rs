@@ -1,6 +1,5 @@
 //! Races and tracks drawn in the terminal.
 
-mod gaps;
 mod leaderboard;
 mod live;
 mod map;

@@ -54,11 +54,12 @@ impl Race {
     #[inline(never)]
     fn control_closely(&mut self, car: usize) {
         let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
-        let mut reply = self.controls[car / LANES][lane];
+        let reply = &mut self.controls[car / LANES][lane];
         if self.cars[car].presence == Presence::Parked {
-            (reply, block.alpha[lane], block.vc[lane]) = (Controls::NONE, 0.0, 0.0);
+            (*reply, block.alpha[lane], block.vc[lane]) = (Controls::NONE, 0.0, 0.0);
             accept(Lane(lane), block);
         }
+        let reply = *reply;
         block.side_vision[lane] |= reply.side_vision;
         if self.cars[car].finished && block.speed[lane] > 80.0 * FOOT {
             block.vc[lane] = 0.95 * block.speed[lane];

@@ -122,7 +122,7 @@ impl Race {
         &self.controls[car / LANES][car % LANES]
     }
 
-    /// The place for a driver's reply, which keeps what it last held.
+    /// The place for a driver's reply, which keeps what it last held unless the car is parked.
     #[inline]
     pub fn controls_mut(&mut self, car: usize) -> &mut Controls {
         &mut self.controls[car / LANES][car % LANES]

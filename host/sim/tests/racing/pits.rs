@@ -115,3 +115,18 @@ fn the_host_slows_a_car_for_a_hairpin_after_the_exit() {
     let car = &race.outcome().cars[0];
     assert_eq!((car.pit_stops, car.off_road_ticks, car.laps), (1, 0, 3));
 }
+
+#[test]
+fn controls_written_for_a_parked_car_count_for_nothing() {
+    let [plain, meddled] = [0, 1].map(|boost| {
+        let mut spec = spec(oval(), 1, 3);
+        spec.rules.boost = true;
+        let mut race = race_sim::Race::new(spec).unwrap();
+        while !race.is_over() {
+            race.controls_mut(0).boost = boost;
+            step(&mut race, |_, now| one_stop(now));
+        }
+        race.outcome()
+    });
+    assert_eq!((&plain, plain.cars[0].pit_stops), (&meddled, 1));
+}

@@ -5,9 +5,9 @@ use super::{Args, RuleArgs};
 use crate::cli::{self, Usage, output};
 use anyhow::{Result, anyhow};
 use race_api::tyre::Surface;
-use race_formats::car::setup;
 use race_formats::{car, text, track};
 use race_plugins::{Catalogue, Entry, Origin, split_list};
+use race_season::entrants::{fitted, paint};
 use race_sim::{CarSpec, Entrant, RaceSpec, Rules, Track};
 use race_viewer::Pace;
 use std::path::Path;
@@ -16,11 +16,6 @@ use std::path::Path;
 const DEFAULT_CARS: usize = 6;
 /// The driver that is a person at the browser viewer.
 const HUMAN: &str = "human";
-/// For cars whose driver has no colour, or whose colour is taken.
-const PALETTE: [u32; 16] = [
-    0xe6194b, 0x3cb44b, 0xffe119, 0x4f7dff, 0xf58231, 0xb04fe0, 0x42d4f4, 0xf032e6, 0xbfef45,
-    0xfabed4, 0x469990, 0xdcbeff, 0xb5793a, 0xfffac8, 0xaaffc3, 0xffd8b1,
-];
 
 pub(super) struct Lineup {
     pub spec: RaceSpec,
@@ -43,17 +38,11 @@ impl Lineup {
         let setups = named_setups(&args.setups, &field)?;
 
         let mut tuned = Vec::new();
-        for entry in field.iter().cloned() {
+        for entry in &field {
             let file =
-                setups.iter().find(|(driver, _)| is_called(&entry, driver)).map(|&(_, file)| file);
-            let wanted = setup::Entry {
-                driver: entry.stem(),
-                data_folder: entry.data_folder(),
-                file,
-                track: &track.name,
-            };
-            let setup::Tuned { car, private } = setup::apply(&car, &wanted)?;
-            tuned.push((entry.entrant(car), Some(entry.with_setup(private))));
+                setups.iter().find(|(driver, _)| is_called(entry, driver)).map(|&(_, file)| file);
+            let (entrant, entry) = fitted(entry, &car, &track.name, file)?;
+            tuned.push((entrant, Some(entry)));
         }
         let mut grid: Vec<_> = tuned.into_iter().cycle().take(robots).collect();
         if let Some(slot) = human {
@@ -182,22 +171,4 @@ fn named_setups<'a>(
         }
     };
     setups.iter().map(split).collect()
-}
-
-/// Gives every car a colour of its own, for as long as the palette lasts.
-fn paint(entrants: &mut [Entrant]) {
-    let mut taken: Vec<u32> = vec![0];
-    let wanted: Vec<u32> = entrants.iter().map(|entrant| entrant.colour).collect();
-    let unlike = |a: u32, b: u32| {
-        a.to_le_bytes().into_iter().zip(b.to_le_bytes()).any(|(a, b)| a.abs_diff(b) > 48)
-    };
-    let distinct =
-        PALETTE.into_iter().filter(|&colour| wanted.iter().all(|&own| unlike(own, colour)));
-    let mut spare = distinct.chain(PALETTE.into_iter().cycle());
-    for entrant in entrants {
-        if taken.contains(&entrant.colour) {
-            entrant.colour = spare.next().unwrap_or_default();
-        }
-        taken.push(entrant.colour);
-    }
 }
