@@ -159,16 +159,6 @@ impl Entry {
         Ok(self)
     }
 
-    /// As [`Entry::with_setup`], for numbers alone.
-    pub fn with_private<S: Into<String>>(
-        self,
-        values: impl IntoIterator<Item = (S, f64)>,
-    ) -> Entry {
-        self.with_setup(
-            values.into_iter().map(|(name, number)| (name.into(), Private::Number(number))),
-        )
-    }
-
     /// The entry with these private values from a car setup, in place of any that it had. They
     /// follow the declared parameters, which win if a name is in both.
     pub fn with_setup(mut self, values: impl IntoIterator<Item = (String, Private)>) -> Entry {
