@@ -10,7 +10,7 @@ race_kit::export_character!(
         pace: 1.02,
         aggression: 0.8,
         courtesy: 0.0,
-        defence: 0.15,
+        defence: 0.05,
         daring: 0.6,
         temper: 1.0,
         boost: 0.7

@@ -17,18 +17,8 @@ impl Driver for Rookie {
         .colour(0x7b_d8_5a)
         .flags(DRIVES_POINT_MASS | DRIVES_ENGINE_CAR | DRIVES_ON_SIGHT | SHARES_LIBRARY)
         .parameters(&[
-            Parameter::number(
-                "cornering",
-                0.7,
-                [0.3, 1.1],
-                "The share of its grip that it turns with",
-            ),
-            Parameter::number(
-                "braking",
-                0.5,
-                [0.2, 1.1],
-                "The share of its grip that it brakes with",
-            ),
+            Parameter::number("cornering", 0.7, [0.3, 1.3], "Share of grip for turns"),
+            Parameter::number("braking", 0.5, [0.2, 1.3], "Share of grip for braking"),
         ]);
 
     fn new(setup: &Setup) -> Result<Self, Refusal> {
@@ -43,15 +33,19 @@ impl Driver for Rookie {
         let lateral =
             bend + (view.to_left - view.to_right).clamp(-4.0, 4.0) - 2.5 * view.lateral_speed;
 
-        // Go no faster than lets it slow for each turn in sight, and for a hairpin beyond them.
-        let (mut squared, mut distance) = (f64::INFINITY, -0.3 * view.speed);
+        // Go no faster than lets it slow for each turn in sight, a hairpin beyond, and cars in its way.
+        let from = |squared: f64, gap: f64| (squared + 2.0 * self.braking * gap.max(0.0)).sqrt();
+        let (mut speed, mut distance) = (f64::INFINITY, -0.3 * view.speed);
         for (index, stretch) in view.ahead.iter().enumerate() {
-            let in_turn = self.cornering / stretch.curvature.abs();
-            squared = squared.min(in_turn + 2.0 * self.braking * distance.max(0.0));
+            speed = speed.min(from(self.cornering / stretch.curvature.abs(), distance));
             distance += if index == 0 { view.to_end } else { stretch.length };
         }
-        let speed = squared.min(100.0 + 2.0 * self.braking * distance.max(0.0)).sqrt();
-        let forward = if view.dead_ahead == 0 { 4.0 * (speed - view.speed) } else { -self.braking };
+        for car in
+            view.nearby().filter(|car| car.ahead > 0.0 && (car.to_left - view.to_left).abs() < 3.5)
+        {
+            speed = speed.min(from(0.9 * car.speed * car.speed, car.ahead - 12.0));
+        }
+        let forward = 4.0 * (speed.min(from(100.0, distance)) - view.speed);
         self.basics.controls(view, Demand { forward, lateral, friction: 1.0 })
     }
 }

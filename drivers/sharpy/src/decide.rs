@@ -3,8 +3,6 @@
 use race_api::{Car, Situation};
 use race_kit::craft::{Neighbour, Traffic};
 
-/// The room that is left beside another car, m.
-const ELBOW_ROOM: f64 = 1.2;
 /// How long before it would reach a car it pulls out, s.
 const PULL_OUT: f64 = 3.5;
 /// How long it keeps trying to pass a car that held it up, s.
@@ -31,15 +29,13 @@ impl Lane {
 }
 
 pub struct Tactics {
-    /// From centre to centre of two cars side by side, m.
-    spacing: f64,
     length: f64,
     held_up_at: f64,
 }
 
 impl Tactics {
     pub fn new(car: &Car) -> Tactics {
-        Tactics { spacing: car.width + ELBOW_ROOM, length: car.length, held_up_at: f64::MIN }
+        Tactics { length: car.length, held_up_at: f64::MIN }
     }
 
     /// Notes that the car had to slow for another.
@@ -52,7 +48,7 @@ impl Tactics {
     pub fn decide(&self, now: &Situation, traffic: &Traffic, inside: f64, pit_side: f64) -> Lane {
         let reach = LANE_TIME * now.speed + 2.0 * self.length;
         let mut lane = Lane { limits: [f64::MIN, f64::MAX], reach };
-        let mut racing = traffic.neighbours().iter().filter(|other| !other.is_slow(now));
+        let racing = traffic.neighbours().iter().filter(|other| !other.is_slow(now));
         let in_front =
             racing.clone().find(|other| other.ahead > 0.0 && !traffic.is_alongside(other));
         if pit_side != 0.0 {
@@ -60,13 +56,18 @@ impl Tactics {
         } else if let Some(other) = in_front.filter(|other| self.is_catching(now, other))
             && let Some(side) = traffic.passing_side(other, inside)
         {
-            lane.keep(side, now.offset + other.left + side * self.spacing);
+            lane.keep(side, now.offset + other.left + side * traffic.spacing(other));
         }
         // Of more than two cars alongside, only the nearest on each side counts.
         let mut room = Lane { limits: [f64::MIN, f64::MAX], reach };
-        racing.by_ref().filter(|other| traffic.is_alongside(other)).for_each(|other| {
-            self.keep_clear(now, other, &mut room);
-        });
+        for other in racing.filter(|other| traffic.is_alongside(other)) {
+            let side = -other.left.signum();
+            let towards = (side * (other.drift + now.lateral_speed)).max(0.0);
+            room.keep(
+                side,
+                now.offset + other.left + side * (traffic.spacing(other) + 0.6 * towards),
+            );
+        }
         // Squeezed between two, it takes the middle.
         let [right, left] = room.limits;
         let middle = right / 2.0 + left / 2.0;
@@ -78,11 +79,5 @@ impl Tactics {
         let gap = other.ahead - self.length;
         let held_up = now.time < self.held_up_at + PERSISTENCE && gap < 0.7 * now.speed;
         held_up || gap < PULL_OUT * (other.closing - 0.5)
-    }
-
-    fn keep_clear(&self, now: &Situation, other: &Neighbour, room: &mut Lane) {
-        let side = -other.left.signum();
-        let towards = (side * (other.drift + now.lateral_speed)).max(0.0);
-        room.keep(side, now.offset + other.left + side * (self.spacing + 0.6 * towards));
     }
 }

@@ -20,8 +20,10 @@ use race_kit::craft::{Basics, Demand, Traffic};
 use race_kit::line::Envelope;
 use sight::Sight;
 
-/// The time from one plan to the next, s: alone, and in traffic.
-const THINKING_TIME: [f64; 2] = [0.4, 0.16];
+/// The time from one decision to the next, s.
+const THINKING_TIME: f64 = 0.2;
+/// The longest that a plan is kept while the road is clear and known, s.
+const PLAN_LIFE: f64 = 0.75;
 /// The distance to the target point of a standing car, m.
 const NEAREST_TARGET: f64 = 4.0;
 /// How firmly the speed is held to the plan's, 1/s.
@@ -35,6 +37,7 @@ struct Sharpy {
     basics: Basics,
     /// The time to the target point, s.
     look_ahead: f64,
+    decided_at: f64,
     planned_at: f64,
 }
 
@@ -63,6 +66,7 @@ impl Driver for Sharpy {
             sight: Sight::new(track, &car),
             basics: Basics::of(setup),
             look_ahead: setup.number("look_ahead"),
+            decided_at: f64::MIN,
             planned_at: f64::MIN,
         })
     }
@@ -70,8 +74,7 @@ impl Driver for Sharpy {
     fn drive(&mut self, view: &View) -> Controls {
         self.sight.advance(view);
         self.traffic.look(view);
-        let in_traffic = !self.traffic.neighbours().is_empty();
-        if view.time - self.planned_at >= THINKING_TIME[usize::from(in_traffic)] {
+        if view.time - self.decided_at >= THINKING_TIME {
             self.think(view);
         }
         let here = self.sight.place(0.0);
@@ -81,7 +84,7 @@ impl Driver for Sharpy {
 
         let (limit, slope) = self.plan.limit_at(here);
         let for_turns = slope * (view.speed / limit).min(1.0) + SPEED_GAIN * (limit - view.speed);
-        let for_traffic = self.following(view, here);
+        let for_traffic = self.following(view);
         if for_traffic < for_turns.min(0.0) {
             self.tactics.note_held_up(view);
         }
@@ -94,21 +97,26 @@ impl Driver for Sharpy {
 
 impl Sharpy {
     fn think(&mut self, view: &View) {
-        self.planned_at = view.time;
-        let passed = self.sight.survey(view, self.plan.horizon(view), &self.traffic);
+        self.decided_at = view.time;
         let pit_side = self.basics.pits.side(view);
         let lane = self.tactics.decide(view, &self.traffic, self.sight.coming_turn(), pit_side);
-        self.plan.update(view, &mut self.sight, passed, lane);
+        let still_good = view.time - self.planned_at < PLAN_LIFE
+            && view.road().len() == 0
+            && !self.traffic.neighbours().iter().any(|other| other.is_slow(view))
+            && self.plan.suits(view, &self.sight, lane);
+        if !still_good {
+            self.planned_at = view.time;
+            let passed = self.sight.survey(view, self.plan.horizon(view), &self.traffic);
+            self.plan.update(view, &mut self.sight, passed, lane);
+        }
+        self.plan.gauge_brakes(self.sight.place(0.0), view.speed);
     }
 
     /// The filter on the brakes: the most acceleration that keeps it off the cars in front, m/s².
-    fn following(&self, view: &View, here: f64) -> f64 {
-        if self.traffic.neighbours().is_empty() {
-            return f64::INFINITY;
-        }
-        let [straight, in_turn] = self.plan.braking(here, view.speed);
+    fn following(&self, view: &View) -> f64 {
+        let [straight, in_turn] = self.plan.braking;
         let limits = self.traffic.neighbours().iter().map(|other| {
-            let shift = self.plan.offset_at(self.sight.place(other.ahead)) - view.offset;
+            let shift = || self.plan.offset_at(self.sight.place(other.ahead)) - view.offset;
             self.traffic.following(view, other, straight, shift)
         });
         // Better to touch the car ahead than to brake off the road.

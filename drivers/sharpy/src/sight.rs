@@ -33,6 +33,10 @@ pub struct Sight {
     /// It has no segments when visibility is limited.
     track: Track,
     pub stations: Vec<Station>,
+    /// The first of them that the latest survey read.
+    pub fresh: usize,
+    /// The route that the car was on then.
+    route: u32,
     pub blocks: Blocks,
     /// How far the car is beyond the first station, m.
     travelled: f64,
@@ -42,7 +46,15 @@ pub struct Sight {
 impl Sight {
     pub fn new(track: Track, car: &Car) -> Sight {
         let blocks = Blocks::new(&track, car);
-        Sight { track, stations: Vec::new(), blocks, travelled: 0.0, last_distance: 0.0 }
+        Sight {
+            track,
+            stations: Vec::new(),
+            fresh: 0,
+            route: 0,
+            blocks,
+            travelled: 0.0,
+            last_distance: 0.0,
+        }
     }
 
     /// Keeps up with the car. Call it in every tick.
@@ -60,10 +72,15 @@ impl Sight {
     /// were dropped behind, or `None` if the car is not where the old ones were.
     pub fn survey(&mut self, view: &View, reach: f64, traffic: &Traffic) -> Option<usize> {
         let passed = self.place(0.0).floor() - (BEHIND - 1) as f64;
-        let kept = passed >= 0.0 && passed as usize + BEHIND <= self.stations.len();
+        let kept = passed >= 0.0 && passed as usize + BEHIND < self.stations.len();
         self.travelled -= passed * STEP;
         self.stations.drain(..if kept { passed as usize } else { self.stations.len() });
-        self.stations.truncate(BEHIND);
+        // On the main route of a known track, what was read before is still true.
+        let route = self.track.segments.get(view.segment as usize).map(|segment| segment.route);
+        if route != Some(0) || self.route != 0 {
+            self.stations.truncate(BEHIND);
+        }
+        (self.fresh, self.route) = (self.stations.len(), route.unwrap_or(0));
 
         let reach = view.road().last().map_or(reach, |end| reach.min(end.ahead));
         let count = (self.place(reach) as usize + 1).max(BEHIND + 2);
@@ -85,8 +102,8 @@ impl Sight {
     /// Finds the stations' positions from their headings, starting at the car. Unlike the track's own,
     /// they have no jump where the end of a lap misses its start.
     fn lay_out(&mut self, now: &Situation, heading: f64) {
-        let mut before = self.stations[0].road;
-        for (index, station) in self.stations.iter_mut().enumerate() {
+        let mut before = self.stations[self.fresh.max(1) - 1].road;
+        for station in &mut self.stations[self.fresh..] {
             station.turn = wrap_angle(station.road.heading - before.heading);
             let (sin, cos) = sin_cos(station.road.heading);
             // The chord from the station before points half-way round the turn.
@@ -96,26 +113,29 @@ impl Sight {
             station.left = [-sin, cos];
             station.road.x = before.x + along * cos + across * sin;
             station.road.y = before.y + along * sin - across * cos;
-            station.road.ahead = index as f64 * STEP - self.travelled;
+
             before = station.road;
         }
-        let next = self.stations[BEHIND].road;
+        let (next, ahead) = (self.stations[BEHIND].road, BEHIND as f64 * STEP - self.travelled);
         let (sin, cos) = sin_cos(heading);
         let (chord_sin, chord_cos) = sin_cos(heading + wrap_angle(next.heading - heading) / 2.0);
-        let x = now.x + now.offset * sin + next.ahead * chord_cos - next.x;
-        let y = now.y - now.offset * cos + next.ahead * chord_sin - next.y;
-        for station in &mut self.stations {
+        let x = now.x + now.offset * sin + ahead * chord_cos - next.x;
+        let y = now.y - now.offset * cos + ahead * chord_sin - next.y;
+        for (index, station) in self.stations.iter_mut().enumerate() {
+            station.road.ahead = index as f64 * STEP - self.travelled;
             (station.road.x, station.road.y) = (station.road.x + x, station.road.y + y);
         }
     }
 
     fn find_blocks(&mut self, view: &View, reach: f64, traffic: &Traffic) {
-        let route =
-            self.track.segments.get(view.segment as usize).map_or(0, |segment| segment.route);
-        self.blocks.look(view, reach, &[route]);
+        self.blocks.look(view, reach, &[self.route]);
         for (point, next) in view.road().zip(view.road().skip(1)) {
-            if point.blocked != [0.0; 2] {
-                self.blocks.add([point.ahead, next.ahead], point.blocked);
+            let ([right, left], along) = (point.blocked, [point.ahead, next.ahead]);
+            if point.opening != [0.0; 2] {
+                self.blocks.add(along, [right, point.opening[0]]);
+                self.blocks.add(along, [point.opening[1], left]);
+            } else if point.blocked != [0.0; 2] {
+                self.blocks.add(along, point.blocked);
             }
         }
         for other in traffic.neighbours().iter().filter(|other| other.is_slow(view)) {
@@ -126,7 +146,7 @@ impl Sight {
     /// The way that the present or the next turn goes: 1 left, -1 right, 0 if none is in sight.
     pub fn coming_turn(&self) -> f64 {
         let mut turned = 0.0;
-        let mut ahead = self.stations[BEHIND..].iter().map(|station| {
+        let mut ahead = self.stations.iter().skip(self.place(STEP) as usize).map(|station| {
             turned += station.turn;
             turned
         });

@@ -7,7 +7,7 @@ race_kit::export_character!(
     "Friendly: gives way with a wave",
     0xff_8f_c7,
     Traits {
-        pace: 1.025,
+        pace: 1.02,
         aggression: 0.0,
         courtesy: 0.8,
         defence: 0.0,

@@ -10,7 +10,7 @@ race_kit::export_character!(
         pace: 1.025,
         aggression: 0.0,
         courtesy: 0.0,
-        defence: 0.1,
+        defence: 0.0,
         daring: 1.0,
         temper: 0.5,
         boost: 1.0

@@ -4,7 +4,7 @@ use super::Demand;
 use super::pedals::Pedals;
 use crate::line::Tread;
 use race_api::abi::MODEL_ENGINE_CAR;
-use race_api::math::{atan2, hypot};
+use race_api::math::{atan2, hypot, sin_cos};
 use race_api::tyre::Surface;
 use race_api::{Car, Controls, Setup, Situation};
 
@@ -56,7 +56,7 @@ impl Handling {
 
 /// A point mass faces the way that it moves, so it slips its tread towards the velocity it wants.
 fn crawl(now: &Situation, speed: f64, turn: f64) -> Controls {
-    let (sin, cos) = race_api::math::sin_cos(turn + now.alpha);
+    let (sin, cos) = sin_cos(turn + now.alpha);
     let off_road = now.to_left.min(now.to_right) < 0.0;
     // The grass takes more than half of its grip.
     let push = if off_road && speed * cos > 0.0 { 0.5 } else { 0.0 };

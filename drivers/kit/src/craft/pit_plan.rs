@@ -1,6 +1,7 @@
 //! Fuel and repairs.
 
 use race_api::abi::PIT_NONE;
+use race_api::math::{exp, ln};
 use race_api::{Car, Controls, Pits, Setup, Situation};
 
 /// The factor on the fuel that a distance is expected to take.
@@ -9,6 +10,8 @@ const MARGIN: f64 = 1.08;
 const PROVEN: f64 = 150.0;
 /// How far before the pit entry a car makes for that side, and how far after it it still asks, m.
 const APPROACH: [f64; 2] = [200.0, 30.0];
+/// The distance that is allowed from the entry to the box, m.
+const PIT_LANE: f64 = 800.0;
 /// The shares of the most damage: from the first a car stops for repairs, and it means to finish
 /// within the second.
 const DAMAGE: [f64; 2] = [0.6, 0.85];
@@ -48,8 +51,8 @@ impl PitPlan {
     /// For a car on a lap of this length, m.
     pub fn new(car: &Car, lap: f64, pits: Option<Pits>) -> PitPlan {
         let cube = car.power / car.drag.max(0.01);
-        let top_speed = race_api::math::exp(race_api::math::ln(cube) / 3.0).min(150.0);
-        // The mean force that the engine pays for: full power at a low speed, or half of the grip.
+        let top_speed = exp(ln(cube) / 3.0).min(150.0);
+        // The mean force that the engine pays for: full power at a low speed, or most of the grip.
         let force = (car.power / (0.35 * top_speed)).min(0.8 * car.grip * car.mass * car.gravity);
         PitPlan {
             pits,
@@ -93,7 +96,7 @@ impl PitPlan {
     /// The speed, m/s, that makes the fuel last to the next pit entry or the flag; infinite if it
     /// lasts anyway.
     pub fn speed_cap(&self, now: &Situation) -> f64 {
-        let to_pits = self.to_entry(now).map_or(f64::INFINITY, |to| to + 4.0 * APPROACH[0]);
+        let to_pits = self.to_entry(now).map_or(f64::INFINITY, |to| to + PIT_LANE);
         let need = 1.03 * self.consumption() * to_pits.min(self.to_finish(now));
         if now.fuel >= need || self.driven < 4.0 * PROVEN {
             return f64::INFINITY;
@@ -120,16 +123,17 @@ impl PitPlan {
         }
     }
 
+    /// Whether to stop at the coming entry.
     fn wants_stop(&self, now: &Situation) -> bool {
-        let to_finish = self.to_finish(now);
-        let to_next_chance = self.to_entry(now).unwrap_or(0.0) + self.lap + 4.0 * APPROACH[0];
-        let dry = now.fuel < self.fuel_for(to_finish.min(to_next_chance));
+        let (to_entry, to_finish) = (self.to_entry(now).unwrap_or(0.0), self.to_finish(now));
+        if to_finish - to_entry < 0.3 * self.lap {
+            return to_finish > PIT_LANE && now.fuel < self.consumption() * to_finish;
+        }
+        let to_next_chance = to_entry + self.lap + PIT_LANE;
+        let dry = now.fuel < self.fuel_for(to_finish.min(to_next_chance)).min(0.9 * self.tank);
         let wrecked = now.damage > DAMAGE[0] * self.max_damage
             && now.damage + self.damage_over(to_finish) > DAMAGE[1] * self.max_damage;
-        let worth_it = self.to_entry(now).is_some_and(|to| to_finish - to > 0.3 * self.lap);
-        let stranded = now.fuel < self.consumption() * to_finish;
-        (worth_it && (wrecked || (dry && now.fuel < 0.9 * self.tank)))
-            || (dry && stranded && !worth_it && to_finish > 4.0 * APPROACH[0])
+        dry || wrecked
     }
 
     /// How far the pit entry is ahead, m; a little negative while a request still counts.

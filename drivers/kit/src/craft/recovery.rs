@@ -68,6 +68,8 @@ impl Mark {
 #[derive(Clone, Copy, Debug)]
 struct Detour {
     place: Mark,
+    /// The offset at which the car was first held up, m.
+    offset: f64,
     tries: usize,
     /// The side of the road that is tried first: 1 left, -1 right.
     side: f64,
@@ -104,15 +106,17 @@ impl Recovery {
             self.moved = Mark::of(view);
         }
         let knocked = std::mem::replace(&mut self.contacts, view.contacts) != view.contacts;
+        // A wall that it slides along is no reason to try another way.
+        let halted = knocked && view.contact_with < 0 && view.speed < 2.0;
         if view.pit_phase != PIT_NONE {
             (self.phase, self.moved) = (Phase::Racing, Mark::of(view));
             return None;
         }
-        if self.phase == Phase::Racing && !self.in_trouble(view, knocked) {
+        if self.phase == Phase::Racing && !self.in_trouble(view, halted) {
             return None;
         }
         let askew = self.askew(view);
-        let next = self.next_phase(view, askew, knocked);
+        let next = self.next_phase(view, askew, halted);
         if next != self.phase {
             (self.phase, self.began, self.moved) = (next, Mark::of(view), Mark::of(view));
         }
@@ -130,12 +134,13 @@ impl Recovery {
         Some(handling.crawl(view, speed, turn))
     }
 
-    fn in_trouble(&self, view: &View, knocked: bool) -> bool {
+    fn in_trouble(&self, view: &View, halted: bool) -> bool {
         let slow = view.speed < STRANDED;
         let spun = view.forward_speed < -0.1 * view.speed - 0.1
             || (self.steers && view.alpha.abs() > SPUN && view.speed > 1.0);
         let queueing = slow && view.nearby().any(|car| car.ahead > 0.0 && car.speed > 0.5);
-        spun || (slow && (is_off_road(view) || (knocked && view.contact_with < 0)))
+        spun || halted
+            || (slow && is_off_road(view))
             || view.time - self.moved.time > PATIENCE[usize::from(queueing)]
     }
 
@@ -150,23 +155,28 @@ impl Recovery {
 
     /// The angle from the road's direction to the way back to its middle, or past an obstacle, rad.
     fn aim(&self, now: &Situation) -> f64 {
-        const TRIES: [f64; 6] = [0.6, -0.6, 0.9, -0.9, 0.0, 0.3];
-        let across = self.detour.map_or(0.0, |way| way.side * TRIES[way.tries % TRIES.len()]);
-        let to_middle = (now.to_left - now.to_right) / 2.0;
-        let sideways = to_middle + across * ((now.to_left + now.to_right) / 2.0 - 1.0);
-        let steepest = if is_off_road(now) { 1.5 } else { 0.8 };
+        const SIDESTEPS: [f64; 5] = [1.3, 2.4, -1.3, -2.4, 0.6];
+        let sidestep =
+            |way: Detour| way.side * self.length * SIDESTEPS[way.tries % SIDESTEPS.len()];
+        let room = [1.5 - now.to_right, now.to_left - 1.5];
+        let sideways = match self.detour {
+            Some(way) => (way.offset + sidestep(way) - now.offset).max(room[0]).min(room[1]),
+            None => (room[0] + room[1]) / 2.0,
+        };
+        let steepest = if is_off_road(now) || self.detour.is_some() { 1.3 } else { 0.8 };
         atan((sideways / self.length).clamp(-steepest, steepest))
     }
 
-    fn next_phase(&mut self, view: &View, askew: f64, knocked: bool) -> Phase {
+    fn next_phase(&mut self, view: &View, askew: f64, halted: bool) -> Phase {
         let turn = wrap_angle(self.aim(view) - askew).abs();
         let stopped = view.time - self.moved.time > PATIENCE[2];
-        let struck = knocked && view.contact_with < 0 && view.time - self.began.time > 0.5;
+
+        let struck = halted && view.time - self.began.time > 0.5;
         // The road that is left for the nose, or for the tail.
         let room = |way: f64| if way * sin(askew) > 0.0 { view.to_left } else { view.to_right };
         let cornered = |way: f64| sin(askew).abs() > 0.4 && room(way) < 0.5 * self.length;
         match self.phase {
-            Phase::Racing if stopped || knocked && view.speed < STRANDED => self.back_off(view),
+            Phase::Racing if stopped || halted => self.back_off(view),
             Phase::Racing => Phase::Stopping,
             Phase::Stopping if view.speed > STRANDED => Phase::Stopping,
             Phase::Stopping => Phase::Forward,
@@ -194,10 +204,12 @@ impl Recovery {
         let blocker = view.nearby().find(|car| car.ahead > 0.0 && car.ahead < 3.0 * self.length);
         let roomier =
             blocker.map_or(view.to_left - view.to_right, |car| car.to_left - car.to_right);
-        let first = Detour { place: Mark::of(view), tries: 0, side: roomier.signum() };
-        let again = self.detour.map(|way| Detour { tries: way.tries + 1, side: way.side, ..first });
+        let first =
+            Detour { place: Mark::of(view), offset: view.offset, tries: 0, side: roomier.signum() };
+        let again =
+            self.detour.map(|way| Detour { tries: way.tries + 1, place: first.place, ..way });
         self.detour = again.or(Some(first));
-        Phase::Back { run_up: 1.5 * self.length }
+        Phase::Back { run_up: 2.0 * self.length }
     }
 
     fn is_clear(&self, now: &Situation, askew: f64) -> bool {

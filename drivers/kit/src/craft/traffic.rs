@@ -26,7 +26,7 @@ pub struct Neighbour {
     pub ahead: f64,
     /// How far its centre is to the left across the road, m.
     pub left: f64,
-    /// Its speed along the road, m/s.
+    /// Its speed, m/s; 0 if it is going across the road or the wrong way.
     pub speed: f64,
     /// How fast `ahead` shrinks, m/s.
     pub closing: f64,
@@ -34,8 +34,8 @@ pub struct Neighbour {
     pub drift: f64,
     /// From its centre to the edges of the road, m: the right, then the left.
     pub room: [f64; 2],
-    /// Whether it is slowing.
-    pub braking: bool,
+    /// How hard it is slowing, m/s²; 0 if it is not.
+    pub slowing: f64,
     /// Its laps completed.
     pub laps_done: i32,
 }
@@ -43,8 +43,9 @@ pub struct Neighbour {
 impl Neighbour {
     /// Whether it is so slow that it is better avoided than raced.
     pub fn is_slow(&self, now: &Situation) -> bool {
-        self.speed < SLOW && (self.closing > 0.5 * SLOW || self.speed < 1.0) && now.time > 3.0
-            || self.speed < 0.3 * now.speed
+        let crawling = self.speed < 1.0 || (self.speed < SLOW && self.closing > 0.5 * SLOW);
+        // On the grid everybody stands.
+        (crawling && now.time > 3.0) || self.speed < 0.3 * now.speed
     }
 
     /// Where it may be across the road within `time`, s: the least and the greatest `left`.
@@ -58,6 +59,8 @@ impl Neighbour {
 #[derive(Clone, Debug)]
 pub struct Traffic {
     neighbours: Vec<Neighbour>,
+    /// Those of the last look, and its time, s.
+    before: (Vec<Neighbour>, f64),
     length: f64,
     width: f64,
     lap: f64,
@@ -66,7 +69,13 @@ pub struct Traffic {
 impl Traffic {
     /// For cars of this size on a lap of this length, m.
     pub fn new(car: &Car, lap: f64) -> Traffic {
-        Traffic { neighbours: Vec::new(), length: car.length, width: car.width, lap }
+        Traffic {
+            neighbours: Vec::new(),
+            before: Default::default(),
+            length: car.length,
+            width: car.width,
+            lap,
+        }
     }
 
     /// The length and the width of a car, m.
@@ -81,24 +90,26 @@ impl Traffic {
 
     /// Looks at the cars ahead and alongside, and at those behind if the driver watches the field.
     pub fn look(&mut self, view: &View) {
+        std::mem::swap(&mut self.neighbours, &mut self.before.0);
         self.neighbours.clear();
         for car in view.nearby() {
             let left = ((car.to_right - car.to_left) - (view.to_right - view.to_left)) / 2.0;
-            let along = (car.speed * car.speed - car.lateral_speed * car.lateral_speed).max(0.0);
             let oncoming = car.ahead_speed + view.speed < 0.0 && car.ahead < 4.0 * self.length;
+            let crossing = car.lateral_speed.abs() > 0.85 * car.speed;
             let seen = Neighbour {
                 car: car.car,
                 left,
-                speed: if oncoming { 0.0 } else { along.sqrt() },
+                speed: if oncoming || crossing { 0.0 } else { car.speed },
                 drift: car.lateral_speed - view.lateral_speed,
                 room: [car.to_right, car.to_left],
-                braking: car.braking != 0,
+
                 laps_done: car.laps_done,
                 ..Neighbour::default()
             };
             self.add(view, seen, car.distance, hypot(car.ahead, car.left));
         }
         self.look_behind(view);
+        self.before.1 = view.time;
         self.neighbours.sort_by(|a, b| a.ahead.abs().total_cmp(&b.ahead.abs()));
     }
 
@@ -117,6 +128,7 @@ impl Traffic {
                 car,
                 left,
                 speed: hypot(rival.vx, rival.vy),
+                drift: self.rate(view, car, |before| left - before.left),
                 room: [view.to_right + left, view.to_left - left],
                 laps_done: rival.laps_done,
                 ..Neighbour::default()
@@ -130,12 +142,26 @@ impl Traffic {
         let gap = self.gap(now, distance);
         if apart < 2.0 * hypot(gap, seen.left) + self.width {
             let ahead = (apart * apart - seen.left * seen.left).max(0.0).sqrt().copysign(gap);
+            let slowing = self.rate(now, seen.car, |before| before.speed - seen.speed).max(0.0);
             self.neighbours.push(Neighbour {
                 ahead,
-                closing: now.forward_speed - seen.speed,
+                closing: now.speed.copysign(now.forward_speed) - seen.speed,
+                slowing,
                 ..seen
             });
         }
+    }
+
+    /// A car's `change` since the last look over the time since then; 0 if it was not seen.
+    fn rate(&self, now: &Situation, car: u32, change: impl Fn(&Neighbour) -> f64) -> f64 {
+        let before = self.before.0.iter().find(|before| before.car == car);
+        before.map_or(0.0, |before| change(before) / (now.time - self.before.1).max(1e-3))
+    }
+
+    /// The distance across the road to keep from another car's centre, m. It allows for both bodies
+    /// being askew, and grows with the difference in speed.
+    pub fn spacing(&self, other: &Neighbour) -> f64 {
+        self.width + 0.1 * self.length + 0.6 + (0.2 * other.closing.abs()).min(1.2)
     }
 
     fn gap(&self, now: &Situation, distance: f64) -> f64 {
@@ -165,28 +191,42 @@ impl Traffic {
 
     /// The greatest acceleration, m/s², that keeps the car off another. It can slow by `braking`,
     /// m/s², and will have moved `shift` metres to the left by where a slow car stands.
-    pub fn following(&self, now: &Situation, other: &Neighbour, braking: f64, shift: f64) -> f64 {
+    pub fn following(
+        &self,
+        now: &Situation,
+        other: &Neighbour,
+        braking: f64,
+        shift: impl Fn() -> f64,
+    ) -> f64 {
         let gap = other.ahead - self.length;
+        if gap
+            > now.speed + other.closing.max(0.0) * (2.0 + now.speed / braking) + 2.0 * self.length
+        {
+            return f64::INFINITY;
+        }
         let slow = other.is_slow(now);
         let [right, left] = match slow && gap > 0.3 * now.speed {
-            true => [other.left - shift; 2],
+            true => [other.left - shift(); 2],
             false => other.sweep(gap.max(0.0) / other.closing.max(1.0) + 0.3),
         };
-        let clearance = self.width + 0.3;
+        let clearance = if slow { self.width + 0.3 } else { self.spacing(other) - 0.8 };
         if other.ahead < 0.3 * self.length || right > clearance || left < -clearance {
             return f64::INFINITY;
         }
         // It takes room to steer round a car that stands.
         let spare = gap - HEADWAY.0 - HEADWAY.1 * now.speed - if slow { self.length } else { 0.0 };
-        let mut safe = (other.speed * other.speed + 1.4 * braking * spare).max(0.0).sqrt();
-        if spare < 0.0 {
-            safe = safe.min(other.speed + 0.7 * spare);
-        } else if !other.braking {
-            safe = safe.max(other.speed + (0.3 * braking * spare).sqrt().min(spare));
-        }
+        let slowing = other.slowing.min(braking);
+        let safe = if spare < 0.0 {
+            other.speed + 0.7 * spare
+        } else {
+            // It could stop behind the other if both braked, or shed the difference gently.
+            let stopping = (other.speed * other.speed + 1.4 * braking * spare).sqrt();
+            stopping.max(other.speed + (0.3 * (braking - slowing) * spare).sqrt().min(spare))
+        };
         let safe = safe.max(if slow && gap > 1.0 { NOSING } else { 0.0 });
-        let slowing =
-            if other.braking || slow { 0.6 * braking * (now.speed / 10.0).min(1.0) } else { 0.0 };
-        FOLLOWING_GAIN * (safe - now.speed) - slowing
+        // The safe speed falls as the other slows, and as the gap closes.
+        let falling = (slowing * other.speed + 0.7 * braking * other.closing.max(0.0))
+            / safe.max(other.speed).max(NOSING);
+        FOLLOWING_GAIN * (safe - now.speed) - falling
     }
 }

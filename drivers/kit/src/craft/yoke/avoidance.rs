@@ -53,7 +53,7 @@ impl YokeLayer for Avoidance {
             let shift = scene.offset_at(other.ahead) - view.offset;
             let time = (other.ahead / view.speed.max(1.0) - CROSSING.1).max(0.0);
             let shift = shift + yoke.aim().clamp(-CROSSING.0 * time, CROSSING.0 * time);
-            yoke.limit_acceleration(scene.traffic.following(view, other, scene.braking, shift));
+            yoke.limit_acceleration(scene.traffic.following(view, other, scene.braking, || shift));
         }
         self.draw(scene);
     }

@@ -1,7 +1,8 @@
 //! The yoke's first layer: following the racing line.
 
 use super::Yoke;
-use crate::line::{self, Envelope, Line, Lines, Point, Way};
+use crate::line::{self, Envelope, Ground, Line, Lines, Point, Way};
+use race_api::abi::GESTURE_NONE;
 use race_api::{Setup, Situation, Track};
 use std::sync::Arc;
 
@@ -15,7 +16,9 @@ const LANES: [[usize; 4]; 2] = [[0, 1, 3, 5], [0, 2, 4, 6]];
 /// How quickly the lane that it goes by follows the car, and returns to the line, 1/s.
 const LANE_RATES: [f64; 2] = [5.0, 0.4];
 /// How far ahead the edges of the road limit the aim, s.
-const EDGE_TIME: f64 = 0.7;
+const EDGE_TIME: f64 = 0.9;
+/// The time in which it means to stop a drift across its lane, s.
+const SETTLING: f64 = 1.3;
 
 /// The gains of the steering, which asks for a sideways acceleration.
 struct Pid {
@@ -25,14 +28,29 @@ struct Pid {
     derivative: f64,
     /// The fastest that it crosses the road, m/s.
     crossing: f64,
-    /// How long the car takes to answer, s.
-    lag: f64,
+    /// Whether the car takes a step to answer.
+    lags: bool,
 }
 
 const POINT_MASS: Pid =
-    Pid { proportional: 5.0, integral: 1.0, derivative: 3.8, crossing: 3.5, lag: 0.0 };
+    Pid { proportional: 5.0, integral: 1.0, derivative: 3.8, crossing: 3.5, lags: false };
 const ENGINE_CAR: Pid =
-    Pid { proportional: 3.0, integral: 0.6, derivative: 2.8, crossing: 2.8, lag: 0.15 };
+    Pid { proportional: 3.0, integral: 0.6, derivative: 2.8, crossing: 2.8, lags: true };
+
+/// The car, seen from its lane.
+struct Reading {
+    /// How far it is to the left of the lane, m, and how fast that grows, m/s.
+    astray: f64,
+    drift: f64,
+    /// The lane's curvature now and soon, 1/m.
+    curvature: [f64; 2],
+    /// The lane's speed at the next step, m/s.
+    speed: f64,
+    /// The least and the greatest aim that keep to the road, m.
+    room: [f64; 2],
+    /// How much further out the outer of the lanes on either side is than the inner, m.
+    apart: f64,
+}
 
 /// Holds a car to the racing line. When later layers take it elsewhere, it goes by the curvature and
 /// the speed of the lane that the car is then in.
@@ -59,16 +77,14 @@ impl LineFollowing {
         let (envelope, car) = (Envelope::of(setup).with_grip(GRIP), setup.car());
         let friction = car.axle_traction.into_iter().fold(car.grip, f64::max);
         let downforce = (car.downforce[0] + car.downforce[1]) / car.mass;
-        // Banking can add a half and more to an engine car's grip.
-        let banked = track.segments.iter().any(|segment| segment.banking != [0.0; 2]);
-        let extra = if banked && !envelope.is_point_mass() { 2.0 } else { 1.0 };
+
         LineFollowing {
             lines: line::shared(track, &envelope, MARGIN),
             way: 0,
             pace,
             pid: if envelope.is_point_mass() { &POINT_MASS } else { &ENGINE_CAR },
             tick: setup.tick_length,
-            grip: [car.gravity * extra, downforce].map(|load| load * friction),
+            grip: [car.gravity, downforce].map(|load| load * friction),
             lane: 0.0,
             astray: 0.0,
             home: 0.0,
@@ -99,49 +115,87 @@ impl LineFollowing {
     /// The yoke that takes the car to the racing line at its speed, and the line's point level with it.
     pub fn steer(&mut self, now: &Situation) -> (Yoke, Point) {
         self.way = self.lines.way_for(self.way, now);
-        let (pid, position) = (self.pid, [now.x, now.y]);
-        let home = self.way().line().locate(position, now.distance);
-        let (lanes, share) = self.lanes();
-        let places = lanes.map(|lane| lane.locate(position, now.distance));
-        let later =
-            |time: f64| [0, 1].map(|i| lanes[i].at(places[i].point.along + time * now.speed));
-        let (next, soon) = (later(STEP), later(EDGE_TIME));
-        let turning = if pid.lag > 0.0 { later(pid.lag) } else { places.map(|place| place.point) };
-
-        let astray = mix(places.map(|place| place.left), share);
-        let drift = mix(places.map(|place| place.point.resolve([now.vx, now.vy])[1]), share);
-        let bend = mix(turning.map(|point| point.curvature), share) * now.speed * now.speed;
-        let grip =
-            (self.grip[0] + self.grip[1] * now.speed * now.speed) * home.point.ground.friction;
-        let speed = self.pace * mix(next.map(|point| point.limit), share);
-        let room = [0, 1].map(|side| {
-            let here = mix(places.map(|place| place.point.room[side]), share);
-            [-1.0, 1.0][side] * here.min(mix(soon.map(|point| point.room[side]), share)).max(0.0)
-                - astray
+        let home = self.way().line().locate([now.x, now.y], now.distance);
+        let (pid, lane, square) = (self.pid, self.read_lane(now), now.speed * now.speed);
+        let hold = self.hold(&home.point.ground, lane.curvature[0]);
+        let grip = hold.max((self.grip[0] + self.grip[1] * square) * home.point.ground.friction);
+        // It crosses the road no faster than it can stop doing so with what the turn leaves.
+        let reach = [-1.0, 1.0].map(|side| {
+            let against = lane.curvature.map(|curvature| -side * curvature * square);
+            let spare = (hold - against[0].max(against[1])).max(0.0);
+            let crossing =
+                (0.3 + SETTLING * spare / 2.0).min(pid.crossing).min(0.3 * now.speed + 0.3);
+            side * crossing * pid.derivative / pid.proportional
         });
+        let bend = lane.curvature[0] * square;
         let mut yoke = Yoke {
-            steer: (bend - pid.derivative * drift + pid.integral * self.sum) / grip,
-            throttle: ((speed - now.speed) / (STEP * grip)).clamp(-1.0, 1.0),
+            steer: (bend - pid.derivative * lane.drift + pid.integral * self.sum) / grip,
+            throttle: ((self.pace * lane.speed - now.speed) / (STEP * grip)).clamp(-1.0, 1.0),
             boost: false,
-            gesture: 0,
+            gesture: GESTURE_NONE,
             aim: 0.0,
-            room,
+            room: lane.room,
             gain: pid.proportional / grip,
-            reach: pid.crossing.min(0.3 * now.speed + 0.3) * pid.derivative / pid.proportional,
+            reach,
             grip,
         };
         yoke.steer_for(-home.left);
-        let apart = (places[0].left - places[1].left) * self.lane.signum();
-        (self.astray, self.home) = (astray, yoke.aim);
-        self.follow_car(apart.max(0.0));
+        // A car that is running wide needs more grip than its lane does, and must slow to find it.
+        let running_wide = -lane.drift * bend.signum();
+        if running_wide > 0.5 {
+            let lacking = bend.abs() + running_wide / SETTLING - hold;
+            yoke.limit_acceleration((-2.0 * lacking).max(-0.35 * hold));
+        }
+        (self.astray, self.home) = (lane.astray, yoke.aim);
+        self.follow_car(lane.apart);
         (yoke, home.point)
+    }
+
+    fn read_lane(&self, now: &Situation) -> Reading {
+        let (lanes, share) = self.lanes();
+        let places = lanes.map(|lane| lane.locate([now.x, now.y], now.distance));
+        let later =
+            |time: f64| [0, 1].map(|i| lanes[i].at(places[i].point.along + time * now.speed));
+        let (here, next, soon) = (places.map(|place| place.point), later(STEP), later(EDGE_TIME));
+        let astray = mix(places.map(|place| place.left), share);
+        let room = |side: usize| {
+            let [here, soon] =
+                [here, soon].map(|pair| mix(pair.map(|point| point.room[side]), share));
+            here.min(soon).max(0.0)
+        };
+        let bend = |pair: [Point; 2]| mix(pair.map(|point| point.curvature), share);
+        // A car that is slow to answer must start early, and cannot follow a sudden change.
+        let turning = if self.pid.lags {
+            (bend(here) + bend(next) + bend(later(2.5 * STEP))) / 3.0
+        } else {
+            bend(here)
+        };
+        Reading {
+            astray,
+            drift: mix(here.map(|point| point.resolve([now.vx, now.vy])[1]), share),
+            curvature: [turning, bend(soon)],
+            speed: mix(next.map(|point| point.limit), share),
+            room: [-room(0) - astray, room(1) - astray],
+            apart: (places[0].left - places[1].left) * if self.lane > 0.0 { 1.0 } else { -1.0 },
+        }
+    }
+
+    /// The most sideways acceleration in a turn of this curvature, m/s².
+    fn hold(&self, ground: &Ground, curvature: f64) -> f64 {
+        // In a gentler turn than this the top speed is the limit, not the grip.
+        let bend = curvature.abs().max(0.004);
+        let speed = self.way().envelope().corner_speed(ground, bend.copysign(curvature));
+        (bend * speed * speed / GRIP).max(0.7 * self.grip[0] * ground.friction)
     }
 
     /// Moves the lane towards the car. Where lanes are not far `apart`, m, the car's place says little
     /// about which it is in.
     fn follow_car(&mut self, apart: f64) {
-        let step = LANE_RATES[0] * self.tick * self.astray * (apart + 0.1) / (apart * apart + 1.0);
-        self.lane = (self.lane + step).clamp(-3.0, 3.0);
+        // Where the racing line is nearer the edge than the lanes are, they are no guide.
+        let no_guide = if apart < -0.3 { self.lane } else { 0.0 };
+        let apart = apart.max(0.0);
+        let step = self.astray * (apart + 0.1) / (apart * apart + 1.0) - no_guide;
+        self.lane = (self.lane + LANE_RATES[0] * self.tick * step).clamp(-3.0, 3.0);
     }
 
     /// Takes note of what the last layer passed down.

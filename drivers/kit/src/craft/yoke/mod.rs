@@ -58,9 +58,9 @@ pub struct Yoke {
     aim: f64,
     /// The least and the greatest aim that is safe, m.
     room: [f64; 2],
-    /// The steering for a metre of aim, and the most aim that counts, m.
+    /// The steering for a metre of aim, and the least and the greatest aim that counts, m.
     gain: f64,
-    reach: f64,
+    reach: [f64; 2],
     /// The acceleration that 1 stands for, m/s².
     grip: f64,
 }
@@ -75,7 +75,7 @@ impl Yoke {
     /// layers have left room.
     pub fn steer_for(&mut self, aim: f64) {
         let aim = aim.clamp(self.room[0], self.room[1]);
-        let [old, new] = [self.aim, aim].map(|aim| aim.clamp(-self.reach, self.reach));
+        let [old, new] = [self.aim, aim].map(|aim| aim.clamp(self.reach[0], self.reach[1]));
         self.steer += self.gain * (new - old);
         self.aim = aim;
     }

@@ -4,8 +4,6 @@ use super::{Scene, Yoke};
 use crate::craft::Neighbour;
 use race_api::abi::{GESTURE_NO_WAY, GESTURE_NONE, GESTURE_TAUNT, GESTURE_WAVE};
 
-/// The room that is left beside another car, m.
-pub(super) const ELBOW_ROOM: f64 = 1.1;
 /// The speed at which a car is rammed from behind, m/s: a jolt, not a wreck.
 const SHUNT_SPEED: f64 = 2.5;
 /// The share of the grip beyond which the steering is too busy for a ram.
@@ -60,7 +58,7 @@ impl Move {
                     && far_edge > width
             }
             Move::Shunt => {
-                let gaining = other.closing > -0.3 * slack && !other.braking;
+                let gaining = other.closing > -0.3 * slack && other.slowing < 1.5;
                 other.ahead > 0.0 && gap < length && aside < 0.7 * width && gaining && calm
             }
             Move::GiveWay => {
@@ -96,7 +94,7 @@ impl Move {
 
     /// Adjusts the yoke for it.
     pub fn make(self, scene: &Scene, yoke: &mut Yoke, other: &Neighbour, side: f64) {
-        let spacing = scene.traffic.size()[1] + ELBOW_ROOM;
+        let (width, spacing) = (scene.traffic.size()[1], scene.traffic.spacing(other));
         let mut keep_aside = |spacing: f64| {
             let clear = other.left + side * spacing;
             yoke.steer_for(if side > 0.0 { yoke.aim().max(clear) } else { yoke.aim().min(clear) });
@@ -107,7 +105,7 @@ impl Move {
                 keep_aside(spacing + 1.0);
                 yoke.limit_acceleration(-other.closing - 2.5);
             }
-            Move::SideRam => yoke.steer_for(other.left + side * (spacing - ELBOW_ROOM - 1.2)),
+            Move::SideRam => yoke.steer_for(other.left + side * (width - 1.2)),
             Move::Shunt => {
                 yoke.steer_for(other.left);
                 yoke.limit_acceleration(4.0 * (SHUNT_SPEED - other.closing));
@@ -115,7 +113,7 @@ impl Move {
             Move::Block => {
                 yoke.steer_for(other.left);
                 // It lifts only with the other car in line, and not so as to be rammed hard.
-                if other.left.abs() < spacing - ELBOW_ROOM && other.closing > -2.0 {
+                if other.left.abs() < width && other.closing > -2.0 {
                     yoke.limit_acceleration(-0.3);
                 }
             }

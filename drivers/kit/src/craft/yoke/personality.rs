@@ -1,6 +1,6 @@
 //! The yoke's third layer: how a character treats the cars around it.
 
-use super::moves::{ELBOW_ROOM, Move};
+use super::moves::Move;
 use super::{Scene, Traits, Yoke, YokeLayer};
 use crate::craft::Neighbour;
 use race_api::abi::{GESTURE_CHEER, GESTURE_FIST, GESTURE_NONE, GESTURE_SORRY, GESTURE_TAUNT};
@@ -179,7 +179,7 @@ impl Personality {
             .filter(|other| !other.is_slow(now) && !self.is_ramming(other.car));
         let mut room = [f64::MIN, f64::MAX];
         for other in others.clone().filter(|other| traffic.is_alongside(other)) {
-            let ([right, left], spacing) = (other.sweep(0.6), traffic.size()[1] + ELBOW_ROOM);
+            let ([right, left], spacing) = (other.sweep(0.6), traffic.spacing(other));
             room = match other.left > 0.0 {
                 true => [room[0], room[1].min(right - spacing)],
                 false => [room[0].max(left + spacing), room[1]],
@@ -187,7 +187,7 @@ impl Personality {
         }
         yoke.confine(if room[0] > room[1] { [(room[0] + room[1]) / 2.0; 2] } else { room });
         for other in others {
-            yoke.limit_acceleration(traffic.following(now, other, scene.braking, 0.0));
+            yoke.limit_acceleration(traffic.following(now, other, scene.braking, || 0.0));
         }
     }
 

@@ -1,8 +1,11 @@
 //! The line through the road in sight, and the speeds along it.
 
+mod limits;
+
 use crate::band::{self, Knot};
 use crate::decide::Lane;
 use crate::sight::{BEHIND, STEP, Sight, Station};
+use limits::GOOD_VERGE;
 use race_api::Situation;
 use race_api::math::hypot;
 use race_kit::line::{Envelope, Ground};
@@ -11,17 +14,9 @@ use race_kit::line::{Envelope, Ground};
 const BLIND_SPEED: f64 = 7.0;
 const SLOWEST: f64 = 4.0;
 /// How far beyond its braking distance it looks, and the furthest, m.
-const LOOKOUT: [f64; 2] = [90.0, 1200.0];
+const LOOKOUT: [f64; 2] = [125.0, 1200.0];
 /// How far from its line the car may be before the next starts from the car, m.
 const ASTRAY: f64 = 1.2;
-/// The limits on changing its offset for another car: m/s², and m/s.
-const SWERVE: [f64; 2] = [2.5, 3.5];
-/// The slope at which it comes back from beyond an edge.
-const REJOINING: f64 = 0.1;
-/// A verge is used if it has this share of the road's grip, and for at most this width, m.
-const GOOD_VERGE: (f64, f64) = (0.9, 2.0);
-/// The share of a turn's radius by which the line may cut inside it.
-const DEEPEST_CUT: f64 = 0.5;
 
 /// The line at a station.
 #[derive(Clone, Copy)]
@@ -43,6 +38,10 @@ pub struct Plan {
     clearance: f64,
     knots: Vec<Knot>,
     pub waypoints: Vec<Waypoint>,
+    /// How hard the car can slow, m/s²: if it went straight, and on the line.
+    pub braking: [f64; 2],
+    /// A sideways acceleration that it holds at any speed on a level road, m/s².
+    sure_grip: f64,
 }
 
 impl Plan {
@@ -50,7 +49,16 @@ impl Plan {
     pub fn new(envelope: Envelope, margin: f64) -> Plan {
         let [length, width] = envelope.size();
         let clearance = width / 2.0 + 0.12 * length + margin;
-        Plan { envelope, clearance, knots: Vec::new(), waypoints: Vec::new() }
+        let speed = envelope.corner_speed(&Ground::FLAT, 0.1);
+        let sure_grip = 0.85 * 0.1 * speed * speed;
+        Plan {
+            envelope,
+            clearance,
+            knots: Vec::new(),
+            waypoints: Vec::new(),
+            braking: [1.0; 2],
+            sure_grip,
+        }
     }
 
     /// How far ahead a turn can matter: the distance that it takes to stop, and a bit more, m.
@@ -59,6 +67,17 @@ impl Plan {
         let ground = Ground { friction: slippery, ..Ground::FLAT };
         let braking = self.envelope.braking(&ground, 0.6 * now.speed, 0.0).max(1.0);
         (0.6 * now.speed * now.speed / braking + LOOKOUT[0]).min(LOOKOUT[1])
+    }
+
+    /// Whether the car is on the line, and the line in a lane.
+    pub fn suits(&self, now: &Situation, sight: &Sight, lane: Lane) -> bool {
+        let (first, last) = (sight.place(0.0) as usize + 1, sight.place(lane.reach) as usize);
+        let within = |knot: &Knot| (lane.limits[0]..=lane.limits[1]).contains(&knot.offset);
+        self.is_near(now, sight) && self.knots.iter().take(last + 1).skip(first).all(within)
+    }
+
+    fn is_near(&self, now: &Situation, sight: &Sight) -> bool {
+        (self.offset_at(sight.place(0.0)) - now.offset).abs() <= ASTRAY
     }
 
     /// Carries the line on over a new survey, in which `passed` stations were dropped.
@@ -70,69 +89,26 @@ impl Plan {
         lane: Lane,
     ) {
         self.carry_over(now, sight, passed);
-        self.keep_to_road(now, &sight.stations);
+        self.keep_to_road(now, sight);
         self.avoid_blocks(sight);
         self.keep_to_lane(now, &sight.stations, lane);
         band::relax(&mut self.knots, BEHIND + 1);
         self.trace(&sight.stations);
+        self.learn_bends();
         self.find_speeds();
     }
 
     fn carry_over(&mut self, now: &Situation, sight: &Sight, passed: Option<usize>) {
         let passed = passed.filter(|passed| passed + BEHIND < self.knots.len());
         self.knots.drain(..passed.unwrap_or(self.knots.len()));
-        self.knots.resize(sight.stations.len(), self.knots.last().copied().unwrap_or_default());
-        if passed.is_none() || (self.offset_at(sight.place(0.0)) - now.offset).abs() > ASTRAY {
+        let mut last = self.knots.last().copied().unwrap_or_default();
+        last.excess = 0.0;
+        self.knots.resize(sight.stations.len(), last);
+        if passed.is_none() || !self.is_near(now, sight) {
             let slope = (now.lateral_speed / now.forward_speed.max(1.0)).clamp(-0.5, 0.5);
             for (knot, station) in self.knots.iter_mut().zip(&sight.stations).take(BEHIND + 1) {
                 knot.offset = now.offset + slope * station.road.ahead;
             }
-        }
-    }
-
-    fn keep_to_road(&mut self, now: &Situation, stations: &[Station]) {
-        for (index, (knot, station)) in self.knots.iter_mut().zip(stations).enumerate() {
-            let next_turn = stations.get(index + 1).map_or(0.0, |next| next.turn);
-            knot.bend = STEP * (station.turn + next_turn) / 2.0;
-            let road = &station.road;
-            let reach = |side: usize, sign: f64| {
-                let good = road.verge_friction[side] >= GOOD_VERGE.0 * road.friction;
-                let verge = if good { road.verge[side].min(GOOD_VERGE.1) } else { 0.0 };
-                let room = ([road.to_left, road.to_right][side] + verge - self.clearance).max(0.0);
-                let inward = (sign * station.turn).max(sign * next_turn).max(1e-9);
-                let rejoining = sign * now.offset - REJOINING * (road.ahead - STEP);
-                room.min(DEEPEST_CUT * STEP / inward).max(rejoining)
-            };
-            knot.limits = [-reach(1, -1.0), reach(0, 1.0)];
-        }
-    }
-
-    fn avoid_blocks(&mut self, sight: &mut Sight) {
-        let (start, last) = (sight.place(0.0), self.knots.len() - 1);
-        let index = |ahead: f64| ((start + ahead / STEP) as usize).min(last);
-        let knot = |ahead: f64| &self.knots[index(ahead)];
-        for block in sight.blocks.thread(|at| knot(at).limits, |at| knot(at).offset) {
-            // The line runs straight from knot to knot, so those on either side count too.
-            let [right, left] = block.gap;
-            let spare = ((left - right) / 2.0).min(0.5);
-            for knot in &mut self.knots[index(block.along[0])..=index(block.along[1] + STEP)] {
-                let [least, most] = knot.limits;
-                knot.limits = match left + right > block.across[0] + block.across[1] {
-                    true => [least.max(right + spare), most.max(right + spare)],
-                    false => [least.min(left - spare), most.min(left - spare)],
-                };
-            }
-        }
-    }
-
-    /// Narrows the limits to a lane, but no faster than the car may change its offset.
-    fn keep_to_lane(&mut self, now: &Situation, stations: &[Station], lane: Lane) {
-        let near = stations.iter().take_while(|station| station.road.ahead < lane.reach);
-        for (knot, station) in self.knots.iter_mut().zip(near) {
-            let time = station.road.ahead.max(0.0) / now.speed.max(SLOWEST);
-            let furthest = |side: f64| now.offset + side * swerve(side * now.lateral_speed, time);
-            let limits = [lane.limits[0].min(furthest(1.0)), lane.limits[1].max(furthest(-1.0))];
-            knot.limits = limits.map(|limit| limit.max(knot.limits[0]).min(knot.limits[1]));
         }
     }
 
@@ -172,6 +148,18 @@ impl Plan {
         }
     }
 
+    /// Far from the centre line the rod's law is off, most of all where a turn begins. Each plan
+    /// takes half of the error into the next, which irons the kinks out.
+    fn learn_bends(&mut self) {
+        for index in 1..self.knots.len() - 1 {
+            let [before, here] = [&self.waypoints[index - 1], &self.waypoints[index]];
+            let real = STEP * here.curvature * (before.length + here.length) / 2.0;
+            let [back, own, on] = [index - 1, index, index + 1].map(|i| self.knots[i].offset);
+            let knot = &mut self.knots[index];
+            knot.excess += (real - (knot.bend + back - 2.0 * own + on)) / 2.0;
+        }
+    }
+
     /// Works back from the end of the line: each turn's radius and friction give a speed, and before
     /// it the car brakes with the grip that the traction circle leaves.
     fn find_speeds(&mut self) {
@@ -180,7 +168,10 @@ impl Plan {
             let braking = self.envelope.braking(&point.ground, speed, point.curvature).max(0.0);
             speed = (speed * speed + 2.0 * braking * point.length).sqrt();
             // A gentle bend cannot be the limit, and its speed is dear to work out.
-            if speed * speed * point.curvature.abs() > 1.5 * point.ground.friction {
+            let Ground { friction, banking, .. } = point.ground;
+            if speed * speed * point.curvature.abs()
+                > self.sure_grip * (friction - 3.0 * banking.abs())
+            {
                 speed = speed.min(self.envelope.corner_speed(&point.ground, point.curvature));
             }
             speed = speed.max(SLOWEST);
@@ -212,11 +203,11 @@ impl Plan {
         ((from + (to - from) * share).sqrt(), (to - from) / (2.0 * self.waypoints[index].length))
     }
 
-    /// How hard the car can slow at a place, m/s²: if it went straight, and on the line.
-    pub fn braking(&self, place: f64, speed: f64) -> [f64; 2] {
+    /// Brings `braking` up to date for a place and a speed.
+    pub fn gauge_brakes(&mut self, place: f64, speed: f64) {
         let point = &self.waypoints[self.split(place).0];
-        [0.0, point.curvature]
-            .map(|bend| self.envelope.braking(&point.ground, speed, bend).max(0.5))
+        self.braking = [0.0, point.curvature]
+            .map(|bend| self.envelope.braking(&point.ground, speed, bend).max(0.5));
     }
 
     /// The point of the line that is `distance` metres along it from a place.
@@ -234,10 +225,4 @@ impl Plan {
         let bulge = (from.curvature + to.curvature) * from.length / 4.0 * share * (1.0 - share);
         [x + chord[0] * share + chord[1] * bulge, y + chord[1] * share - chord[0] * bulge]
     }
-}
-
-/// How far a car that moves sideways at `speed`, m/s, may get that way within `time`, s.
-fn swerve(speed: f64, time: f64) -> f64 {
-    let speeding_up = ((SWERVE[1] - speed) / SWERVE[0]).clamp(0.0, time);
-    speed * time + SWERVE[0] * speeding_up * (time - speeding_up / 2.0)
 }

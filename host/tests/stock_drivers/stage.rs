@@ -1,0 +1,96 @@
+//! Setting up races between stock drivers.
+
+use race_plugins::{Catalogue, Drivers, Options};
+use race_sim::track::{Layout, Piece};
+use race_sim::{CarResult, Placing, Race, RaceSpec, Rules, Status, Track};
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| Catalogue::new(Options::default()));
+
+pub fn track(name: impl AsRef<Path>) -> Arc<Track> {
+    race_formats::track::load(name).unwrap().track.into()
+}
+
+/// Two straights of 2 km on a road 24 m wide.
+pub fn runway() -> Arc<Track> {
+    let half =
+        [Piece::road(2000.0, 0.0, 24.0), Piece::road(100.0 * std::f64::consts::PI, 0.01, 24.0)];
+    Track::new(Layout::new("runway", [half.clone(), half].concat())).unwrap().into()
+}
+
+pub fn laps(laps: u32) -> Rules {
+    Rules { laps, ..Rules::default() }
+}
+
+/// A race to be run.
+#[derive(Clone)]
+pub struct Meeting<'a> {
+    pub track: Arc<Track>,
+    pub car: &'a str,
+    pub drivers: &'a [&'a str],
+    pub rules: Rules,
+    pub seed: u64,
+    /// For the first cars, in place of their grid slots.
+    pub placings: &'a [Placing],
+}
+
+impl<'a> Meeting<'a> {
+    pub fn new(track: &Arc<Track>, drivers: &'a [&'a str]) -> Meeting<'a> {
+        Meeting {
+            track: track.clone(),
+            car: "cinder",
+            drivers,
+            rules: laps(2),
+            seed: 0,
+            placings: &[],
+        }
+    }
+
+    pub fn line_up(&self) -> Race {
+        let car = race_formats::car::load(self.car).unwrap().car;
+        let entries = CATALOGUE.entries(self.drivers).unwrap();
+        let entrants = entries.iter().map(|entry| entry.entrant(car.clone())).collect();
+        let spec =
+            RaceSpec { track: self.track.clone(), entrants, rules: self.rules, seed: self.seed };
+        let mut race = Race::new(spec).unwrap();
+        self.placings.iter().enumerate().for_each(|(car, &placing)| race.place(car, placing));
+        race
+    }
+
+    pub fn entries(&self) -> Vec<race_plugins::Entry> {
+        CATALOGUE.entries(self.drivers).unwrap()
+    }
+
+    /// Races for at most `time` seconds. `meddle` sees every tick once the drivers have replied.
+    pub fn run_for(&self, time: f64, mut meddle: impl FnMut(&mut Race)) -> Race {
+        let mut race = self.line_up();
+        let mut drivers = Drivers::seat(&mut race, &self.entries()).unwrap();
+        while !race.is_over() && race.time() < time {
+            drivers.drive(&mut race);
+            meddle(&mut race);
+            race.step();
+        }
+        race
+    }
+
+    /// The results, in finishing order.
+    pub fn run(&self) -> Vec<CarResult> {
+        self.run_for(f64::INFINITY, |_| {}).outcome().cars
+    }
+
+    #[track_caller]
+    pub fn assert_clean(&self) {
+        for car in self.run() {
+            let harm = (car.status, car.damage, car.contacts, car.off_road_ticks);
+            let name = &self.track.name;
+            assert_eq!(
+                harm,
+                (Status::Finished, 0, 0, 0),
+                "{} in {} on {name}",
+                car.driver,
+                self.car
+            );
+        }
+    }
+}
