@@ -8,7 +8,7 @@ race_kit::export_character!(
     0xe5_48_3c,
     Traits {
         pace: 1.02,
-        aggression: 0.8,
+        aggression: 0.9,
         courtesy: 0.0,
         defence: 0.05,
         daring: 0.6,

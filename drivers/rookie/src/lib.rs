@@ -33,16 +33,16 @@ impl Driver for Rookie {
         let lateral =
             bend + (view.to_left - view.to_right).clamp(-4.0, 4.0) - 2.5 * view.lateral_speed;
 
-        // Go no faster than lets it slow for each turn in sight, a hairpin beyond, and cars in its way.
+        // Go no faster than lets it slow for each turn in sight, for a car in its way, and for a
+        // hairpin where its sight ends. `from` gives the speed before braking over a gap.
         let from = |squared: f64, gap: f64| (squared + 2.0 * self.braking * gap.max(0.0)).sqrt();
         let (mut speed, mut distance) = (f64::INFINITY, -0.3 * view.speed);
         for (index, stretch) in view.ahead.iter().enumerate() {
             speed = speed.min(from(self.cornering / stretch.curvature.abs(), distance));
             distance += if index == 0 { view.to_end } else { stretch.length };
         }
-        for car in
-            view.nearby().filter(|car| car.ahead > 0.0 && (car.to_left - view.to_left).abs() < 3.5)
-        {
+        let in_lane = view.nearby().filter(|car| (car.to_left - view.to_left).abs() < 3.5);
+        for car in in_lane.filter(|car| car.ahead > 0.0) {
             speed = speed.min(from(0.9 * car.speed * car.speed, car.ahead - 12.0));
         }
         let forward = 4.0 * (speed.min(from(100.0, distance)) - view.speed);

@@ -18,11 +18,20 @@ pub struct Tally {
     pub rams: f64,
     pub waves: f64,
     pub blocks: f64,
+    /// Contacts, of which those within a second of the last count as one.
     pub contacts: f64,
     pub passes: f64,
     pub passed: f64,
     pub damage: f64,
     pub place: f64,
+}
+
+impl Tally {
+    fn count(&mut self, gesture: u32, one: f64) {
+        self.rams += one * f64::from(gesture == GESTURE_TAUNT);
+        self.waves += one * f64::from(gesture == GESTURE_WAVE);
+        self.blocks += one * f64::from(gesture == GESTURE_NO_WAY);
+    }
 }
 
 pub struct Survey {
@@ -62,15 +71,22 @@ impl Survey {
         let one = share * CHARACTERS.len() as f64 / CARS as f64;
         let mut leads: [[bool; CARS]; CARS] =
             std::array::from_fn(|a| std::array::from_fn(|b| a < b));
+        let mut touched_at = [f64::MIN; CARS];
         while !race.is_over() {
             drivers.drive(&mut race);
             race.step();
             for event in race.events() {
-                let Event::Gesture { car, gesture } = *event else { continue };
-                let tally = &mut self.tallies[grid[car]];
-                tally.rams += one * f64::from(gesture == GESTURE_TAUNT);
-                tally.waves += one * f64::from(gesture == GESTURE_WAVE);
-                tally.blocks += one * f64::from(gesture == GESTURE_NO_WAY);
+                match *event {
+                    Event::Gesture { car, gesture } => self.tallies[grid[car]].count(gesture, one),
+                    Event::Contact { car, other, .. } => {
+                        for car in other.into_iter().chain([car]) {
+                            let since =
+                                race.time() - std::mem::replace(&mut touched_at[car], race.time());
+                            self.tallies[grid[car]].contacts += one * f64::from(since > 1.0);
+                        }
+                    }
+                    _ => {}
+                }
             }
             if race.tick().is_multiple_of(10) {
                 self.count_passes(&race, &mut leads, grid, one);
@@ -79,7 +95,7 @@ impl Survey {
         let mut cars = race.outcome().cars;
         for car in &cars {
             let tally = &mut self.tallies[grid[car.grid as usize - 1]];
-            tally.contacts += one * f64::from(car.contacts);
+
             tally.damage += one * f64::from(car.damage);
             tally.place += one * f64::from(car.position);
         }

@@ -5,9 +5,9 @@ use crate::craft::Neighbour;
 use race_api::abi::{GESTURE_NO_WAY, GESTURE_NONE, GESTURE_TAUNT, GESTURE_WAVE};
 
 /// The speed at which a car is rammed from behind, m/s: a jolt, not a wreck.
-const SHUNT_SPEED: f64 = 2.5;
+const SHUNT_SPEED: f64 = 3.0;
 /// The share of the grip beyond which the steering is too busy for a ram.
-const BUSY: f64 = 0.75;
+const BUSY: f64 = 0.95;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Move {
@@ -27,8 +27,8 @@ impl Move {
     /// The longest that it lasts, and the rest after it, s.
     pub fn timing(self) -> [f64; 2] {
         match self {
-            Move::SideRam => [1.5, 6.0],
-            Move::Shunt => [2.5, 8.0],
+            Move::SideRam => [2.0, 3.0],
+            Move::Shunt => [5.0, 3.0],
             Move::GiveWay => [4.0, 5.0],
             Move::Block => [2.0, 4.0],
             Move::Overtake => [8.0, 0.0],
@@ -53,13 +53,13 @@ impl Move {
             Move::SideRam => {
                 let far_edge = other.room[usize::from(other.left > 0.0)];
                 other.ahead.abs() < 0.7 * length * slack
-                    && aside < width + 2.5
+                    && aside < width + 3.5
                     && calm
                     && far_edge > width
             }
             Move::Shunt => {
-                let gaining = other.closing > -0.3 * slack && other.slowing < 1.5;
-                other.ahead > 0.0 && gap < length && aside < 0.7 * width && gaining && calm
+                let gaining = other.closing > -slack && other.slowing < 2.0 * slack;
+                other.ahead > 0.0 && gap < 1.5 * length && aside < width && gaining
             }
             Move::GiveWay => {
                 let pressing =
