@@ -70,9 +70,9 @@ pub(super) fn hurry(feed: &mut dyn Feed) -> Result<Ending> {
             let done = feed.race().lap_times(feed.race().order()[0]).len() as u64;
             if stderr().is_terminal() {
                 bar.get_or_insert_with(|| progress_bar(laps)).set_position(done);
-            } else {
+            } else if done > 0 {
                 output::note(format_args!("lap {done} of {laps}"));
-                next_report += LINE_INTERVAL;
+                next_report = Instant::now() + LINE_INTERVAL;
             }
         }
     }
