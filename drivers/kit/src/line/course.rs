@@ -27,12 +27,14 @@ struct Gains {
     drift: f64,
     /// On the speed along it, 1/s.
     speed: f64,
-    /// How long the car takes to answer, s.
-    lag: f64,
 }
 
-const POINT_MASS: Gains = Gains { position: 12.0, drift: 6.0, speed: 6.0, lag: 0.0 };
-const ENGINE_CAR: Gains = Gains { position: 4.0, drift: 3.5, speed: 4.0, lag: 0.15 };
+const POINT_MASS: Gains = Gains { position: 12.0, drift: 6.0, speed: 6.0 };
+const ENGINE_CAR: Gains = Gains { position: 4.0, drift: 3.5, speed: 4.0 };
+/// How long an engine car takes to answer its steering, s, from this speed up, m/s.
+const LAG: (f64, f64) = (0.15, 20.0);
+/// s.
+const POINT_MASS_TICK: f64 = 0.0549;
 
 /// A cubic that takes a car from beside a lane on to it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -175,12 +177,15 @@ impl Course {
     ) -> Demand {
         let gains = if envelope.is_point_mass() { POINT_MASS } else { ENGINE_CAR };
         let here = self.beside(lane, point);
-        let soon = if gains.lag > 0.0 {
-            &lane.at(point.along + gains.lag * now.speed * (now.speed / 20.0).min(1.0))
+        let (curvature, limit_slope) = if envelope.is_point_mass() {
+            (
+                here.curvature - point.curvature + curvature_over_tick(lane, point, now.speed),
+                point.limit_slope,
+            )
         } else {
-            point
+            let soon = lane.at(point.along + LAG.0 * now.speed * (now.speed / LAG.1).min(1.0));
+            (self.beside(lane, &soon).curvature, point.limit_slope.min(soon.limit_slope))
         };
-        let curvature = if gains.lag > 0.0 { self.beside(lane, soon) } else { here }.curvature;
         let astray = here.relative([now.x, now.y])[1].clamp(-2.0, 2.0);
         let drift = here.resolve([now.vx, now.vy])[1];
         let lateral =
@@ -193,7 +198,7 @@ impl Course {
         };
         let mut forward = match self.swerving.filter(|_| self.swerve_left(lane, point) > 0.0) {
             Some(limits) => keep_to(limits.at(lane, point)),
-            None => keep_to((point.limit, point.limit_slope.min(soon.limit_slope))),
+            None => keep_to((point.limit, limit_slope)),
         };
         if let Some(limits) = &self.following {
             // Better to touch the car ahead than to brake off the road.
@@ -202,4 +207,13 @@ impl Course {
         }
         Demand { forward, lateral, friction: point.ground.friction }
     }
+}
+
+/// A line's mean curvature over the road that a point mass covers in a tick. A line may flick from
+/// one turn into the next within that, and flicking half a tick late takes the car off the road.
+fn curvature_over_tick(lane: &Line, point: &Point, speed: f64) -> f64 {
+    let length = (POINT_MASS_TICK * speed).max(0.1);
+    let [from, to] = [-0.5, 0.5].map(|way| lane.at(point.along + way * length));
+    let [cos, sin] = from.resolve(to.direction);
+    2.0 * sin / ((1.0 + cos).max(0.1) * length)
 }

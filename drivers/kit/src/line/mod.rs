@@ -2,6 +2,9 @@
 //!
 //! An [`Envelope`] says what a car can do, and a [`Corridor`] where it may go. The planner finds the
 //! [`Line`] of least lap time between them, and [`shared`] does so once for all of a driver's cars.
+//! A [`Navigator`] drives such lines through traffic, and gives a [`Demand`] in each tick that
+//! [`craft`](crate::craft) turns into controls. A [`Habit`] is a line that was learnt from driving
+//! instead, and a [`LineFile`] keeps it.
 //!
 //! ```no_run
 //! # fn example(setup: &race_api::Setup, view: &race_api::View) {
@@ -39,6 +42,8 @@ pub mod sketch;
 mod solid;
 mod solver;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod trail;
 mod tread;
 mod trial;

@@ -1,0 +1,143 @@
+use super::*;
+use race_api::math::Random;
+use race_api::tyre::Surface;
+use race_api::{Car, Obstacle, Pose, Segment, Side, Track};
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+/// A road 20 m wide, from the length and the curvature of each segment.
+fn track(shapes: &[(f64, f64)]) -> Track {
+    let (mut pose, mut distance, mut segments) = (Pose::default(), 0.0, Vec::new());
+    for &(length, curvature) in shapes {
+        let (Pose { x, y, heading }, side) = (pose, Side::road(10.0));
+        let plain = Segment { left: side, right: side, friction: 1.0, ..Segment::default() };
+        segments.push(Segment {
+            x,
+            y,
+            heading,
+            length,
+            curvature,
+            distance,
+            span: length,
+            ..plain
+        });
+        (pose, distance) = (pose.advanced(length, curvature), distance + length);
+    }
+    Track { length: distance, main_count: segments.len(), segments, ..Track::default() }
+}
+
+fn stadium() -> Track {
+    let (straight, turn) = ((200.0, 0.0), (PI * 40.0, 1.0 / 40.0));
+    track(&[straight, turn, straight, turn])
+}
+
+fn car() -> Car {
+    Car { length: 6.0, width: 3.0, mass: 1000.0, power: 150e3, gravity: 9.81, ..Car::default() }
+}
+
+fn envelope() -> Envelope {
+    Envelope::new(&car(), Surface::Hard)
+}
+
+#[test]
+fn a_ring_is_quickest_round_its_inside_at_the_limit_of_grip() {
+    for (surface, friction) in [(Surface::Hard, 1.05), (Surface::Racing, 1.8)] {
+        let ring = track(&[(TAU * 80.0, 1.0 / 80.0)]);
+        let lines = Lines::plan(&ring, &Envelope::new(&car(), surface), 0.0);
+        let limit = TAU * (70.0 / (friction * 9.81_f64)).sqrt();
+        let ratio = lines.quickest().lap_time() / limit;
+        assert!((1.0..1.003).contains(&ratio), "{surface:?}: {ratio}");
+    }
+}
+
+#[test]
+fn the_quickest_line_beats_the_smoothest_within_the_road_and_the_grip() {
+    let corridor = Corridor::new(&stadium(), &[], &envelope(), 0.5);
+    let quickest = corridor.quickest(&envelope());
+    let smoothest = Line::through(&corridor, &corridor.smoothest(), &envelope());
+    assert!(quickest.lap_time() < smoothest.lap_time());
+    for point in quickest.points() {
+        assert!(point.offset.abs() < 9.5);
+        assert!(point.speed * point.speed * point.curvature.abs() < 1.05 * 9.81);
+    }
+}
+
+#[test]
+fn a_line_keeps_clear_of_an_obstacle_on_the_side_that_has_room() {
+    let mut track = stadium();
+    let block = Obstacle { x: 100.0, y: -5.0, length: 4.0, width: 10.0, ..Obstacle::default() };
+    track.obstacles.push(Obstacle { distance: 100.0, offset: -5.0, ..block });
+    let lines = Lines::plan(&track, &envelope(), 0.0);
+    for lane in 0..Way::LANES {
+        for distance in [95.0, 100.0, 105.0] {
+            assert!(lines.ways()[0].lane(lane).at_distance(distance).y > car().width / 2.0);
+        }
+    }
+}
+
+#[test]
+fn locating_undoes_placing() {
+    let lines = Lines::plan(&stadium(), &envelope(), 0.0);
+    let (line, mut random) = (lines.quickest(), Random::new(1));
+    for _ in 0..200 {
+        let (point, left) = (line.at(random.between(-900.0, 900.0)), random.between(-5.0, 5.0));
+        let place = line.locate(point.beside(left), point.distance + random.between(-10.0, 10.0));
+        assert!(line.ahead(point.along, place.point.along).abs() < 0.05);
+        assert!((place.left - left).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn a_plan_is_shared_only_by_those_who_ask_for_the_same() {
+    let [first, second, wider] =
+        [0.5, 0.5, 1.0].map(|margin| shared(&stadium(), &envelope(), margin));
+    assert!(Arc::ptr_eq(&first, &second));
+    assert!(wider.quickest().lap_time() > first.quickest().lap_time());
+}
+
+fn line_file(track: &Track) -> LineFile {
+    let trace = Habit::of_novice(track, &[], &envelope()).trace();
+    LineFile {
+        track: Subject::track(track),
+        car: Subject::car("a \"car\"", &car()),
+        surface: 1,
+        attempts: 7,
+        lines: vec![LearntLine { trace, progress: vec![(0, 30.0), (5, 29.25)] }],
+    }
+}
+
+#[test]
+fn a_line_comes_back_from_its_file_as_quick_as_it_went() {
+    let (track, file) = (stadium(), line_file(&stadium()));
+    let read: LineFile = file.to_string().replace('\n', "\r\n").parse().unwrap();
+    assert_eq!(read.check(&track, &file.car), Ok(()));
+    assert_eq!((read.attempts, &read.lines[0].progress), (7, &file.lines[0].progress));
+    let [before, after] = [file, read].map(|file| {
+        Habit::of_trace(&track, &file.lines[0].trace, &envelope()).way(2.0).line().lap_time()
+    });
+    assert!((before - after).abs() < 1e-3);
+}
+
+#[test]
+fn a_damaged_line_file_is_refused_or_still_gives_a_line() {
+    let track = track(&[(TAU * 25.0, 1.0 / 25.0)]);
+    let (file, mut random, mut refused) = (line_file(&track), Random::new(2), 0);
+    for _ in 0..300 {
+        let mut bytes = file.to_string().into_bytes();
+        let place = random.bits() as usize % bytes.len();
+        match random.bits() % 4 {
+            0 => bytes.truncate(place),
+            1 => drop(bytes.remove(place)),
+            _ => bytes[place] = b"09-e.,[]=\n#\xff"[random.bits() as usize % 12],
+        }
+        let read = String::from_utf8_lossy(&bytes).parse::<LineFile>().ok();
+        match read.filter(|read| read.check(&track, &file.car).is_ok()) {
+            Some(read) => {
+                let way = Habit::of_trace(&track, &read.lines[0].trace, &envelope()).way(1.0);
+                assert!(way.line().lap_time().is_finite());
+            }
+            None => refused += 1,
+        }
+    }
+    assert!(refused > 100);
+}
