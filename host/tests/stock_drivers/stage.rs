@@ -16,7 +16,7 @@ pub fn track(name: impl AsRef<Path>) -> Arc<Track> {
 pub fn runway() -> Arc<Track> {
     let half =
         [Piece::road(2000.0, 0.0, 24.0), Piece::road(100.0 * std::f64::consts::PI, 0.01, 24.0)];
-    Track::new(Layout::new("runway", [half.clone(), half].concat())).unwrap().into()
+    Track::new(Layout::new("runway", [half, half].concat())).unwrap().into()
 }
 
 pub fn laps(laps: u32) -> Rules {
