@@ -1100,7 +1100,7 @@ typedef struct race_situation {
    */
   uint32_t was_hit;
   /**
-   * Engine car: the gear engaged: -1 is reverse, 0 neutral and 1 first.
+   * Engine car: the gear engaged, or being shifted to: -1 is reverse, 0 neutral and 1 first.
    */
   int32_t gear;
   /**

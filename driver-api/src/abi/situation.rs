@@ -193,7 +193,7 @@ pub struct Situation {
     pub contact_with: i32,
     /// 1 if in the latest contact the other car was the faster, else 0.
     pub was_hit: u32,
-    /// Engine car: the gear engaged: -1 is reverse, 0 neutral and 1 first.
+    /// Engine car: the gear engaged, or being shifted to: -1 is reverse, 0 neutral and 1 first.
     pub gear: i32,
     /// Engine car: 1 while the engine speed is in the warning range, else 0.
     pub shift_warning: u32,

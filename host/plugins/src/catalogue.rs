@@ -189,10 +189,10 @@ impl Catalogue {
     }
 }
 
-/// The order of the stock field: the fastest, the characters with the slower ahead,
-/// any others, then the simple ones.
+/// The order of the stock field. `ace` starts behind slower cars, so that there is a race to watch,
+/// but far enough up to keep its car when others are dropped in. A new driver goes in the gap.
 fn stock_rank(name: &str) -> Option<usize> {
-    let order = ["ace", "warden", "sunny", "bulldog", "vixen", "", "sharpy", "rookie", "follower"];
+    let order = ["sharpy", "warden", "sunny", "ace", "bulldog", "vixen", "", "rookie", "follower"];
     let rank = |name| order.iter().position(|known| *known == name);
     rank(name).or(rank(""))
 }

@@ -91,7 +91,7 @@ fn the_stock_field_runs_from_ace_to_follower_and_holds_only_those_that_fit() {
     };
     let names: Vec<_> = field(None).iter().map(|entry| entry.name().to_owned()).collect();
     assert!(
-        names[0] == "ace" && names.ends_with(&["rookie".into(), "follower".into()]),
+        names[0] == "sharpy" && names.ends_with(&["rookie".into(), "follower".into()]),
         "{names:?}"
     );
     assert!(!names.iter().any(|name| ["learner", "perfect", "shifter"].contains(&name.as_str())));
