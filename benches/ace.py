@@ -31,11 +31,12 @@ def run(*words: object) -> Json:
     done = subprocess.run([RACE, *map(str, words), "--json"], capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
-    return json.loads(done.stdout)
+    result: Json = json.loads(done.stdout)
+    return result
 
 
 def race(track: object, cars: int, laps: int, *options: object, field: str = DRIVER) -> list[Json]:
-    return run(track, cars, laps, "fast", "--trust", "-d", field, *options)["cars"]
+    return list(run(track, cars, laps, "fast", "--trust", "-d", field, *options)["cars"])
 
 
 def row(*cells: object) -> None:
@@ -48,7 +49,7 @@ def head(*cells: str) -> None:
 
 
 def table(name: str) -> dict[str, dict[str, str]]:
-    with open(SHARED / "rars" / name, newline="") as file:
+    with (SHARED / "rars" / name).open(newline="") as file:
         return {entry["track"]: entry for entry in csv.DictReader(file)}
 
 
@@ -68,7 +69,13 @@ def champions() -> bool:
         if name in limits:
             gaps.append(lap / float(limits[name]["limit_lap"]) - 1)
             gap = f"{gaps[-1]:.2%}"
-        times = (f"{best:.3f}", f"{lap:.3f}", f"{lap / best:.4f}", f"{best_total:.2f}", f"{total:.2f}")
+        times = (
+            f"{best:.3f}",
+            f"{lap:.3f}",
+            f"{lap / best:.4f}",
+            f"{best_total:.2f}",
+            f"{total:.2f}",
+        )
         row(name.removesuffix(".trk"), record["best_robot"], *times, gap)
     print(f"\nBoth records beaten, with no tick off the road: {wins} of {len(ratios)} tracks.")
     print(f"Lap ratio: median {median(ratios):.4f}, worst {max(ratios):.4f}.")
@@ -111,7 +118,8 @@ def pack() -> bool:
 def engine_cars() -> bool:
     faults = 0
     head("Car", f"Clean races of {len(STOCK_TRACKS)}")
-    for name in ["gt", "hatch", "formula", *sorted((SHARED / "racer/samples").glob("*/"))]:
+    samples = sorted(map(str, (SHARED / "racer/samples").glob("*/")))
+    for name in ["gt", "hatch", "formula", *samples]:
         results = [race(track, 1, 2, "--car", name)[0] for track in STOCK_TRACKS]
         clean = sum(car["laps"] == 2 and car["damage"] == 0 for car in results)
         faults += len(results) - clean
@@ -134,7 +142,9 @@ def learning() -> bool:
             before = children_cpu()
             learnt = run("learn", track, "--from", replay, "--laps", 2000, "-o", line)
             cpu.append(children_cpu() - before)
-            [pupil], [master] = (race(track, 1, 2, field=it) for it in (f"learner:line={line}", DRIVER))
+            [pupil], [master] = (
+                race(track, 1, 2, field=it) for it in (f"learner:line={line}", DRIVER)
+            )
         gaps.append(learnt["best_lap_s"] / master["best_lap_s"] - 1)
         laps = (f"{result['best_lap_s']:.2f}" for result in (teacher, learnt, pupil, master))
         row(track, *laps, f"{gaps[-1]:.1%}", f"{cpu[-1]:.1f}")

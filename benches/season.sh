@@ -1,7 +1,7 @@
 #!/bin/bash
 # The figures of docs/seasons.md. Run it on an idle machine. Needs valgrind, GNU time, cc and ../shared.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/.."
 cargo build --release --quiet
 race=$PWD/target/release/race
 oval2=$PWD/../shared/rars/tracks/oval2.trk

@@ -3,7 +3,7 @@
 # Start-up is subtracted as the difference between a long race and a short one.
 # Needs valgrind, GNU time and ../shared.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/.."
 cargo build --release --quiet
 race=$PWD/target/release/race
 source=$PWD/drivers/follower/src/lib.rs
