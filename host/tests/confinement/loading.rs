@@ -72,7 +72,7 @@ fn drivers_are_found_in_three_places_and_the_first_of_a_name_races() {
     let result = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(
         [1, 2, 3, 4].map(|grid| car(&result, grid)["driver"].clone()),
-        ["near", "far", "home", "ace"]
+        ["near", "far", "home", "sharpy"]
     );
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
 }
