@@ -188,7 +188,8 @@ fn broken_entries_score_nothing_and_stop_nothing() {
     build(&folder, "in/refuses", "return RACE_REFUSED", "");
     build(&folder, "in/works", "", "");
     folder.write("in/junk.so", "no library");
-    let standings = season(&folder, &format!("entries = [\"in/\", \"rookie\"]\n{SMALL}"), "");
+    let standings =
+        season(&folder, &format!("entries = [\"rookie\", \"in/\"]\n{SMALL}grid = \"entry\""), "");
     let row = |driver| {
         ["points", "starts", "retirements"]
             .map(|field| of(&standings, driver)[field].as_u64().unwrap())
