@@ -85,7 +85,7 @@ def champions() -> bool:
 
 
 def passing() -> bool:
-    seeds, wins = range(5), 0
+    seeds, wins = range(20), 0
     head("Track", f"Wins of {len(seeds)}", "Median margin, s")
     for track in STOCK_TRACKS:
         margins = []

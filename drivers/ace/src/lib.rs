@@ -6,6 +6,8 @@ use race_kit::line::{self, Demand, Envelope, Navigator};
 
 /// The least and the most power that a rubber band leaves an engine, as shares of its own.
 const BAND: [f64; 2] = [0.85, 1.15];
+/// The further room that an engine car needs, which holds its course less exactly, m.
+const SWAY: f64 = 0.25;
 
 struct Ace {
     navigator: Navigator,
@@ -28,14 +30,15 @@ impl Driver for Ace {
         .parameters(&[
             Parameter::number("grip", 1.0, [0.3, 1.0], "The share of the tyres' grip that it uses"),
             Parameter::number("margin", 0.0, [0.0, 5.0], "Room to keep from the road's edges, m"),
-            Parameter::number("elbow_room", 0.4, [0.0, 3.0], "Room to leave beside other cars, m"),
+            Parameter::number("elbow_room", 0.15, [0.0, 3.0], "Room to leave beside other cars, m"),
         ]);
 
     fn new(setup: &Setup) -> Result<Ace, Refusal> {
         let envelope = Envelope::of(setup).with_grip(setup.number("grip"));
         let margin = envelope.least_margin() + setup.number("margin");
         let mut navigator = Navigator::of(setup, line::shared(&setup.track(), &envelope, margin));
-        navigator.elbow_room = setup.number("elbow_room");
+        navigator.elbow_room =
+            setup.number("elbow_room") + if envelope.is_point_mass() { 0.0 } else { SWAY };
         Ok(Ace {
             navigator,
             basics: Basics::of(setup),
