@@ -591,7 +591,7 @@ type
     contact_with: Int32;
     // 1 if in the latest contact the other car was the faster, else 0.
     was_hit: UInt32;
-    // Engine car: the gear engaged: -1 is reverse, 0 neutral and 1 first.
+    // Engine car: the gear engaged, or being shifted to: -1 is reverse, 0 neutral and 1 first.
     gear: Int32;
     // Engine car: 1 while the engine speed is in the warning range, else 0.
     shift_warning: UInt32;

@@ -4,7 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-const HEADER: &str = include_str!("../include/race.h");
+/// Read when the tests run, so that one run with `UPDATE_HEADER` renews the header and then the unit.
+static HEADER: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
+    std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/include/race.h")).unwrap()
+});
 
 const PREAMBLE: &str = "\
 { The contract between race and its drivers. Generated from race.h; do not edit.
