@@ -11,6 +11,7 @@ const BREAKAWAY_SLIP: f64 = 20.0 * FOOT;
 /// How friction depends on the speed at which the tread slips over the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Surface {
     /// Surface 0: friction creeps up towards 1.
     Loose,

@@ -97,7 +97,11 @@ fn command(name: &str, dependencies: &[&str]) -> Command {
         rustc.arg(format!("--extern=race_{name}={}", output(name).display()));
     }
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
-    rustc.args(variable("CARGO_ENCODED_RUSTFLAGS").split('\x1f').filter(|flag| !flag.is_empty()));
+    // A fuzzer's instrumentation would only slow the build: no driver is fuzzed.
+    if env::var_os("CARGO_CFG_FUZZING").is_none() {
+        let flags = variable("CARGO_ENCODED_RUSTFLAGS");
+        rustc.args(flags.split('\x1f').filter(|flag| !flag.is_empty()));
+    }
     rustc
 }
 

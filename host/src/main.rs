@@ -1,6 +1,15 @@
-//! The program `race`.
+//! The program `race`: its command line, and its views in the terminal.
+#![forbid(unsafe_code)]
+
+mod cli;
+mod interrupt;
+mod output;
+mod terminal;
 
 fn main() -> std::process::ExitCode {
     race_plugins::worker_hook();
-    race::cli::main()
+    interrupt::watch();
+    let status = cli::main();
+    interrupt::pass_on();
+    status
 }

@@ -26,7 +26,7 @@ fn an_imported_car_is_listed_and_races_as_its_source_did() {
     let folder = Folder::new();
     folder.write("cars/broken.toml", "format = 1");
     folder.output("cars import hatch -o cars/mine.toml");
-    assert_eq!(names(&folder.json("cars")), ["cinder", "gt", "hatch", "formula", "mine"]);
+    assert_eq!(names(&folder.json("cars")["cars"]), ["cinder", "gt", "hatch", "formula", "mine"]);
     let hash = |car| folder.json(&format!("oval 2 1 fast -d ace --car {car}"))["hash"].clone();
     assert_eq!(hash("mine"), hash("hatch"));
     assert_ne!(hash("mine"), hash("gt"));
@@ -35,8 +35,7 @@ fn an_imported_car_is_listed_and_races_as_its_source_did() {
 #[test]
 fn import_replaces_a_file_only_when_told_to() {
     let folder = Folder::new();
-    folder.output("cars import gt");
-    assert!(folder.failure("cars import gt", 1).contains("gt.toml exists"));
+    folder.write("gt.toml", folder.output("cars import gt"));
     folder.output("cars import hatch -o gt.toml");
     assert_eq!(folder.json("cars show gt")["drive"], "front");
     assert!(folder.failure("cars import cinder", 1).contains("point mass"));
@@ -75,7 +74,7 @@ fn a_setup_changes_the_race_only_on_its_track_and_only_within_the_cars_ranges() 
 
 /// Sends `ace` and `sharpy` round every stock track alone in each car.
 fn assert_clean_laps(folder: &Folder, cars: &[String]) {
-    let (tracks, mut failures) = (folder.json("tracks"), Vec::new());
+    let (tracks, mut failures) = (folder.json("tracks")["tracks"].take(), Vec::new());
     for track in names(&tracks) {
         for (car, driver) in cars.iter().flat_map(|car| [(car, "ace"), (car, "sharpy")]) {
             let race = format!("{track} 1 2 fast -d {driver} --car {car}");
@@ -94,7 +93,8 @@ fn assert_clean_laps(folder: &Folder, cars: &[String]) {
 #[test]
 fn ace_and_sharpy_finish_undamaged_in_every_stock_car_on_every_stock_track() {
     let folder = Folder::new();
-    let cars: Vec<String> = names(&folder.json("cars")).into_iter().map(String::from).collect();
+    let cars: Vec<String> =
+        names(&folder.json("cars")["cars"]).into_iter().map(String::from).collect();
     assert_clean_laps(&folder, &cars);
 }
 

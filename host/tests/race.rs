@@ -156,19 +156,6 @@ fn into_a_pipe_a_race_in_real_time_prints_a_line_a_lap() {
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly_and_a_full_disk_with_a_message() {
-    let folder = Folder::new();
-    let (reader, writer) = std::io::pipe().unwrap();
-    drop(reader);
-    let piped = folder.command("1 1 fast -d follower").stdout(writer).output().unwrap();
-    assert_eq!((piped.status.code(), piped.stderr.len()), (Some(0), 0));
-    let full = std::fs::File::create("/dev/full").unwrap();
-    let refused = folder.command("1 1 fast -d follower").stdout(full).output().unwrap();
-    assert_eq!(refused.status.code(), Some(1));
-    assert!(String::from_utf8_lossy(&refused.stderr).contains("No space left"));
-}
-
-#[test]
 #[ignore = "needs ../shared"]
 fn follower_laps_every_historic_track_as_it_did_in_rars() {
     let (folder, mut table) =

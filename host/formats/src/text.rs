@@ -1,28 +1,36 @@
 //! Users' text: as they save it, as they misspell it, and as it may safely be shown.
 
-/// The text in `bytes` with `\n` for every line end. The encoding is UTF-8 or UTF-16, with or
-/// without a byte order mark, or failing those Latin-1. A Ctrl-Z ends it, as under DOS.
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// The text in `bytes` with `\n` for every line end. A byte order mark decides the encoding. Without
+/// one it is Unicode, or else Windows's, as in the files of RARS's day. A Ctrl-Z ends it, as under DOS.
 pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units)
+    let unmarked = match bytes {
+        [1..=255, 0, _, 0, ..] => UTF_16LE,
+        [0, 1..=255, 0, ..] => UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ => WINDOWS_1252,
     };
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=255, 0, _, 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=255, 0, ..] => utf16(u16::from_be_bytes),
-        _ => {
-            let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-            let latin1 = |_| bytes.iter().copied().map(char::from).collect();
-            str::from_utf8(bytes).map_or_else(latin1, String::from)
-        }
-    };
+    let (text, ..) = unmarked.decode(bytes);
     let text = text.trim_start_matches('\u{feff}').split('\x1a').next().unwrap_or_default();
-    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+    let mut clean = text.replace("\r\r\n", "\n");
+    for line_end in ["\r\n", "\r"].into_iter().filter(|_| text.contains('\r')) {
+        clean = clean.replace(line_end, "\n");
+    }
+    clean
 }
 
 /// The line, from 1, on which the byte at `offset` stands.
 pub fn line_of(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
+}
+
+/// A number with commas between its thousands.
+pub fn grouped(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
 }
 
 /// `text` with every character that could steer a terminal or reorder a line written as an escape.
@@ -89,6 +97,7 @@ mod tests {
         for form in forms {
             assert_eq!(decode(&form), "4 é\n2\n");
         }
+        assert_eq!(decode(b"Jo\x92s"), "Jo’s");
     }
 
     #[test]

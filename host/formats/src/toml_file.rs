@@ -1,9 +1,55 @@
 //! Reading our own TOML formats, with errors that name the line and the nearest key.
 
 use crate::FileError;
-use crate::text::{line_of, suggestion};
+use crate::text::{grouped, line_of, suggestion};
 use serde::de::DeserializeOwned;
 use std::path::Path;
+use toml_parser::lexer::TokenKind::{
+    Comma, Comment, Equals, LeftCurlyBracket, LeftSquareBracket, Newline, Whitespace,
+};
+
+/// The most tables, and keys and values together, in a file: enough for the largest track.
+const MAX_TABLES: usize = 111_000;
+const MAX_WORDS: usize = 2_000_000;
+
+/// Refuses a text that is too large, before the parser spends a hundred times its size on it. Each of
+/// `limits` is some keys, how often they may be set in all, and what that counts.
+pub fn check_size(
+    path: &Path,
+    text: &str,
+    limits: &[(&[&str], usize, &str)],
+) -> Result<(), FileError> {
+    let (mut tables, mut words, mut counts) = (0, 0, vec![0; limits.len()]);
+    let (mut last, mut last_word) = (Newline, "");
+    let tokens = toml_parser::Source::new(text).lex();
+    for token in tokens.filter(|token| !matches!(token.kind(), Whitespace | Comment)) {
+        let (kind, span) = (token.kind(), token.span());
+        let tally = |count: &mut usize, limit: usize, what: &str| {
+            *count += 1;
+            let cause = || format!("the file has over {} {what}, the limit", grouped(limit));
+            (*count <= limit)
+                .then_some(())
+                .ok_or_else(|| FileError::at(path, line_of(text, span.start()), cause()))
+        };
+        match (last, kind) {
+            (_, LeftCurlyBracket) | (Newline, LeftSquareBracket) => {
+                tally(&mut tables, MAX_TABLES, "tables")?
+            }
+            (_, Equals) => {
+                if let Some(index) = limits.iter().position(|(keys, ..)| keys.contains(&last_word))
+                {
+                    tally(&mut counts[index], limits[index].1, limits[index].2)?;
+                }
+            }
+            (Equals | LeftSquareBracket | Comma | Newline, _) if kind != Newline => {
+                tally(&mut words, MAX_WORDS, "keys and values")?
+            }
+            _ => {}
+        }
+        (last, last_word) = (kind, text[span.start()..span.end()].trim_matches(['"', '\'']));
+    }
+    Ok(())
+}
 
 /// Parses `text`, which came from `path`. Give `T` the attribute `serde(deny_unknown_fields)`.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, FileError> {
@@ -40,6 +86,18 @@ mod tests {
     struct Road {
         length: f64,
         width: f64,
+    }
+
+    #[test]
+    fn keys_and_tables_are_counted_but_not_texts_or_comments() {
+        let check = |text: &str| {
+            let checked = check_size(Path::new("a.toml"), text, &[(&["x", "y"], 2, "spots")]);
+            checked.map_err(|error| error.to_string())
+        };
+        assert_eq!(check("a = [{ x = 1, z = 'x = 1' }, { y = 2 }] # x = 3"), Ok(()));
+        let third = check("[[a]]\nx = 1\n[[a]]\ny=1\n[[a]]\n'x' = 1");
+        assert_eq!(third.unwrap_err(), "a.toml:6: the file has over 2 spots, the limit");
+        assert!(check(&"{}".repeat(111_001)).unwrap_err().contains("over 111,000 tables"));
     }
 
     #[test]

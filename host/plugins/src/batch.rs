@@ -1,8 +1,8 @@
 //! Races in lock-step, whose cars of one entry share a worker.
 
+use crate::heat::{Stewards, step};
 use crate::lineup::{Lineup, Post};
 use crate::linux::MAX_INSTANCES;
-use crate::paddock::{Stewards, step};
 use crate::worker::{Crew, Phase};
 use crate::{Entry, Error, Failure, Finish, Heat, Observer, Occupant};
 use race_sim::Race;

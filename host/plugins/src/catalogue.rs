@@ -1,14 +1,18 @@
 //! Finding drivers.
 
 use crate::argument::{Argument, split_list};
+use crate::data::DataFolder;
 use crate::package::{Package, stem};
+use crate::worker::describe;
 use crate::{Entry, Error, Options, Origin};
-use race_formats::text;
+use race_formats::{FileError, file, text};
 use race_sim::{CarSpec, Rules};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::{env, fs};
 
+/// The largest library, bytes.
+const MAX_LIBRARY_BYTES: u64 = 64 << 20;
 /// The name and library of each stock driver, in alphabetical order.
 static STOCK: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/stock.rs"));
 
@@ -90,7 +94,8 @@ impl Catalogue {
 
     /// The entry for a library's bytes, as if its file were `STEM.so`.
     pub fn from_bytes(&self, stem: &str, bytes: Vec<u8>) -> Result<Entry, Error> {
-        let package = Package::new(stem.into(), Origin::Given, None, bytes.into(), &self.options)?;
+        let package =
+            Package::new(stem.into(), Origin::Given, None, bytes.into(), &self.options, describe)?;
         Ok(Entry::new(package, None))
     }
 
@@ -176,16 +181,28 @@ impl Catalogue {
     fn load(&self, find: &Find) -> Result<Entry, Error> {
         let load = || match find.source {
             Source::File(ref path, origin) => self.read(path, origin),
-            Source::Stock(bytes) => {
-                Package::new(find.stem.clone(), Origin::Stock, None, bytes.into(), &self.options)
-                    .map(|package| Entry::new(package, None))
-            }
+            Source::Stock(bytes) => Package::new(
+                find.stem.clone(),
+                Origin::Stock,
+                None,
+                bytes.into(),
+                &self.options,
+                describe,
+            )
+            .map(|package| Entry::new(package, None)),
         };
         find.entry.get_or_init(load).clone()
     }
 
     fn read(&self, path: &Path, origin: Origin) -> Result<Entry, Error> {
-        Package::read(path, origin, &self.options).map(|(package, data)| Entry::new(package, data))
+        if path.exists() && !path.is_file() {
+            let remedy = "is not a library; `race drivers build` makes one from a driver's folder";
+            return Err(FileError::new(path, remedy).into());
+        }
+        let (bytes, data) = (file::read_bytes(path, MAX_LIBRARY_BYTES)?, DataFolder::beside(path)?);
+        let package =
+            Package::new(stem(path), origin, Some(path), bytes.into(), &self.options, describe)?;
+        Ok(Entry::new(package, data))
     }
 }
 
@@ -212,14 +229,10 @@ fn search_folders(options: &Options) -> Vec<(PathBuf, Origin)> {
 }
 
 /// The `.so` files directly in a folder, in order. Sources and data lie there too.
-fn libraries_in(folder: &Path) -> Vec<PathBuf> {
-    let children = fs::read_dir(folder).into_iter().flatten().flatten().map(|child| child.path());
+pub fn libraries_in(folder: &Path) -> Vec<PathBuf> {
     let is_library = |path: &PathBuf| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("so"))
-            && !stem(path).starts_with('.')
             && !path.is_dir()
     };
-    let mut paths: Vec<_> = children.filter(is_library).collect();
-    paths.sort();
-    paths
+    file::children(folder).into_iter().filter(is_library).collect()
 }

@@ -34,9 +34,7 @@ impl DataFolder {
     }
 
     pub fn open(folder: &Path) -> Result<DataFolder, FileError> {
-        let unreadable = |error: io::Error| {
-            FileError::new(folder, format_args!("cannot be read: {}", file::describe(&error)))
-        };
+        let unreadable = file::cannot_be("read", folder);
         let path = fs::canonicalize(folder).map_err(unreadable)?;
         let mut contents = contents(&path, MAX_DATA_FILES + 1).map_err(unreadable)?;
         let bytes = contents.iter().fold(0, |sum, (_, kind)| kind.len().saturating_add(sum));

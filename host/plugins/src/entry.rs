@@ -1,14 +1,14 @@
 //! A driver with its settings, ready to be entered for races.
 
 use crate::data::DataFolder;
+use crate::native::{Brief, Course, Value};
 use crate::package::Package;
-use crate::{Error, Info, Origin, ParameterKind};
+use crate::store::Shelf;
+use crate::{Error, Info, Origin, Parameter, ParameterKind};
 use race_api::abi;
 use race_formats::car::setup::Private;
 use race_formats::{file, text};
-use race_sim::{CarSpec, Entrant, Rules};
-use serde::{Deserialize, Serialize};
-use serde_bytes::ByteBuf;
+use race_sim::{CarSpec, Entrant, Race, Rules};
 use sha2::{Digest, Sha256};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -16,16 +16,6 @@ use std::sync::Arc;
 
 /// The most that the file parameters of an entry may hold together, bytes.
 const MAX_FILE_BYTES: u64 = 32 << 20;
-
-/// The value of a parameter, or a private one.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Value {
-    pub name: String,
-    pub text: String,
-    pub number: f64,
-    /// The contents of a file parameter.
-    pub file: Option<Arc<ByteBuf>>,
-}
 
 /// A driver with its settings. It is cheap to clone, and may drive any number of cars at once.
 #[derive(Clone)]
@@ -37,16 +27,21 @@ pub struct Entry {
     store: Option<PathBuf>,
 }
 
+/// The value of each parameter that the user does not set.
+fn presets(info: &Info) -> Vec<Value> {
+    let preset = |parameter: &Parameter| {
+        let number = match parameter.kind {
+            ParameterKind::Number { preset, .. } => preset,
+            _ => 0.0,
+        };
+        Value { name: parameter.name.clone(), number, ..Value::default() }
+    };
+    info.parameters.iter().map(preset).collect()
+}
+
 impl Entry {
     pub(crate) fn new(package: Package, data: Option<DataFolder>) -> Entry {
-        let values = package.info.parameters.iter().map(|parameter| {
-            let number = match parameter.kind {
-                ParameterKind::Number { preset, .. } => preset,
-                _ => 0.0,
-            };
-            Value { name: parameter.name.clone(), number, ..Value::default() }
-        });
-        let (values, store) = (values.collect(), package.options.store.clone());
+        let (values, store) = (presets(&package.info), package.options.store.clone());
         Entry { package: Arc::new(package), data: data.map(Arc::new), values, store }
     }
 
@@ -63,6 +58,11 @@ impl Entry {
     /// The name of its file without `.so`, or its stock name.
     pub fn stem(&self) -> &str {
         &self.package.stem
+    }
+
+    /// Whether `name` is the one that it gives itself or that of its file, in any letter case.
+    pub fn is_called(&self, name: &str) -> bool {
+        [self.name(), self.stem()].iter().any(|own| own.eq_ignore_ascii_case(name))
     }
 
     /// 0xRRGGBB; 0 lets the host choose.
@@ -105,20 +105,21 @@ impl Entry {
         self.values.iter().find(|value| value.name == name).map(|value| value.number)
     }
 
-    /// The SHA-256 of its library, in hexadecimal.
-    pub fn library_hash(&self) -> String {
-        hexadecimal(self.package.digest())
-    }
-
     /// A digest in hexadecimal of all that decides how it drives: its library, values, file
     /// parameters and data files. It reads the data files anew, and holds no path.
+    ///
+    /// A stock driver counts by its name, and only the values that differ from its defaults. Its
+    /// bytes differ with every compiler and release, and must not outdate a season's results.
     pub fn content_hash(&self) -> String {
-        let mut digest = Sha256::new_with_prefix(self.package.digest());
+        let is_stock = self.origin() == Origin::Stock;
+        let library = if is_stock { self.stem().as_bytes() } else { self.package.digest() };
+        let mut digest = Sha256::new_with_prefix(library);
+        let presets = if is_stock { presets(self.info()) } else { Vec::new() };
         let mut add = |bytes: &[u8]| {
             digest.update((bytes.len() as u64).to_le_bytes());
             digest.update(bytes);
         };
-        for value in &self.values {
+        for value in self.values.iter().filter(|value| !presets.contains(value)) {
             add(value.name.as_bytes());
             add(&value.number.to_le_bytes());
             add(value.file.as_ref().map_or(value.text.as_bytes(), |bytes| bytes.as_slice()));
@@ -130,6 +131,36 @@ impl Entry {
             }
         }
         hexadecimal(&digest.finalize())
+    }
+
+    /// What it is told before it drives a car of a race.
+    pub(crate) fn circuit_brief(
+        &self,
+        race: &Race,
+        car: usize,
+        course: &Arc<Course>,
+    ) -> Result<Brief, Error> {
+        self.check_fit(&race.spec().entrants[car].car, &race.spec().rules)?;
+        self.complete(Brief::circuit(self.info(), race, car, course))
+    }
+
+    /// What it is told before a dragster run.
+    pub(crate) fn dragster_brief(
+        &self,
+        seed: u64,
+        tick_length: f64,
+        growth: usize,
+    ) -> Result<Brief, Error> {
+        if !self.info().dragster {
+            return Err(self.unfit("does not drive the dragster"));
+        }
+        self.complete(Brief::dragster(seed, tick_length, growth))
+    }
+
+    fn complete(&self, mut brief: Brief) -> Result<Brief, Error> {
+        brief.shelf = self.store_folder().as_deref().map(Shelf::read).transpose()?;
+        brief.values = self.values.clone();
+        Ok(brief)
     }
 
     /// The entry with a declared parameter set, as by `:key=value`. A file is read now.

@@ -1,10 +1,9 @@
 //! A driver's library with what is known about it.
 
-use crate::data::DataFolder;
 use crate::native::{self, Image, Library};
-use crate::{Error, Info, Options, worker};
+use crate::{Error, Info, Options};
 use race_api::abi;
-use race_formats::{FileError, file};
+use race_formats::FileError;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use std::borrow::Cow;
@@ -12,9 +11,6 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
-
-/// The largest library, bytes.
-const MAX_LIBRARY_BYTES: u64 = 64 << 20;
 
 /// Where a driver was found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -61,27 +57,14 @@ pub(crate) struct Package {
 }
 
 impl Package {
-    pub fn read(
-        path: &Path,
-        origin: Origin,
-        options: &Arc<Options>,
-    ) -> Result<(Package, Option<DataFolder>), Error> {
-        if path.exists() && !path.is_file() {
-            let remedy = "is not a library; `race drivers build` makes one from a driver's folder";
-            return Err(FileError::new(path, remedy).into());
-        }
-        let bytes = file::read_bytes(path, MAX_LIBRARY_BYTES)?;
-        let data = DataFolder::beside(path)?;
-        Ok((Package::new(stem(path), origin, Some(path), bytes.into(), options)?, data))
-    }
-
-    /// Loads the library to read its metadata: confined, unless it is trusted.
+    /// Loads the library to read its metadata: here if it is trusted, and else by `ask_worker`.
     pub fn new(
         stem: String,
         origin: Origin,
         path: Option<&Path>,
         bytes: Cow<'static, [u8]>,
         options: &Arc<Options>,
+        ask_worker: fn(&Package) -> Result<Info, Error>,
     ) -> Result<Package, Error> {
         let mut package = Package {
             stem,
@@ -96,7 +79,7 @@ impl Package {
         };
         native::check_format(&package.bytes).map_err(|cause| package.error(cause))?;
         if package.is_confined() {
-            package.info = worker::describe(&package)?;
+            package.info = ask_worker(&package)?;
         } else {
             let library = package.library().map_err(|cause| package.error(cause))?;
             package.info = library.info().clone();

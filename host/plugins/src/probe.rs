@@ -68,12 +68,12 @@ impl Probe {
     /// Creates an instance with the setup of a car of `race`. A driver that does not fit the race
     /// gives [`Failure::Refused`].
     pub fn create(&mut self, race: &Race, car: usize) -> Result<ProbeCar, Fault> {
-        self.create_from(Brief::circuit(&self.entry, race, car, &Course::of(race, self.growth)))
+        self.create_from(self.entry.circuit_brief(race, car, &Course::of(race, self.growth)))
     }
 
     /// Creates an instance for one dragster run, whose steps last `tick_length`, s.
     pub fn create_dragster(&mut self, seed: u64, tick_length: f64) -> Result<ProbeCar, Fault> {
-        self.create_from(Brief::dragster(&self.entry, seed, tick_length, self.growth))
+        self.create_from(self.entry.dragster_brief(seed, tick_length, self.growth))
     }
 
     /// Calls `drive`. The `field` goes to a driver that watches it, and may be empty to leave it as

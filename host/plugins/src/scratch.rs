@@ -1,13 +1,13 @@
 //! The folders that a driver may write in.
 
 use crate::data::{DataFolder, contents};
+use race_formats::file::TempFolder;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
-use tempfile::TempDir;
 
 const PREFIX: &str = "race-scratch-";
 /// The least that a scratch file counts as, bytes, so that one cap also limits their number.
@@ -43,7 +43,7 @@ mod any_path {
 /// A private temporary folder, from which cars get theirs. It is removed when dropped.
 pub(crate) struct Scratch {
     /// None on a machine with no place for temporary files.
-    root: Option<TempDir>,
+    root: Option<TempFolder>,
     _lock: Option<File>,
     cars: usize,
     /// What the host itself has put there, bytes as `written` counts them.
@@ -55,13 +55,16 @@ impl Scratch {
         static SWEPT: Once = Once::new();
         SWEPT.call_once(|| sweep(&std::env::temp_dir()));
         let private = fs::Permissions::from_mode(0o700);
-        let root = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir().ok();
+        let mut builder = tempfile::Builder::new();
+        let root =
+            TempFolder::new(builder.prefix(PREFIX).permissions(private), &std::env::temp_dir())
+                .ok();
         let _lock = root.as_ref().and_then(|root| lock(root.path()));
         Scratch { root, _lock, cars: 0, furnished: 0 }
     }
 
     pub fn root(&self) -> Option<&Path> {
-        self.root.as_ref().map(TempDir::path)
+        self.root.as_ref().map(TempFolder::path)
     }
 
     /// Makes the folders of one more car.
@@ -124,7 +127,7 @@ mod tests {
 
     #[test]
     fn only_abandoned_scratch_folders_are_swept_up() {
-        let folder = TempDir::new().unwrap();
+        let folder = tempfile::tempdir().unwrap();
         let names = ["race-scratch-left", "race-scratch-used", "race-scratch-new", "other"];
         let paths = names.map(|name| folder.path().join(name));
         for path in &paths {

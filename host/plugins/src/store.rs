@@ -39,9 +39,7 @@ impl Shelf {
         if self.0.is_empty() {
             return Ok(());
         }
-        fs::create_dir_all(folder).map_err(|error| {
-            FileError::new(folder, format_args!("cannot be made: {}", file::describe(&error)))
-        })?;
+        file::make_folder(folder)?;
         let mut stored = Shelf::read(folder)?;
         for (key, bytes) in self.0 {
             if stored.accepts(&key, bytes.len()) {

@@ -165,15 +165,12 @@ fn with_setups(
     entries: Vec<Entry>,
     setups: &BTreeMap<String, PathBuf>,
 ) -> PyResult<Vec<(Entry, Option<PathBuf>)>> {
-    let is_called = |entry: &Entry, name: &str| {
-        [entry.name(), entry.stem()].iter().any(|own| own.eq_ignore_ascii_case(name))
-    };
-    if let Some(name) = setups.keys().find(|name| !entries.iter().any(|it| is_called(it, name))) {
+    if let Some(name) = setups.keys().find(|name| !entries.iter().any(|it| it.is_called(name))) {
         let hint = text::suggestion(name, entries.iter().map(Entry::name));
         return Err(error(format_args!("`setups` names `{name}`, who is not in the race{hint}")));
     }
     let setup_of = |entry: &Entry| {
-        setups.iter().find(|(name, _)| is_called(entry, name)).map(|(_, file)| file.clone())
+        setups.iter().find(|(name, _)| entry.is_called(name)).map(|(_, file)| file.clone())
     };
     Ok(entries.iter().map(|entry| (entry.clone(), setup_of(entry))).collect())
 }

@@ -87,7 +87,7 @@ impl Session {
         let crew = lock(&self.crew).take().ok_or_else(|| error("the race is already finished"))?;
         let report = py.detach(|| crew.drivers.finish(&mut self.race));
         if let Some(recorder) = crew.recorder {
-            recorder.finish(&self.race, &report.notes).map_err(error)?;
+            warn(py, recorder.finish(&self.race, &report.notes).map_err(error)?.as_slice())?;
         }
         warn(py, &report.warnings)?;
         let outcome = report.outcome(&self.race);

@@ -148,7 +148,7 @@ fn run_groups(
             Ok(finish) => {
                 let outcomes = finish.outcomes();
                 let saved = finish.observer.map_or(Ok(()), |recording| {
-                    recording.0?.finish(&finish.race, &Notes::default())
+                    recording.0?.finish(&finish.race, &Notes::default()).map(drop)
                 });
                 let mut results = group.iter().zip(outcomes);
                 saved.map_err(Error::from).and_then(|()| {

@@ -1,8 +1,10 @@
 //! The starting grid.
 
-use crate::{MAX_CARS, Track};
+use crate::Track;
 use race_api::units::FOOT;
 
+/// The most cars in a race.
+pub const MAX_CARS: usize = 256;
 /// From the line to pole position, m.
 const FIRST_SLOT: f64 = 10.0 * FOOT;
 /// From one slot to the next, m; twice that between rows.

@@ -23,10 +23,10 @@ mod traffic;
 mod wall_contact;
 
 pub use event::Event;
-pub use grid::grid_capacity;
+pub use grid::{MAX_CARS, grid_capacity};
 pub use outcome::{CarResult, Outcome, RaceOptions, Reason, Status, TrackSummary};
 pub use race::{Briefing, CarState, Placing, Race, Seat};
-pub use spec::{CarSpec, Entrant, MAX_CARS, MAX_LAPS, RaceSpec, Rules, SpecError, Stage};
+pub use spec::{CarSpec, Entrant, MAX_LAPS, RaceSpec, Rules, SpecError, Stage};
 pub use track::Track;
 
 /// The revision of the physics and rules. A replay holds only controls, so whatever changes the

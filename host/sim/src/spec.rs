@@ -1,14 +1,12 @@
 //! A race as plain data.
 
 use crate::engine_car::{self, EngineCar};
-use crate::{Track, grid_capacity, point_mass};
+use crate::{MAX_CARS, Track, grid_capacity, point_mass};
 use race_api::tyre::Surface;
 use serde::{Deserialize, Serialize};
 use std::mem::discriminant;
 use std::sync::Arc;
 
-/// The most cars in a race.
-pub const MAX_CARS: usize = 256;
 /// The longest race, laps.
 pub const MAX_LAPS: u32 = 100_000;
 
@@ -45,6 +43,7 @@ impl Entrant {
 
 /// A kind of car.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum CarSpec {
     /// RARS's car, `cinder`.
     PointMass,

@@ -4,13 +4,14 @@ mod cars;
 mod dragster;
 mod drivers;
 mod learn;
-pub mod output;
+mod manual;
 mod race;
 mod replay;
 mod season;
 mod tracks;
 mod trust;
 
+use crate::output;
 use clap::{CommandFactory, Parser, Subcommand};
 use std::io;
 use std::process::ExitCode;
@@ -31,6 +32,8 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     race: race::Args,
+    #[command(flatten, next_help_heading = "Installing")]
+    manual: manual::Args,
 }
 
 #[derive(Subcommand)]
@@ -69,8 +72,12 @@ impl std::error::Error for Usage {}
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Cli { command, race } = Cli::parse();
-    let outcome = command.map_or_else(|| race::run(race), run);
+    let Cli { command, race, manual } = Cli::parse();
+    let outcome = match command {
+        Some(command) => run(command),
+        None if manual.is_wanted() => manual.run(Cli::command()),
+        None => race::run(race),
+    };
     outcome.map_or_else(report, |()| ExitCode::SUCCESS)
 }
 

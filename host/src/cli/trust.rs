@@ -1,6 +1,6 @@
 //! The flags that say how drivers are run, for every command that runs them.
 
-use super::output;
+use crate::output;
 use anyhow::Result;
 use race_plugins::{Budgets, Options};
 use std::path::PathBuf;

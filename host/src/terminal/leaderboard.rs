@@ -1,7 +1,7 @@
 //! The order of a race as a table on the screen.
 
 use super::map::colour;
-use crate::cli::output::{clock, counted};
+use crate::output::{clock, counted};
 use race_api::abi::PIT_NONE;
 use race_formats::text::printable;
 use race_sim::Race;

@@ -2,7 +2,7 @@
 
 use super::map::Map;
 use super::{Ending, Feed, Screen, leaderboard};
-use crate::cli::output::{self, clock};
+use crate::output::{self, clock};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_sim::Race;

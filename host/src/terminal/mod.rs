@@ -7,6 +7,7 @@ mod plain;
 mod screen;
 
 pub use map::{Stroke, track_picture};
+pub use plain::hurry;
 pub use screen::Screen;
 
 use anyhow::Result;
@@ -40,13 +41,8 @@ pub enum Ending {
 /// `stdout_is_taken` those lines go to standard error.
 pub fn play(feed: &mut dyn Feed, stdout_is_taken: bool) -> Result<Ending> {
     let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
-    match crate::cli::output::is_terminal() && stdin().is_terminal() && !dumb && !stdout_is_taken {
+    match crate::output::is_terminal() && stdin().is_terminal() && !dumb && !stdout_is_taken {
         true => live::play(feed),
         false => plain::play(feed, stdout_is_taken),
     }
-}
-
-/// Runs a race as fast as it goes, with a progress bar if that takes over a second.
-pub fn hurry(feed: &mut dyn Feed) -> Result<Ending> {
-    plain::hurry(feed)
 }

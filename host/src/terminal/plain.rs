@@ -1,7 +1,8 @@
 //! A race without the screen: a line a lap in real time, or a progress bar at full speed.
 
 use super::{Ending, Feed};
-use crate::cli::output::{self, clock};
+use crate::interrupt;
+use crate::output::{self, clock};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use race_formats::text::printable;
@@ -17,6 +18,9 @@ const LINE_INTERVAL: Duration = Duration::from_secs(10);
 pub(super) fn play(feed: &mut dyn Feed, stdout_is_taken: bool) -> Result<Ending> {
     let (start, mut laps_told) = (Instant::now(), 0);
     while feed.advance()? {
+        if interrupt::came() {
+            return Ok(Ending::Quit);
+        }
         feed.take_log().iter().for_each(output::note);
         let race = feed.race();
         for line in
@@ -48,12 +52,13 @@ fn commentary(race: &Race, event: Event, laps_told: &mut u32) -> Option<String> 
     }
 }
 
-pub(super) fn hurry(feed: &mut dyn Feed) -> Result<Ending> {
+/// Runs a race as fast as it goes, with a progress bar if that takes over a second.
+pub fn hurry(feed: &mut dyn Feed) -> Result<Ending> {
     let laps = feed.race().spec().rules.laps;
     let (mut bar, mut next_report) = (None::<ProgressBar>, Instant::now() + PATIENCE);
     // The clock costs as much as a tick, so it is read ever more rarely while ticks are quick.
     let (mut batch, mut running) = (1, true);
-    while running {
+    while running && !interrupt::came() {
         let began = Instant::now();
         for _ in 0..batch {
             running = running && feed.advance()?;
@@ -77,7 +82,7 @@ pub(super) fn hurry(feed: &mut dyn Feed) -> Result<Ending> {
         }
     }
     bar.inspect(ProgressBar::finish_and_clear);
-    Ok(Ending::Complete)
+    Ok(if running { Ending::Quit } else { Ending::Complete })
 }
 
 fn progress_bar(laps: u32) -> ProgressBar {

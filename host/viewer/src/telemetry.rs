@@ -2,10 +2,12 @@
 
 use crate::Player;
 use crate::replay::controls::{as_stored, has_engine};
+use crate::spare_replay;
+use race_formats::file::Stream;
 use race_formats::{FileError, text};
 use race_sim::Race;
 use serde::Serialize;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 /// A car at the start of a tick, and its driver's reply. The fields of the other car model are `None`.
@@ -115,10 +117,10 @@ pub fn rows(race: &Race) -> impl Iterator<Item = Row> + '_ {
     cars.filter(|&car| race.is_driven(car)).map(|car| Row::of(race, car))
 }
 
-/// Writes rows as CSV, each followed by the name of its driver.
-pub struct Csv<W: Write> {
-    out: csv::Writer<W>,
+/// Turns rows into CSV, each followed by the name of its driver.
+struct Csv {
     drivers: Vec<Driver>,
+    has_header: bool,
 }
 
 #[derive(Serialize)]
@@ -126,33 +128,54 @@ struct Driver {
     driver: String,
 }
 
-impl<W: Write> Csv<W> {
-    /// Telemetry for this race.
-    pub fn new(out: W, race: &Race) -> Csv<W> {
+impl Csv {
+    fn new(race: &Race) -> Csv {
         let names = race.spec().entrants.iter().map(|entrant| &entrant.name);
         let drivers = names.map(|name| Driver { driver: text::spreadsheet_cell(name) }).collect();
-        Csv { out: csv::WriterBuilder::new().buffer_capacity(64 << 10).from_writer(out), drivers }
+        Csv { drivers, has_header: false }
     }
 
-    /// Writes the [`rows`] of this tick, all of them before it returns.
-    pub fn tick(&mut self, race: &Race) -> io::Result<()> {
+    /// The [`rows`] of this tick, after the header if they are the first.
+    fn tick(&mut self, race: &Race) -> Vec<u8> {
+        let mut out = csv::WriterBuilder::new().has_headers(!self.has_header).from_writer(vec![]);
         for row in rows(race) {
-            let written = self.out.serialize((row, &self.drivers[row.car as usize - 1]));
-            written.map_err(|error| match error.into_kind() {
-                csv::ErrorKind::Io(error) => error,
-                other => io::Error::other(format!("{other:?}")),
-            })?;
+            out.serialize((row, &self.drivers[row.car as usize - 1])).expect("a row is flat");
+            self.has_header = true;
         }
-        self.out.flush()
+        out.into_inner().expect("memory takes every write")
+    }
+}
+
+/// Streams a race's telemetry to a file.
+pub struct Logger {
+    out: Stream,
+    csv: Csv,
+}
+
+impl Logger {
+    /// Starts the file. It replaces no replay, and any other file only once the race is over.
+    pub fn create(path: &Path, race: &Race) -> Result<Logger, FileError> {
+        spare_replay(path).and_then(|()| spare_replay(&Stream::place_for(path)))?;
+        Ok(Logger { out: Stream::create(path, &[])?, csv: Csv::new(race) })
+    }
+
+    /// Writes the rows of this tick. A failure does not stop the race; [`Logger::finish`] reports it.
+    pub fn tick(&mut self, race: &Race) {
+        self.out.append(&self.csv.tick(race));
+    }
+
+    /// Ends the file. If the race is not over, there may be a warning.
+    pub fn finish(self, race: &Race) -> Result<Option<FileError>, FileError> {
+        self.out.finish(race.is_over())
     }
 }
 
 /// Plays a replay to its end and writes its telemetry to a file, whole or not at all.
 pub fn write_csv(player: &mut Player, path: &Path) -> Result<(), FileError> {
     player.export(path, |player, out| {
-        let mut csv = Csv::new(out, player.race());
+        let mut csv = Csv::new(player.race());
         while player.advance().map_err(io::Error::other)? {
-            csv.tick(player.race())?;
+            out.write_all(&csv.tick(player.race()))?;
         }
         Ok(())
     })

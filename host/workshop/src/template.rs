@@ -1,7 +1,7 @@
 //! The folder of a new driver.
 
 use crate::{Error, Language, disk, supplies};
-use race_formats::FileError;
+use race_formats::{FileError, file};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -27,11 +27,11 @@ impl Template {
         if fs::symlink_metadata(folder).is_ok() && !is_empty {
             return Err(FileError::new(folder, "is there already; choose another name").into());
         }
-        let parent = disk::folder_of(folder);
-        disk::make_folder(parent)?;
-        let cannot_be_made = disk::cannot_be("made", folder);
-        let draft = tempfile::Builder::new().prefix(".race-").tempdir_in(parent);
-        let draft = draft.map_err(&cannot_be_made)?;
+        let parent = file::folder_of(folder);
+        file::make_folder(parent)?;
+        let cannot_be_made = file::cannot_be("made", folder);
+        let draft = file::TempFolder::new(tempfile::Builder::new().prefix(".race-"), parent);
+        let draft = draft.map_err(cannot_be_made)?;
         let source = self.fill(&draft.path().join(&name), &name)?;
         fs::rename(draft.path().join(&name), folder).map_err(cannot_be_made)?;
         Ok(folder.join(source))

@@ -46,7 +46,7 @@ impl Handling {
 
     /// The controls for manoeuvring at a low `speed`, m/s, that turn the nose towards a direction
     /// `turn` rad to its left. A negative speed is reverse.
-    pub fn crawl(&mut self, now: &Situation, speed: f64, turn: f64) -> Controls {
+    pub(crate) fn crawl(&mut self, now: &Situation, speed: f64, turn: f64) -> Controls {
         match &mut self.0 {
             Model::PointMass(_) => crawl(now, speed, turn),
             Model::Engine(pedals) => pedals.crawl(now, speed, turn),

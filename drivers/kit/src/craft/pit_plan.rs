@@ -107,7 +107,7 @@ impl PitPlan {
     }
 
     /// Fuel burnt over distance, kg/m.
-    pub fn consumption(&self) -> f64 {
+    pub(crate) fn consumption(&self) -> f64 {
         (self.burnt + self.guess * PROVEN) / (self.driven + PROVEN)
     }
 

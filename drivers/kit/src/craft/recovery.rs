@@ -95,11 +95,6 @@ impl Recovery {
         }
     }
 
-    /// Whether it had the controls in the latest tick.
-    pub fn is_active(&self) -> bool {
-        self.phase != Phase::Racing
-    }
-
     /// The controls for this tick, or `None` if all is well. Call it in every tick.
     pub fn controls(&mut self, view: &View, handling: &mut Handling) -> Option<Controls> {
         if view.speed > 2.0 * STRANDED || self.moved.distance(view) > 1.0 {

@@ -1,52 +1,10 @@
 //! The road as a row of gates that a line must pass through.
 
-use super::envelope::{Envelope, Ground};
+use super::envelope::Envelope;
+use super::gate::Gate;
 use super::survey::Surveyor;
 use race_api::math::hypot;
 use race_api::{Obstacle, Segment, Track};
-
-/// The least width of a gate, m.
-pub(super) const NARROWEST: f64 = 0.02;
-
-/// A line across the road.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gate {
-    /// Where it meets the centre line, m.
-    pub centre: [f64; 2],
-    /// The unit vector along it, to the left.
-    pub left: [f64; 2],
-    /// The least and the greatest offset at which a car may pass, m, positive to the left.
-    pub span: [f64; 2],
-    /// Its lap distance, m, rising from gate to gate; zero or negative for the first.
-    pub distance: f64,
-    /// The road there.
-    pub ground: Ground,
-}
-
-impl Gate {
-    /// The point at an offset, m.
-    pub fn point(&self, offset: f64) -> [f64; 2] {
-        [self.centre[0] + self.left[0] * offset, self.centre[1] + self.left[1] * offset]
-    }
-
-    /// How far a point is beyond the gate, and its offset along it, m.
-    pub fn relative(&self, [x, y]: [f64; 2]) -> [f64; 2] {
-        let (dx, dy) = (x - self.centre[0], y - self.centre[1]);
-        [dx * self.left[1] - dy * self.left[0], dx * self.left[0] + dy * self.left[1]]
-    }
-
-    /// The gate that all but holds a line to one offset.
-    pub(super) fn pinned(self, offset: f64) -> Gate {
-        Gate { span: [offset - 1e-4, offset + 1e-4], ..self }
-    }
-
-    /// Shrinks the span to what it shares with another, but never to nothing.
-    pub(super) fn narrow(&mut self, [right, left]: [f64; 2]) {
-        let (right, left) = (self.span[0].max(right), self.span[1].min(left));
-        let middle = (right + left) / 2.0;
-        self.span = [right.min(middle - NARROWEST / 2.0), left.max(middle + NARROWEST / 2.0)];
-    }
-}
 
 /// One way round a track, clear of its edges, barriers and obstacles.
 #[derive(Clone, Debug, PartialEq)]
@@ -70,7 +28,7 @@ impl Corridor {
 
     /// The same, but past obstacles it takes the gaps nearest to the offsets that `wish` gives for
     /// the open road.
-    pub fn near(
+    pub(crate) fn near(
         track: &Track,
         routes: &[u32],
         envelope: &Envelope,
@@ -96,7 +54,7 @@ impl Corridor {
     }
 
     /// The part of the corridor between two shares of its width, counted from the right.
-    pub fn lane(&self, shares: [f64; 2]) -> Corridor {
+    pub(crate) fn lane(&self, shares: [f64; 2]) -> Corridor {
         let mut lane = self.clone();
         for gate in &mut lane.gates {
             let [right, left] = gate.span;
@@ -107,7 +65,7 @@ impl Corridor {
 
     /// The corridor that leaves `room` metres free on its right (0) or its left (1), or as much as
     /// it can spare.
-    pub fn leaving(&self, side: usize, room: f64) -> Corridor {
+    pub(crate) fn leaving(&self, side: usize, room: f64) -> Corridor {
         let mut rest = self.clone();
         for gate in &mut rest.gates {
             let given = room.min(0.8 * (gate.span[1] - gate.span[0]));

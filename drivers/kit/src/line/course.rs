@@ -155,7 +155,7 @@ pub(super) struct Course {
 
 impl Course {
     /// How much of the swerve is left at a point of the lane, m.
-    pub fn swerve_left(&self, lane: &Line, point: &Point) -> f64 {
+    pub(crate) fn swerve_left(&self, lane: &Line, point: &Point) -> f64 {
         if self.swerve.length == 0.0 {
             return 0.0;
         }

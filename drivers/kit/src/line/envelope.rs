@@ -150,7 +150,7 @@ impl Envelope {
     }
 
     /// The same with a `share` of the power.
-    pub fn with_power(&self, share: f64) -> Envelope {
+    pub(crate) fn with_power(&self, share: f64) -> Envelope {
         Envelope { power: self.power * share, ..self.clone() }
     }
 

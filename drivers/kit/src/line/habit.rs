@@ -1,7 +1,8 @@
 //! A line that was learnt from driving, not planned.
 
-use super::corridor::{Corridor, Gate};
+use super::corridor::Corridor;
 use super::envelope::Envelope;
+use super::gate::Gate;
 use super::lines::Way;
 use super::path::Line;
 use super::plan::Taste;

@@ -137,26 +137,19 @@ impl Lines {
         &self.ways[0].line
     }
 
-    /// The quickest line that takes a route, numbered as in [`race_api::Segment::route`]; for 0,
-    /// the quickest of all.
-    pub fn on_route(&self, route: u32) -> &Line {
-        let mut lines = self.ways.iter().map(Way::line);
-        lines.find(|line| line.routes().contains(&route)).unwrap_or(self.quickest())
-    }
-
     /// The ways, quickest first.
     pub fn ways(&self) -> &[Way] {
         &self.ways
     }
 
     /// The index of the quickest way that runs over a segment.
-    pub fn way_over(&self, segment: u32) -> usize {
+    pub(crate) fn way_over(&self, segment: u32) -> usize {
         self.way_of[segment as usize]
     }
 
     /// The index of the way to drive on, for a car that has been on the `present` one: the quickest
     /// that it can still take.
-    pub fn way_for(&self, present: usize, now: &Situation) -> usize {
+    pub(crate) fn way_for(&self, present: usize, now: &Situation) -> usize {
         let wanted = self.way_over(now.segment);
         // Just after a fork the car is on both roads, and the race still counts it on the main one.
         let outside =

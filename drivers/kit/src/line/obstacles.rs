@@ -1,6 +1,7 @@
 //! Narrows a corridor to one gap past each obstacle.
 
-use super::corridor::{Corridor, Gate, NARROWEST};
+use super::corridor::Corridor;
+use super::gate::{Gate, NARROWEST};
 use race_api::Obstacle;
 use race_api::math::hypot;
 

@@ -1,7 +1,8 @@
 //! The quickest way from the grid on to the racing line.
 
-use super::corridor::{Corridor, Gate};
+use super::corridor::Corridor;
 use super::envelope::Envelope;
+use super::gate::Gate;
 use super::path::Line;
 use race_api::Situation;
 

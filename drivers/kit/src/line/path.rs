@@ -1,8 +1,8 @@
 //! A line round the track, and where a car is on it.
 
-use super::corridor::{Corridor, Gate};
+use super::corridor::Corridor;
 use super::envelope::Ground;
-use super::plan::corner;
+use super::gate::{Gate, corner};
 use race_api::math::{atan2, hypot, round};
 
 /// A place on a [`Line`].

@@ -1,7 +1,8 @@
 //! The lap as an optimisation: an offset at each gate, and a speed on each chord between two.
 
-use super::corridor::{Corridor, Gate};
+use super::corridor::Corridor;
 use super::envelope::{Envelope, Ground, Motion};
+use super::gate::{Corner, Gate, corner};
 use super::jet::Number;
 use super::path::Line;
 use super::solver::{Effort, Problem, minimise};
@@ -101,34 +102,6 @@ fn first_guess(line: &Line, share: f64) -> Vec<f64> {
     let points = line.points();
     let chords = points.iter().zip(points.iter().cycle().skip(1));
     chords.flat_map(|(from, to)| [from.offset, share * (from.speed + to.speed) / 2.0]).collect()
-}
-
-/// A path's shape at a gate.
-pub(super) struct Corner<N> {
-    /// The lengths of the chord before it and the chord after it, m.
-    pub chords: [N; 2],
-    pub curvature: N,
-}
-
-/// The shape at gate `index` of the path with these offsets before, at and after it.
-#[inline(always)]
-pub(super) fn corner<N: Number>(gates: &[Gate], index: usize, offsets: [N; 3]) -> Corner<N> {
-    let gate = &gates[index];
-    let before = &gates[if index == 0 { gates.len() } else { index } - 1];
-    let after = gates.get(index + 1).unwrap_or(&gates[0]);
-    // In the frame of the middle gate, from the path's point on it.
-    let chord = |other: &Gate, offset: N| {
-        let [ahead, left] = gate.relative(other.centre);
-        let sin = other.left[0] * gate.left[1] - other.left[1] * gate.left[0];
-        let cos = other.left[0] * gate.left[0] + other.left[1] * gate.left[1];
-        (offset * sin + ahead, offset * cos + left - offsets[1])
-    };
-    let ((back_x, back_y), (x, y)) = (chord(before, offsets[0]), chord(after, offsets[2]));
-    let chords = [(back_x.squared() + back_y.squared()).root(), (x.squared() + y.squared()).root()];
-    // Twice the tangent of half the turn: unlike its sine, it grows all the way to a reversal.
-    let aligned = chords[0] * chords[1] - back_x * x - back_y * y;
-    let curvature = (back_y * x - back_x * y) * 4.0 / (aligned * (chords[0] + chords[1]));
-    Corner { chords, curvature }
 }
 
 #[derive(Clone, Copy)]

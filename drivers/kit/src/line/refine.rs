@@ -1,7 +1,8 @@
 //! Adds gates where a line needs them closer than the road's own turns do.
 
-use super::corridor::{Corridor, Gate};
+use super::corridor::Corridor;
 use super::envelope::Ground;
+use super::gate::Gate;
 use super::path::{Line, unit};
 use super::survey::Surveyor;
 use race_api::math::hypot;

@@ -1,7 +1,7 @@
 //! Sets out gates along the road.
 
-use super::corridor::Gate;
 use super::envelope::{Envelope, Ground};
+use super::gate::Gate;
 use race_api::math::{hypot, sin, sin_cos};
 use race_api::{Segment, Side};
 

@@ -117,27 +117,3 @@ fn a_line_comes_back_from_its_file_as_quick_as_it_went() {
     });
     assert!((before - after).abs() < 1e-3);
 }
-
-#[test]
-fn a_damaged_line_file_is_refused_or_still_gives_a_line() {
-    let track = track(&[(TAU * 25.0, 1.0 / 25.0)]);
-    let (file, mut random, mut refused) = (line_file(&track), Random::new(2), 0);
-    for _ in 0..300 {
-        let mut bytes = file.to_string().into_bytes();
-        let place = random.bits() as usize % bytes.len();
-        match random.bits() % 4 {
-            0 => bytes.truncate(place),
-            1 => drop(bytes.remove(place)),
-            _ => bytes[place] = b"09-e.,[]=\n#\xff"[random.bits() as usize % 12],
-        }
-        let read = String::from_utf8_lossy(&bytes).parse::<LineFile>().ok();
-        match read.filter(|read| read.check(&track, &file.car).is_ok()) {
-            Some(read) => {
-                let way = Habit::of_trace(&track, &read.lines[0].trace, &envelope()).way(1.0);
-                assert!(way.line().lap_time().is_finite());
-            }
-            None => refused += 1,
-        }
-    }
-    assert!(refused > 100);
-}

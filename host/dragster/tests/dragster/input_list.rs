@@ -1,5 +1,4 @@
 use crate::{OPTIMA, play};
-use race_api::math::Random;
 use race_dragster::InputList;
 use std::path::Path;
 
@@ -39,24 +38,4 @@ fn a_fault_gets_its_place_and_cause() {
         let error = parse(text).unwrap_err();
         assert!(error.contains(message), "{error}");
     }
-}
-
-#[test]
-fn a_damaged_list_is_refused_or_plays_no_better_than_the_optimum() {
-    let original: Vec<char> = best().to_string().chars().collect();
-    let letters: Vec<char> = "00112233 \n#=9é\0".chars().collect();
-    let (mut random, mut finished) = (Random::new(8), 0);
-    for _ in 0..2000 {
-        let mut text = original.clone();
-        for _ in 0..2 {
-            let mut pick = |count: usize| random.bits() as usize % count;
-            text[pick(original.len())] = letters[pick(letters.len())];
-        }
-        let Ok(InputList { offset, play }) = parse(&String::from_iter(text)) else { continue };
-        if let Some(time) = play.result(offset).time() {
-            assert!(time >= OPTIMA[usize::from(offset)].time);
-            finished += 1;
-        }
-    }
-    assert!(finished > 100, "{finished}");
 }

@@ -10,8 +10,6 @@ use toml::de::{DeTable, DeValue};
 
 /// The version of car files and of setups.
 pub(super) const FORMAT: u32 = 1;
-/// The longest text that is read, bytes.
-const MAX_BYTES: usize = 1 << 20;
 /// The longest dotted key, bytes.
 const MAX_KEY_BYTES: usize = 300;
 
@@ -45,9 +43,7 @@ pub(super) struct Document<'a> {
 impl<'a> Document<'a> {
     /// Parses `text`, which came from `path`, and checks its `format`.
     pub fn parse(path: &'a Path, text: &'a str) -> Result<Document<'a>, FileError> {
-        if text.len() > MAX_BYTES {
-            return Err(FileError::new(path, "is larger than the limit of 1 MiB"));
-        }
+        toml_file::check_size(path, text, &[])?;
         if text.trim_start().starts_with('<') {
             return Err(FileError::at(
                 path,

@@ -1,6 +1,7 @@
 //! Finding the car that a name stands for.
 
 use super::stock::{self, Stock};
+use crate::file::{children, existing, folder_of};
 use crate::{FileError, text};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,7 +40,7 @@ pub fn local_files() -> Vec<PathBuf> {
         let extension = file.extension().unwrap_or_default();
         ["toml", "ini", "xml"].iter().any(|known| extension.eq_ignore_ascii_case(known))
     };
-    entries(Path::new(LOCAL)).iter().filter_map(|entry| car_file(entry)).filter(is_car).collect()
+    children(Path::new(LOCAL)).iter().filter_map(|entry| car_file(entry)).filter(is_car).collect()
 }
 
 /// The name of a car's file without its extension, or that of the folder of a `car.ini`.
@@ -57,28 +58,4 @@ fn car_file(path: &Path) -> Option<PathBuf> {
     }
     let xml = format!("{}.xml", fs::canonicalize(path).ok()?.file_name()?.to_string_lossy());
     existing(&path.join("car.ini")).or_else(|| existing(&path.join(xml)))
-}
-
-/// `path`, or failing that its neighbour whose name differs only in letter case, as it may in files
-/// that were made under Windows.
-pub(super) fn existing(path: &Path) -> Option<PathBuf> {
-    if path.exists() {
-        return Some(path.into());
-    }
-    let name = path.file_name()?;
-    let neighbours = entries(folder_of(path));
-    let twin =
-        neighbours.iter().filter_map(|it| it.file_name()).find(|it| it.eq_ignore_ascii_case(name));
-    Some(path.with_file_name(twin?))
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let listing = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut entries: Vec<PathBuf> = listing.map(|entry| entry.path()).collect();
-    entries.sort();
-    entries
 }

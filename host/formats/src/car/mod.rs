@@ -60,7 +60,7 @@ pub fn load(name_or_path: impl AsRef<Path>) -> Result<Loaded, FileError> {
     let reading = match extension.to_str() {
         Some("ini") => racer::read(&path),
         Some("xml") => crate::torcs::read_car(&path),
-        _ => own::read(&path, &file::read_text(&path)?),
+        _ => own::read(&path, &file::read_settings(&path)?),
     };
     Ok(Loaded::new(&lookup::short_name(&path), reading?))
 }

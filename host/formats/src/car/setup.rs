@@ -14,7 +14,7 @@
 
 use super::Loaded;
 use super::document::{Document, Item, Value};
-use super::lookup::existing;
+use crate::file::existing;
 use crate::text::suggestion;
 use crate::{FileError, file};
 use race_sim::CarSpec;
@@ -65,7 +65,8 @@ pub fn apply(car: &Loaded, entry: &Entry) -> Result<Tuned, FileError> {
     let own = own.and_then(|path| existing(&path)).filter(|path| path.is_file());
     let mut tuned = Tuned { car: car.car.clone(), private: BTreeMap::new() };
     for path in own.as_deref().into_iter().chain(entry.file) {
-        let merged = file::read_text(path).and_then(|text| tuned.merge(path, &text, entry.track));
+        let merged =
+            file::read_settings(path).and_then(|text| tuned.merge(path, &text, entry.track));
         merged.map_err(|error| FileError {
             cause: format!("setup of {} for {}: {}", entry.driver, car.name, error.cause),
             ..error

@@ -73,7 +73,8 @@ impl Value {
 pub struct Section {
     pub name: String,
     pub place: Place,
-    values: BTreeMap<String, Value>,
+    /// Boxed, since even a map of one has room for a dozen.
+    values: BTreeMap<Box<str>, Box<Value>>,
     children: Vec<Section>,
     child_named: BTreeMap<String, usize>,
 }
@@ -86,7 +87,7 @@ impl Section {
 
     /// Adds a value, unless there is one of its name: the first wins.
     pub fn add_value(&mut self, value: Value) {
-        self.values.entry(value.name.clone()).or_insert(value);
+        self.values.entry(value.name.as_str().into()).or_insert_with(|| value.into());
     }
 
     /// Adds a section, whose name must be new here.
@@ -118,10 +119,11 @@ impl Section {
 
     /// The value at a path such as "Left Side/width".
     pub fn value(&self, path: &str) -> Option<&Value> {
-        match path.rsplit_once('/') {
+        let found = match path.rsplit_once('/') {
             Some((section, name)) => self.section(section)?.values.get(name),
             None => self.values.get(path),
-        }
+        };
+        found.map(Box::as_ref)
     }
 
     pub fn text(&self, path: &str) -> Option<&str> {

@@ -10,6 +10,8 @@ use std::path::Path;
 
 /// The deepest that sections may nest; TORCS's own files reach 6.
 const MAX_DEPTH: usize = 32;
+/// The most elements in a file; TORCS's own have a few thousand.
+const MAX_ELEMENTS: usize = 200_000;
 /// The most attributes of an element; TORCS knows 6.
 const MAX_ATTRIBUTES: usize = 32;
 /// The most warnings about one file.
@@ -39,14 +41,20 @@ fn parse(path: &Path, text: &str, warnings: &mut Warnings) -> Result<Section> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut lines = Lines { text, counted: 0, place: Place { path: path.into(), line: 1 } };
-    let mut open: Vec<Section> = Vec::new();
+    let (mut open, mut elements) = (Vec::<Section>::new(), 0);
     loop {
         let place = lines.place_at(reader.buffer_position());
         let event = reader.read_event().map_err(|error| {
             lines.place_at(reader.error_position()).fault(format_args!("bad XML: {error}"))
         })?;
         match event {
-            Event::Start(tag) => begin(&Element::new(&tag, place)?, &mut open, warnings)?,
+            Event::Start(_) if elements == MAX_ELEMENTS => {
+                return Err(place.fault("the file has over 200,000 elements, the limit"));
+            }
+            Event::Start(tag) => {
+                elements += 1;
+                begin(&Element::new(&tag, place)?, &mut open, warnings)?
+            }
             Event::End(tag) if matches!(tag.name().as_ref(), b"section" | b"params") => {
                 match (open.pop(), open.last_mut()) {
                     (Some(child), Some(parent)) => parent.add_child(child)?,

@@ -29,14 +29,3 @@ pub fn to_toml(track: &Track) -> String {
 pub fn to_trk(track: &Track) -> (String, Vec<String>) {
     trk::write(track)
 }
-
-/// A number to twelve digits, which keeps a lap closed to a micrometre and hides the noise of
-/// converting units.
-pub(super) fn number(value: f64) -> String {
-    let rounded: f64 = format!("{value:.11e}").parse().unwrap_or(value);
-    match rounded.abs() {
-        0.0 => "0".into(),
-        1e-6..1e15 => rounded.to_string(),
-        _ => format!("{rounded:e}"),
-    }
-}

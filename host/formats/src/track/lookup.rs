@@ -3,9 +3,9 @@
 use super::format::EXTENSIONS;
 use super::stock::{self, Stock};
 use crate::FileError;
+use crate::file::{children, existing};
 use crate::text::suggestion;
 use std::ffi::OsStr;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The extensions that hide a stock track from the current folder. The others do not, since `oval.csv` is
@@ -54,30 +54,17 @@ fn file_called(path: &Path, extensions: &[&str]) -> Option<PathBuf> {
     spellings.extend(extensions.iter().map(|extension| path.with_added_extension(extension)));
     // Not `is_file`, since a pipe will do.
     let readable = |path: &PathBuf| path.exists() && !path.is_dir();
-    spellings.iter().find(|path| readable(path)).cloned().or_else(|| {
-        let neighbours = entries(path.parent()?);
-        spellings.iter().find_map(|wanted| {
-            let wanted = folded(wanted.file_name());
-            neighbours.iter().find(|it| folded(it.file_name()) == wanted && readable(it)).cloned()
-        })
-    })
+    let exact = spellings.iter().find(|path| readable(path)).cloned();
+    exact.or_else(|| spellings.iter().filter_map(|path| existing(path)).find(readable))
 }
 
 fn folded(name: Option<&OsStr>) -> String {
     name.unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// What is in a folder, by name; nothing if it cannot be listed.
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let listing = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = listing.map(|entry| folder.join(entry.file_name())).collect();
-    paths.sort();
-    paths
-}
-
 fn track_files(folder: &Path) -> Vec<PathBuf> {
     let is_track = |path: &PathBuf| EXTENSIONS.contains(&folded(path.extension()).as_str());
-    entries(folder).into_iter().filter(|path| is_track(path) && path.is_file()).collect()
+    children(folder).into_iter().filter(|path| is_track(path) && path.is_file()).collect()
 }
 
 fn not_found(name: &Path) -> FileError {

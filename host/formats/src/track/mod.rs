@@ -12,6 +12,7 @@ pub mod generate;
 mod ground;
 mod lookup;
 mod native;
+mod number;
 mod pits;
 mod source;
 pub mod stock;

@@ -10,16 +10,16 @@ pub struct Stock {
     /// Such as "oval.trk".
     pub file_name: &'static str,
     /// What it is like, in a few words.
-    pub about: &'static str,
+    pub description: &'static str,
     /// Its file.
     pub text: &'static str,
 }
 
 macro_rules! stock {
-    ($($file_name:literal: $about:literal,)*) => {
+    ($($file_name:literal: $description:literal,)*) => {
         &[$(Stock {
             file_name: $file_name,
-            about: $about,
+            description: $description,
             text: include_str!(concat!("../../stock-tracks/", $file_name)),
         }),*]
     };

@@ -30,7 +30,7 @@ impl Lineup {
         for (car, occupant) in occupants.into_iter().enumerate() {
             match occupant {
                 Occupant::Entry(entry) => {
-                    let mut brief = Brief::circuit(&entry, race, car, &course)?;
+                    let mut brief = entry.circuit_brief(race, car, &course)?;
                     brief.watching = watching;
                     let view = lineup.register(race, car, &entry, &brief);
                     match entry.is_confined().then(|| posts.next()).flatten() {

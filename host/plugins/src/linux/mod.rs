@@ -20,9 +20,9 @@ pub(crate) use files::{
 };
 pub(crate) use float_mode::FloatMode;
 pub(crate) use process::Process;
+pub use signals::ignores_hangups;
 pub(crate) use signals::{describe_signal, exit_saying, on_death, take_out_of_memory};
-pub use terminal::guard_terminal;
-pub(crate) use terminal::restore_terminal;
+pub use terminal::{guard_terminal, restore_terminal};
 
 use std::io;
 

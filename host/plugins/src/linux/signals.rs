@@ -79,3 +79,13 @@ pub(crate) fn take_out_of_memory() -> bool {
     // SAFETY: the C library returns the address of this thread's `errno`.
     unsafe { libc::__errno_location().replace(0) == libc::ENOMEM }
 }
+
+/// Whether the process ignores hang-ups, as it does under `nohup`.
+pub fn ignores_hangups() -> bool {
+    // SAFETY: zero bytes are a valid action, and the call only writes the present one there.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(libc::SIGHUP, ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}

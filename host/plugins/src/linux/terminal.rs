@@ -1,4 +1,4 @@
-//! Putting the terminal right when a trusted driver brings the program down.
+//! Putting the terminal right when a signal or a trusted driver brings the program down.
 
 use std::fs::File;
 use std::io::Write;
@@ -21,8 +21,8 @@ pub fn guard_terminal(on: bool) {
     });
 }
 
-/// It neither waits nor allocates, so a signal handler may call it.
-pub(crate) fn restore_terminal() {
+/// Puts a guarded terminal right. It neither waits nor allocates, so a signal handler may call it.
+pub fn restore_terminal() {
     if let Ok(Some((terminal, settings))) = SAVED.try_lock().as_deref_mut() {
         // SAFETY: the descriptor is open, and the call only reads the settings.
         unsafe { libc::tcsetattr(terminal.as_raw_fd(), libc::TCSANOW, settings) };

@@ -1,15 +1,25 @@
 //! All that an instance is told before the start, as data that can be sent to a worker.
 
 use super::block::{Arena, Block, Plain, pack_grown};
-use crate::entry::Value;
+use crate::Info;
 use crate::scratch::Folders;
 use crate::store::Shelf;
-use crate::{Entry, Error};
 use race_api::abi;
 use race_sim::Race;
 use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
 use std::ptr::null;
 use std::sync::Arc;
+
+/// The value of a parameter, or a private one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Value {
+    pub name: String,
+    pub text: String,
+    pub number: f64,
+    /// The contents of a file parameter.
+    pub file: Option<Arc<ByteBuf>>,
+}
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Brief {
@@ -17,9 +27,9 @@ pub(crate) struct Brief {
     course: Option<Arc<Course>>,
     car: Block,
     car_name: String,
-    pub(super) values: Vec<Value>,
+    pub values: Vec<Value>,
     /// What it stored in earlier races; none if the user named no folder for that.
-    pub(super) shelf: Option<Shelf>,
+    pub shelf: Option<Shelf>,
     pub folders: Folders,
     pub watching: bool,
     /// The packed rivals at the start, for a driver that watches the field.
@@ -67,47 +77,29 @@ macro_rules! with_numbers {
 
 impl Brief {
     /// For a car of a race, whose `course` all its cars share.
-    pub fn circuit(
-        entry: &Entry,
-        race: &Race,
-        car: usize,
-        course: &Arc<Course>,
-    ) -> Result<Brief, Error> {
+    pub fn circuit(info: &Info, race: &Race, car: usize, course: &Arc<Course>) -> Brief {
         let (briefing, spec, growth) =
             (race.briefing(car), &race.spec().entrants[car].car, course.growth);
-        entry.check_fit(spec, &race.spec().rules)?;
         let constants = abi::Car { size: 8 * (abi::Car::WORDS + growth) as u32, ..briefing.car };
         let mut field = Vec::new();
-        if entry.info().has(abi::WATCHES_FIELD) {
+        if info.has(abi::WATCHES_FIELD) {
             race.field_of(car).for_each(|rival| pack_grown(&mut field, &race.rival(rival), growth));
         }
-        Ok(Brief {
+        Brief {
             numbers: with_numbers!(briefing => Numbers {}),
             course: Some(course.clone()),
             car: Block::of(&[constants], growth),
             car_name: spec.name().into(),
             field,
-            ..Brief::of(entry, growth)?
-        })
+            growth,
+            ..Brief::default()
+        }
     }
 
     /// For a dragster run.
-    pub fn dragster(
-        entry: &Entry,
-        seed: u64,
-        tick_length: f64,
-        growth: usize,
-    ) -> Result<Brief, Error> {
-        if !entry.info().dragster {
-            return Err(entry.unfit("does not drive the dragster"));
-        }
+    pub fn dragster(seed: u64, tick_length: f64, growth: usize) -> Brief {
         let numbers = Numbers { car_count: 1, laps: 1, seed, tick_length, ..Numbers::default() };
-        Ok(Brief { numbers, car_name: "dragster".into(), ..Brief::of(entry, growth)? })
-    }
-
-    fn of(entry: &Entry, growth: usize) -> Result<Brief, Error> {
-        let shelf = entry.store_folder().as_deref().map(Shelf::read).transpose()?;
-        Ok(Brief { values: entry.values.clone(), shelf, growth, ..Brief::default() })
+        Brief { numbers, car_name: "dragster".into(), growth, ..Brief::default() }
     }
 
     /// The setup, which is good for as long as both the brief and the arena last.

@@ -1,6 +1,6 @@
 //! Checking a library's format, and making its copies independent of each other.
 
-use super::{dice, leftovers};
+use super::stand_ins::stand_in;
 use object::elf::{self, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, Sym};
 use object::{LittleEndian, pod};
@@ -48,7 +48,7 @@ pub(crate) fn made_private(bytes: &[u8]) -> Vec<u8> {
     for original in table.iter() {
         let mut symbol = *original;
         let name = table.symbol_name(ENDIAN, original).unwrap_or_default();
-        let stand_in = dice::stand_in(name).or_else(|| leftovers::stand_in(name));
+        let stand_in = stand_in(name);
         if symbol.st_bind() == elf::STB_GNU_UNIQUE {
             // C++ marks the statics of inline functions so, to have one in the whole process.
             symbol.set_st_info(elf::STB_WEAK, symbol.st_type());

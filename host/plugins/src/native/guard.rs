@@ -76,6 +76,6 @@ fn name_culprit(cause: &'static str) {
         CURRENT.set(std::ptr::null());
         linux::restore_terminal();
         let remedy = "; without --trust or --debug only its car would retire\n";
-        linux::exit_saying(&["error: the driver `", &guard.name, "` crashed: ", cause, remedy]);
+        linux::exit_saying(&["race: the driver `", &guard.name, "` crashed: ", cause, remedy]);
     });
 }

@@ -12,10 +12,11 @@ mod leftovers;
 mod library;
 mod services;
 mod stable;
+mod stand_ins;
 mod table;
 
 pub(crate) use block::{Field, Plain, grown_cockpit, pack_cockpit, pack_grown, unpack};
-pub(crate) use brief::{Brief, Course};
+pub(crate) use brief::{Brief, Course, Value};
 pub(crate) use elf::{check_format, made_private};
 pub(crate) use garage::{Answer, Call, Garage, Job};
 pub(crate) use instance::{Farewell, Instance};

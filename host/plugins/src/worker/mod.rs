@@ -2,6 +2,7 @@
 
 mod account;
 mod crew;
+pub mod fuzzing;
 mod inquest;
 mod launch;
 mod protocol;

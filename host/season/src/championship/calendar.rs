@@ -32,6 +32,8 @@ pub(super) struct Digests {
     competitors: Vec<String>,
 }
 
+/// Stored seasons are found by these digests, so a field that is added to what goes into one must be
+/// left out of its JSON while it has its default value.
 fn digest(value: &impl Serialize) -> String {
     let json = serde_json::to_vec(value).expect("plain data can be written as JSON");
     Sha256::digest(json)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
@@ -77,12 +79,16 @@ impl Season {
 
     /// The races in a round, in which every competitor races once.
     pub(super) fn heats(&self) -> usize {
-        self.settings.cars.map_or(1, |cars| self.competitors.len().div_ceil(cars))
+        self.settings.heats(self.competitors.len())
     }
 
     /// Whether each car is alone on the track, so that a round is ranked by time.
     pub(super) fn is_time_trial(&self) -> bool {
         self.settings.cars == Some(1)
+    }
+
+    pub(super) fn is_recorded(&self, race: usize) -> bool {
+        race / self.heats() % self.settings.repeats < self.settings.replays
     }
 
     pub(super) fn fixture(&self, race: usize) -> Fixture {
@@ -95,7 +101,7 @@ impl Season {
         let drivers: Vec<_> =
             grid.iter().map(|&competitor| &self.digests.competitors[competitor]).collect();
         let key = digest(&(&self.digests.rules, &self.digests.tracks[track], seed, drivers));
-        Fixture { track, repeat, heat, seed, grid, recorded: repeat < self.settings.replays, key }
+        Fixture { track, repeat, heat, seed, grid, recorded: self.is_recorded(race), key }
     }
 
     /// The competitors of a heat in grid order. A broken one keeps its place in the draw, so that

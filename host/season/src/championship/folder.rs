@@ -1,10 +1,8 @@
 //! A season's folder: `races/KEY.json` for each race, `replays/KEY.race` and `.html` for those that
 //! were recorded, and the standings and the site, which are made from them.
 
-use super::Standings;
 use super::calendar::Fixture;
 use crate::Error;
-use race_formats::text::spreadsheet_cell;
 use race_formats::{FileError, file};
 use race_sim::Outcome;
 use race_viewer::Player;
@@ -51,9 +49,7 @@ impl Folder {
             ));
         }
         for part in ["races", "replays"] {
-            fs::create_dir_all(path.join(part)).map_err(|error| {
-                FileError::new(path, format_args!("cannot be made: {}", file::describe(&error)))
-            })?;
+            file::make_folder(&path.join(part))?;
         }
         Ok(Folder(path.into()))
     }
@@ -82,7 +78,7 @@ impl Folder {
     }
 
     pub(super) fn has_replay(&self, fixture: &Fixture) -> bool {
-        self.replay_path(fixture, "html").is_file()
+        self.replay_path(fixture, "race").is_file()
     }
 
     pub(super) fn holds(&self, fixture: &Fixture) -> bool {
@@ -95,30 +91,20 @@ impl Folder {
     pub(super) fn file(&self, fixture: &Fixture, record: &Record) -> Result<(), Error> {
         if let Some(draft) = self.draft_replay(fixture).filter(|_| record.result.is_some()) {
             let replay = self.replay_path(fixture, "race");
-            fs::rename(draft, &replay)
-                .map_err(|error| FileError::new(&replay, file::describe(&error)))?;
-            race_viewer::write_page(
-                &mut Player::open(&replay)?,
-                &self.replay_path(fixture, "html"),
-            )?;
+            fs::rename(draft, &replay).map_err(file::cannot_be("written", &replay))?;
+            self.write_page(fixture)?;
         }
         Ok(file::write_with(&self.record_path(fixture), |out| {
             Ok(serde_json::to_writer(out, record)?)
         })?)
     }
 
-    pub(super) fn write_standings(&self, standings: &Standings) -> Result<(), FileError> {
-        file::write_with(&self.0.join("standings.json"), |out| {
-            Ok(serde_json::to_writer_pretty(out, standings)?)
-        })?;
-        file::write_with(&self.0.join("standings.csv"), |out| {
-            let mut table = csv::Writer::from_writer(out);
-            for mut standing in standings.standings.iter().cloned() {
-                standing.driver = spreadsheet_cell(&standing.driver);
-                standing.problem = standing.problem.as_deref().map(spreadsheet_cell);
-                table.serialize(standing)?;
-            }
-            table.flush()
-        })
+    /// Makes the page of a fixture's replay, if it has a replay and no page.
+    pub(super) fn write_page(&self, fixture: &Fixture) -> Result<(), FileError> {
+        let page = self.replay_path(fixture, "html");
+        if page.exists() || !self.has_replay(fixture) {
+            return Ok(());
+        }
+        race_viewer::write_page(&mut Player::open(&self.replay_path(fixture, "race"))?, &page)
     }
 }

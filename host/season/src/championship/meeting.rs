@@ -6,10 +6,9 @@ use super::folder::{Absence, Folder, Qualifier, Record};
 use super::settings::{Grid, Measure, Qualifying};
 use crate::Error;
 use crate::runner::{self, Start};
-use race_formats::FileError;
+use race_formats::file::TempFolder;
 use race_plugins::{Drivers, Occupant, Paddock};
 use race_sim::{Outcome, Race, RaceSpec, Rules, Stage};
-use tempfile::TempDir;
 
 const NOT_QUALIFIED: &str = "did not qualify";
 
@@ -23,7 +22,7 @@ struct Meeting {
     /// Who refused a session, for which the meeting must start again without them.
     refusals: Vec<Absence>,
     /// Where its drivers keep what they learn from one session to the next.
-    _store: Option<TempDir>,
+    _store: Option<TempFolder>,
 }
 
 /// Runs the fixtures, and files each one's record as its race ends.
@@ -172,8 +171,8 @@ impl Meeting {
             .for_each(|(entrant, name)| entrant.name = name.clone());
         crate::entrants::paint(&mut race.spec.entrants);
 
-        let store = (season.settings.practice > 0).then(TempDir::new).transpose();
-        let store = store.map_err(|error| FileError::new(std::env::temp_dir(), error))?;
+        let practises = season.settings.practice > 0;
+        let store = practises.then(|| TempFolder::named("race-store-")).transpose()?;
         if let Some(store) = &store {
             let shelved = race.entries.into_iter().enumerate();
             race.entries = shelved

@@ -4,6 +4,7 @@
 //! digest of all that decides it. So a run resumes, reruns only what changed, and shares merge.
 
 mod calendar;
+mod entries;
 mod file;
 mod folder;
 mod meeting;
@@ -11,6 +12,7 @@ mod points;
 mod ratings;
 mod settings;
 mod site;
+mod source;
 mod standings;
 
 pub use file::TEMPLATE;
@@ -94,7 +96,9 @@ impl Season {
     /// Writes the standings as JSON and CSV, and the site, from the races in the folder.
     pub fn publish(&self, folder: &Folder) -> Result<Standings, Error> {
         let standings = self.standings(folder);
-        folder.write_standings(&standings)?;
+        standings.save(folder)?;
+        let mut recorded = (0..self.race_count()).filter(|&race| self.is_recorded(race));
+        recorded.try_for_each(|race| folder.write_page(&self.fixture(race)))?;
         site::write(self, &standings, folder)?;
         Ok(standings)
     }

@@ -102,6 +102,11 @@ impl Settings {
         Rules { laps, surface, noise, fuel, boost, rubber_band, visibility, ..Rules::default() }
     }
 
+    /// The races that it takes for this many entries to race once.
+    pub(super) fn heats(&self, entries: usize) -> usize {
+        self.cars.map_or(1, |cars| entries.div_ceil(cars))
+    }
+
     pub(super) fn grid(&self) -> Grid {
         self.grid.unwrap_or(if self.qualifying.is_some() {
             Grid::Qualifying

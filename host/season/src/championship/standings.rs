@@ -4,6 +4,8 @@ use super::folder::Record;
 use super::points::driver_failed;
 use super::ratings::Duels;
 use super::{Folder, Season};
+use race_formats::text::spreadsheet_cell;
+use race_formats::{FileError, file};
 use race_sim::CarResult;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -69,6 +71,24 @@ struct Tally<'a> {
     rows: Vec<Standing>,
     duels: Duels,
     lap_records: Vec<Option<LapRecord>>,
+}
+
+impl Standings {
+    /// Writes them into a folder as JSON and CSV.
+    pub(super) fn save(&self, folder: &Folder) -> Result<(), FileError> {
+        file::write_with(&folder.path().join("standings.json"), |out| {
+            Ok(serde_json::to_writer_pretty(out, self)?)
+        })?;
+        file::write_with(&folder.path().join("standings.csv"), |out| {
+            let mut table = csv::Writer::from_writer(out);
+            for mut standing in self.standings.iter().cloned() {
+                standing.driver = spreadsheet_cell(&standing.driver);
+                standing.problem = standing.problem.as_deref().map(spreadsheet_cell);
+                table.serialize(standing)?;
+            }
+            table.flush()
+        })
+    }
 }
 
 impl Season {

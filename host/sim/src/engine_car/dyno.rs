@@ -22,7 +22,7 @@ pub struct Performance {
     /// The time for 400 m from rest, s.
     pub standing_400_m_s: Option<f64>,
     /// The highest speed, m/s.
-    pub top_speed_m_s: f64,
+    pub top_speed_mps: f64,
     /// From 100 km/h to rest with the best steady pressure on the pedal, m.
     pub braking_from_100_kmh_m: Option<f64>,
 }
@@ -76,7 +76,7 @@ impl Performance {
             to_100_kmh_s: soonest(|now| now.vx >= HUNDRED),
             to_200_kmh_s: soonest(|now| now.vx >= 2.0 * HUNDRED),
             standing_400_m_s: soonest(|now| now.x >= 400.0),
-            top_speed_m_s: starts.iter().flatten().map(|now| now.vx).fold(0.0, f64::max),
+            top_speed_mps: starts.iter().flatten().map(|now| now.vx).fold(0.0, f64::max),
             braking_from_100_kmh_m: stops.reduce(f64::min),
         }
     }

@@ -1,6 +1,9 @@
 //! Checking a layout and placing its pieces in the world.
 
-use super::{Layout, MAX_LENGTH, MAX_SEGMENTS, ObstacleLayout, Part, Piece, TrackError};
+use super::{
+    Layout, MAX_LENGTH, MAX_OBSTACLES, MAX_ROUTES, MAX_SEGMENTS, ObstacleLayout, Part, Piece,
+    TrackError,
+};
 use race_api::math::{hypot, wrap_angle};
 use race_api::{Obstacle, Pits, Pose, Route, Segment, Side};
 use std::f64::consts::TAU;
@@ -9,9 +12,6 @@ use std::f64::consts::TAU;
 const MIN_LENGTH: f64 = 30.0;
 /// The furthest that anything may be from the centre line, m.
 const MAX_WIDTH: f64 = 1000.0;
-/// The most routes and obstacles.
-const MAX_ROUTES: usize = 64;
-const MAX_OBSTACLES: usize = 10_000;
 
 pub(super) fn build(layout: &Layout) -> Result<race_api::Track, TrackError> {
     check_counts(layout)?;
@@ -254,8 +254,9 @@ fn place_obstacle(
 /// The index of the segment `at` metres after a route's fork, and how far along it that is.
 fn find_on_route(track: &race_api::Track, route: &Route, mut at: f64) -> Option<(usize, f64)> {
     for (index, segment) in (route.first as usize..).zip(track.segments_of(route)) {
-        if (0.0..=segment.length).contains(&at) {
-            return Some((index, at));
+        // The slack is for the rounding of this subtraction.
+        if (0.0..=segment.length + 1e-6).contains(&at) {
+            return Some((index, at.min(segment.length)));
         }
         at -= segment.length;
     }

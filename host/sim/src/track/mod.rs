@@ -21,6 +21,10 @@ use std::sync::OnceLock;
 
 /// The most segments that a track may have, over all its routes.
 pub const MAX_SEGMENTS: usize = 100_000;
+/// The most alternative routes.
+pub const MAX_ROUTES: usize = 64;
+/// The most obstacles.
+pub const MAX_OBSTACLES: usize = 10_000;
 /// The longest lap, m.
 pub const MAX_LENGTH: f64 = 1e8;
 

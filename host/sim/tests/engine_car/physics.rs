@@ -54,7 +54,7 @@ fn top_speed_is_where_drag_takes_all_the_power() {
     car.engine.torque_curve =
         Curve((0..160).map(point).map(|rpm| [rpm, power / (rpm * RPM)]).collect());
     (car.engine.max_torque, car.body.drag_area) = (1.0, 0.9);
-    let top_speed = Performance::measure(&Arc::new(car.clone())).top_speed_m_s;
+    let top_speed = Performance::measure(&Arc::new(car.clone())).top_speed_mps;
     // The tyres' slip takes under a hundredth of the power.
     assert_near(car.body_drag() * top_speed.powi(3), power, 0.01);
 }

@@ -1,13 +1,10 @@
-//! `race cars dyno`.
+//! What `race cars dyno` reports.
 
-use super::plot;
-use crate::cli::output::{self, Table};
+use crate::output::{self, Table};
 use anyhow::Result;
-use race_formats::file;
 use race_formats::text::printable;
 use race_sim::engine_car::{EngineCar, Performance};
 use serde::Serialize;
-use std::path::Path;
 use std::sync::Arc;
 
 /// The intervals in the reported curve, from idle to the limiter.
@@ -32,7 +29,7 @@ struct GearReport {
     gear: i32,
     /// With the final drive.
     ratio: f64,
-    speed_at_max_rpm_m_s: f64,
+    speed_at_max_rpm_mps: f64,
     /// Where the automatic gearbox leaves it; it never leaves top gear.
     shift_up_rpm: Option<f64>,
 }
@@ -45,13 +42,13 @@ pub(super) struct Point {
 }
 
 impl Report<'_> {
-    fn new(car: &Arc<EngineCar>) -> Report<'_> {
+    pub fn new(car: &Arc<EngineCar>) -> Report<'_> {
         let (engine, top_gear) = (&car.engine, car.gearbox.gears.len() as i32);
         let (torque, power) = (engine.peak_torque(), engine.peak_power());
         let gear = |gear| GearReport {
             gear,
             ratio: car.gearbox.gear(gear).ratio * car.gearbox.final_drive,
-            speed_at_max_rpm_m_s: car.road_speed(gear, engine.max_rpm),
+            speed_at_max_rpm_mps: car.road_speed(gear, engine.max_rpm),
             shift_up_rpm: (gear < top_gear).then(|| car.shift_up_rpm(gear)),
         };
         let point = |step| {
@@ -89,12 +86,12 @@ impl Report<'_> {
             ("0 to 100 km/h", figure(measured.to_100_kmh_s, "s")),
             ("0 to 200 km/h", figure(measured.to_200_kmh_s, "s")),
             ("Standing 400 m", figure(measured.standing_400_m_s, "s")),
-            ("Top speed", format!("{:.0} km/h", measured.top_speed_m_s * 3.6)),
+            ("Top speed", format!("{:.0} km/h", measured.top_speed_mps * 3.6)),
             ("100 to 0 km/h", figure(measured.braking_from_100_kmh_m, "m")),
         ]
     }
 
-    fn print(&self) -> Result<()> {
+    pub fn print(&self) -> Result<()> {
         output::line(printable(self.name))?;
         let peaks = [("Torque", self.torque()), ("Power", self.power())];
         for (name, value) in peaks.into_iter().chain(self.driven()) {
@@ -106,18 +103,10 @@ impl Report<'_> {
             gears.row(&[
                 &gear.gear,
                 &format!("{:.2}", gear.ratio),
-                &(gear.speed_at_max_rpm_m_s * 3.6).round(),
+                &(gear.speed_at_max_rpm_mps * 3.6).round(),
                 &gear.shift_up_rpm.map(|rpm| format!("{rpm:.0}")).unwrap_or_default(),
             ]);
         }
         output::line(format_args!("\n{gears}"))
     }
-}
-
-pub(super) fn run(car: &Arc<EngineCar>, picture: Option<&Path>, json: bool) -> Result<()> {
-    let report = Report::new(car);
-    if let Some(path) = picture {
-        file::write(path, plot::svg(&report))?;
-    }
-    if json { output::json(&report) } else { report.print() }
 }

@@ -3,12 +3,14 @@
 mod dyno;
 mod plot;
 
-use super::output::{self, Table};
-use anyhow::{Result, bail};
+use super::Usage;
+use crate::output::{self, Table};
+use anyhow::{Result, bail, ensure};
 use race_formats::car::{self, Loaded, own, stock};
 use race_formats::file;
 use race_sim::engine_car::{EngineCar, Range};
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -32,7 +34,7 @@ enum Command {
     Import {
         /// Racer's car.ini, TORCS's XML, the folder of either, or a stock car to start from
         car: PathBuf,
-        /// The file to write [default: NAME.toml, unless that exists]
+        /// The file to write [default: standard output]
         #[arg(short, long, value_name = "OUT.toml")]
         output: Option<PathBuf>,
     },
@@ -52,7 +54,10 @@ pub fn run(args: Args) -> Result<()> {
         Some(Command::Show { car }) => show(&load(&car)?, args.json),
         Some(Command::Import { car, output }) => import(&load(&car)?, output, args.json),
         Some(Command::Dyno { car, output }) => {
-            dyno::run(engine_car(&load(&car)?)?, output.as_deref(), args.json)
+            let car = load(&car)?;
+            let report = dyno::Report::new(engine_car(&car)?);
+            output.map(|path| file::write(&path, plot::svg(&report))).transpose()?;
+            if args.json { output::json_report(&report) } else { report.print() }
         }
     }
 }
@@ -137,7 +142,11 @@ fn list(json: bool) -> Result<()> {
         }
     }
     cars.extend(local.iter().map(Summary::of));
-    if json { output::json(&cars) } else { output::line(summary_table(&cars)) }
+    if json {
+        output::json_report(&BTreeMap::from([("cars", &cars)]))
+    } else {
+        output::line(summary_table(&cars))
+    }
 }
 
 #[derive(Serialize)]
@@ -166,7 +175,7 @@ fn show(loaded: &Loaded, json: bool) -> Result<()> {
     let summary = Summary::of(loaded);
     let tunable = loaded.engine_car().map(|car| tunables(car)).unwrap_or_default();
     if json {
-        return output::json(&Shown { summary, tunable });
+        return output::json_report(&Shown { summary, tunable });
     }
     output::line(format_args!("{}\n", summary_table(&[summary])))?;
     if tunable.is_empty() {
@@ -182,17 +191,15 @@ fn show(loaded: &Loaded, json: bool) -> Result<()> {
 
 fn import(loaded: &Loaded, output: Option<PathBuf>, json: bool) -> Result<()> {
     let text = own::write(engine_car(loaded)?);
-    let named = output.is_some();
-    let path = output.unwrap_or_else(|| format!("{}.toml", loaded.name).into());
-    if !named && path.exists() {
-        bail!("{} exists; name it with -o to replace it", path.display());
-    }
+    let Some(path) = output else {
+        ensure!(!json, Usage("with `--json`, name the file to write with `-o`".into()));
+        return output::line(text.trim_end());
+    };
     file::write(&path, text)?;
     if json {
-        return output::json(
+        return output::json_report(
             &serde_json::json!({ "name": loaded.name, "file": path.to_string_lossy() }),
         );
     }
-    output::note(format_args!("wrote {}", race_formats::text::printable(&path.to_string_lossy())));
-    Ok(())
+    output::line(race_formats::text::printable(&format!("Written to {}", path.display())))
 }

@@ -1,6 +1,6 @@
 //! Running a plugin driver down the strip.
 
-use crate::cli::output;
+use crate::output;
 use anyhow::Result;
 use race_dragster::{Play, Run, STEP_LENGTH};
 use race_plugins::{Entry, Error, Failure, Fault, Probe};

@@ -3,8 +3,8 @@
 use super::attempt::{Attempt, Racer};
 use super::report::{RunReport, verdict};
 use super::{game, offset_parser, offsets};
-use crate::cli::output::{self, Table};
 use crate::cli::trust::Trust;
+use crate::output::{self, Table};
 use anyhow::Result;
 use race_dragster::{Optimum, digits, solve};
 use race_plugins::Catalogue;

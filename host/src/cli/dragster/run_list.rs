@@ -2,7 +2,7 @@
 
 use super::offset_parser;
 use super::report::{Export, RunReport, account};
-use crate::cli::output;
+use crate::output;
 use anyhow::Result;
 use race_dragster::InputList;
 use serde::Serialize;

@@ -2,7 +2,7 @@
 
 use super::offset_parser;
 use super::report::{self, Export};
-use crate::cli::output::{self, Table};
+use crate::output::{self, Table};
 use anyhow::Result;
 use race_dragster::{InputList, LINE, Optimum, Time, digits, solve};
 use serde::Serialize;

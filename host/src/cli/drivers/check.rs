@@ -1,7 +1,7 @@
 //! `race drivers check`.
 
-use crate::cli::output;
 use crate::cli::trust::Trust;
+use crate::output;
 use anyhow::{Result, bail};
 use race_formats::text::printable;
 use race_plugins::{Catalogue, Options};

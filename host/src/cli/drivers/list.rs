@@ -1,6 +1,6 @@
 //! `race drivers list`.
 
-use crate::cli::output::{self, Table};
+use crate::output::{self, Table};
 use anyhow::Result;
 use race_api::abi;
 use race_formats::text::printable;

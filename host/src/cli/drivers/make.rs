@@ -1,6 +1,7 @@
 //! `race drivers new` and `race drivers build`.
 
-use crate::cli::{Usage, output};
+use crate::cli::Usage;
+use crate::output;
 use anyhow::Result;
 use race_formats::text::printable;
 use race_workshop::{Built, Error, Language, Order, Template};

@@ -1,12 +1,14 @@
 //! `race learn`: turns recorded laps into a line, and improves it in time trials.
 
+mod lap;
 mod plot;
 mod pupil;
 mod report;
 mod teacher;
 mod time_trial;
 
-use super::output;
+use crate::interrupt::{self, Heed};
+use crate::output;
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use pupil::Pupil;
@@ -14,11 +16,9 @@ use race_api::tyre::Surface;
 use race_formats::{FileError, car, file, track};
 use race_kit::line::{Fault, LineFile};
 use race_sim::{Entrant, RaceSpec, Rules};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use time_trial::TimeTrial;
 
@@ -76,7 +76,7 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(path) = &args.plot {
         file::write(path, plot::svg(&report))?;
     }
-    report.print(&args.output, args.json)
+    report.print(&args.output, &plot::text(&report), args.json)
 }
 
 /// The line file, if there is one. Any other file of that name is left alone.
@@ -111,10 +111,7 @@ fn specify(args: &Args, earlier: Option<&LineFile>) -> Result<RaceSpec> {
 
 /// Runs the time trials, saving as it goes, and tells whether a signal cut them short.
 fn practise(pupil: &mut Pupil, args: &Args) -> Result<bool> {
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        signal_hook::flag::register(signal, stop.clone())?;
-    }
+    let heed = Heed::new();
     let save = |pupil: &Pupil| {
         let text = pupil.file().to_string();
         if text.len() as u64 > file::MAX_TEXT_BYTES {
@@ -126,7 +123,7 @@ fn practise(pupil: &mut Pupil, args: &Args) -> Result<bool> {
     let style = ProgressStyle::with_template("attempt {pos}/{len} {wide_bar} {msg}")?;
     let bar = ProgressBar::new(args.laps.into()).with_style(style);
     let mut saved = Instant::now();
-    for attempt in (1..=args.laps).take_while(|_| !stop.load(Ordering::Relaxed)) {
+    for attempt in (1..=args.laps).take_while(|_| !interrupt::came()) {
         pupil.attempt();
         let best = format!("best lap {}", output::clock(pupil.best_lap()));
         if saved.elapsed() >= SAVING_INTERVAL {
@@ -141,5 +138,5 @@ fn practise(pupil: &mut Pupil, args: &Args) -> Result<bool> {
     }
     bar.finish_and_clear();
     save(pupil)?;
-    Ok(stop.load(Ordering::Relaxed))
+    Ok(heed.absorb())
 }

@@ -1,7 +1,7 @@
 //! Lap time by attempt. Most is gained early, so the attempts are on a logarithmic scale.
 
 use super::report::Report;
-use crate::cli::output::clock;
+use crate::output::clock;
 use race_api::math::{exp, ln};
 use race_formats::text::markup_escaped;
 

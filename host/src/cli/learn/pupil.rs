@@ -2,7 +2,7 @@
 
 use super::teacher::Lesson;
 use super::time_trial::TimeTrial;
-use crate::cli::output;
+use crate::output;
 use anyhow::{Result, ensure};
 use race_api::math::{Random, exp, ln};
 use race_kit::line::{Habit, LearntLine, LineFile, MAX_LINES, Subject, Taste};

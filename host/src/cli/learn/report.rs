@@ -1,9 +1,8 @@
 //! What `race learn` prints.
 
-use super::plot;
 use super::teacher::Lesson;
 use super::time_trial::TimeTrial;
-use crate::cli::output::{self, Table, clock, counted};
+use crate::output::{self, Table, clock, counted};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_kit::line::{LearntLine, LineFile};
@@ -74,7 +73,7 @@ impl Report {
         }
     }
 
-    pub fn print(&self, path: &Path, json: bool) -> Result<()> {
+    pub fn print(&self, path: &Path, plot: &str, json: bool) -> Result<()> {
         let path = printable(&path.display().to_string());
         if self.interrupted {
             output::note(format_args!("Interrupted. The same command goes on from {path}."));
@@ -93,7 +92,7 @@ impl Report {
         }
         let attempts = counted(self.attempts as usize, "attempt");
         output::line(format_args!("{} in {}, after {attempts}\n", self.track, self.car))?;
-        output::line(format_args!("{}\n{table}\n", plot::text(self)))?;
+        output::line(format_args!("{plot}\n{table}\n"))?;
         output::line(format_args!("Race it with -d learner:line={path}"))
     }
 

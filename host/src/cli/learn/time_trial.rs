@@ -1,6 +1,6 @@
 //! One flying lap on a line, alone and with a full tank.
 
-use super::teacher::{Lap, LapRecorder};
+use super::lap::{Lap, LapRecorder};
 use race_api::math::wrap_angle;
 use race_api::{Car, View};
 use race_kit::craft::Handling;

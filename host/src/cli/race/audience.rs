@@ -2,14 +2,13 @@
 
 use super::lineup::Lineup;
 use crate::cli::Usage;
+use crate::output;
 use anyhow::Result;
-use race_formats::{FileError, file};
+use race_formats::FileError;
 use race_plugins::{Notes, Origin};
 use race_sim::Race;
-use race_viewer::telemetry::Csv;
+use race_viewer::telemetry::Logger;
 use race_viewer::{Broadcast, Human, Pace, Recorder, Viewer, spare_replay};
-use std::fs::File;
-use std::io;
 use std::path::{PathBuf, absolute};
 
 #[derive(clap::Args)]
@@ -67,8 +66,7 @@ impl AudienceArgs {
 
 pub(super) struct Audience {
     recorder: Option<Recorder>,
-    /// After a failure, the error in place of the file.
-    telemetry: Option<(PathBuf, io::Result<Csv<File>>)>,
+    telemetry: Option<Logger>,
     broadcast: Option<Broadcast>,
     human: Option<Human>,
 }
@@ -86,11 +84,8 @@ impl Audience {
         if let Some(recorder) = &mut recorder {
             (0..drawn.len()).filter(|&car| !drawn[car]).for_each(|car| recorder.omit_drawing(car));
         }
-        let telemetry = args.telemetry.clone().map(|path| match File::create(&path) {
-            Ok(file) => Ok((path, Ok(Csv::new(file, race)))),
-            Err(error) => Err(unwritable(path, &error)),
-        });
-        let telemetry = telemetry.transpose()?;
+        let telemetry =
+            args.telemetry.as_ref().map(|path| Logger::create(path, race)).transpose()?;
         let broadcast = web.map(|(viewer, pace)| viewer.show(race, pace));
         let human = match web {
             Some((_, Pace::Human(car))) => Some(Human::new(race, car)),
@@ -116,11 +111,8 @@ impl Audience {
         if let Some(recorder) = &mut self.recorder {
             recorder.tick(race, notes);
         }
-        if let Some((_, state)) = &mut self.telemetry
-            && let Ok(csv) = state
-            && let Err(error) = csv.tick(race)
-        {
-            *state = Err(error);
+        if let Some(telemetry) = &mut self.telemetry {
+            telemetry.tick(race);
         }
     }
 
@@ -129,14 +121,11 @@ impl Audience {
         if let Some(broadcast) = self.broadcast {
             broadcast.finish(race, notes, None);
         }
-        self.recorder.map_or(Ok(()), |recorder| recorder.finish(race, notes))?;
-        match self.telemetry {
-            Some((path, Err(error))) => Err(unwritable(path, &error)),
-            _ => Ok(()),
+        let recorded = self.recorder.map(|recorder| recorder.finish(race, notes));
+        let logged = self.telemetry.map(|telemetry| telemetry.finish(race));
+        for ending in [recorded, logged].into_iter().flatten() {
+            ending?.iter().for_each(output::warn);
         }
+        Ok(())
     }
-}
-
-fn unwritable(path: PathBuf, error: &io::Error) -> FileError {
-    FileError::new(path, format_args!("cannot be written: {}", file::describe(error)))
 }

@@ -1,13 +1,11 @@
 //! Opening the browser viewer, and keeping it served.
 
-use crate::cli::output;
+use crate::interrupt::{self, Heed};
+use crate::output;
 use anyhow::{Context, Result};
 use race_viewer::Viewer;
-use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io::{IsTerminal, stdin};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -39,7 +37,7 @@ impl Browser {
     }
 
     /// Goes on serving after a race. A script has no Ctrl-C, so for one it ends when no page is open.
-    pub fn linger(&self) -> Result<()> {
+    pub fn linger(&self) {
         match stdin().is_terminal() {
             true => self.serve(),
             false => serve_until("it is closed", || match self.viewer.silence() {
@@ -50,21 +48,18 @@ impl Browser {
     }
 
     /// Goes on serving until Ctrl-C.
-    pub fn serve(&self) -> Result<()> {
+    pub fn serve(&self) {
         serve_until("Ctrl-C", || false)
     }
 }
 
-fn serve_until(what: &str, is_done: impl Fn() -> bool) -> Result<()> {
-    let interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
-    }
-    if !is_done() {
+fn serve_until(what: &str, is_done: impl Fn() -> bool) {
+    let heed = Heed::new();
+    if !interrupt::came() && !is_done() {
         output::note(format_args!("The viewer is served until {what}."));
     }
-    while !interrupted.load(Ordering::Relaxed) && !is_done() {
+    while !interrupt::came() && !is_done() {
         thread::sleep(Duration::from_millis(100));
     }
-    Ok(())
+    heed.absorb();
 }

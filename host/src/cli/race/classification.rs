@@ -1,6 +1,6 @@
 //! The result of a race, printed.
 
-use crate::cli::output::{self, Table, clock, counted};
+use crate::output::{self, Table, clock, counted};
 use crate::terminal::Ending;
 use anyhow::Result;
 use race_formats::text::printable;

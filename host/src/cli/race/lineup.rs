@@ -2,7 +2,8 @@
 
 use super::words::Words;
 use super::{Args, RuleArgs};
-use crate::cli::{self, Usage, output};
+use crate::cli::{self, Usage};
+use crate::output;
 use anyhow::{Result, anyhow};
 use race_api::tyre::Surface;
 use race_formats::{car, text, track};
@@ -40,7 +41,7 @@ impl Lineup {
         let mut tuned = Vec::new();
         for entry in &field {
             let file =
-                setups.iter().find(|(driver, _)| is_called(entry, driver)).map(|&(_, file)| file);
+                setups.iter().find(|(driver, _)| entry.is_called(driver)).map(|&(_, file)| file);
             let (entrant, entry) = fitted(entry, &car, &track.name, file)?;
             tuned.push((entrant, Some(entry)));
         }
@@ -148,17 +149,13 @@ fn field(
     Ok(field)
 }
 
-fn is_called(entry: &Entry, name: &str) -> bool {
-    [entry.name(), entry.stem()].iter().any(|own| own.eq_ignore_ascii_case(name))
-}
-
 /// The driver and the file of each `--setup`.
 fn named_setups<'a>(
     setups: &'a [String],
     field: &[Entry],
 ) -> Result<Vec<(&'a str, &'a Path)>, Usage> {
     let split = |setup: &'a String| match setup.split_once('=') {
-        Some((driver, file)) if field.iter().any(|entry| is_called(entry, driver)) => {
+        Some((driver, file)) if field.iter().any(|entry| entry.is_called(driver)) => {
             Ok((driver, Path::new(file)))
         }
         Some((driver, _)) => {

@@ -12,8 +12,10 @@ pub(super) use browser::Browser;
 pub(super) use classification::report;
 pub(super) use session::log_line;
 
+use super::Usage;
 use super::trust::Trust;
-use super::{Usage, output};
+use crate::interrupt::{self, Heed};
+use crate::output;
 use crate::terminal::{self, Ending, Feed};
 use anyhow::Result;
 use audience::{Audience, AudienceArgs};
@@ -93,7 +95,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut meeting = Meeting { args: &args, fast: words.fast, in_browser, browser: None, watch };
     meeting.race(lineup)?;
-    while let Some(watch) = &mut meeting.watch {
+    while let Some(watch) = meeting.watch.as_mut().filter(|_| !interrupt::came()) {
         output::note("Waiting for a driver's library to change; Ctrl-C ends.");
         let library = watch.await_change();
         output::note(printable(&format!("{} has changed.", library.display())));
@@ -105,7 +107,8 @@ pub fn run(args: Args) -> Result<()> {
             output::warn(cause);
         }
     }
-    meeting.browser.as_ref().map_or(Ok(()), Browser::linger)
+    meeting.browser.iter().for_each(Browser::linger);
+    Ok(())
 }
 
 /// What lasts from one race to the next under `--watch`.
@@ -128,15 +131,20 @@ impl Meeting<'_> {
             self.browser = Some(Browser::open()?);
         }
         let web = self.browser.as_ref().map(|browser| (&browser.viewer, pace));
+        let _heed = Heed::new();
         session.admit(Audience::gather(audience, session.race(), &drawn, web)?);
         let ending = match (self.fast, self.in_browser) {
-            (true, _) if self.watch.is_none() => terminal::hurry(&mut session)?,
-            (false, false) => terminal::play(&mut session, self.args.json)?,
-            _ => self.follow(&mut session)?,
+            (true, _) if self.watch.is_none() => terminal::hurry(&mut session),
+            (false, false) => terminal::play(&mut session, self.args.json),
+            _ => self.follow(&mut session),
         };
+        // The files are ended properly even if the terminal has gone.
         let (outcome, written) = session.finish();
-        if self.watch.is_none() || ending == Ending::Complete {
-            report(&outcome, ending, self.args.json)?;
+        match ending? {
+            Ending::Quit if self.watch.is_some() => {}
+            // A script must not take it for a result.
+            Ending::Quit if self.args.json => output::note("The race was stopped before its end."),
+            ending => report(&outcome, ending, self.args.json)?,
         }
         Ok(written?)
     }
@@ -145,7 +153,7 @@ impl Meeting<'_> {
     fn follow(&mut self, session: &mut Session) -> Result<Ending> {
         while session.advance()? {
             session.take_log().iter().for_each(output::note);
-            if self.watch.as_mut().is_some_and(Watch::sees_change) {
+            if interrupt::came() || self.watch.as_mut().is_some_and(Watch::sees_change) {
                 return Ok(Ending::Quit);
             }
         }

@@ -2,7 +2,8 @@
 
 use super::audience::Audience;
 use super::lineup::Lineup;
-use crate::cli::{Usage, output};
+use crate::cli::Usage;
+use crate::output;
 use crate::terminal::Feed;
 use anyhow::Result;
 use race_formats::FileError;

@@ -1,7 +1,7 @@
 //! `race replay`: playing a recorded race, or exporting it.
 
-use super::output;
 use super::race::{Browser, log_line, report};
+use crate::output;
 use crate::terminal::{self, Ending, Feed};
 use anyhow::Result;
 use race_formats::FileError;
@@ -77,7 +77,7 @@ fn serve(mut player: Player, json: bool) -> Result<()> {
         Some(fault) => output::warn(fault),
         None => conclude(&player, Ending::Complete, json)?,
     }
-    browser.serve()?;
+    browser.serve();
     fault.map_or(Ok(()), |fault| Err(fault.into()))
 }
 

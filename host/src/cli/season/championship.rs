@@ -1,7 +1,7 @@
 //! `race season`.
 
 use super::{Running, progress_bar};
-use crate::cli::output::{self, Table, counted};
+use crate::output::{self, Table, counted};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_formats::{FileError, file};

@@ -1,7 +1,7 @@
 //! `race compare`.
 
 use super::{Racing, Running, progress_bar};
-use crate::cli::output::{self, Table};
+use crate::output::{self, Table};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_plugins::Catalogue;

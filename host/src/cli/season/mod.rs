@@ -8,8 +8,9 @@ pub use championship::{SeasonArgs, run};
 pub use compare::{CompareArgs, compare};
 pub use tune::{TuneArgs, tune};
 
+use super::Usage;
 use super::trust::Trust;
-use super::{Usage, output};
+use crate::output;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use race_api::tyre::Surface;

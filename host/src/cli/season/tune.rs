@@ -1,7 +1,7 @@
 //! `race tune`.
 
 use super::{Racing, Running, progress_bar};
-use crate::cli::output::{self, Table, clock};
+use crate::output::{self, Table, clock};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_plugins::Catalogue;

@@ -1,7 +1,7 @@
 //! `race tracks check`.
 
 use super::{Input, Summary, counted};
-use crate::cli::output;
+use crate::output;
 use anyhow::{Result, ensure};
 use race_formats::FileError;
 use race_formats::track::check::{Findings, Kind, Problem, check};
@@ -26,7 +26,12 @@ pub fn run(input: &Input, json: bool) -> Result<()> {
     let summary = Summary::of(&loaded.track);
     if json {
         let warnings = loaded.warnings.iter().map(FileError::to_string).collect();
-        output::json(&Report { summary: Some(summary), crossings, problems: &problems, warnings })?;
+        output::json_report(&Report {
+            summary: Some(summary),
+            crossings,
+            problems: &problems,
+            warnings,
+        })?;
     } else {
         output::line(&summary)?;
         let (gap, degrees) = (summary.closure_gap_m, summary.heading_gap_rad.abs().to_degrees());
@@ -54,7 +59,12 @@ fn refuse(error: FileError, json: bool) -> Result<()> {
         let problem =
             Problem { kind: Kind::Invalid, line: error.line, message: error.cause.clone() };
         let warnings = Vec::new();
-        output::json(&Report { summary: None, crossings: 0, problems: &[problem], warnings })?;
+        output::json_report(&Report {
+            summary: None,
+            crossings: 0,
+            problems: &[problem],
+            warnings,
+        })?;
     }
     Err(error.into())
 }

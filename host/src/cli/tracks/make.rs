@@ -1,7 +1,8 @@
 //! `race tracks import` and `race tracks generate`, which write a track file.
 
 use super::{Input, Summary};
-use crate::cli::{Usage, output};
+use crate::cli::Usage;
+use crate::output;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use race_formats::FileError;
@@ -97,7 +98,7 @@ impl Destination {
         let (summary, file) = (Summary::of(track), path.display().to_string());
         if json {
             let warnings = warnings.iter().map(FileError::to_string).collect();
-            return output::json(&Report { summary, file, losses, warnings });
+            return output::json_report(&Report { summary, file, losses, warnings });
         }
         output::line(format_args!("{summary}\nWritten to {}", printable(&file)))
     }

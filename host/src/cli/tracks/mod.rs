@@ -1,12 +1,13 @@
 //! `race tracks`.
 
 mod check;
+mod line;
 mod list;
 mod make;
 mod show;
 mod svg;
 
-use super::output;
+use crate::output;
 use anyhow::Result;
 use race_formats::FileError;
 use race_formats::track::{self, Loaded, Options};

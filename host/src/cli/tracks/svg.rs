@@ -1,7 +1,7 @@
 //! A track as an SVG picture.
 
-use super::show::{RacingLine, SPEED_COLOURS};
-use crate::cli::output::clock;
+use super::line::{RacingLine, SPEED_COLOURS};
+use crate::output::clock;
 use race_api::{Pits, Pose, Segment, Side};
 use race_formats::text::markup_escaped;
 use race_sim::Track;
@@ -171,7 +171,7 @@ impl Page {
                 r##"<rect x="{x}" y="{y}" width="{swatch}" height="12" fill="#{colour:06x}"/>"##
             ));
         }
-        let [low, high] = line.speed_m_s.map(|speed| speed * 3.6);
+        let [low, high] = line.speed_mps.map(|speed| speed * 3.6);
         self.label(left - 8.0, "end", &format!("Lap {}, from {low:.0}", clock(line.lap_time_s)));
         self.label(right + 8.0, "start", &format!("{high:.0} km/h"));
     }

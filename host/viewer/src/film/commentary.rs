@@ -1,49 +1,15 @@
 //! The moments of a race: its events, the drivers' logs, and what can be made out from watching.
 
 use super::gestures::Characters;
+use super::moment::{Moment, What};
 use race_api::abi::PIT_NONE;
 use race_plugins::LogLine;
 use race_sim::{Event, Race};
-use serde::Serialize;
 
 /// Ticks between looks at the order.
 const ORDER_TICKS: u64 = 4;
 /// A car's contacts within this long of its last are one moment, s.
 const CONTACT_TIME: f64 = 0.5;
-
-/// The `Moment` of `web/types.js`.
-#[derive(Debug, Serialize)]
-pub(super) struct Moment {
-    tick: u64,
-    #[serde(flatten)]
-    what: What,
-}
-
-#[derive(Debug, Serialize)]
-#[serde(tag = "kind", rename_all = "snake_case")]
-pub(super) enum What {
-    /// `car` passed `other` on the track, for `position`, from 1.
-    Overtake {
-        car: usize,
-        other: usize,
-        position: usize,
-    },
-    /// A car took the lead from one that had stopped.
-    Lead {
-        car: usize,
-    },
-    /// A gesture that the driver did not signal, but that is in its character.
-    Reaction {
-        car: usize,
-        gesture: u32,
-    },
-    Log {
-        car: usize,
-        text: String,
-    },
-    #[serde(untagged)]
-    Event(Event),
-}
 
 pub(super) struct Commentary {
     /// The order, in which a car moves up only once it is `margin` metres ahead.

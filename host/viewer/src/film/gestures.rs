@@ -1,6 +1,6 @@
 //! Gestures that drivers did not signal, chosen by the character that each has shown so far.
 
-use super::commentary::What;
+use super::moment::What;
 use race_api::abi::{
     GESTURE_CHEER, GESTURE_FIST, GESTURE_NO_WAY, GESTURE_SORRY, GESTURE_TAUNT, GESTURE_WAVE,
 };

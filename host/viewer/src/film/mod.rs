@@ -6,6 +6,7 @@ mod commentary;
 mod frames;
 mod gaps;
 mod gestures;
+mod moment;
 mod reel;
 mod scene;
 
@@ -13,8 +14,9 @@ pub use gaps::{Gap, Gaps};
 
 use crate::bytes::put_section;
 use crate::notes::put_drawings;
-use commentary::{Commentary, Moment};
+use commentary::Commentary;
 use frames::Frames;
+use moment::Moment;
 use race_plugins::{Drawing, Notes};
 use race_sim::{Outcome, Race};
 use reel::Reel;

@@ -2,7 +2,7 @@
 
 use super::block::{self, BLOCK_TICKS, END, Fault, SPEC, TICKS, inflated};
 use super::controls::{Packed, has_engine};
-use super::{MAGIC, REASONS, REPLAY_FORMAT, spare_replay};
+use super::{MAGIC, REASONS, REPLAY_FORMAT, check_setup_size, spare_replay};
 use crate::bytes::Cursor;
 use crate::notes;
 use race_formats::{FileError, file};
@@ -79,7 +79,7 @@ impl Block {
 impl Player {
     /// Opens a replay, with its cars on the grid.
     pub fn open(path: &Path) -> Result<Player, FileError> {
-        let file = File::open(path).map_err(|error| FileError::new(path, unreadable(&error)))?;
+        let file = File::open(path).map_err(file::cannot_be("read", path))?;
         let mut source = BufReader::new(file);
         let race = read_start(&mut source).map_err(|cause| FileError::new(path, cause))?;
         Ok(Player {
@@ -241,6 +241,7 @@ fn read_start(source: &mut BufReader<File>) -> Result<Race, String> {
     })?;
     let json = body.strip_prefix(&[SPEC]).and_then(inflated).ok_or_else(damaged)?;
     let impossible = |cause: String| format!("holds an impossible race: {cause}");
+    check_setup_size(&json).map_err(impossible)?;
     let spec: RaceSpec =
         serde_json::from_slice(&json).map_err(|error| impossible(error.to_string()))?;
     Race::new(spec).map_err(|error| impossible(error.0))

@@ -2,15 +2,14 @@
 
 use super::block::{self, BLOCK_TICKS, END, SPEC, TICKS, deflated};
 use super::controls::Packed;
-use super::{MAGIC, REASONS, REPLAY_FORMAT, is_replay};
+use super::{MAGIC, REASONS, REPLAY_FORMAT, check_setup_size, is_replay};
 use crate::bytes::{put_section, put_text};
 use crate::notes;
-use race_formats::{FileError, file};
+use race_formats::FileError;
+use race_formats::file::Stream;
 use race_plugins::Notes;
 use race_sim::{Event, PHYSICS_REVISION, Race, RaceSpec};
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Finished blocks are written once there are this many bytes of them, or once this long has passed.
@@ -30,13 +29,11 @@ const ASIDE_BYTES: usize = 4 << 20;
 ///     recorder.tick(&race, &notes);
 ///     race.step();
 /// }
-/// recorder.finish(&race, &notes)
+/// recorder.finish(&race, &notes).map(drop)
 /// # }
 /// ```
 pub struct Recorder {
-    path: PathBuf,
-    /// After a failure, the error in place of the file.
-    out: io::Result<File>,
+    out: Stream,
     unwritten: Vec<u8>,
     written_at: Instant,
     last_replies: Vec<Packed>,
@@ -55,25 +52,27 @@ pub struct Recorder {
 impl Recorder {
     /// Fails if [`Recorder::create`] would have to overwrite a file that is not a replay.
     pub fn check_path(path: &Path) -> Result<(), FileError> {
-        if path.is_file() && !is_replay(path) {
-            let cause = "is not a replay, so it is not overwritten; record to another file";
-            return Err(FileError::new(path, cause));
+        for path in [path, &Stream::place_for(path)] {
+            if path.is_file() && !is_replay(path) {
+                let cause = "is not a replay, so it is not overwritten; record to another file";
+                return Err(FileError::new(path, cause));
+            }
         }
         Ok(())
     }
 
-    /// Starts the replay of a race that begins on the grid. It replaces only another replay.
+    /// Starts the replay of a race that begins on the grid. It replaces only another replay,
+    /// and that only once the race is over.
     pub fn create(path: &Path, spec: &RaceSpec) -> Result<Recorder, FileError> {
         Recorder::check_path(path)?;
         let json = serde_json::to_vec(spec).map_err(|error| FileError::new(path, error))?;
+        check_setup_size(&json).map_err(|cause| FileError::new(path, cause))?;
         let mut start =
             format!("{MAGIC}{REPLAY_FORMAT}, physics {PHYSICS_REVISION}\n").into_bytes();
         block::put(&mut start, SPEC, |out| out.extend(deflated(&json)));
-        let file = File::create(path).and_then(|mut file| file.write_all(&start).map(|()| file));
         let cars = spec.entrants.len();
         Ok(Recorder {
-            path: path.into(),
-            out: Ok(file.map_err(|error| unwritable(path, &error))?),
+            out: Stream::create(path, &start)?,
             unwritten: Vec::new(),
             written_at: Instant::now(),
             last_replies: vec![Packed::default(); cars],
@@ -113,8 +112,8 @@ impl Recorder {
     }
 
     /// Ends the replay, after the last step and whatever the drivers did on leaving. The race need
-    /// not be over.
-    pub fn finish(mut self, race: &Race, notes: &Notes) -> Result<(), FileError> {
+    /// not be over, but then there may be a warning.
+    pub fn finish(mut self, race: &Race, notes: &Notes) -> Result<Option<FileError>, FileError> {
         if self.ticks > 0 {
             self.end_block(TICKS);
         }
@@ -122,7 +121,7 @@ impl Recorder {
         self.put_aside(race, notes);
         self.end_block(END);
         self.write();
-        self.out.map(drop).map_err(|error| unwritable(&self.path, &error))
+        self.out.finish(race.is_over())
     }
 
     /// Notes the new retirements, logs and drawing, if there are any.
@@ -169,16 +168,8 @@ impl Recorder {
     }
 
     fn write(&mut self) {
-        if let Ok(file) = &mut self.out
-            && let Err(error) = file.write_all(&self.unwritten)
-        {
-            self.out = Err(error);
-        }
+        self.out.append(&self.unwritten);
         self.unwritten.clear();
         self.written_at = Instant::now();
     }
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> FileError {
-    FileError::new(path, format_args!("cannot be written: {}", file::describe(error)))
 }

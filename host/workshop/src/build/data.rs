@@ -1,7 +1,7 @@
 //! The data files that travel with a library, as `NAME.data` beside `NAME.so`.
 
 use crate::disk;
-use race_formats::FileError;
+use race_formats::{FileError, file};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -19,7 +19,7 @@ pub fn gather(source: &Path, target: &Path) -> Result<(), FileError> {
 pub fn copy(files: &[(PathBuf, PathBuf)]) -> Result<(), FileError> {
     let mut bytes = 0;
     for (count, (source, _)) in files.iter().enumerate() {
-        bytes += fs::metadata(source).map_err(disk::cannot_be("read", source))?.len();
+        bytes += fs::metadata(source).map_err(file::cannot_be("read", source))?.len();
         if count >= MAX_FILES || bytes > MAX_BYTES {
             return Err(too_much(source));
         }
@@ -36,7 +36,7 @@ pub fn install(gathered: &Path, folder: &Path) -> Result<Vec<PathBuf>, FileError
 
 /// The paths of the files under a folder, from there.
 fn files_under(root: &Path) -> Result<Vec<PathBuf>, FileError> {
-    let (mut files, mut waiting, mut seen) = (Vec::new(), disk::children(root), 0);
+    let (mut files, mut waiting, mut seen) = (Vec::new(), file::children(root), 0);
     while let Some(path) = waiting.pop() {
         seen += 1;
         if seen > MAX_FILES {
@@ -44,7 +44,7 @@ fn files_under(root: &Path) -> Result<Vec<PathBuf>, FileError> {
         }
         match path.is_file() {
             true => files.extend(path.strip_prefix(root).map(PathBuf::from)),
-            false => waiting.extend(disk::children(&path)),
+            false => waiting.extend(file::children(&path)),
         }
     }
     files.sort();

@@ -15,9 +15,9 @@ use crate::language::is_code;
 use crate::{Error, disk};
 use project::{Project, Sources};
 use race_formats::FileError;
+use race_formats::file::TempFolder;
 use race_plugins::Catalogue;
 use std::path::{Path, PathBuf};
-use tempfile::TempDir;
 
 /// What to build, and how.
 #[derive(Clone, Debug, Default)]
@@ -56,7 +56,7 @@ struct Site<'a> {
     order: &'a Order,
     /// Loads what has been built.
     catalogue: &'a Catalogue,
-    folder: TempDir,
+    folder: TempFolder,
     rars_entry: Option<String>,
     warnings: Vec<String>,
 }
@@ -87,8 +87,7 @@ impl Site<'_> {
 pub fn build(order: &Order, catalogue: &Catalogue) -> Result<Built, Error> {
     let project = Project::at(&order.path)?;
     let library = output_path(order, &project.name)?;
-    let folder = tempfile::Builder::new().prefix("race-build-").tempdir();
-    let folder = folder.map_err(disk::cannot_be("written in", &std::env::temp_dir()))?;
+    let folder = TempFolder::named("race-build-")?;
     let mut site = Site { order, catalogue, folder, rars_entry: None, warnings: Vec::new() };
 
     data::gather(&project.data, &site.data())?;

@@ -28,13 +28,13 @@ pub enum Sources {
 
 impl Project {
     pub fn at(path: &Path) -> Result<Project, FileError> {
-        let real = fs::canonicalize(path).map_err(disk::cannot_be("read", path))?;
+        let real = fs::canonicalize(path).map_err(file::cannot_be("read", path))?;
         if real.is_dir() {
             let sources = sources_in(path)?;
             return Ok(Project { name: disk::name(&real), sources, data: path.join("data") });
         }
         if disk::name(path) == "Cargo.toml" {
-            return Project::at(disk::folder_of(path));
+            return Project::at(file::folder_of(path));
         }
         // A tool would take a leading `-` or `@` for an option.
         let is_odd = path.to_string_lossy().starts_with(['-', '@']);
@@ -64,7 +64,7 @@ fn sources_in(folder: &Path) -> Result<Sources, FileError> {
         return Ok(Sources::Package(folder.into()));
     }
     let folder = Path::new(if folder.starts_with(".") { "" } else { "." }).join(folder);
-    let mut files = [disk::children(&folder), disk::children(&folder.join("src"))].concat();
+    let mut files = [file::children(&folder), file::children(&folder.join("src"))].concat();
     files.retain(|path| path.is_file());
     let those = |wanted: &dyn Fn(&Path) -> bool| -> Vec<_> {
         files.iter().filter(|path| wanted(path)).cloned().collect()

@@ -34,7 +34,7 @@ pub fn build_package(site: &mut Site, folder: &Path) -> Result<(), Error> {
 pub fn build_source(site: &mut Site, source: &Path) -> Result<(), Error> {
     let text = file::read_text(source)?;
     let has_modules = text.lines().any(|line| line.contains("mod ") && line.trim().ends_with(';'));
-    let absolute = std::path::absolute(source).map_err(disk::cannot_be("read", source))?;
+    let absolute = std::path::absolute(source).map_err(file::cannot_be("read", source))?;
     let absolute = absolute
         .to_str()
         .ok_or_else(|| FileError::new(source, "needs a path in UTF-8 for Cargo"))?;

@@ -1,7 +1,7 @@
 //! The `engine` block, and the curves that it names.
 
 use super::{Ini, seconds};
-use crate::car::lookup::existing;
+use crate::file::existing;
 use crate::{FileError, file};
 use race_sim::engine_car::{Curve, EngineSpec, IdleMethod, Jitter};
 use std::path::Path;
@@ -81,7 +81,7 @@ fn named_curve(ini: &Ini, car: &Path, key: &str) -> Result<Option<Curve>, FileEr
     let path = beside(name).or_else(without_comment).ok_or_else(|| {
         ini.blame(key, format_args!("the curve `{name}` is missing; put it in the car's folder"))
     })?;
-    let text = file::read_text(&path)?;
+    let text = file::read_settings(&path)?;
     let file = Ini::parse(&path, &text)?;
     let curve = read_curve(&file)?;
     file.into_warnings().into_iter().for_each(|warning| ini.warn(warning));

@@ -22,7 +22,7 @@ const TANK: f64 = 60.0;
 
 /// Reads the `car.ini` at `path`.
 pub fn read(path: &Path) -> Reading {
-    parse(path, &file::read_text(path)?)
+    parse(path, &file::read_settings(path)?)
 }
 
 /// Reads a car from `text`, which came from `path`. Its curves are looked for beside that.

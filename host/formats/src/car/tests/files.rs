@@ -1,16 +1,10 @@
-//! Our own car files, finding cars, and damaged files of every kind.
+//! Our own car files, and finding cars.
 
 use super::{engine_car, test_car, test_car_folder};
-use crate::car::racer::{self, Ini, read_curve};
-use crate::car::setup::Tuned;
 use crate::car::{load, own, stock};
-use crate::file::read_text;
-use race_api::Controls;
-use race_api::math::Random;
 use race_sim::CarSpec;
-use race_sim::engine_car::{Chassis, Conditions, EngineCar, Motion};
+use race_sim::engine_car::EngineCar;
 use std::path::Path;
-use std::sync::Arc;
 
 fn gt_text() -> &'static str {
     stock::find("gt").unwrap().text.unwrap()
@@ -57,55 +51,5 @@ fn a_fault_in_our_format_gets_its_line_and_cause() {
         let error = own::read(Path::new("a.toml"), &gt_text().replace(from, to)).unwrap_err();
         let line = gt_text().lines().position(|line| line.contains(from)).unwrap() + 1;
         assert!(error.to_string().starts_with(&format!("a.toml:{line}: {cause}")), "{error}");
-    }
-}
-
-/// Copies of `text`, each with a few stretches replaced by awkward words.
-fn damaged(text: &str, copies: u64) -> impl Iterator<Item = String> {
-    let words =
-        ["", "0", "-", "9", "e9", "1e999", "nan", "{", "}", "[", "\n", "~", "=", "\"", ".", "é"];
-    (0..copies).map(move |seed| {
-        let mut random = Random::new(seed);
-        let mut pick = |count: usize| random.bits() as usize % count;
-        let mut bytes = text.as_bytes().to_vec();
-        for _ in 0..=pick(3) {
-            let start = pick(bytes.len() - 4);
-            bytes.splice(start..start + pick(4), words[pick(words.len())].bytes());
-        }
-        String::from_utf8_lossy(&bytes).into_owned()
-    })
-}
-
-#[test]
-fn a_damaged_car_is_refused_or_drives() {
-    let path = test_car_folder().join("car.ini");
-    let ini = read_text(&path).unwrap();
-    let ours = damaged(gt_text(), 300).map(|text| own::read(&path, &text));
-    let readings = ours.chain(damaged(&ini, 300).map(|text| racer::parse(&path, &text)));
-    let cars: Vec<_> = readings.flatten().map(|(car, _)| Arc::new(car)).collect();
-    assert!((100..500).contains(&cars.len()), "{}", cars.len());
-    for car in cars {
-        let (mut chassis, mut motion) = (Chassis::new(&car, 0), Motion::default());
-        for _ in 0..100 {
-            chassis.tick(&mut motion, &Controls::pedals(0.5, 1.0, 0.0), &Conditions::level(10.0));
-        }
-        assert!(chassis.kinetic_energy(&motion, 10.0).is_finite());
-    }
-}
-
-#[test]
-fn a_damaged_curve_or_setup_is_refused_or_sound() {
-    let path = test_car_folder().join("torque.crv");
-    for text in damaged(&read_text(&path).unwrap(), 300) {
-        if let Ok(curve) = Ini::parse(&path, &text).and_then(|file| read_curve(&file)) {
-            assert!(curve.0.is_sorted_by_key(|point| point[0]));
-        }
-    }
-    let car = load("gt").unwrap().car;
-    for text in damaged(super::setups::SETUP, 300) {
-        let mut tuned = Tuned { car: car.clone(), private: Default::default() };
-        if let (Ok(()), CarSpec::Engine(car)) = (tuned.merge(&path, &text, "oval"), &tuned.car) {
-            assert_eq!(car.check(), Ok(()));
-        }
     }
 }

@@ -7,7 +7,7 @@ use race_sim::CarSpec;
 use race_sim::engine_car::EngineCar;
 use std::fs;
 
-pub(super) const SETUP: &str = "format = 1
+const SETUP: &str = "format = 1
 brakes.balance = 0.6
 wings.1.angle_deg = 12
 

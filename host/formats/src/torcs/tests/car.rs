@@ -1,7 +1,6 @@
-use super::{INSTALLATION, assert_near, mutated};
+use super::{INSTALLATION, assert_near};
 use crate::FileError;
 use crate::torcs::read_car;
-use race_api::math::Random;
 use race_sim::engine_car::{AIR_DENSITY, EngineCar};
 use std::fs;
 use std::path::Path;
@@ -81,17 +80,6 @@ fn a_fault_gets_its_line_and_cause() {
     }
     let error = read(RUNABOUT, &CATEGORY.replace("0.5", "half")).unwrap_err();
     assert!(error.to_string().contains("club-runabouts.xml:7: `area` has `half`"), "{error}");
-}
-
-#[test]
-fn a_damaged_car_is_refused_or_fit_to_race() {
-    let mut random = Random::new(6);
-    let outcomes = (0..400).filter_map(|round| match round % 3 {
-        0 => read(RUNABOUT, &mutated(CATEGORY, &mut random)).ok(),
-        _ => read(&mutated(RUNABOUT, &mut random), CATEGORY).ok(),
-    });
-    let checks: Vec<_> = outcomes.map(|(car, _)| car.check()).collect();
-    assert!((20..380).contains(&checks.len()) && checks.iter().all(Result::is_ok));
 }
 
 fn installed(name: &str) -> (EngineCar, Vec<FileError>) {

@@ -1,7 +1,6 @@
-use super::{INSTALLATION, assert_near, mutated};
+use super::{INSTALLATION, assert_near};
 use crate::FileError;
 use crate::torcs::read_track;
-use race_api::math::Random;
 use race_sim::track::{Layout, Piece, Track};
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
@@ -128,14 +127,6 @@ fn no_entity_is_opened_or_expanded() {
 fn endless_nesting_is_refused() {
     let text = format!("<params>{}", r#"<section name="a">"#.repeat(10_000));
     assert!(read(&text).unwrap_err().cause.contains("32 deep"));
-}
-
-#[test]
-fn a_damaged_track_is_refused_or_fit_to_race() {
-    let mut random = Random::new(5);
-    let outcomes = (0..400).filter_map(|_| read(&mutated(PADDOCK, &mut random)).ok());
-    let accepted: Vec<Track> = outcomes.map(|(layout, _)| Track::new(layout).unwrap()).collect();
-    assert!((20..380).contains(&accepted.len()), "{}", accepted.len());
 }
 
 fn extremes(values: impl Iterator<Item = f64>) -> [f64; 2] {

@@ -8,6 +8,7 @@ use std::path::Path;
 const DEFAULT_HALF_WIDTH: f64 = 6.0;
 /// The largest coordinate, m, which leaves room for any map projection.
 const MAX_COORDINATE: f64 = 5e7;
+const MAX_POINTS: usize = 1_000_000;
 const MAX_COLUMNS: usize = 1000;
 const OTHER_UNITS: [&str; 5] = ["ft", "feet", "km", "cm", "mm"];
 
@@ -52,6 +53,8 @@ pub(super) fn read(
             continue;
         } else if is_comment(row) || columns.is_none() && numbers < 2 {
             title = Some((line, cells.iter().filter(|cell| !cell.is_empty()).count()));
+        } else if points.len() == MAX_POINTS {
+            return Err(fault("the file has over 1,000,000 points, the limit".into()));
         } else {
             let columns = match &mut columns {
                 Some(columns) => columns,

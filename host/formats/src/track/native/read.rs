@@ -10,7 +10,8 @@ use crate::{FileError, toml_file};
 use race_api::math::{hypot, wrap_angle};
 use race_api::{Pits, Pose};
 use race_sim::track::{
-    Layout, MAX_SEGMENTS, ObstacleLayout, Part, Piece, RARS_LANE_OFFSET, RouteLayout,
+    Layout, MAX_OBSTACLES, MAX_ROUTES, MAX_SEGMENTS, ObstacleLayout, Part, Piece, RARS_LANE_OFFSET,
+    RouteLayout,
 };
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -22,12 +23,18 @@ const SPIRAL_STEP: f64 = 10.0;
 const SPIRAL_ARCS: usize = 4;
 /// Closing is worth a warning once it changes a segment by this share.
 const NOTABLE_ADJUSTMENT: f64 = 0.05;
-/// As in the simulation, but refused here before each is closed.
-const MAX_ROUTES: usize = 64;
+
+/// The keys by which the parts of a track are counted before it is parsed.
+const LIMITS: [(&[&str], usize, &str); 3] = [
+    (&["straight", "left", "right"], MAX_SEGMENTS, "segments"),
+    (&["fork"], MAX_ROUTES, "routes"),
+    (&["at"], MAX_OBSTACLES, "obstacles"),
+];
 
 type Result<T> = std::result::Result<T, FileError>;
 
 pub fn read(path: &Path, text: &str) -> Result<Draft> {
+    toml_file::check_size(path, text, &LIMITS)?;
     let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let mut reader = Reader { line_ends, source: Source::new(path), ..Reader::default() };
     let file: File =
@@ -99,8 +106,8 @@ impl Reader {
         if file.closes() {
             self.close(0, &mut layout.pieces, layout.start, layout.start)?;
         }
-        let middle = layout.pieces.first().map_or(0.0, |first| first.length / 2.0);
-        layout.finish = file.finish.as_ref().map_or(middle, |finish| *finish.get_ref());
+        let first = layout.pieces.first().map_or(0.0, |first| first.length);
+        layout.finish = file.finish.as_ref().map_or(first / 2.0, |at| within(*at.get_ref(), first));
         Ok(layout)
     }
 
@@ -200,9 +207,6 @@ impl Reader {
             let cause = "a route must fork after the first segment, and rejoin later in the lap";
             return Err(self.error(&route.fork, cause));
         }
-        if number > MAX_ROUTES {
-            return Err(self.error(table, format_args!("the limit is {MAX_ROUTES} routes")));
-        }
         let mut pieces = self.lay(&route.segments, Road::of(&layout.pieces[fork - 1]))?;
         if closes {
             let [from, to] = [fork, rejoin].map(|end| end_of(layout.start, &layout.pieces[..end]));
@@ -224,8 +228,14 @@ impl Reader {
         for table in tables {
             let &schema::Obstacle { ref on, at, offset, length, width, angle } = table.get_ref();
             let on = on.as_ref().map(|name| self.named(name)).transpose()?;
-            let (route, at) =
-                on.map_or((0, at), |(route, index)| (route, starts[route][index] + at));
+            let (route, at) = match on {
+                None => (0, at),
+                Some((0, index)) => (0, starts[0][index] + at),
+                Some((route, index)) => {
+                    let length = starts[route][starts[route].len() - 1];
+                    (route, within(starts[route][index] + at, length))
+                }
+            };
             let angle = angle.to_radians();
             layout.obstacles.push(ObstacleLayout { route, at, offset, length, width, angle });
             self.source.obstacles.push(self.line(table));
@@ -265,14 +275,19 @@ impl Reader {
     }
 }
 
-/// The distance at which each piece starts.
-fn starts_of(pieces: &[Piece], mut distance: f64) -> Vec<f64> {
-    let start = |piece: &Piece| {
-        let start = distance;
-        distance += piece.length;
-        start
-    };
-    pieces.iter().map(start).collect()
+/// The distance at which each piece starts, and then that at which the last ends.
+fn starts_of(pieces: &[Piece], first: f64) -> Vec<f64> {
+    let ends = pieces.iter().scan(first, |distance, piece| {
+        *distance += piece.length;
+        Some(*distance)
+    });
+    [first].into_iter().chain(ends).collect()
+}
+
+/// A place on a stretch of this `length`. One at its very end may lie a hair beyond, since the
+/// numbers in a file are rounded; it is moved back.
+fn within(place: f64, length: f64) -> f64 {
+    if (place - length).abs() <= 1e-9 * length { place.min(length) } else { place }
 }
 
 /// A segment's length, and the curvatures of the equally long pieces that it is laid as.

@@ -2,7 +2,7 @@
 
 use super::road::{Ends, Road};
 use super::{FORMAT, is_plain_name};
-use crate::track::export::number;
+use crate::track::number::number;
 use race_api::{Pits, Pose};
 use race_sim::track::{Layout, ObstacleLayout, Piece};
 use std::collections::BTreeSet;

@@ -3,7 +3,6 @@
 mod centre_line;
 mod check;
 mod generate;
-mod mutation;
 mod native;
 mod trk;
 

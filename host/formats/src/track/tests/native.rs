@@ -145,3 +145,20 @@ fn a_written_track_reads_back_the_same() {
         assert_eq!(again.name, track.name);
     }
 }
+
+#[test]
+fn a_place_at_the_very_end_of_its_stretch_survives_the_rounding_of_a_file() {
+    let text = |beyond: f64| {
+        format!(
+            "finish = {}
+            obstacles = [{{ on = 'lane', at = {}, length = 1, width = 1 }}]
+            segments = [{{ straight = 100 }}, {{ straight = 50, name = 'a' }}, {{ straight = 9, name = 'b' }}]
+            routes = [{{ fork = 'a', rejoin = 'b', segments = [{{ straight = 50, name = 'lane' }}] }}]",
+            100.0 + beyond,
+            50.0 + beyond
+        )
+    };
+    let track = read("a.toml", &text(1e-9)).track;
+    assert_eq!((track.layout().finish, track.layout().obstacles[0].at), (100.0, 50.0));
+    assert_refused("a.toml", &text(0.01), 1, "must lie on the first segment");
+}

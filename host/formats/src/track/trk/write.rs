@@ -2,7 +2,7 @@
 
 use super::read::{DEGREES_FROM, pit_fault};
 use crate::text::printable;
-use crate::track::export::number;
+use crate::track::number::number;
 use crate::track::pits;
 use race_api::units::FOOT;
 use race_api::{Pits, Segment};

@@ -6,7 +6,7 @@ use crate::build::data;
 use crate::build::symbols::Symbols;
 use crate::disk;
 use crate::language::{is_code, is_object};
-use race_formats::FileError;
+use race_formats::{FileError, file};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -31,17 +31,17 @@ pub fn gather(source: &Path, texts: &BTreeSet<String>, target: &Path) -> Result<
 
     let mut files = Vec::new();
     let mut take = |folder: &Path, place: PathBuf, wanted: &dyn Fn(&Path) -> bool| {
-        let found = disk::children(folder).into_iter().filter(|path| wanted(path));
+        let found = file::children(folder).into_iter().filter(|path| wanted(path));
         files.extend(found.map(|path| (path.clone(), place.join(small_name(&path)))));
     };
-    let home = disk::folder_of(source);
+    let home = file::folder_of(source);
     // RARS ran in the folder above its robots. What is beside the source replaces what is there.
     if home.canonicalize().is_ok_and(|home| small_name(&home) == "robots") {
         take(&home.join(".."), target.into(), &|path| is_named(path) && !is_code(path));
     }
     let is_wanted = |path: &Path| is_named(path) || is_hinted(path);
     take(home, target.into(), &is_wanted);
-    for folder in disk::children(home).iter().filter(|path| is_named_folder(path, texts)) {
+    for folder in file::children(home).iter().filter(|path| is_named_folder(path, texts)) {
         take(folder, target.join(small_name(folder)), &is_wanted);
     }
     data::copy(&files)

@@ -4,6 +4,7 @@ use super::source::{Robot, SourceFile, bare_name};
 use crate::build::tool::{CXX, words_of};
 use crate::build::{Site, c};
 use crate::{Error, disk};
+use race_formats::file;
 use std::path::{Path, PathBuf};
 
 /// Accepts the dialect, and gives what is undefined in it the same meaning in every build.
@@ -95,7 +96,7 @@ fn run(
     for folder in ["rars/include", "rars/include/aliases"] {
         compiler.arg("-I").arg(site.path(folder));
     }
-    compiler.arg("-idirafter").arg(disk::folder_of(source)).arg(copy);
+    compiler.arg("-idirafter").arg(file::folder_of(source)).arg(copy);
     CXX.run(&mut compiler, source, "does not compile as a RARS robot")
 }
 
@@ -104,7 +105,7 @@ fn run(
 fn stage(site: &Site, robot: &Robot) -> Result<(), Error> {
     // Searching this folder also finds "../car.h".
     let aliases = site.path("rars/include/aliases");
-    disk::make_folder(&aliases)?;
+    file::make_folder(&aliases)?;
     let is_one_name = |name: &str| {
         (1..200).contains(&name.len()) && !name.contains(['/', '\0']) && !name.ends_with('.')
     };

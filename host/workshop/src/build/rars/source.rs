@@ -91,8 +91,8 @@ fn included_by(sources: &[SourceFile]) -> Result<Vec<SourceFile>, FileError> {
 
 /// The path and name of each file of the robot's own that a file includes, in any letter case.
 fn own_includes(file: &SourceFile) -> Vec<(PathBuf, String)> {
-    let folder = disk::folder_of(&file.path);
-    let neighbours = disk::children(folder);
+    let folder = file::folder_of(&file.path);
+    let neighbours = file::children(folder);
     let beside =
         |name: &str| neighbours.iter().find(|it| disk::name(it).eq_ignore_ascii_case(name));
     let find = |name: &String| {

@@ -41,6 +41,17 @@ pub fn json(value: &impl Serialize) -> Result<()> {
     line(serde_json::to_string_pretty(value)?)
 }
 
+/// Prints a struct or a map as JSON, with the field `format` put first.
+pub fn json_report(fields: &impl Serialize) -> Result<()> {
+    #[derive(Serialize)]
+    struct Report<T> {
+        format: u32,
+        #[serde(flatten)]
+        fields: T,
+    }
+    json(&Report { format: 1, fields })
+}
+
 /// Tells the user something on standard error, which is no failure if it is closed.
 pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr().lock(), "{text}");

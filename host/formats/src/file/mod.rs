@@ -1,0 +1,26 @@
+//! Users' files: finding them, reading them within a limit, and writing them whole or not at all.
+
+mod folder;
+mod litter;
+mod read;
+mod write;
+
+pub use folder::{children, existing, folder_of, make_folder};
+pub use litter::{TempFolder, sweep_litter};
+pub use read::{MAX_TEXT_BYTES, read_bytes, read_settings, read_text};
+pub use write::{Stream, write, write_with};
+
+use crate::FileError;
+use std::io;
+use std::path::Path;
+
+/// The system's words for an error, without its number.
+pub fn describe(error: &io::Error) -> String {
+    let words = error.to_string();
+    words.split(" (os error").next().unwrap_or_default().to_lowercase()
+}
+
+/// Turns a system error into "`path`: cannot be `done`: why".
+pub fn cannot_be(done: &str, path: &Path) -> impl Fn(io::Error) -> FileError + Copy {
+    move |error| FileError::new(path, format_args!("cannot be {done}: {}", describe(&error)))
+}

@@ -1,0 +1,138 @@
+//! Writing a file so that a good one is never replaced by half of another.
+
+use super::litter::Listed;
+use super::{cannot_be, folder_of};
+use crate::FileError;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+/// Replaces a file with `contents`, or leaves it as it was.
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), FileError> {
+    write_with(path, |out| out.write_all(contents.as_ref()))
+}
+
+/// Replaces a file with what `fill` writes, or leaves it as it was. A pipe or a device, which cannot
+/// be replaced, is written to directly.
+pub fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), FileError> {
+    let buffered = |file: &File| {
+        let mut out = BufWriter::new(file);
+        fill(&mut out).and_then(|()| out.flush())
+    };
+    let written = match path.exists() && !path.is_file() {
+        true => File::create(path).and_then(|file| buffered(&file)),
+        false => replace(&through_links(path), buffered),
+    };
+    written.map_err(cannot_be("written", path))
+}
+
+/// What is replaced is the file that a link leads to, so that the link stays one.
+fn through_links(path: &Path) -> PathBuf {
+    path.is_symlink().then(|| fs::canonicalize(path).ok()).flatten().unwrap_or_else(|| path.into())
+}
+
+fn replace(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+    let mut builder = tempfile::Builder::new();
+    let (draft, _listed) = Listed::make(|| {
+        builder.prefix(".race-").make_in(folder_of(path), |draft| File::create_new(draft))
+    })?;
+    fill(draft.as_file())?;
+    make_heir(draft.as_file(), path)?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Readies a file to take the place of `old`, if that exists: with its permissions, and on the disk,
+/// so that a power cut cannot lose both.
+fn make_heir(heir: &File, old: &Path) -> io::Result<()> {
+    let Ok(old) = fs::metadata(old) else { return Ok(()) };
+    heir.set_permissions(old.permissions()).and_then(|()| heir.sync_all())
+}
+
+/// A file that grows during a race, and is of use even if that is cut short. A new one grows in its
+/// place. One that is to replace another grows beside it as `NAME.part`, until it is whole.
+pub struct Stream {
+    file: File,
+    /// Where it grows.
+    path: PathBuf,
+    replaces: Option<PathBuf>,
+    failure: Option<io::Error>,
+}
+
+impl Stream {
+    /// Where the stream for `path` would grow.
+    pub fn place_for(path: &Path) -> PathBuf {
+        match path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
+            true => through_links(path).with_added_extension("part"),
+            false => path.into(),
+        }
+    }
+
+    /// Starts a file with these bytes.
+    pub fn create(path: &Path, start: &[u8]) -> Result<Stream, FileError> {
+        let place = Stream::place_for(path);
+        let file = File::create(&place).and_then(|mut file| file.write_all(start).map(|()| file));
+        let file = file.map_err(cannot_be("written", &place))?;
+        let replaces = (place != path).then(|| through_links(path));
+        Ok(Stream { file, path: place, replaces, failure: None })
+    }
+
+    /// Adds bytes. A failure must not stop the race, so it is kept for [`Stream::finish`].
+    pub fn append(&mut self, bytes: &[u8]) {
+        if self.failure.is_none() {
+            self.failure = self.file.write_all(bytes).err();
+        }
+    }
+
+    /// Ends the file. Unless it is `whole` it replaces nothing, and a warning says where it is.
+    pub fn finish(self, whole: bool) -> Result<Option<FileError>, FileError> {
+        let unwritable = cannot_be("written", &self.path);
+        // A reader that has seen enough, such as `head`, is no failure.
+        let failure = self.failure.filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
+        match (failure, &self.replaces) {
+            (Some(error), _) => Err(unwritable(error)),
+            (None, None) => Ok(None),
+            (None, Some(old)) if whole => {
+                let moved = make_heir(&self.file, old).and_then(|()| fs::rename(&self.path, old));
+                moved.map(|()| None).map_err(unwritable)
+            }
+            (None, Some(old)) => {
+                let part = self.path.display();
+                Ok(Some(FileError::new(old, format!("is kept; the unfinished race is in {part}"))))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("result");
+        write(&path, "old").unwrap();
+        let error = write_with(&path, |out| {
+            out.write_all(b"new").and(Err(io::ErrorKind::StorageFull.into()))
+        });
+        assert!(error.unwrap_err().to_string().contains("result: cannot be written"));
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn only_a_whole_stream_replaces_a_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let [path, part] = ["a.csv", "a.csv.part"].map(|name| folder.path().join(name));
+        let stream = |text: &str, whole| Stream::create(&path, text.as_bytes())?.finish(whole);
+        let text = |path| fs::read_to_string(path).unwrap_or_default();
+        assert_eq!(stream("first", false), Ok(None));
+        assert!(stream("second", false).unwrap().unwrap().cause.ends_with("a.csv.part"));
+        assert_eq!([text(&path), text(&part)], ["first", "second"]);
+        assert_eq!(stream("third", true), Ok(None));
+        assert_eq!((text(&path), part.exists()), ("third".into(), false));
+    }
+}

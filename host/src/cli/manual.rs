@@ -1,0 +1,44 @@
+//! `race --completions` and `race --man`: the command line, described for shells and for `man`.
+
+use crate::output;
+use anyhow::Result;
+use clap::Command;
+use clap_complete::Shell;
+use race_formats::file;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+#[group(id = "manual")]
+pub struct Args {
+    /// Print the completions for a shell
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    completions: Option<Shell>,
+    /// Write the man pages into a folder
+    #[arg(long, value_name = "FOLDER", exclusive = true)]
+    man: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn is_wanted(&self) -> bool {
+        self.completions.is_some() || self.man.is_some()
+    }
+
+    pub fn run(self, mut program: Command) -> Result<()> {
+        if let Some(shell) = self.completions {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut program, "race", &mut script);
+            return output::line(String::from_utf8_lossy(&script).trim_end());
+        }
+        let mut program = program.disable_help_subcommand(true);
+        program.build();
+        self.man.map_or(Ok(()), |folder| write_pages(&program, &folder))
+    }
+}
+
+/// Writes a page for a command, and for each below it.
+fn write_pages(command: &Command, folder: &Path) -> Result<()> {
+    let page = clap_mangen::Man::new(command.clone());
+    file::make_folder(folder)?;
+    file::write_with(&folder.join(page.get_filename()), |out| page.render(out))?;
+    command.get_subcommands().try_for_each(|command| write_pages(command, folder))
+}

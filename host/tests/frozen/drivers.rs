@@ -1,0 +1,68 @@
+//! Drivers' binaries and sources.
+
+use crate::common::Folder;
+use crate::{assert_near, version_1};
+use std::process::Command;
+
+/// Builds a library without `race`, against what lies beside its source, as it was built in its day.
+fn build_as_then(folder: &Folder, command: &str) {
+    let mut words = command.split(' ');
+    let mut compiler = Command::new(words.next().unwrap());
+    assert!(compiler.args(words).current_dir(folder.path("")).status().unwrap().success());
+}
+
+/// The drivers in C, Rust and Pascal are the same one.
+fn laps_as_it_did(folder: &Folder) {
+    for trust in ["", "--trust"] {
+        let race =
+            folder.json(&format!("sprint.trk 1 2 fast -d ./old.so:grip=0.7 --no-noise {trust}"));
+        assert_near(&race["cars"][0]["best_lap_s"], 37.496518, 1e-5);
+    }
+}
+
+fn builds_today_and_laps(source: &str, interface: &str) {
+    let folder = version_1();
+    std::fs::remove_file(folder.path(interface)).unwrap();
+    folder.output(&format!("drivers build {source} -o old.so"));
+    laps_as_it_did(&folder);
+}
+
+#[test]
+fn a_binary_built_with_the_frozen_header_races() {
+    let folder = version_1();
+    build_as_then(&folder, "cc -shared -fPIC driver.c -o old.so -lm");
+    laps_as_it_did(&folder);
+    build_as_then(&folder, "cc -shared -fPIC dragster.c -o old.so");
+    let contest = folder.json("dragster -d ./old.so --offset 0");
+    assert_eq!(contest["drivers"][0]["runs"][0]["time"], "6.24");
+}
+
+#[test]
+fn a_c_source_builds_with_todays_header() {
+    builds_today_and_laps("driver.c", "race.h");
+}
+
+#[test]
+#[ignore = "needs Free Pascal"]
+fn a_pascal_source_builds_with_the_frozen_unit_and_with_todays() {
+    let folder = version_1();
+    build_as_then(&folder, "fpc -v0 -Cg -oold.so driver.pas");
+    laps_as_it_did(&folder);
+    builds_today_and_laps("driver.pas", "raceapi.pas");
+}
+
+#[test]
+fn rust_sources_build_with_todays_api_and_toolbox() {
+    let folder = version_1();
+    folder.output("drivers new package --lang rust");
+    let build = |source: &str| {
+        folder.write("package/src/lib.rs", std::fs::read(folder.path(source)).unwrap());
+        folder.output("drivers build package -o old.so");
+    };
+    build("driver.rs");
+    laps_as_it_did(&folder);
+    // The toolbox may come to drive better, so its times are not frozen.
+    build("toolbox.rs");
+    let race = folder.json("sprint.trk 1 1 fast -d ./old.so");
+    assert_eq!(race["cars"][0]["status"], "finished");
+}

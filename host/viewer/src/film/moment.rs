@@ -1,0 +1,38 @@
+//! Something worth telling in a race.
+
+use race_sim::Event;
+use serde::Serialize;
+
+/// The `Moment` of `web/types.js`.
+#[derive(Debug, Serialize)]
+pub(super) struct Moment {
+    pub tick: u64,
+    #[serde(flatten)]
+    pub what: What,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub(super) enum What {
+    /// `car` passed `other` on the track, for `position`, from 1.
+    Overtake {
+        car: usize,
+        other: usize,
+        position: usize,
+    },
+    /// A car took the lead from one that had stopped.
+    Lead {
+        car: usize,
+    },
+    /// A gesture that the driver did not signal, but that is in its character.
+    Reaction {
+        car: usize,
+        gesture: u32,
+    },
+    Log {
+        car: usize,
+        text: String,
+    },
+    #[serde(untagged)]
+    Event(Event),
+}
