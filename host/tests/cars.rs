@@ -33,7 +33,7 @@ fn an_imported_car_is_listed_and_races_as_its_source_did() {
 }
 
 #[test]
-fn import_replaces_a_file_only_when_told_to() {
+fn import_prints_a_car_or_replaces_the_file_that_it_is_given() {
     let folder = Folder::new();
     folder.write("gt.toml", folder.output("cars import gt"));
     folder.output("cars import hatch -o gt.toml");

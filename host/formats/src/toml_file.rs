@@ -53,11 +53,37 @@ pub fn check_size(
 
 /// Parses `text`, which came from `path`. Give `T` the attribute `serde(deny_unknown_fields)`.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, FileError> {
-    toml::from_str(text).map_err(|error| FileError {
+    let fault = |error: &toml::de::Error, cause| FileError {
         path: path.into(),
         line: error.span().map(|span| line_of(text, span.start)),
-        cause: with_nearest_name(error.message().trim_end()),
-    })
+        cause,
+    };
+    let syntax = toml::Deserializer::parse(text).map_err(|error| {
+        // Escapes show what the eye cannot see, such as a no-break space.
+        let shown = |letter: char| match letter.is_whitespace() {
+            true => letter.escape_debug().to_string(),
+            false => letter.into(),
+        };
+        let line = line_of(text, error.span().unwrap_or_default().start);
+        let row = text.lines().nth(line - 1).unwrap_or_default().trim_ascii();
+        let row: String = row.chars().take(60).map(shown).collect();
+        fault(&error, format!("bad TOML in `{row}`: {}", error.message().replace('\n', "; ")))
+    })?;
+    T::deserialize(syntax)
+        .map_err(|error| fault(&error, in_plain_words(error.message().trim_end())))
+}
+
+/// Serde's message, without the names of Rust's types.
+fn in_plain_words(message: &str) -> String {
+    let whole = "expected a whole number, not below zero";
+    let words = [
+        ("expected f64", "expected a number"),
+        ("expected u32", whole),
+        ("expected u64", whole),
+        ("expected usize", whole),
+        ("missing field", "missing key"),
+    ];
+    words.iter().fold(with_nearest_name(message), |text, (from, to)| text.replace(from, to))
 }
 
 /// Serde quotes an unknown name and then the known ones; this picks the nearest of those.
@@ -98,6 +124,13 @@ mod tests {
         let third = check("[[a]]\nx = 1\n[[a]]\ny=1\n[[a]]\n'x' = 1");
         assert_eq!(third.unwrap_err(), "a.toml:6: the file has over 2 spots, the limit");
         assert!(check(&"{}".repeat(111_001)).unwrap_err().contains("over 111,000 tables"));
+    }
+
+    #[test]
+    fn a_fault_is_told_in_plain_words_and_what_is_invisible_is_shown() {
+        let cause = |text| parse::<Road>(Path::new("a.toml"), text).unwrap_err().cause;
+        assert_eq!(cause("length = '1'"), "invalid type: string \"1\", expected a number");
+        assert!(cause("length =\u{a0}1").starts_with("bad TOML in `length =\\u{a0}1`"));
     }
 
     #[test]

@@ -149,7 +149,7 @@ impl FromStr for LineFile {
     fn from_str(text: &str) -> Result<LineFile, Fault> {
         let mut reader = Reader::default();
         let mut line = 0;
-        for row in text.trim_start_matches('\u{feff}').lines() {
+        for row in text.trim_start_matches('\u{feff}').lines().flat_map(|row| row.split('\r')) {
             line += 1;
             let row = row.split('#').next().unwrap_or(row).trim_matches(is_blank);
             reader.read(row).map_err(|cause| Fault { line, cause })?;

@@ -111,6 +111,7 @@ fn a_line_comes_back_from_its_file_as_quick_as_it_went() {
     let (track, file) = (stadium(), line_file(&stadium()));
     let read: LineFile = file.to_string().replace('\n', "\r\n").parse().unwrap();
     assert_eq!(read.check(&track, &file.car), Ok(()));
+    assert_eq!(file.to_string().replace('\n', "\r").parse().as_ref(), Ok(&read));
     assert_eq!((read.attempts, &read.lines[0].progress), (7, &file.lines[0].progress));
     let [before, after] = [file, read].map(|file| {
         Habit::of_trace(&track, &file.lines[0].trace, &envelope()).way(2.0).line().lap_time()

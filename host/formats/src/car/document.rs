@@ -69,7 +69,8 @@ impl<'a> Document<'a> {
         };
         let format = document.items.remove(index);
         if format.value != Value::Number(FORMAT.into()) {
-            let cause = format!("this release reads only `format = {FORMAT}`");
+            let hint = if matches!(format.value, Value::Text(_)) { ", without quotes" } else { "" };
+            let cause = format!("this release reads only `format = {FORMAT}`{hint}");
             return Err(document.blame(&format, cause));
         }
         Ok(Document { format: format.span, ..document })

@@ -5,11 +5,11 @@ import gymnasium
 from ._batch import Snapshot, Status
 from ._native import RaceError
 from ._options import Budgets
-from ._race import race
+from ._race import Result, race
 from .driver import Car, Controls, Driver, Nearby, Rival, RoadPoint, Setup, Situation
 from .env import RaceEnv, RaceVectorEnv
 from .replay import Replay
-from .result import CarResult, Result, Telemetry
+from .result import CarResult, Outcome, Telemetry
 from .track import Segment, Track
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Controls",
     "Driver",
     "Nearby",
+    "Outcome",
     "RaceEnv",
     "RaceError",
     "RaceVectorEnv",

@@ -17,7 +17,7 @@ from ._native import RaceError, Snapshot
 from ._options import Budgets, Hosting, PathLike
 from ._picture import picture
 from .driver import Car
-from .result import Result
+from .result import Outcome
 from .track import Track
 
 __all__ = ["INFO", "Batch", "Observation", "Snapshot", "Status", "Task"]
@@ -151,8 +151,8 @@ class Batch:
     def restore(self, snapshot: Snapshot) -> None:
         self._running().restore(snapshot)
 
-    def result(self, env: int) -> Result:
-        result: Result = json.loads(self._running().result(range(self.count)[env]))
+    def result(self, env: int) -> Outcome:
+        result: Outcome = json.loads(self._running().result(range(self.count)[env]))
         return result
 
     def picture(self, env: int) -> NDArray[np.uint8]:

@@ -4,13 +4,14 @@ import json
 import logging
 import os
 from collections.abc import Mapping, Sequence
+from typing import NotRequired
 
 from . import _native
 from ._native import RaceError
 from ._options import Budgets, Hosting, PathLike, checked_seed
 from .driver import Car, Controls, Driver, Nearby, Rival, RoadPoint, Setup, Situation
 from .replay import Replay
-from .result import Result, as_arrays
+from .result import Outcome, Telemetry, as_arrays
 from .track import Track
 
 #: The ticks that native drivers run between Python's chances to notice Ctrl-C.
@@ -19,6 +20,13 @@ STINT = 256
 RETIRED = 1
 
 log = logging.getLogger("race_sim")
+
+
+class Result(Outcome):
+    """The outcome of a race, with its telemetry and its replay if they were asked for."""
+
+    telemetry: NotRequired[Telemetry]
+    replay: NotRequired[Replay]
 
 
 def race(

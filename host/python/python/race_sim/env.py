@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from ._batch import INFO, Batch, Observation, Snapshot, Status
 from ._native import RaceError
 from ._options import checked_seed
-from .result import Result
+from .result import Outcome
 
 
 def _checked_mode(render_mode: str | None) -> str | None:
@@ -73,7 +73,7 @@ class RaceEnv(gymnasium.Env[Observation, ArrayLike], EzPickle):
         observation, _, info = self._read()
         return observation, info
 
-    def result(self) -> Result:
+    def result(self) -> Outcome:
         """The result of the episode's race, as it would be if it stopped now."""
         return self._batch.result(0)
 
@@ -162,7 +162,7 @@ class RaceVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         observations, _, info = self._read()
         return observations, info
 
-    def result(self, env: int) -> Result:
+    def result(self, env: int) -> Outcome:
         """The result of an environment's race, as it would be if it stopped now."""
         return self._batch.result(env)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import _native
 from ._options import PathLike
-from .result import Result, Telemetry, as_arrays
+from .result import Outcome, Telemetry, as_arrays
 
 
 class Replay:
@@ -27,9 +27,9 @@ class Replay:
         weakref.finalize(replay, shutil.rmtree, folder, ignore_errors=True)
         return replay
 
-    def result(self) -> Result:
+    def result(self) -> Outcome:
         """Plays the race again, and gives its result."""
-        result: Result = json.loads(_native.replay_result(self.path))
+        result: Outcome = json.loads(_native.replay_result(self.path))
         return result
 
     def telemetry(self) -> Telemetry:

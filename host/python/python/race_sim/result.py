@@ -1,12 +1,9 @@
 """The result of a race."""
 
-from typing import TYPE_CHECKING, Any, Literal, NotRequired, TypeAlias, TypedDict
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from .replay import Replay
 
 #: The columns of `race --telemetry`, with a row for each car in each tick.
 Telemetry: TypeAlias = dict[str, NDArray[Any]]
@@ -39,8 +36,8 @@ class CarResult(TypedDict):
     cpu_s: NotRequired[float]
 
 
-class Result(TypedDict):
-    """What `race --json` prints, with the telemetry and the replay if they were asked for."""
+class Outcome(TypedDict):
+    """What `race --json` prints."""
 
     format: int
     track: TrackSummary
@@ -51,8 +48,6 @@ class Result(TypedDict):
     ticks: int
     hash: str
     cars: list[CarResult]  #: In finishing order.
-    telemetry: NotRequired[Telemetry]
-    replay: NotRequired["Replay"]
 
 
 def as_arrays(columns: list[tuple[str, str, bytearray]]) -> Telemetry:

@@ -9,6 +9,7 @@ mod locate;
 mod moving;
 mod observe;
 mod report;
+mod result;
 mod score;
 mod senses;
 mod start;

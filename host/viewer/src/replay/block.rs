@@ -65,3 +65,7 @@ pub(super) fn inflated(bytes: &[u8]) -> Option<Vec<u8>> {
     }
     miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, MAX_BLOCK_BYTES).ok()
 }
+
+pub(super) fn unreadable(error: &io::Error) -> String {
+    format!("cannot be read: {}", race_formats::file::describe(error))
+}

@@ -4,6 +4,7 @@ mod block;
 pub(crate) mod controls;
 mod player;
 mod recorder;
+mod start;
 
 pub use player::Player;
 pub use recorder::Recorder;
@@ -24,16 +25,6 @@ const REASONS: [Reason; 8] = {
     use Reason::*;
     [Damage, Fuel, Engine, Stalled, Crashed, Timeout, Memory, BadOutput]
 };
-
-/// Fails if a race's set-up in JSON would take too much memory to read. The largest track has 1.1
-/// million objects and lists.
-fn check_setup_size(json: &[u8]) -> Result<(), String> {
-    let groups = json.iter().filter(|byte| matches!(byte, b'{' | b'[')).count();
-    match groups <= 1_300_000 && json.len() <= block::MAX_BLOCK_BYTES {
-        true => Ok(()),
-        false => Err("its track and cars are too large for a replay".into()),
-    }
-}
 
 /// Whether a file starts as a replay does, as far as it goes.
 pub fn is_replay(path: &Path) -> bool {

@@ -1,15 +1,15 @@
 //! Running a recorded race again.
 
-use super::block::{self, BLOCK_TICKS, END, Fault, SPEC, TICKS, inflated};
+use super::block::{self, BLOCK_TICKS, END, Fault, TICKS, inflated, unreadable};
 use super::controls::{Packed, has_engine};
-use super::{MAGIC, REASONS, REPLAY_FORMAT, check_setup_size, spare_replay};
+use super::{REASONS, spare_replay, start};
 use crate::bytes::Cursor;
 use crate::notes;
 use race_formats::{FileError, file};
 use race_plugins::Notes;
-use race_sim::{Outcome, PHYSICS_REVISION, Race, RaceSpec};
+use race_sim::{Outcome, Race};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
 
 /// Simulates a replay tick by tick, reading it as it goes. It trusts nothing in the file.
@@ -81,7 +81,7 @@ impl Player {
     pub fn open(path: &Path) -> Result<Player, FileError> {
         let file = File::open(path).map_err(file::cannot_be("read", path))?;
         let mut source = BufReader::new(file);
-        let race = read_start(&mut source).map_err(|cause| FileError::new(path, cause))?;
+        let race = start::read(&mut source).map_err(|cause| FileError::new(path, cause))?;
         Ok(Player {
             path: path.into(),
             source,
@@ -222,47 +222,4 @@ impl Player {
     fn fault(&self, cause: String) -> FileError {
         FileError::new(&self.path, cause)
     }
-}
-
-fn unreadable(error: &io::Error) -> String {
-    format!("cannot be read: {}", file::describe(error))
-}
-
-/// Reads the first line and the specification.
-fn read_start(source: &mut BufReader<File>) -> Result<Race, String> {
-    let mut line = Vec::new();
-    source.take(80).read_until(b'\n', &mut line).map_err(|error| unreadable(&error))?;
-    check_versions(&String::from_utf8_lossy(&line))?;
-    let damaged = || "is damaged before tick 0, in the set-up of the race".to_string();
-    let body = block::read(source).map_err(|fault| match fault {
-        Fault::Cut => "is cut short before tick 0, in the set-up of the race".into(),
-        Fault::Damaged => damaged(),
-        Fault::Unreadable(error) => unreadable(&error),
-    })?;
-    let json = body.strip_prefix(&[SPEC]).and_then(inflated).ok_or_else(damaged)?;
-    let impossible = |cause: String| format!("holds an impossible race: {cause}");
-    check_setup_size(&json).map_err(impossible)?;
-    let spec: RaceSpec =
-        serde_json::from_slice(&json).map_err(|error| impossible(error.to_string()))?;
-    Race::new(spec).map_err(|error| impossible(error.0))
-}
-
-fn check_versions(line: &str) -> Result<(), String> {
-    let versions =
-        line.strip_prefix(MAGIC).ok_or("is not a replay; `race --record FILE` makes one")?;
-    let (format, physics) = versions.trim_end().split_once(", physics ").unwrap_or((versions, ""));
-    for (what, version, known) in
-        [("format", format, REPLAY_FORMAT), ("physics revision", physics, PHYSICS_REVISION)]
-    {
-        match version.parse::<u32>() {
-            Ok(version) if version == known => {}
-            Ok(version) if version > known => {
-                return Err(format!(
-                    "has {what} {version}, and this release knows only {known}; update race"
-                ));
-            }
-            _ => return Err("is damaged before tick 0, in its first line".into()),
-        }
-    }
-    Ok(())
 }

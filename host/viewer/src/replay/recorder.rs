@@ -1,14 +1,14 @@
 //! Writing a replay as the race runs.
 
-use super::block::{self, BLOCK_TICKS, END, SPEC, TICKS, deflated};
+use super::block::{self, BLOCK_TICKS, END, TICKS, deflated};
 use super::controls::Packed;
-use super::{MAGIC, REASONS, REPLAY_FORMAT, check_setup_size, is_replay};
+use super::{REASONS, is_replay, start};
 use crate::bytes::{put_section, put_text};
 use crate::notes;
 use race_formats::FileError;
 use race_formats::file::Stream;
 use race_plugins::Notes;
-use race_sim::{Event, PHYSICS_REVISION, Race, RaceSpec};
+use race_sim::{Event, Race, RaceSpec};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -65,11 +65,7 @@ impl Recorder {
     /// and that only once the race is over.
     pub fn create(path: &Path, spec: &RaceSpec) -> Result<Recorder, FileError> {
         Recorder::check_path(path)?;
-        let json = serde_json::to_vec(spec).map_err(|error| FileError::new(path, error))?;
-        check_setup_size(&json).map_err(|cause| FileError::new(path, cause))?;
-        let mut start =
-            format!("{MAGIC}{REPLAY_FORMAT}, physics {PHYSICS_REVISION}\n").into_bytes();
-        block::put(&mut start, SPEC, |out| out.extend(deflated(&json)));
+        let start = start::write(spec).map_err(|cause| FileError::new(path, cause))?;
         let cars = spec.entrants.len();
         Ok(Recorder {
             out: Stream::create(path, &start)?,

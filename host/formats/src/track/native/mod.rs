@@ -3,6 +3,7 @@
 mod read;
 mod road;
 mod schema;
+mod shape;
 mod write;
 
 pub(super) use read::read;
