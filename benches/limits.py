@@ -106,18 +106,30 @@ CASES = [
     Case("zeros.csv", CHECK, lambda count: "0,0\n" * count, None, 4 * MIB),
     Case("cells.csv", CHECK, lambda count: "0," * count, None, 8 * MIB),
     Case("segments.xml", CHECK, torcs, 49_000, 115_000),
-    Case("sections.xml", CHECK, lambda count: "<params>" + "".join(
-        f'<section name="{name:x}"/>' for name in range(count)), None, 690_000),
+    Case(
+        "sections.xml",
+        CHECK,
+        lambda count: "<params>" + "".join(f'<section name="{name:x}"/>' for name in range(count)),
+        None,
+        690_000,
+    ),
     Case("car.ini", "cars show {}", names, 90_000, 1_400_000),
     Case("car.toml", "cars show {}", lambda count: "a=[" + "{}," * count + "]", None, 5 * MIB),
     Case("inputs.txt", "dragster run {}", lambda count: "0" * count, 15 * MIB, 17 * MIB),
     Case("points.line", "sprint.trk 1 1 fast -d learner:line={}", line, 1_400_000, 4 * MIB),
     Case("pieces.race", "replay {} fast", lambda count: replay("pieces", count), None, 110_000),
     Case("cars.race", "replay {} fast", lambda count: replay("entrants", count), None, 1_000_000),
-    Case("entries.toml", "season {}", lambda count: season(["ace"] * count, ["oval"]), None, 2 * MIB),
+    Case(
+        "entries.toml", "season {}", lambda count: season(["ace"] * count, ["oval"]), None, 2 * MIB
+    ),
     Case("more.toml", "season {}", lambda count: season(["ace"] * count, ["oval"]), None, 1001),
-    Case("races.toml", "season {}", lambda count: season(["ace"], ["road:1-10000"])
-         + f"repeats = {count}", None, 1001),
+    Case(
+        "races.toml",
+        "season {}",
+        lambda count: season(["ace"], ["road:1-10000"]) + f"repeats = {count}",
+        None,
+        1001,
+    ),
 ]
 
 

@@ -85,6 +85,8 @@ fn telemetry_that_cannot_be_written_fails_but_the_result_is_still_printed() {
 #[test]
 fn what_cannot_work_says_why() {
     let folder = Folder::new();
+    folder.output("paddock 1 1 fast -d follower --record a.race");
+    assert!(folder.failure("a.race", 1).contains("play it with `race replay a.race`"));
     assert!(folder.failure("oval 1 1 fast -d human --web", 2).contains("drop `fast`"));
     assert!(folder.failure("oval -d human", 2).contains("add --web"));
     assert!(folder.failure("oval -d human,human --web", 2).contains("only one car"));

@@ -39,6 +39,21 @@ impl Args {
 fn write_pages(command: &Command, folder: &Path) -> Result<()> {
     let page = clap_mangen::Man::new(command.clone());
     file::make_folder(folder)?;
-    file::write_with(&folder.join(page.get_filename()), |out| page.render(out))?;
+    file::write_with(&folder.join(page.get_filename()), |out| {
+        let mut text = Vec::new();
+        page.render(&mut text)?;
+        out.write_all(with_usage(&String::from_utf8_lossy(&text), command).as_bytes())
+    })?;
     command.get_subcommands().try_for_each(|command| write_pages(command, folder))
+}
+
+/// A page with the usage of `--help` as its synopsis, in place of a list of every flag.
+fn with_usage(page: &str, command: &Command) -> String {
+    let usage = command.clone().render_usage().to_string().replace("Usage:", "");
+    let forms: Vec<_> = usage.lines().map(str::trim).collect();
+    let section = |text: &str| match text.starts_with("SYNOPSIS") {
+        true => format!("SYNOPSIS\n{}\n", forms.join("\n.br\n")),
+        false => text.into(),
+    };
+    page.split(".SH ").map(section).collect::<Vec<_>>().join(".SH ")
 }

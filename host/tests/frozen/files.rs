@@ -48,6 +48,14 @@ fn tracks_keep_their_shape() {
 }
 
 #[test]
+fn stock_and_generated_tracks_and_stock_cars_stay_as_they_are() {
+    let folder = Folder::new();
+    for (command, then) in stored(&version_1(), "stock.json").as_object().unwrap() {
+        assert_holds(&folder.json(command), then);
+    }
+}
+
+#[test]
 fn a_car_and_its_setup_give_the_car_that_was_raced() {
     let folder = version_1();
     let file = folder.path("setup.toml");

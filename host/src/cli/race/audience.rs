@@ -22,7 +22,7 @@ pub(super) struct AudienceArgs {
     /// Record a replay, for `race replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
-    /// Whose debug drawing the replay holds
+    /// Whose debug drawing the replay holds: `own` leaves out the stock drivers', and `all` is many times larger
     #[arg(long, value_name = "WHOSE", value_enum, default_value_t = Whose::Own, requires = "record")]
     drawing: Whose,
     /// Write what every car does in every tick
@@ -32,11 +32,8 @@ pub(super) struct AudienceArgs {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Whose {
-    /// That of every driver but the stock ones
     Own,
-    /// Everybody's, which makes the file many times larger
     All,
-    /// Nobody's
     None,
 }
 
