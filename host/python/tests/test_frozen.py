@@ -8,6 +8,7 @@ import pytest
 
 import race_sim
 import race_sim.ray
+from race_sim._batch import Batch
 
 FROZEN = json.loads(Path(__file__).with_name("v1.json").read_text())
 
@@ -32,3 +33,7 @@ def test_a_class_keeps_its_members(name):
     kind = lookup(name)
     members = {*dir(kind), *getattr(kind, "__annotations__", {})}
     assert set(FROZEN["members"][name].split()) <= members
+
+
+def test_the_environment_keeps_its_options():
+    assert set(FROZEN["options"].split()) <= set(inspect.signature(Batch).parameters)
