@@ -46,11 +46,12 @@ pub const SETUP: Reader = Reader {
 /// A replay that plays can be exported in both ways.
 fn feed(bytes: &[u8], scratch: &Scratch) -> bool {
     let (path, nowhere) = (scratch.file("a.race", bytes), Path::new("/dev/null"));
-    let exported = [write_page, telemetry::write_csv].map(|export| {
-        accepted(Player::open(&path).and_then(|mut player| export(&mut player, nowhere))).is_some()
-    });
-    assert_eq!(exported[0], exported[1]);
-    exported[0]
+    let exported = |export: fn(&mut Player, &Path) -> _| {
+        Player::open(&path).and_then(|mut player| export(&mut player, nowhere))
+    };
+    let plays = accepted(exported(telemetry::write_csv)).is_some();
+    // A page takes a hundred times as long.
+    plays && exported(write_page).map(|()| true).expect("what plays can be shown")
 }
 
 fn divide(mut bytes: &[u8]) -> Vec<Vec<u8>> {

@@ -2,7 +2,7 @@
 
 use super::Worker;
 use super::account::Phase;
-use super::serve::YIELDS;
+use super::patience::Patience;
 use crate::data::DataFolder;
 use crate::linux::CoreClaim;
 use crate::native::{Answer, Job};
@@ -10,7 +10,6 @@ use crate::notes::Journal;
 use crate::package::Package;
 use crate::{Error, Fault};
 use std::ops::{Index, IndexMut};
-use std::thread;
 use std::time::{Duration, Instant};
 
 /// The first and the longest wait between checks on workers that have not replied.
@@ -19,6 +18,7 @@ const PAUSES: [Duration; 2] = [Duration::from_millis(1), Duration::from_millis(2
 #[derive(Default)]
 pub(crate) struct Crew {
     workers: Vec<Worker>,
+    patience: Patience,
 }
 
 impl Crew {
@@ -93,17 +93,13 @@ impl Crew {
     /// Waits until every worker has replied or is lost.
     #[inline]
     pub fn wait(&mut self) {
-        let (mut late, mut yields) = (0, 0);
-        while let Some(worker) = self.workers.get(late) {
-            if !worker.is_late() {
-                late += 1;
-            } else if yields < YIELDS {
-                yields += 1;
-                thread::yield_now();
-            } else {
-                self.keep_watch();
-                break;
-            }
+        let mut workers = self.workers.iter().peekable();
+        let all_replied = || {
+            while workers.next_if(|worker| !worker.is_late()).is_some() {}
+            workers.peek().is_none()
+        };
+        if !self.patience.yield_until(all_replied) {
+            self.keep_watch();
         }
         let now = Instant::now();
         self.workers.iter_mut().filter(|worker| worker.busy).for_each(|worker| worker.receive(now));

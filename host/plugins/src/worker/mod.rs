@@ -5,6 +5,7 @@ mod crew;
 pub mod fuzzing;
 mod inquest;
 mod launch;
+mod patience;
 mod protocol;
 mod remote;
 mod serve;

@@ -1,18 +1,16 @@
 //! The life of a worker.
 
+use super::patience::Patience;
 use super::protocol::{Charter, Reply, WORKER_FLAG, unpack_call};
 use crate::Fault;
 use crate::linux::{self, Cell, Channel, Header, MAX_INSTANCES};
 use crate::native::{self, Garage, Image, Job, Library};
 use race_api::{Controls, abi};
+use std::env;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
-use std::{env, thread};
 
-/// How often a side offers its core to others before it sleeps. Waking costs several times as much
-/// as a tick, and spinning would starve the other side where cores are few.
-pub(super) const YIELDS: usize = 50;
 /// The files that a driver may have open.
 const OPEN_FILES: u64 = 64;
 
@@ -33,20 +31,21 @@ pub fn worker_hook() {
 /// process must have only one thread.
 pub fn run_worker() -> ! {
     let Ok(mut channel) = Channel::inherit() else {
-        linux::exit_saying(&["error: only `race` itself starts workers\n"]);
+        linux::exit_saying(&["race: only `race` itself starts workers\n"]);
     };
     let mut garage = match settle_in(&channel) {
         Ok(garage) => garage,
         Err(cause) => linux::exit_saying(&[&cause]),
     };
     let (mut reply, mut clock) = (Reply::default(), Stopwatch::default());
+    let mut patience = Patience::default();
     loop {
         let header = channel.header();
         header.starved.store(linux::take_out_of_memory().into(), Relaxed);
         header.printed.store(linux::has_printed().into(), Relaxed);
         reply.notes = garage.journal.take();
         channel.send(&reply.encode());
-        await_turn(&channel);
+        await_turn(&channel, &mut patience);
         reply = match channel.header().calls.load(Relaxed) {
             0 => do_job(&channel, &mut garage),
             _ => drive(&mut channel, &mut garage, &mut clock),
@@ -92,13 +91,8 @@ fn garage(name: String, mut images: Vec<Image>) -> Garage {
     }))
 }
 
-fn await_turn(channel: &Channel) {
-    for _ in 0..YIELDS {
-        if channel.is_my_turn() {
-            return;
-        }
-        thread::yield_now();
-    }
+fn await_turn(channel: &Channel, patience: &mut Patience) {
+    patience.yield_until(|| channel.is_my_turn());
     while !channel.is_my_turn() {
         channel.sleep(None);
     }
