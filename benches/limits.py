@@ -8,6 +8,7 @@ it, the time and the peak memory of the refusal.
 
 import json
 import math
+import resource
 import shutil
 import struct
 import subprocess
@@ -133,17 +134,25 @@ CASES = [
 ]
 
 
+def cpu_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def measure(race: Path, folder: Path, case: Case, size: int) -> tuple[float, int, str]:
-    """The CPU seconds, the peak MiB and the last message of one run."""
+    """The least CPU seconds of three runs, the peak MiB and the last message."""
     contents = case.make(size)
     (folder / case.file).write_bytes(contents.encode() if isinstance(contents, str) else contents)
     # A child of this process would count this process's memory as its own.
-    timer = ["time", "--quiet", "--format=%U %S %M", "timeout", "60"]
+    timer = ["time", "--quiet", "--format=%M", "timeout", "60"]
     command = [*timer, str(race), *case.command.format(case.file).split()]
-    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    *messages, figures = run.stderr.splitlines()
-    user, system, peak = map(float, figures.split())
-    return user + system, int(peak) >> 10, "".join(messages[-1:])
+    times = []
+    for _ in range(3):
+        before = cpu_time()
+        run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        times.append(cpu_time() - before)
+    *messages, peak = run.stderr.splitlines()
+    return min(times), int(peak) >> 10, "".join(messages[-1:])
 
 
 def main() -> None:
@@ -156,7 +165,7 @@ def main() -> None:
             if case.below:
                 small, _, _ = measure(race, folder, case, case.below // 10)
                 large, peak, said = measure(race, folder, case, case.below)
-                ratio = f"{large / small:.1f} times" if small >= 0.02 else "too quick for a ratio"
+                ratio = f"{large / small:.1f} times"
                 print(f"{case.file:15} below  {large:5.2f} s {peak:4} MiB  {ratio}  {said:.70}")
             if case.beyond:
                 time, peak, said = measure(race, folder, case, case.beyond)
