@@ -55,8 +55,9 @@ def test_telemetry_has_the_columns_and_values_of_the_csv(command_line):
 
 def test_an_object_races_beside_native_drivers_and_its_replay_needs_no_python(command_line):
     result = race("oval", 4, 2, drivers=["rookie", Snail()], replay="snail.race", telemetry=True)
-    snail = result["cars"][-1]
-    assert (snail["driver"], snail["grid"], snail["status"]) == ("Snail", 2, "finished")
+    [snail] = [car for car in result["cars"] if car["driver"] == "Snail"]
+    assert (snail["grid"], snail["status"]) == (2, "finished")
+    assert snail["best_lap_s"] == pytest.approx(Track.load("oval").length / 12, rel=0.02)
     assert command_line("replay", "snail.race")["hash"] == result["hash"]
     assert Replay("snail.race").result()["hash"] == result["hash"]
     np.testing.assert_equal(Replay("snail.race").telemetry(), result["telemetry"])
