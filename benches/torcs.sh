@@ -1,6 +1,7 @@
 #!/bin/sh
 # Races nine cars for 20 laps of g-track-1 in Debian's TORCS and then in race, and compares their
 # speeds in simulated car-seconds for each second of CPU, start-up and drivers included.
+# They take turns for seven rounds, and each ratio is taken within a round.
 #
 # Usage: benches/torcs.sh [DRIVER...]   (RACE may name a program that is already built)
 # It needs the packages torcs and time, and ../shared.
@@ -14,21 +15,34 @@ torcs=/usr/share/games/torcs
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-theirs=$(sh "$bench/torcs-bench.sh" "$bench/nine.xml")
-base=$(echo "$theirs" | sed 's/.*per_cpu_s=\([0-9]*\).*/\1/')
-echo "Car-seconds for each second of CPU. Both step at 500 Hz; TORCS has four wheels to our two."
-printf '%-14s %6d\n' "TORCS, bt" "$base"
-
-for driver; do
+# Prints the speed of a driver in race. Fails unless all nine cars finish.
+ours() {
     /usr/bin/time -o "$scratch/time" -f '%U %S' "$race" "$torcs/tracks/road/g-track-1/g-track-1.xml" \
-        9 20 fast --driver "$driver" --car "$torcs/cars/car1-trb1" --json >"$scratch/result"
-    tr ',' '\n' <"$scratch/result" |
-        awk -F: -v base="$base" -v cpu="$(cat "$scratch/time")" -v name="race, $driver" '
-            /"total_time_s"/ { seconds += $2 }
-            /"status": *"finished"/ { finished++ }
-            END {
-                split(cpu, part, " ")
-                speed = seconds / (part[1] + part[2])
-                printf "%-14s %6d  %4.1f times TORCS; %d of 9 finished\n", name, speed, speed / base, finished
-            }'
+        9 20 fast --driver "$1" --car "$torcs/cars/car1-trb1" --json >"$scratch/result"
+    awk -F: -v cpu="$(cat "$scratch/time")" '
+        /"total_time_s"/ { seconds += $2 }
+        /"status": *"finished"/ { finished++ }
+        END { split(cpu, part, " "); print seconds / (part[1] + part[2]); exit finished != 9 }
+    ' "$scratch/result"
+}
+
+# NAME SPEED BASE
+note() { echo "$2 $3" | awk '{ print $1, $1 / $2 }' >>"$scratch/$1.speeds"; }
+
+for _ in 1 2 3 4 5 6 7; do
+    base=$(sh "$bench/torcs-bench.sh" "$bench/nine.xml" | sed 's/.*per_cpu_s=\([0-9]*\).*/\1/')
+    note TORCS "$base" "$base"
+    for driver; do
+        speed=$(ours "$driver")
+        note "${driver##*/}" "$speed" "$base"
+    done
+done
+
+echo "Car-seconds for each second of CPU. Both step at 500 Hz; TORCS has four wheels to our two."
+for driver in TORCS "$@"; do
+    speeds=$scratch/${driver##*/}.speeds
+    median=$(sort -n "$speeds" | awk 'NR == 4 { print $1 }')
+    sort -n -k2 "$speeds" | awk -v name="$driver" -v speed="$median" '
+        { ratio[NR] = $2 }
+        END { printf "%-8s %6d  %4.1f times TORCS (%.1f to %.1f)\n", name, speed, ratio[4], ratio[1], ratio[7] }'
 done

@@ -2,7 +2,7 @@
 
 use crate::collision::Body;
 use crate::plane::{between, cross, dot, length, moved};
-use crate::track::{Wall, Walls};
+use crate::track::{REACH, Wall, Walls};
 
 /// The share of its speed into a wall with which a car comes back.
 const REBOUND: f64 = 0.2;
@@ -10,6 +10,40 @@ const REBOUND: f64 = 0.2;
 const SCRAPE: f64 = 0.3;
 /// The most strides in a tick, which is enough for 1,000 m/s in the narrowest car.
 const MAX_STRIDES: usize = 512;
+
+/// A circle in which a car's centre is too far from every wall to touch one. It lasts for some ticks,
+/// and saves looking at the walls in each.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Clearing {
+    centre: [f64; 2],
+    radius_squared: f64,
+}
+
+impl Clearing {
+    /// The one round a car, a hair smaller than it could be so that rounding cannot matter.
+    pub fn around(walls: &Walls, body: &Body) -> Clearing {
+        let squares = walls.near(body.position).map(|wall| {
+            let (_, away) = nearest_place(wall, body.position);
+            dot(away, away)
+        });
+        let nearest = squares.fold(REACH * REACH, f64::min).sqrt();
+        let radius = (nearest - length(body.half_size) - 1e-3).max(0.0);
+        Clearing { centre: body.position, radius_squared: radius * radius }
+    }
+
+    /// Whether a straight path stays within it.
+    pub fn holds(&self, path: [[f64; 2]; 2]) -> bool {
+        let mut ends = path.into_iter().map(|end| between(self.centre, end));
+        ends.all(|out| dot(out, out) < self.radius_squared)
+    }
+}
+
+/// How far along a wall a point is, as a share of its length, and the way from the wall to the point.
+fn nearest_place([from, to]: Wall, point: [f64; 2]) -> (f64, [f64; 2]) {
+    let line = between(from, to);
+    let share = dot(between(from, point), line) / dot(line, line);
+    (share, between(moved(from, line, share.clamp(0.0, 1.0)), point))
+}
 
 /// Takes a car from where it started the tick towards where it would have ended it, in strides too
 /// short to step over a wall. If it touches one, returns its greatest speed into one, m/s.
@@ -42,10 +76,8 @@ pub(crate) fn sweep(walls: &Walls, start: [f64; 2], body: &mut Body) -> Option<f
 }
 
 /// Moves a car clear of a wall that it overlaps, and returns the direction in which it did.
-fn push_out([from, to]: Wall, body: &mut Body) -> Option<[f64; 2]> {
-    let line = between(from, to);
-    let share = dot(between(from, body.position), line) / dot(line, line);
-    let away = between(moved(from, line, share.clamp(0.0, 1.0)), body.position);
+fn push_out(wall: Wall, body: &mut Body) -> Option<[f64; 2]> {
+    let (share, away) = nearest_place(wall, body.position);
     if dot(away, away) >= dot(body.half_size, body.half_size) {
         return None;
     }
@@ -79,4 +111,26 @@ fn crosses([from, to]: Wall, start: [f64; 2], end: [f64; 2]) -> bool {
         cross(between(a, b), between(a, c)) * cross(between(a, b), between(a, d)) <= 0.0
     };
     start != end && straddles(from, to, start, end) && straddles(start, end, from, to)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use race_api::{Obstacle, Track};
+
+    #[test]
+    fn a_clearing_ends_where_a_corner_of_the_car_could_touch() {
+        let obstacles = vec![Obstacle { x: 10.0, length: 2.0, width: 40.0, ..Obstacle::default() }];
+        let walls = Walls::new(&Track { obstacles, ..Track::default() }).unwrap();
+        let (nose, half_size) = ([1.0, 0.0], [4.0, 3.0]);
+        let around = |position| {
+            Clearing::around(&walls, &Body { position, velocity: [0.0; 2], nose, half_size })
+        };
+        // The wall is 9 m away, and a corner 5 m from the centre.
+        assert!(around([0.0; 2]).holds([[-3.9, 0.0], [3.9, 0.0]]));
+        assert!(!around([0.0; 2]).holds([[0.0; 2], [4.0, 0.0]]));
+        assert!(!around([4.5, 0.0]).holds([[4.5, 0.0]; 2]));
+        // Walls beyond reach are unknown, so they may be just there.
+        assert!(!around([-90.0, 0.0]).holds([[-90.0, 0.0], [-90.0 + REACH - 5.0, 0.0]]));
+    }
 }

@@ -196,10 +196,11 @@ impl Course {
             slope * pace * pace * (now.speed / limit).min(1.0)
                 + gains.speed * (limit * pace - now.speed)
         };
-        let mut forward = match self.swerving.filter(|_| self.swerve_left(lane, point) > 0.0) {
-            Some(limits) => keep_to(limits.at(lane, point)),
-            None => keep_to((point.limit, limit_slope)),
-        };
+        let mut forward =
+            match self.swerving.as_ref().filter(|_| self.swerve_left(lane, point) > 0.0) {
+                Some(limits) => keep_to(limits.at(lane, point)),
+                None => keep_to((point.limit, limit_slope)),
+            };
         if let Some(limits) = &self.following {
             // Better to touch the car ahead than to brake off the road.
             let most = envelope.braking(&point.ground, now.speed, curvature);

@@ -2,8 +2,10 @@
 
 use super::jet::Number;
 use race_api::abi::MODEL_ENGINE_CAR;
+use race_api::math::Real;
 use race_api::tyre::{SLIP_SCALE, Surface};
 use race_api::{Car, Setup};
+use std::array::from_fn;
 use std::f64::consts::TAU;
 
 /// The slip that a point mass is planned up to, m/s. On a hard surface it gives 99.8% of all grip.
@@ -185,24 +187,32 @@ impl Envelope {
 
     /// The highest speed at which the tyres hold a curvature, m/s.
     pub fn corner_speed(&self, ground: &Ground, curvature: f64) -> f64 {
-        let (bend, cos) = (curvature.abs(), ground.banking_cosine());
-        let adverse = ground.banking * curvature.signum();
-        let mut square = self.top_speed * self.top_speed;
+        self.corner_speeds([(ground, curvature)])[0]
+    }
+
+    /// The same for several places. Four take hardly longer than one.
+    pub fn corner_speeds<const N: usize>(&self, places: [(&Ground, f64); N]) -> [f64; N] {
+        let bend = places.map(|(_, curvature)| curvature.abs());
+        let cos = places.map(|(ground, _)| ground.banking_cosine());
+        let adverse = places.map(|(ground, curvature)| ground.banking * curvature.signum());
+        let mut squares = [self.top_speed * self.top_speed; N];
         for axle in &self.axles {
             // Load and side force are both linear in the square of the speed, for a given friction.
-            let load_rate = axle.downforce - bend * adverse;
-            let square_at = |load: f64| {
-                let friction = self.friction(axle, ground, load);
-                let spare = self.gravity * (friction * cos - adverse).max(0.02);
-                (spare / (bend * cos - friction * load_rate).max(1e-9)).min(square)
+            let load_rate: [f64; N] = from_fn(|i| axle.downforce - bend[i] * adverse[i]);
+            let square_at = |i: usize, load: f64| {
+                let friction = self.friction(axle, places[i].0, load);
+                let spare = self.gravity * (friction * cos[i] - adverse[i]).at_least(0.02);
+                let need = (bend[i] * cos[i] - friction * load_rate[i]).at_least(1e-9);
+                (spare / need).at_most(squares[i])
             };
-            let mut own = square_at(self.gravity);
+            let mut own: [f64; N] = from_fn(|i| square_at(i, self.gravity));
             for _ in 0..if axle.load_sensitivity == 0.0 { 0 } else { 4 } {
-                own = 0.3 * own + 0.7 * square_at(self.gravity * cos + load_rate * own);
+                let load = |i: usize| self.gravity * cos[i] + load_rate[i] * own[i];
+                own = from_fn(|i| 0.3 * own[i] + 0.7 * square_at(i, load(i)));
             }
-            square = own;
+            squares = own;
         }
-        (square * agility(square * agility(square))).sqrt()
+        squares.map(|square| (square * agility(square * agility(square))).sqrt())
     }
 
     /// The hardest that the car can slow while it holds a curvature, m/s², positive.
@@ -219,6 +229,7 @@ impl Envelope {
     }
 
     /// The push along the path that the tyres have left in a turn.
+    #[inline]
     fn spare_grip(&self, ground: &Ground, square: f64, curvature: f64, driving: bool) -> f64 {
         let (load, side) = self.load_and_side(ground, square * curvature);
         let agility = agility(square);
@@ -231,9 +242,9 @@ impl Envelope {
             // The least positive root of (share push)² + side² = (hold + gain push)².
             let (share, spare) = (axle.shares[usize::from(driving)], hold * hold - side * side);
             let root = (share * share * spare + gain * gain * side * side).sqrt();
-            if spare > 0.0 { spare / (root - hold * gain).max(1e-9) } else { 0.0 }
+            if spare > 0.0 { spare / (root - hold * gain).at_least(1e-9) } else { 0.0 }
         };
-        self.axles.iter().map(of_axle).fold(f64::INFINITY, f64::min)
+        self.axles.iter().map(of_axle).fold(f64::INFINITY, |least, own| own.at_most(least))
     }
 
     /// The friction coefficient that may be used of an axle under a load.

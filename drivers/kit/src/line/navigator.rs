@@ -10,6 +10,7 @@ use super::path::{Line, Place, Point};
 use super::trial::{Trial, Verdict};
 
 use race_api::{Host, Setup, Situation, View};
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 /// How far a decision looks ahead, s, and at least, m.
@@ -206,11 +207,14 @@ impl Navigator {
             if place.left.abs() > FURTHEST_LANE + place.outside().max(0.0) && best.is_some() {
                 continue;
             }
-            let stations = trial.stations(lane, &place.point);
+            let stations = LazyCell::new(|| trial.stations(lane, &place.point));
             let handicap = self.handicap(lane, &place.point);
             for length in lengths.iter().map(|share| share * horizon) {
                 let to_beat = best.map_or(f64::INFINITY, |best| best.cost) - handicap;
                 let swerve = Swerve::from(&place, direction, length);
+                if trial.is_too_sharp(swerve, &place.point, to_beat) {
+                    continue;
+                }
                 let verdict = trial.judge((lane, &stations), swerve, length, to_beat);
                 let better = verdict.filter(|verdict| verdict.cost < to_beat);
                 best = better.map(|it| Verdict { cost: it.cost + handicap, ..it }).or(best);

@@ -160,6 +160,7 @@ impl Line {
     }
 
     /// The point `along` the line, m, in any lap.
+    #[inline]
     pub fn at(&self, along: f64) -> Point {
         let (index, share) = self.indices[1].find(&self.points, |point| point.along, along);
         self.between(index, share)
@@ -192,7 +193,7 @@ impl Line {
     }
 
     /// The point a `share` of the way from one of the line's own to the next.
-    #[inline]
+    #[inline(always)]
     fn between(&self, index: usize, share: f64) -> Point {
         let (from, to) = (&self.points[index], &self.points[index + 1]);
         let mix = |from: f64, to: f64| from + (to - from) * share;
@@ -251,13 +252,15 @@ impl Index {
     }
 
     /// The point before a value of the key, and the share of the way to the next.
-    #[inline]
+    #[inline(always)]
     fn find(&self, points: &[Point], key: impl Fn(&Point) -> f64, value: f64) -> (usize, f64) {
         let laps = (value - self.start) / self.period;
         let share = laps - (laps as i64 - i64::from(laps < 0.0)) as f64;
         let (value, last) = (self.start + share * self.period, self.firsts.len() - 1);
         let mut index =
             self.firsts[((share * self.firsts.len() as f64) as usize).min(last)] as usize;
+        // The first step is as likely as not, so it is taken without a branch.
+        index = (index + usize::from(key(&points[index + 1]) <= value)).min(last);
         while index < last && key(&points[index + 1]) <= value {
             index += 1;
         }

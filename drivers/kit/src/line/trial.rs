@@ -74,6 +74,13 @@ impl Trial<'_> {
         from_fn(|i| lane.at(from.along + i as f64 * self.step))
     }
 
+    /// Whether the car is so much too fast for the start of a swerve that it cannot cost under
+    /// `to_beat`. This takes no stations.
+    pub fn is_too_sharp(&self, swerve: Swerve, from: &Point, to_beat: f64) -> bool {
+        let limit = self.envelope.corner_speed(&from.ground, swerve.beside(from, 0.0).curvature);
+        TOO_FAST * self.excess(limit) > to_beat + LUCK
+    }
+
     /// Tries the course that has `swerve_left` metres of its swerve to go at the first of `points`.
     /// `None` as soon as it is clear that it costs more than `to_beat`.
     pub fn judge(
@@ -87,13 +94,11 @@ impl Trial<'_> {
         let survey = Survey { points, bearings: from_fn(|i| swerve.beside(&points[i], gone(i))) };
         let swerving = ((swerve_left / self.step).ceil() as usize).min(STATIONS - 1);
         let trespass = OFF_ROAD * survey.trespass(swerving);
-        let is_hopeless = |limit: f64| trespass + TOO_FAST * self.excess(limit) > to_beat + LUCK;
-        if is_hopeless(self.envelope.corner_speed(&points[0].ground, survey.bearings[0].curvature))
-        {
+        if trespass > to_beat + LUCK {
             return None;
         }
         let limits = self.limits(&survey, swerving);
-        if is_hopeless(limits[0]) {
+        if trespass + TOO_FAST * self.excess(limits[0]) > to_beat + LUCK {
             return None;
         }
         let too_fast = if swerving > 0 || lane != 0 { self.excess(limits[0]) } else { 0.0 };
@@ -121,11 +126,20 @@ impl Trial<'_> {
     /// The lane's limits, but the swerve's own at the first `swerving` stations.
     fn limits(&self, survey: &Survey, swerving: usize) -> [f64; STATIONS] {
         let mut limits = from_fn(|i| survey.points[i].limit);
-        for i in (0..swerving).rev() {
-            let curvature = survey.bearings[i].curvature;
-            let corner = self.envelope.corner_speed(&survey.points[i].ground, curvature);
-            let dared = if self.way.learnt { limits[i] } else { f64::INFINITY };
-            limits[i] = corner.min(self.entry_speed(survey, i, limits[i + 1])).min(dared);
+        for first in (0..swerving).step_by(4).rev() {
+            let place = |i: usize| (&survey.points[i].ground, survey.bearings[i].curvature);
+            let corners =
+                self.envelope.corner_speeds::<4>(from_fn(|i| place((first + i).min(swerving))));
+            for i in (first..swerving.min(first + 4)).rev() {
+                let dared = if self.way.learnt { limits[i] } else { f64::INFINITY };
+                let own = corners[i - first].min(dared);
+                // Unless the road falls, a car can always slow.
+                let must_brake = own > limits[i + 1] || survey.points[i].ground.slope < 0.0;
+                limits[i] = match must_brake {
+                    true => own.min(self.entry_speed(survey, i, limits[i + 1])),
+                    false => own,
+                };
+            }
         }
         limits
     }
@@ -182,12 +196,15 @@ impl Trial<'_> {
             let (position, velocity, its_speed) = rival.at(time);
             let [ahead, left] = bearing.relative(position);
             let left = (left - 0.5 * bearing.curvature * ahead * ahead).abs();
+            if left >= clear + 0.5 * length || ahead < -length - 0.5 {
+                continue;
+            }
             // One that crosses the course is broadside on, and hurts more to hit.
             let crossing =
                 (bearing.resolve(velocity)[1] - bearing.curvature * ahead * its_speed).abs();
             let crossing = (crossing - 3.5).max(0.0);
             let clear = clear + 0.5 * length * (crossing / its_speed.max(CREEP)).min(1.0);
-            if left >= clear || ahead < -length - 0.5 {
+            if left >= clear {
                 continue;
             }
             if ahead < length {

@@ -164,20 +164,27 @@ impl Plan {
     /// it the car brakes with the grip that the traction circle leaves.
     fn find_speeds(&mut self) {
         let mut speed = BLIND_SPEED;
-        for point in self.waypoints.iter_mut().rev().skip(1) {
-            let braking = self.envelope.braking(&point.ground, speed, point.curvature).max(0.0);
-            speed = (speed * speed + 2.0 * braking * point.length).sqrt();
-            // A gentle bend cannot be the limit, and its speed is dear to work out.
-            let Ground { friction, banking, .. } = point.ground;
-            if speed * speed * point.curvature.abs()
-                > self.sure_grip * (friction - 3.0 * banking.abs())
-            {
-                speed = speed.min(self.envelope.corner_speed(&point.ground, point.curvature));
+        let Some((last, points)) = self.waypoints.split_last_mut() else { return };
+        last.limit = speed;
+        for group in points.rchunks_mut(4) {
+            // Speeds in bends are dear to work out: they come four at a time, and only if needed.
+            let mut corners = None;
+            for index in (0..group.len()).rev() {
+                let Waypoint { ground, curvature, length, .. } = group[index];
+                let braking = self.envelope.braking(&ground, speed, curvature).max(0.0);
+                speed = (speed * speed + 2.0 * braking * length).sqrt();
+                let sure = self.sure_grip * (ground.friction - 3.0 * ground.banking.abs());
+                if speed * speed * curvature.abs() > sure {
+                    let places = [0, 1, 2, 3].map(|i| &group[index.min(i)]);
+                    let places = places.map(|point| (&point.ground, point.curvature));
+                    let corners =
+                        corners.get_or_insert_with(|| self.envelope.corner_speeds(places));
+                    speed = speed.min(corners[index]);
+                }
+                speed = speed.max(SLOWEST);
+                group[index].limit = speed;
             }
-            speed = speed.max(SLOWEST);
-            point.limit = speed;
         }
-        self.waypoints.last_mut().into_iter().for_each(|last| last.limit = BLIND_SPEED);
     }
 
     /// The station before a place, and the share of the way to the next.

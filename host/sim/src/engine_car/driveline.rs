@@ -43,6 +43,8 @@ pub(super) struct Driveline {
     pub lever: Lever,
     pub wobble: Wobble,
     setting: Setting,
+    /// Whether the setting holds through the present step.
+    settled: bool,
     shift_points: ShiftPoints,
     /// The force at each tread for 1 N m out of the gearbox, 1/m. The differential between the axles
     /// is open, so it is also what each tread's speed adds to the speed of the gearbox's output.
@@ -66,6 +68,7 @@ impl Driveline {
             lever: Lever::default(),
             wobble: Wobble::default(),
             setting: Setting::default(),
+            settled: false,
             shift_points: ShiftPoints::new(car),
             leverage: [0, 1].map(|end| drive(end) / car.axles()[end].wheel_radius),
             gentle_torque: SLIPPING_FLOOR * car.engine.peak_torque().value,
@@ -115,33 +118,39 @@ impl Driveline {
         }
     }
 
-    /// Takes a step, driving the wheels, and gives the force that it put on their treads, N. `road` is
-    /// the car's speed the way that it points, and `power` the factor on the engine's torque.
+    /// Begins a step: fires the engine and sets the clutch. `road` is the car's speed the way that it
+    /// points, and `power` the factor on the engine's torque.
     #[inline(always)]
-    pub fn step(
+    pub fn fire(
         &mut self,
         car: &EngineCar,
         controls: &Controls,
         (road, power): (f64, f64),
-        contacts: &mut [Contact; 2],
-    ) -> f64 {
-        let output_rpm = self.output_rpm([contacts[0].tread, contacts[1].tread]);
+        contacts: &[Contact; 2],
+    ) {
         let demand = Demand {
             throttle: self.setting.throttle,
             starter: controls.starter != 0,
             speeding: controls.pit_limiter != 0 && road.abs() > car.engine.speed_limit,
             power,
         };
-        let settled = self.engine.rpm() > self.setting.holds_above_rpm;
-        if settled {
+        self.settled = self.engine.rpm() > self.setting.holds_above_rpm;
+        if self.settled {
             self.engine.burn(demand);
         } else {
+            let output_rpm = self.output_rpm([contacts[0].tread, contacts[1].tread]);
             self.work_controls(car, controls, demand, [road, output_rpm]);
         }
+    }
+
+    /// Ends the step, driving the wheels, and gives the force that it put on their treads, N.
+    #[inline(always)]
+    pub fn drive(&mut self, road: f64, contacts: &mut [Contact; 2]) -> f64 {
         let Setting { ratio, capacity, .. } = self.setting;
+        let output_rpm = self.output_rpm([contacts[0].tread, contacts[1].tread]);
         let (torque, locked) = self.couple(ratio, output_rpm, capacity, contacts);
         self.engine.turn(torque);
-        if !settled && locked {
+        if !self.settled && locked {
             self.launching &= road.abs() < STANDING;
             self.matching *= u32::from(self.lever.is_shifting());
         }

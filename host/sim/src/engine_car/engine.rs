@@ -60,7 +60,8 @@ pub struct Engine {
     launch_rpm: f64,
     rev_limiter: Limiter,
     speed_limiter: Limiter,
-    piece: Line,
+    /// Where it is on its curves of torque and of braking.
+    pieces: [Line; 2],
     rpm: f64,
     crank: f64,
     running: bool,
@@ -84,7 +85,7 @@ impl Engine {
             launch_rpm: spec.peak_torque().rpm.min(spec.max_rpm - BITE_RANGE).max(spec.idle_rpm),
             rev_limiter: Limiter::new(spec.rev_limiter_time, step),
             speed_limiter: Limiter::new(spec.speed_limiter_time, step),
-            piece: Line::default(),
+            pieces: [Line::default(); 2],
             rpm: if spec.start_stalled { 0.0 } else { spec.idle_rpm },
             crank: 0.0,
             running: !spec.start_stalled,
@@ -110,9 +111,9 @@ impl Engine {
         let fires = self.running && self.fuelled && !cut;
         self.throttle = if fires { self.with_idling(demand.throttle) } else { 0.0 };
         self.full_torque =
-            demand.power * spec.max_torque * self.piece.follow(&spec.torque_curve, self.rpm);
+            demand.power * spec.max_torque * self.pieces[0].follow(&spec.torque_curve, self.rpm);
         self.torque = self.throttle * self.full_torque
-            - (1.0 - self.throttle) * spec.braking_torque(self.rpm);
+            - (1.0 - self.throttle) * spec.braking_torque_from(&mut self.pieces[1], self.rpm);
         if !self.running && demand.starter && spec.starter && self.rpm < spec.start_rpm {
             self.torque += spec.starter_torque;
         }

@@ -1,6 +1,6 @@
 //! An engine as plain data, and what follows from that alone.
 
-use super::Curve;
+use super::curve::{Curve, Line};
 use race_api::math::{sin, sin_cos};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::{PI, TAU};
@@ -185,11 +185,16 @@ impl EngineSpec {
     }
 
     /// Engine braking with the throttle shut, N m, positive.
-    #[inline]
     pub fn braking_torque(&self, rpm: f64) -> f64 {
+        self.braking_torque_from(&mut Line::default(), rpm)
+    }
+
+    /// The same, for an engine that keeps the `piece` of the curve that it was last on.
+    #[inline(always)]
+    pub(super) fn braking_torque_from(&self, piece: &mut Line, rpm: f64) -> f64 {
         match self.braking_curve.0.is_empty() {
             true => self.braking_offset + self.braking_coeff * rpm * (1.0 / 60.0),
-            false => self.braking_curve.at(rpm).abs(),
+            false => piece.follow(&self.braking_curve, rpm).abs(),
         }
     }
 

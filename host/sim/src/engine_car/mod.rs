@@ -14,6 +14,7 @@ mod gearbox;
 mod instruments;
 mod slip_curve;
 mod spec;
+mod stride;
 mod turn;
 mod wheel;
 mod world;
@@ -29,6 +30,7 @@ pub use spec::{
     AIR_DENSITY, Axle, Body, Brakes, EngineCar, GRAVITY, Gear, GearboxSpec, Grip, Range, Shift,
     Wing,
 };
+pub(crate) use stride::Stride;
 pub use world::{Conditions, Motion};
 
 /// The time between two sets of controls, s.

@@ -10,6 +10,7 @@ pub(super) struct Turn {
 }
 
 impl Turn {
+    #[inline(always)]
     pub fn by(angle: f64) -> Turn {
         let (sin, cos) = sin_cos(angle);
         Turn { sin, cos }

@@ -154,6 +154,7 @@ pub(super) struct Patch {
 }
 
 /// A wheel in the course of a step.
+#[derive(Clone, Copy, Default)]
 pub(super) struct Contact {
     /// The speed that the tread will have, given the forces so far, m/s.
     pub tread: f64,

@@ -4,6 +4,7 @@ use super::engines::EngineState;
 use crate::Reason;
 use crate::pit_stop::PitStop;
 use crate::timing::Timing;
+use crate::wall_contact::Clearing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {
@@ -52,6 +53,8 @@ pub(super) struct Car {
     pub engine: Option<Box<EngineState>>,
     /// Where it was before this tick's move; kept only on a track with walls.
     pub moved_from: [f64; 2],
+    /// Where it was last known to be clear of the walls.
+    pub clearing: Clearing,
     pub place: Place,
     pub timing: Timing,
     /// What it is ranked by: its progress, fixed when it takes the flag.

@@ -5,7 +5,8 @@ use crate::block::{pair, put};
 use crate::collision::{self, Body, severity};
 use crate::lanes::LANES;
 use crate::plane::dot;
-use crate::{Event, Stage, wall_contact};
+use crate::wall_contact::{self, Clearing};
+use crate::{Event, Stage};
 
 /// A touch of a wall slower than this, m/s, is not counted as a contact.
 const BRUSH: f64 = 0.2;
@@ -38,12 +39,15 @@ impl Race {
         if !self.is_driven(car) || self.cars[car].pit_stop.is_some() {
             return;
         }
-        let mut body = self.body(car);
-        let Some(speed) =
-            wall_contact::sweep(self.spec.track.walls(), self.cars[car].moved_from, &mut body)
-        else {
+        let (mut body, walls) = (self.body(car), self.spec.track.walls());
+        let (start, clearing) = (self.cars[car].moved_from, &mut self.cars[car].clearing);
+        if !clearing.holds([start, body.position]) {
+            *clearing = Clearing::around(walls, &body);
+        }
+        if clearing.holds([start, body.position]) {
             return;
-        };
+        }
+        let Some(speed) = wall_contact::sweep(walls, start, &mut body) else { return };
         self.set_body(car, &body);
         // Otherwise the integrator would extrapolate from the velocity before the impact.
         put(&mut self.blocks[car / LANES].last_velocity, car % LANES, body.velocity);

@@ -3,8 +3,8 @@
 
 use super::Race;
 use crate::Stage;
-use crate::block::{pair, put};
-use crate::engine_car::{Chassis, Conditions, Motion, TICK};
+use crate::block::{Block, pair, put};
+use crate::engine_car::{Chassis, Conditions, Motion, Stride, TICK};
 use crate::lanes::{LANES, Lane};
 use crate::pit_stop::Steering;
 use crate::plane::moved;
@@ -54,6 +54,7 @@ fn accepted(reply: &Controls) -> Controls {
 }
 
 /// The height that the ground loses for each metre along x and y.
+#[inline(always)]
 fn downhill(segment: &Segment, along: f64) -> [f64; 2] {
     if segment.height[0] == segment.height[1] && segment.banking == [0.0; 2] {
         return [0.0; 2];
@@ -65,45 +66,70 @@ fn downhill(segment: &Segment, along: f64) -> [f64; 2] {
     [tilt * sin - climb * cos, -tilt * cos - climb * sin]
 }
 
+/// What the road and the race do to the car in a lane of a block, which is on this segment.
+#[inline(always)]
+fn conditions(block: &Block, lane: usize, segment: &Segment) -> Conditions {
+    Conditions {
+        friction: block.grip[lane],
+        rolling_resistance: segment.rolling_resistance,
+        downhill: downhill(segment, block.along[lane]),
+        off_road: block.rough[lane] > 0.0,
+        draft: block.draft[lane],
+        damage: block.damage[lane].min(WRECKED),
+        fuel: block.fuel[lane],
+        power: block.tune[lane],
+    }
+}
+
 impl Race {
+    #[inline(always)]
     pub(super) fn move_engine_cars(&mut self) {
-        for car in 0..self.cars.len() {
-            match self.cars[car].engine.as_mut().map(|engine| engine.steering.take()) {
-                _ if !self.is_driven(car) => {}
-                Some(Some(steering)) => self.carry(car, steering),
-                _ => self.drive_engine_car(car),
+        for index in 0..self.blocks.len() {
+            let mut rolling = [false; LANES];
+            for car in index * LANES..self.cars.len().min((index + 1) * LANES) {
+                match self.cars[car].engine.as_mut().map(|engine| engine.steering.take()) {
+                    _ if !self.is_driven(car) => {}
+                    Some(Some(steering)) => self.carry(car, steering),
+                    _ => rolling[car % LANES] = true,
+                }
+            }
+            for (car, end) in (index * LANES..).zip(self.stride(index, rolling)) {
+                if let Some((motion, burnt)) = end {
+                    self.wear(car, burnt);
+                    self.set_motion(car, motion);
+                }
             }
         }
     }
 
-    fn drive_engine_car(&mut self, car: usize) {
-        let (state, block, lane) =
-            (&mut self.cars[car], &mut self.blocks[car / LANES], car % LANES);
-        let Some(engine) = &mut state.engine else { return };
-        let segment = &self.spec.track.segments[state.place.segment];
-        let conditions = Conditions {
-            friction: block.grip[lane],
-            rolling_resistance: segment.rolling_resistance,
-            downhill: downhill(segment, block.along[lane]),
-            off_road: block.rough[lane] > 0.0,
-            draft: block.draft[lane],
-            damage: block.damage[lane].min(WRECKED),
-            fuel: block.fuel[lane],
-            power: block.tune[lane],
-        };
-        let ([x, y], [vx, vy]) = (block.position(lane), block.velocity(lane));
-        let mut motion = Motion { x, y, vx, vy, yaw: engine.yaw };
-        block.fuel[lane] -= engine.chassis.tick(
-            &mut motion,
-            &accepted(&self.controls[car / LANES][lane]),
-            &conditions,
-        );
-        if conditions.off_road && self.spec.rules.stage != Stage::Practice {
+    /// Drives the `rolling` cars of a block through the tick. Gives each one's motion and fuel burnt.
+    #[inline(always)]
+    fn stride(&mut self, index: usize, rolling: [bool; LANES]) -> [Option<(Motion, f64)>; LANES] {
+        let (block, mut strides) = (&self.blocks[index], [const { None }; LANES]);
+        for (lane, car) in self.cars[index * LANES..].iter_mut().take(LANES).enumerate() {
+            let Some(engine) = car.engine.as_mut().filter(|_| rolling[lane]) else { continue };
+            let ([x, y], [vx, vy]) = (block.position(lane), block.velocity(lane));
+            strides[lane] = Some(Stride::begin(
+                &mut engine.chassis,
+                Motion { x, y, vx, vy, yaw: engine.yaw },
+                &accepted(&self.controls[index][lane]),
+                &conditions(block, lane, &self.spec.track.segments[car.place.segment]),
+            ));
+        }
+        Stride::run(&mut strides);
+        strides.each_mut().map(|stride| stride.as_mut().map(Stride::end))
+    }
+
+    /// Takes the fuel that a tick burnt, kg, and adds the damage of rough ground.
+    fn wear(&mut self, car: usize, burnt: f64) {
+        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
+        let Some(engine) = &mut self.cars[car].engine else { return };
+        block.fuel[lane] -= burnt;
+        if block.rough[lane] > 0.0 && self.spec.rules.stage != Stage::Practice {
             engine.wear += SHAKING * block.speed[lane] * block.speed[lane] * TICK;
             block.damage[lane] += engine.wear.floor();
             engine.wear -= engine.wear.floor();
         }
-        self.set_motion(car, motion);
     }
 
     /// Moves a car as if on a trolley, which works for any car on any track.

@@ -11,6 +11,7 @@ use crate::lanes::{LANES, Lane, Vectors};
 use crate::point_mass::CRAWL;
 use crate::timing::Timing;
 use crate::traffic::Ring;
+use crate::wall_contact::Clearing;
 use crate::{CarSpec, RaceSpec, SpecError, Stage};
 use race_api::Cockpit;
 use race_api::math::{hypot, wrap_angle};
@@ -179,6 +180,7 @@ fn new_car(spec: &RaceSpec, car: usize, heat: usize, slot: usize) -> Car {
         tank: constants.tank,
         engine: None,
         moved_from: [0.0; 2],
+        clearing: Clearing::default(),
         place: Place::default(),
         timing: Timing::new(spec.rules.laps, constants.tank),
         standing: 0.0,

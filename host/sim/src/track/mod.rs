@@ -11,7 +11,7 @@ pub use error::{Part, TrackError};
 pub use layout::{Layout, ObstacleLayout, Piece, RARS_LANE_OFFSET, RouteLayout};
 
 pub use walls::Wall;
-pub(crate) use walls::Walls;
+pub(crate) use walls::{REACH, Walls};
 
 use edges::Edges;
 use race_api::math::{hypot, wrap_angle};

@@ -9,7 +9,7 @@ use race_api::Segment;
 /// The side of a cell of the grid, m.
 const CELL: f64 = 16.0;
 /// The furthest from a wall that a car's centre can be and touch it, m.
-const REACH: f64 = 10.5;
+pub(crate) const REACH: f64 = 10.5;
 /// The longest wall, m.
 const MAX_WALL: f64 = 8.0;
 /// How far a wall may stray from the curved barrier that it stands for, m.
