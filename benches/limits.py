@@ -36,6 +36,11 @@ def toml(count: int) -> str:
     return f"segments=[\n{row * count}]\n"
 
 
+def spirals(count: int) -> str:
+    row = "{left=90,radius=[100,200],width=[10,12],height=[1,2],verge=[1,2]},\n"
+    return f"segments=[\n{row * count}]\n"
+
+
 def obstacles(count: int) -> str:
     rows = "".join(f"{{at={10 * at},offset=5,length=1,width=1}},\n" for at in range(count))
     return f"segments=[{{left=360,radius={2 * count}}}]\nobstacles=[\n{rows}]\n"
@@ -100,6 +105,7 @@ CASES = [
     Case("blank.trk", CHECK, lambda count: "\n" * count, None, 16 * MIB),
     Case("huge.trk", CHECK, lambda count: "\n" * count, None, 200 * MIB),
     Case("segments.toml", CHECK, toml, 99_000, 500_000),
+    Case("spirals.toml", CHECK, spirals, None, 99_000),
     Case("empty.toml", CHECK, lambda count: "segments=[" + "{}," * count + "]", None, 5 * MIB),
     Case("numbers.toml", CHECK, lambda count: "segments=[" + "1," * count + "]", None, 7 * MIB),
     Case("obstacles.toml", CHECK, obstacles, 10_000, 380_000),

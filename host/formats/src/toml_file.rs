@@ -5,7 +5,7 @@ use crate::text::{grouped, line_of, suggestion};
 use serde::de::DeserializeOwned;
 use std::path::Path;
 use toml_parser::lexer::TokenKind::{
-    Comma, Comment, Equals, LeftCurlyBracket, LeftSquareBracket, Newline, Whitespace,
+    self, Atom, Comma, Comment, Equals, LeftCurlyBracket, LeftSquareBracket, Newline, Whitespace,
 };
 
 /// The most tables, and keys and values together, in a file: enough for the largest track.
@@ -21,15 +21,13 @@ pub fn check_size(
 ) -> Result<(), FileError> {
     let (mut tables, mut words, mut counts) = (0, 0, vec![0; limits.len()]);
     let (mut last, mut last_word) = (Newline, "");
-    let tokens = toml_parser::Source::new(text).lex();
-    for token in tokens.filter(|token| !matches!(token.kind(), Whitespace | Comment)) {
-        let (kind, span) = (token.kind(), token.span());
+    for (kind, offset, word) in tokens(text) {
         let tally = |count: &mut usize, limit: usize, what: &str| {
             *count += 1;
             let cause = || format!("the file has over {} {what}, the limit", grouped(limit));
             (*count <= limit)
                 .then_some(())
-                .ok_or_else(|| FileError::at(path, line_of(text, span.start()), cause()))
+                .ok_or_else(|| FileError::at(path, line_of(text, offset), cause()))
         };
         match (last, kind) {
             (_, LeftCurlyBracket) | (Newline, LeftSquareBracket) => {
@@ -46,9 +44,46 @@ pub fn check_size(
             }
             _ => {}
         }
-        (last, last_word) = (kind, text[span.start()..span.end()].trim_matches(['"', '\'']));
+        (last, last_word) = (kind, word);
     }
     Ok(())
+}
+
+/// Shows `visit` where each table begins and its numbers with their keys, without the cost of parsing.
+/// A key comes once for each number in its list. A table ends where another begins.
+pub(crate) fn skim<E>(
+    text: &str,
+    mut visit: impl FnMut(usize, &[(&str, f64)]) -> Result<(), E>,
+) -> Result<(), E> {
+    let (mut start, mut key, mut numbers) = (0, "", Vec::new());
+    let (mut last, mut last_word) = (Newline, "");
+    for (kind, offset, word) in tokens(text) {
+        match (last, kind) {
+            (_, LeftCurlyBracket) | (Newline, LeftSquareBracket) => {
+                visit(std::mem::replace(&mut start, offset), &numbers)?;
+                numbers.clear();
+            }
+            (_, Equals) => key = last_word,
+            (Equals | LeftSquareBracket | Comma | Newline, Atom) => {
+                // To the lexer a decimal point ends a word.
+                let ends = |letter: char| !letter.is_alphanumeric() && !"+-._".contains(letter);
+                let digits = text[offset..].split(ends).next().unwrap_or_default();
+                numbers.extend(digits.replace('_', "").parse().map(|number| (key, number)));
+            }
+            _ => {}
+        }
+        (last, last_word) = (kind, word);
+    }
+    visit(start, &numbers)
+}
+
+/// The kind, the offset and the unquoted text of all that is neither space nor comment.
+fn tokens(text: &str) -> impl Iterator<Item = (TokenKind, usize, &str)> {
+    let tokens = toml_parser::Source::new(text).lex();
+    tokens.filter(|token| !matches!(token.kind(), Whitespace | Comment)).map(|token| {
+        let (start, end) = (token.span().start(), token.span().end());
+        (token.kind(), start, text[start..end].trim_matches(['"', '\'']))
+    })
 }
 
 /// Parses `text`, which came from `path`. Give `T` the attribute `serde(deny_unknown_fields)`.
@@ -124,6 +159,18 @@ mod tests {
         let third = check("[[a]]\nx = 1\n[[a]]\ny=1\n[[a]]\n'x' = 1");
         assert_eq!(third.unwrap_err(), "a.toml:6: the file has over 2 spots, the limit");
         assert!(check(&"{}".repeat(111_001)).unwrap_err().contains("over 111,000 tables"));
+    }
+
+    #[test]
+    fn skimming_finds_the_numbers_of_each_table() {
+        let text = "a = [{ x = 1.5, s = '2', 'y' = [inf, # 3\n 1_000] }]\n[[b]]\nx = -2e-1";
+        let mut tables = Vec::new();
+        let Ok(()) = skim(text, |offset, numbers| {
+            tables.push(format!("{offset} {numbers:?}"));
+            Ok::<_, std::convert::Infallible>(())
+        });
+        let inline = r#"5 [("x", 1.5), ("y", inf), ("y", 1000.0)]"#;
+        assert_eq!(tables, ["0 []", inline, r#"52 [("x", -0.2)]"#]);
     }
 
     #[test]

@@ -3,8 +3,8 @@
 use super::FORMAT;
 use super::road::Road;
 use super::schema::{self, File, PitSide, Stretch};
-use super::shape::shape;
-use crate::text::suggestion;
+use super::shape::{piece_count, shape};
+use crate::text::{line_of, suggestion};
 use crate::track::close::{close, end_of};
 use crate::track::{Draft, Source, layout_for, pits};
 use crate::{FileError, toml_file};
@@ -29,10 +29,14 @@ const LIMITS: [(&[&str], usize, &str); 3] = [
     (&["at"], MAX_OBSTACLES, "obstacles"),
 ];
 
+const TOO_MANY_PIECES: &str =
+    "the track has over 100,000 segments, the limit; each arc of a spiral counts as one";
+
 type Result<T> = std::result::Result<T, FileError>;
 
 pub fn read(path: &Path, text: &str) -> Result<Draft> {
     toml_file::check_size(path, text, &LIMITS)?;
+    check_spirals(path, text)?;
     let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let mut reader = Reader { line_ends, source: Source::new(path), ..Reader::default() };
     let file: File =
@@ -47,6 +51,16 @@ pub fn read(path: &Path, text: &str) -> Result<Draft> {
     reader.add_obstacles(&file.obstacles, &mut layout)?;
     layout.pits = reader.pits(file.pits.as_ref(), &layout)?;
     Ok(Draft { layout, warnings: reader.warnings, source: reader.source })
+}
+
+/// Counts the pieces of spirals too, before the cost of parsing.
+fn check_spirals(path: &Path, text: &str) -> Result<()> {
+    let mut pieces = 0;
+    toml_file::skim(text, |offset, numbers| {
+        pieces += piece_count(numbers);
+        let refusal = || FileError::at(path, line_of(text, offset), TOO_MANY_PIECES);
+        (pieces <= MAX_SEGMENTS).then_some(()).ok_or_else(refusal)
+    })
 }
 
 /// A later release's keys are no misspellings.
@@ -154,7 +168,7 @@ impl Reader {
             lines.resize(pieces.len(), self.line(segment));
             self.piece_count += curvatures.len();
             if self.piece_count > MAX_SEGMENTS {
-                return Err(self.error(segment, "the track has over 100,000 segments, the limit"));
+                return Err(self.error(segment, TOO_MANY_PIECES));
             }
         }
         self.source.pieces.push(lines);

@@ -162,3 +162,12 @@ fn a_place_at_the_very_end_of_its_stretch_survives_the_rounding_of_a_file() {
     assert_eq!((track.layout().finish, track.layout().obstacles[0].at), (100.0, 50.0));
     assert_refused("a.toml", &text(0.01), 1, "must lie on the first segment");
 }
+
+#[test]
+fn too_many_spirals_are_refused_before_the_file_is_parsed() {
+    // Each is laid as 36 arcs, and the parser would stop at the missing bracket.
+    let text =
+        |count| "segments = [\n".to_owned() + &"{ left = 360, radius = [9, 8] },\n".repeat(count);
+    assert_refused("a.toml", &text(2778), 2779, "over 100,000 segments");
+    assert_refused("a.toml", &text(2777), 2778, "bad TOML");
+}
