@@ -1,12 +1,14 @@
-//! The readers of what drives a car: dragster inputs, learnt lines and workers' replies.
+//! The readers of what drives a car: dragster inputs, learnt lines, workers' replies and the
+//! sources of RARS's robots.
 
 use crate::{Reader, Scratch, accepted, sample};
 use race_api::tyre::Surface;
 use race_dragster::{InputList, plot};
-use race_formats::track;
+use race_formats::{text, track};
 use race_kit::line::{Envelope, Habit, LineFile};
 use race_plugins::fuzzing;
 use race_sim::{CarSpec, Track};
+use race_workshop::Scan;
 use std::sync::LazyLock;
 
 pub const DRAGSTER: Reader = Reader {
@@ -29,6 +31,22 @@ pub const WORKER: Reader = Reader {
         fuzzing::texts_of_reply(bytes).inspect(|texts| texts.iter().for_each(safe)).is_some()
     },
 };
+
+/// The scan reaches the end of any source, once all that it may have left open is closed.
+pub const RARS_SOURCE: Reader = Reader {
+    name: "rars-source",
+    samples: || vec![ROBOT.into()],
+    feed: |bytes, _| {
+        let scan = Scan::of(&(text::decode(bytes) + "\n\n*/ \" > \nlast"));
+        assert!(scan.words.contains("last"));
+        scan.includes().any(|name| name == "car.h")
+    },
+};
+
+const ROBOT: &str = r#"#include "car.h" /* "no.dat" */
+#include <math.h>
+char quote = '"'; FILE *file = fopen("robots\\é.dat", "r"); // isn't
+"#;
 
 /// A list that loads survives being written, and cannot beat the proven limit.
 fn feed_dragster(bytes: &[u8], scratch: &Scratch) -> bool {

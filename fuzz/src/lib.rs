@@ -25,7 +25,7 @@ pub struct Reader {
 }
 
 /// All of them.
-pub const READERS: [Reader; 13] = [
+pub const READERS: [Reader; 14] = [
     tracks::TRK,
     cars::RACER,
     cars::CURVE,
@@ -37,6 +37,7 @@ pub const READERS: [Reader; 13] = [
     cars::TORCS,
     replays::SETUP,
     drivers::LINE,
+    drivers::RARS_SOURCE,
     tracks::TOML,
     cars::TOML,
 ];

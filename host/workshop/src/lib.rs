@@ -12,6 +12,8 @@ mod language;
 mod supplies;
 mod template;
 
+#[doc(hidden)]
+pub use build::Scan;
 pub use build::{Built, Order, build};
 pub use check::{Check, Verdict, check};
 pub use error::Error;

@@ -11,6 +11,8 @@ mod rust;
 mod symbols;
 mod tool;
 
+pub use rars::Scan;
+
 use crate::language::is_code;
 use crate::{Error, disk};
 use project::{Project, Sources};

@@ -7,6 +7,7 @@ mod identity;
 mod scan;
 mod source;
 
+pub use scan::Scan;
 pub use source::{Robot, recognise};
 
 use super::symbols::{ENTRY, Symbols};
