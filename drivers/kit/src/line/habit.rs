@@ -147,9 +147,10 @@ impl Habit {
             let offset = self.offsets[index % count];
             let inset = [gate.span[0] + INSET, gate.span[1] - INSET];
             gate.narrow([inset[0].min(offset), inset[1].max(offset)]);
-            if held(index) { gate.pinned(offset) } else { gate }
+            (if held(index) { gate.pinned(offset) } else { gate }, offset)
         });
-        let smooth = taste.smoothest_stretch(&stretch.collect::<Vec<_>>());
+        let (stretch, known): (Vec<_>, Vec<_>) = stretch.unzip();
+        let smooth = taste.smoothest_stretch(&stretch, &known);
         for (index, smooth) in gates.clone().zip(smooth).filter(|&(index, _)| !held(index)) {
             let offset = &mut self.offsets[index % count];
             *offset += (smooth - *offset) * share;

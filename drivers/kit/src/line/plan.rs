@@ -9,6 +9,8 @@ use super::solver::{Effort, Problem, minimise};
 
 /// The lowest speed that is planned, m/s.
 const CRAWL: f64 = 0.2;
+/// How far from the ends of a gate a search starts at least, m.
+const CLEARANCE: f64 = 0.02;
 
 /// What counts as smooth.
 #[derive(Clone, Copy, Debug)]
@@ -25,14 +27,19 @@ impl Taste {
     /// What suits most cars and turns.
     pub const PLAIN: Taste = Taste { shortness: 0.0045, lateness: 0.0 };
 
-    /// The offsets of the smoothest line from the first of some gates to the last.
-    pub(super) fn smoothest_stretch(self, gates: &[Gate]) -> Vec<f64> {
-        self.smoothest(Path { gates, closed: false })
+    /// The offsets of the smoothest line from the first of some gates to the last. The search starts
+    /// from a `known` line, which on a wide road saves most of its steps.
+    pub(super) fn smoothest_stretch(self, gates: &[Gate], known: &[f64]) -> Vec<f64> {
+        let inside = gates.iter().zip(known).map(|(&Gate { span: [right, left], .. }, offset)| {
+            let clearance = CLEARANCE.min((left - right) / 4.0);
+            offset.max(right + clearance).min(left - clearance)
+        });
+        self.smoothest(Path { gates, closed: false }, inside.collect())
     }
 
-    fn smoothest(self, path: Path) -> Vec<f64> {
+    /// The search starts from `offsets`, which must be strictly within the gates.
+    fn smoothest(self, path: Path, mut offsets: Vec<f64>) -> Vec<f64> {
         let bounds: Vec<_> = path.gates.iter().map(|gate| gate.span).collect();
-        let mut offsets = bounds.iter().map(|[right, left]| (right + left) / 2.0).collect();
         let effort = Effort { first_weight: 0.1, last_weight: 1e-3, most_steps: 80 };
         minimise(&Smoothest(path, self), &mut offsets, &bounds, effort);
         offsets
@@ -43,7 +50,12 @@ impl Corridor {
     /// The offsets of the line of least curvature, m. It suits any car, and is some 3% slower than
     /// [`Corridor::quickest`].
     pub fn smoothest(&self) -> Vec<f64> {
-        Taste::PLAIN.smoothest(Path { gates: &self.gates, closed: true })
+        self.smoothest_from_middle(true)
+    }
+
+    fn smoothest_from_middle(&self, closed: bool) -> Vec<f64> {
+        let middle = self.gates.iter().map(|Gate { span: [right, left], .. }| (right + left) / 2.0);
+        Taste::PLAIN.smoothest(Path { gates: &self.gates, closed }, middle.collect())
     }
 
     /// The line of least lap time, with its path and its speeds optimised together.
@@ -55,7 +67,7 @@ impl Corridor {
 
     /// The quickest line from the first gate to the last, with at most these speeds there, m/s.
     pub(super) fn quickest_stretch(&self, envelope: &Envelope, ends: [f64; 2]) -> Option<Line> {
-        let offsets = Taste::PLAIN.smoothest_stretch(&self.gates);
+        let offsets = self.smoothest_from_middle(false);
         self.quickest_from(&offsets, envelope, Some(ends))
     }
 

@@ -95,6 +95,28 @@ fn a_plan_is_shared_only_by_those_who_ask_for_the_same() {
     assert!(wider.quickest().lap_time() > first.quickest().lap_time());
 }
 
+#[test]
+fn easing_straightens_a_weave_along_the_edge_of_a_wide_road() {
+    let (straight, turn) = ((1000.0, 0.0), (PI * 100.0, 1.0 / 100.0));
+    let mut track = track(&[straight, turn, straight, turn]);
+    for segment in &mut track.segments {
+        (segment.left, segment.right) = (Side::road(25.0), Side::road(25.0));
+    }
+    let waypoints = (0..track.length as u32).map(f64::from).map(|distance| {
+        let weave =
+            if (200.0..400.0).contains(&distance) { (distance * PI / 50.0).sin() } else { 0.0 };
+        let Pose { x, y, .. } = track.pose_at(distance, 21.0 + weave);
+        Waypoint { distance, position: [x, y], speed: 20.0 }
+    });
+    let weaving = Trace { routes: Vec::new(), waypoints: waypoints.collect() };
+    let mut habit = Habit::of_trace(&track, &weaving, &envelope());
+    let [first, last] = [100.0, 500.0].map(|distance| habit.corridor().gate_at(distance));
+    habit.ease(first..last, Taste::PLAIN, 1.0);
+    for Waypoint { position: [_, y], .. } in &habit.trace().waypoints[first..last] {
+        assert!((y - 21.0).abs() < 0.5, "{y}");
+    }
+}
+
 fn line_file(track: &Track) -> LineFile {
     let trace = Habit::of_novice(track, &[], &envelope()).trace();
     LineFile {
