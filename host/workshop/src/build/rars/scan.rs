@@ -26,7 +26,9 @@ impl Scan {
                 '/' if after.starts_with('/') => up_to(after, "\n").1,
                 '/' if after.starts_with('*') => up_to(&after[1..], "*/").1,
                 '"' | '<' if last_word == "include" => {
-                    let (name, rest) = up_to(after, if first == '"' { "\"" } else { ">" });
+                    // A name that is never closed ends with its line.
+                    let ends = [if first == '"' { '"' } else { '>' }, '\n'];
+                    let (name, rest) = after.split_once(ends).unwrap_or((after, ""));
                     let names = if first == '"' { &mut scan.quoted } else { &mut scan.bracketed };
                     names.push(name.into());
                     last_word = "";
@@ -89,5 +91,13 @@ mod tests {
         assert_eq!((scan.quoted, scan.bracketed), (vec!["CAR.H".into()], vec!["math.h".into()]));
         assert_eq!(Vec::from_iter(scan.texts), ["r", "robots\\é.dat"]);
         assert!(scan.words.contains("fopen") && !scan.words.contains("isn"));
+    }
+
+    #[test]
+    fn an_unclosed_name_hides_no_later_line() {
+        for open in ['"', '<'] {
+            let scan = Scan::of(&format!("#if 0\ninclude {open} 3\n#endif\n#include \"car.h\"\n"));
+            assert_eq!(scan.quoted.last().unwrap(), "car.h");
+        }
     }
 }
