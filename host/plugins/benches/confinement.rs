@@ -89,7 +89,7 @@ fn season(tracks: &[Arc<Track>], driver: &str) {
             let heat = |race: usize| {
                 heat(&tracks[race % tracks.len()], &entries, 4, (thread << 16 | race) as u64)
             };
-            let heats: Vec<_> = (0..2 * Paddock::WIDTH).map(heat).collect();
+            let heats: Vec<_> = (0..4 * Paddock::WIDTH).map(heat).collect();
             assert!(Paddock::default().run(&heats).iter().all(Result::is_ok));
         };
         cost(|| {
@@ -101,7 +101,7 @@ fn season(tracks: &[Arc<Track>], driver: &str) {
     println!(
         "{} races of {CARS} × {driver} on {threads} threads: {:.2} s trusted, {:.2} s confined, \
          {:.2} times as long ({:.2} times the CPU)",
-        2 * Paddock::WIDTH * threads,
+        4 * Paddock::WIDTH * threads,
         trusted[0],
         confined[0],
         confined[0] / trusted[0],

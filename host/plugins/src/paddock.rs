@@ -29,7 +29,7 @@ impl Default for Paddock {
 impl Paddock {
     /// The most heats in a batch, and so a good number to pass at a time. Fewer would switch between
     /// processes more often, and more would not fit in the cache.
-    pub const WIDTH: usize = 128;
+    pub const WIDTH: usize = 64;
 
     /// Runs the heats, and returns their results in order.
     pub fn run(&mut self, heats: &[Heat]) -> Vec<Result<Finish, Error>> {

@@ -11,8 +11,6 @@ use std::sync::{Arc, Mutex};
 
 /// The most one-car races that share a simulation.
 const SIDE_BY_SIDE: usize = 32;
-/// The most races that a thread takes at a time.
-const BATCH: usize = 64;
 
 /// A race to run.
 #[derive(Clone, Debug)]
@@ -59,7 +57,7 @@ impl Pool {
         work: impl Fn(usize, &[T], &mut Paddock) -> Result<(), Error> + Sync,
     ) -> Result<(), Error> {
         // Every thread gets as many batches as the others, so that they end together.
-        let batches = items.len().div_ceil(BATCH).next_multiple_of(self.jobs).max(1);
+        let batches = items.len().div_ceil(Paddock::WIDTH).next_multiple_of(self.jobs).max(1);
         let (size, next) = (items.len().div_ceil(batches).max(1), AtomicUsize::new(0));
         let thread = || {
             let mut paddock = Paddock::default();
