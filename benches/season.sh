@@ -14,7 +14,9 @@ timed() {
     /usr/bin/time -o time -f '%e %M' "$race" season "$@" >/dev/null 2>&1
     cat time
 }
-ratio() { awk "BEGIN { printf \"%.2f\", $1 / $2 }"; }
+ratio() { awk "BEGIN { printf \"%.2f\n\", $1 / $2 }"; }
+# Prints the median and the range of a file's numbers.
+median() { sort -n "$1" | awk '{ n[NR] = $1 } END { print n[(NR + 1) / 2], "(" n[1], "to", n[NR] ")" }'; }
 
 # Six strangers: copies of the C template, which does little work of its own.
 "$race" drivers new guest --lang c >/dev/null 2>&1
@@ -24,12 +26,17 @@ for copy in 2 3 4 5 6; do cp entries/guest1.so entries/guest$copy.so; done
 strangers() { printf 'entries = ["entries/"]\ntracks = ["track", "oval"]\nreplays = 0\nlaps = %d\nrepeats = %d\n' "$@" >season.toml; }
 
 strangers 5 256
-read -r one _ < <(timed --trust -j 1)
-read -r two _ < <(timed --trust -j 2)
-read -r confined_one _ < <(timed -j 1)
-read -r confined _ < <(timed -j 2)
-echo "512 races, trusted: $one s with one job, $two s with two: $(ratio "$one" "$two") times as fast"
-echo "confined: $confined_one s with one job, $confined s with two: $(ratio "$confined" "$two") times as long as trusted"
+for _ in $(seq 15); do
+    read -r one _ < <(timed --trust -j 1)
+    read -r two _ < <(timed --trust -j 2)
+    read -r confined _ < <(timed -j 2)
+    read -r confined_one _ < <(timed -j 1)
+    ratio "$confined_one" "$confined" >>confined-gains
+    ratio "$one" "$two" >>trusted-gains
+    ratio "$confined" "$two" >>costs
+done
+echo "512 races, two jobs against one, times as fast: confined $(median confined-gains), trusted $(median trusted-gains)"
+echo "confined against trusted, times as long: $(median costs)"
 for repeats in 500 5000; do
     strangers 1 $repeats
     read -r _ memory < <(timed)
