@@ -54,12 +54,12 @@ pub use error::{Error, Failure, Fault};
 pub use heat::{Finish, Heat, Observer};
 pub use info::{Info, Parameter, ParameterKind};
 pub use linux::{guard_terminal, ignores_hangups, reserve_stdout, restore_terminal};
-pub use notes::{Drawing, LogLine, Notes, Shape};
 pub use occupant::{Occupant, Pilot};
 pub use options::{Budgets, Options};
 pub use package::Origin;
 pub use paddock::Paddock;
 pub use probe::{Probe, ProbeCar};
+pub use race_sim::{Drawing, LogLine, Notes, Shape};
 pub use report::Report;
 #[doc(hidden)]
 pub use worker::fuzzing;

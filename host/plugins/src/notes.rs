@@ -1,7 +1,7 @@
 //! What drivers log and draw.
 
 use crate::error::line;
-use serde::{Deserialize, Serialize};
+use race_sim::{Drawing, LogLine, Notes, Shape};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -14,87 +14,19 @@ pub const MAX_LASTING_SHAPES: u32 = 20_000;
 const MAX_LINE: usize = 500;
 const MAX_LABEL: usize = 80;
 
-/// What drivers have logged and drawn. Its texts are safe for a terminal but not for markup.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Notes {
-    /// What they logged, and what confined ones printed.
-    pub logs: Vec<LogLine>,
-    /// What they drew, if somebody is watching.
-    pub drawings: Vec<Drawing>,
-}
-
-impl Notes {
-    /// Whether there is nothing to show.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.logs.is_empty() && self.drawings.is_empty()
-    }
-}
-
-/// A line of a driver's log.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LogLine {
-    /// The car's index.
-    pub car: usize,
-    /// The tick; 0 also for what comes before the start.
-    pub tick: u64,
-    /// The line.
-    pub text: String,
-}
-
-/// A piece of debug drawing. All its numbers are finite.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Drawing {
-    /// The car's index.
-    pub car: usize,
-    /// The name by which a viewer switches it on and off.
-    pub layer: String,
-    /// 0xRRGGBB; 0 is the car's colour.
-    pub colour: u32,
-    /// Whether it stays for the rest of the race, and not just for this tick.
-    pub lasting: bool,
-    /// What is drawn.
-    pub shape: Shape,
-}
-
-/// A shape in world coordinates, m.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
-pub enum Shape {
-    Line {
-        from: [f64; 2],
-        to: [f64; 2],
-    },
-    Circle {
-        centre: [f64; 2],
-        radius: f64,
-    },
-    Text {
-        at: [f64; 2],
-        text: String,
-    },
-    /// This tick's value of a quantity, for a chart.
-    Plot {
-        name: String,
-        value: f64,
-    },
-}
-
-impl Shape {
-    fn cleaned(self) -> Option<Shape> {
-        let (numbers, shape) = match self {
-            Shape::Line { from, to } => ([from, to], self),
-            Shape::Circle { centre, radius } => {
-                ([centre, [radius; 2]], Shape::Circle { centre, radius: radius.abs() })
-            }
-            Shape::Text { at, text } => ([at; 2], Shape::Text { at, text: line(&text, MAX_LABEL) }),
-            Shape::Plot { name, value } => {
-                ([[value; 2]; 2], Shape::Plot { name: line(&name, MAX_LABEL), value })
-            }
-        };
-        numbers.as_flattened().iter().all(|number| number.is_finite()).then_some(shape)
-    }
+/// The shape with printable text, unless one of its numbers is not finite.
+fn cleaned(shape: Shape) -> Option<Shape> {
+    let (numbers, shape) = match shape {
+        Shape::Line { from, to } => ([from, to], shape),
+        Shape::Circle { centre, radius } => {
+            ([centre, [radius; 2]], Shape::Circle { centre, radius: radius.abs() })
+        }
+        Shape::Text { at, text } => ([at; 2], Shape::Text { at, text: line(&text, MAX_LABEL) }),
+        Shape::Plot { name, value } => {
+            ([[value; 2]; 2], Shape::Plot { name: line(&name, MAX_LABEL), value })
+        }
+    };
+    numbers.as_flattened().iter().all(|number| number.is_finite()).then_some(shape)
 }
 
 /// Collects the notes of several cars, cleans them and keeps them within the caps.
@@ -146,7 +78,7 @@ impl Journal {
             false => (&mut tally.shapes, MAX_SHAPES),
         };
         if *count < limit
-            && let Some(shape) = drawing.shape.cleaned()
+            && let Some(shape) = cleaned(drawing.shape)
         {
             *count += 1;
             let (layer, colour) = (line(&drawing.layer, MAX_LABEL), drawing.colour & 0xff_ffff);

@@ -9,6 +9,7 @@ pub mod engine_car;
 mod event;
 mod grid;
 mod lanes;
+mod notes;
 mod outcome;
 mod pit_stop;
 mod plane;
@@ -24,6 +25,7 @@ mod wall_contact;
 
 pub use event::Event;
 pub use grid::{MAX_CARS, grid_capacity};
+pub use notes::{Drawing, LogLine, Notes, Shape};
 pub use outcome::{CarResult, Outcome, RaceOptions, Reason, Status, TrackSummary};
 pub use race::{Briefing, CarState, Placing, Race, Seat};
 pub use spec::{CarSpec, Entrant, MAX_LAPS, RaceSpec, Rules, SpecError, Stage};
