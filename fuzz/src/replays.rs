@@ -5,8 +5,9 @@
 
 use crate::{Reader, Scratch, accepted, sample};
 use miniz_oxide::{deflate, inflate};
+use race_replay::{Player, telemetry};
 use race_sim::Race;
-use race_viewer::{Player, telemetry, write_page};
+use race_viewer::write_page;
 use std::path::Path;
 use std::sync::LazyLock;
 

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod cli;
+mod human;
 mod interrupt;
 mod output;
 mod terminal;

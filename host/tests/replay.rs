@@ -35,7 +35,7 @@ fn stock_drivers_drawing_is_recorded_only_on_request_and_changes_no_race() {
     let (folder, race) = (Folder::new(), "paddock 2 1 fast -d sharpy --record a.race");
     let draws = |words: &str| {
         let hash = folder.json(words)["hash"].clone();
-        let mut player = race_viewer::Player::open(&folder.path("a.race")).unwrap();
+        let mut player = race_replay::Player::open(&folder.path("a.race")).unwrap();
         player.advance().unwrap();
         (hash, !player.notes().drawings.is_empty())
     };

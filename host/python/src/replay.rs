@@ -4,7 +4,7 @@ use crate::{error, to_json, warn};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
 use race_sim::Race;
-use race_viewer::{Player, telemetry};
+use race_replay::{Player, telemetry};
 use std::path::PathBuf;
 
 /// The name, NumPy type and bytes of each column.

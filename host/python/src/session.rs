@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use race_api::Controls;
 use race_plugins::{Drivers, Notes};
 use race_sim::Race;
-use race_viewer::Recorder;
+use race_replay::Recorder;
 use std::path::PathBuf;
 use std::sync::Mutex;
 

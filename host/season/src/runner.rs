@@ -3,8 +3,8 @@
 use crate::Error;
 use race_formats::FileError;
 use race_plugins::{Entry, Heat, Notes, Observer, Paddock};
+use race_replay::Recorder;
 use race_sim::{Outcome, Race, RaceSpec};
-use race_viewer::Recorder;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};

@@ -9,8 +9,10 @@ pub mod engine_car;
 mod event;
 mod grid;
 mod lanes;
+mod model;
 mod notes;
 mod outcome;
+mod physics;
 mod pit_stop;
 mod plane;
 pub mod point_mass;
@@ -25,12 +27,10 @@ mod wall_contact;
 
 pub use event::Event;
 pub use grid::{MAX_CARS, grid_capacity};
+pub use model::Model;
 pub use notes::{Drawing, LogLine, Notes, Shape};
 pub use outcome::{CarResult, Outcome, RaceOptions, Reason, Status, TrackSummary};
+pub use physics::{Physics, UnknownPhysics};
 pub use race::{Briefing, CarState, Placing, Race, Seat};
 pub use spec::{CarSpec, Entrant, MAX_LAPS, RaceSpec, Rules, SpecError, Stage};
 pub use track::Track;
-
-/// The revision of the physics and rules. A replay holds only controls, so whatever changes the
-/// course of a race needs a new revision beside the old.
-pub const PHYSICS_REVISION: u32 = 1;

@@ -1,5 +1,6 @@
 //! The result of a race, in the form in which `--json` prints it.
 
+use crate::Physics;
 use serde::{Deserialize, Serialize};
 
 /// The result of a race.
@@ -7,6 +8,9 @@ use serde::{Deserialize, Serialize};
 pub struct Outcome {
     /// The version of this format: 1.
     pub format: u32,
+    /// The revision of the physics. A stored result that has none is of revision 1.
+    #[serde(default = "Physics::first")]
+    pub physics: Physics,
     /// The track.
     pub track: TrackSummary,
     /// The name of the car.

@@ -1,10 +1,9 @@
 //! A race as plain data.
 
 use crate::engine_car::{self, EngineCar};
-use crate::{MAX_CARS, Track, grid_capacity, point_mass};
+use crate::{MAX_CARS, Model, Physics, Track, grid_capacity, point_mass};
 use race_api::tyre::Surface;
 use serde::{Deserialize, Serialize};
-use std::mem::discriminant;
 use std::sync::Arc;
 
 /// The longest race, laps.
@@ -52,6 +51,15 @@ pub enum CarSpec {
 }
 
 impl CarSpec {
+    /// How it is simulated.
+    #[inline]
+    pub fn model(&self) -> Model {
+        match self {
+            CarSpec::PointMass => Model::PointMass,
+            CarSpec::Engine(_) => Model::Engine,
+        }
+    }
+
     /// The name of the car.
     pub fn name(&self) -> &str {
         match self {
@@ -109,6 +117,10 @@ pub struct Rules {
     pub rubber_band: bool,
     /// How much road ahead the drivers see, m, in place of the whole track.
     pub visibility: Option<f64>,
+    /// The revision of the physics. Revision 1 is left out of JSON, because stored seasons are found
+    /// by digests of the JSON that the first release wrote.
+    #[serde(default = "Physics::first", skip_serializing_if = "Physics::is_first")]
+    pub physics: Physics,
 }
 
 impl Default for Rules {
@@ -122,6 +134,7 @@ impl Default for Rules {
             boost: false,
             rubber_band: false,
             visibility: None,
+            physics: Physics::LATEST,
         }
     }
 }
@@ -155,7 +168,7 @@ impl RaceSpec {
                     SpecError(format!("the car `{}` is impossible: {error}", car.name))
                 })?;
             }
-            let same_model = discriminant(car) == discriminant(&self.entrants[0].car);
+            let same_model = car.model() == self.entrants[0].car.model();
             require(same_model, "all cars in a race must be of one model".into())?;
             let tank = car.constants(self.rules.surface).tank;
             // The slack lets a full tank be given with two decimals, rounded up.

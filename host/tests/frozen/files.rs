@@ -61,7 +61,7 @@ fn a_car_and_its_setup_give_the_car_that_was_raced() {
     let file = folder.path("setup.toml");
     let entry = setup::Entry { driver: "", data_folder: None, file: Some(&file), track: "quarry" };
     let tuned = setup::apply(&car::load(folder.path("car.toml")).unwrap(), &entry).unwrap();
-    let replay = race_viewer::Player::open(&folder.path("engine.race")).unwrap();
+    let replay = race_replay::Player::open(&folder.path("engine.race")).unwrap();
     assert_eq!(tuned.car, replay.race().spec().entrants[0].car);
     assert!(matches!(&tuned.car, CarSpec::Engine(car) if car.brakes.balance == 0.6));
     assert_eq!(tuned.private["margin"], setup::Private::Number(0.5));

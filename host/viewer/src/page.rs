@@ -1,10 +1,10 @@
 //! The viewer as one HTML page, with its modules inside it and, for an export, the race too.
 
-use crate::Player;
 use crate::film::{Camera, Film};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use race_formats::FileError;
+use race_replay::Player;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -33,7 +33,7 @@ pub(crate) fn viewer() -> String {
 /// whole or not at all.
 ///
 /// ```no_run
-/// let mut player = race_viewer::Player::open("final.race".as_ref())?;
+/// let mut player = race_replay::Player::open("final.race".as_ref())?;
 /// race_viewer::write_page(&mut player, "final.html".as_ref())?;
 /// # Ok::<(), race_formats::FileError>(())
 /// ```

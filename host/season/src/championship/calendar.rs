@@ -5,7 +5,6 @@ use super::{Competitor, Season, Settings};
 use crate::Arena;
 use race_api::math::Random;
 use race_plugins::{Budgets, Entry};
-use race_sim::PHYSICS_REVISION;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -52,7 +51,7 @@ impl Digests {
         let competitor = |it: &Competitor| digest(&(&it.name, it.driver.as_ref().ok().map(driver)));
         Digests {
             rules: digest(&(
-                PHYSICS_REVISION,
+                arena.rules.physics.number(),
                 arena.rules,
                 &arena.car.name,
                 &arena.car.car,

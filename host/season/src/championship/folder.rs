@@ -4,8 +4,8 @@
 use super::calendar::Fixture;
 use crate::Error;
 use race_formats::{FileError, file};
+use race_replay::Player;
 use race_sim::Outcome;
-use race_viewer::Player;
 use serde::{Deserialize, Serialize};
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -39,6 +39,7 @@ impl Race {
         }
         Outcome {
             format: 1,
+            physics: rules.physics,
             track: TrackSummary { name: track.name.clone(), length_m: track.length },
             car: self.spec.entrants[car].car.name().into(),
             laps: rules.laps,

@@ -6,8 +6,8 @@ use crate::output;
 use anyhow::{Result, bail};
 use race_formats::FileError;
 use race_kit::line::{MAX_LINES, Subject};
+use race_replay::Player;
 use race_sim::RaceSpec;
-use race_viewer::Player;
 use std::path::{Path, PathBuf};
 
 /// A lap to learn from.

@@ -2,13 +2,15 @@
 
 use super::lineup::Lineup;
 use crate::cli::Usage;
+use crate::human::Human;
 use crate::output;
 use anyhow::Result;
 use race_formats::FileError;
 use race_plugins::{Notes, Origin};
+use race_replay::telemetry::Logger;
+use race_replay::{Recorder, refuse_if_replay};
 use race_sim::Race;
-use race_viewer::telemetry::Logger;
-use race_viewer::{Broadcast, Human, Pace, Recorder, Viewer, spare_replay};
+use race_viewer::{Broadcast, Pace, Viewer};
 use std::path::{PathBuf, absolute};
 
 #[derive(clap::Args)]
@@ -46,7 +48,7 @@ impl AudienceArgs {
             return Err(Usage("--record and --telemetry need a file each".into()).into());
         }
         self.record.as_deref().map(Recorder::check_path).transpose()?;
-        self.telemetry.as_deref().map(spare_replay).transpose()?;
+        self.telemetry.as_deref().map(refuse_if_replay).transpose()?;
         Ok(())
     }
 
@@ -65,7 +67,7 @@ pub(super) struct Audience {
     recorder: Option<Recorder>,
     telemetry: Option<Logger>,
     broadcast: Option<Broadcast>,
-    human: Option<Human>,
+    human: Option<(usize, Human)>,
 }
 
 impl Audience {
@@ -85,7 +87,7 @@ impl Audience {
             args.telemetry.as_ref().map(|path| Logger::create(path, race)).transpose()?;
         let broadcast = web.map(|(viewer, pace)| viewer.show(race, pace));
         let human = match web {
-            Some((_, Pace::Human(car))) => Some(Human::new(race, car)),
+            Some((_, Pace::Human(car))) => Some((car, Human::new(race, car))),
             _ => None,
         };
         let anybody = recorder.is_some() || telemetry.is_some() || broadcast.is_some();
@@ -93,15 +95,17 @@ impl Audience {
     }
 
     /// Whether it is time for the next tick. If not, it has slept a little.
-    pub fn await_turn(&mut self, race: &Race) -> bool {
-        self.broadcast.as_mut().is_none_or(|broadcast| broadcast.await_turn(race))
+    pub fn wait_for_tick(&mut self, race: &Race) -> bool {
+        self.broadcast.as_mut().is_none_or(|broadcast| broadcast.wait_for_tick(race))
     }
 
     /// Adds a person's controls to the drivers' replies, and shows the tick to everybody.
     pub fn tick(&mut self, race: &mut Race, notes: &Notes) {
         if let Some(broadcast) = &mut self.broadcast {
-            if let Some(human) = &mut self.human {
-                human.drive(race, broadcast.hands());
+            if let Some((car, human)) = &mut self.human
+                && race.is_driven(*car)
+            {
+                *race.controls_mut(*car) = human.controls(race, *car, broadcast.human_input());
             }
             broadcast.tick(race, notes);
         }

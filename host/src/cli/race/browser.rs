@@ -40,8 +40,8 @@ impl Browser {
     pub fn linger(&self) {
         match stdin().is_terminal() {
             true => self.serve(),
-            false => serve_until("it is closed", || match self.viewer.silence() {
-                Some(silence) => silence > CLOSED,
+            false => serve_until("it is closed", || match self.viewer.time_since_last_request() {
+                Some(idle) => idle > CLOSED,
                 None => self.opened_at.elapsed() > FIRST_PAGE,
             }),
         }

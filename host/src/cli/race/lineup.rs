@@ -111,7 +111,7 @@ fn load_track(args: &Args, words: &Words) -> Result<Track> {
         Some(command) if !name.exists() => {
             anyhow!("{error}\nor did you mean the command `race {command}`?")
         }
-        _ if race_viewer::spare_replay(&name).is_err() => {
+        _ if race_replay::refuse_if_replay(&name).is_err() => {
             anyhow!("{0}: is a replay; play it with `race replay {0}`", name.display())
         }
         _ => error.into(),

@@ -103,7 +103,7 @@ pub fn run(args: Args) -> Result<()> {
         // The next build may mend it.
         if let Err(error) = lineup.and_then(|lineup| meeting.race(lineup)) {
             let cause = printable(&format!("{error:#}"));
-            meeting.browser.as_ref().inspect(|browser| browser.viewer.tell(&cause));
+            meeting.browser.as_ref().inspect(|browser| browser.viewer.set_notice(&cause));
             output::warn(cause);
         }
     }

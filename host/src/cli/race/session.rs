@@ -62,7 +62,7 @@ impl Feed for Session {
         if self.race.is_over() {
             return Ok(false);
         }
-        if self.audience.as_mut().is_some_and(|audience| !audience.await_turn(&self.race)) {
+        if self.audience.as_mut().is_some_and(|audience| !audience.wait_for_tick(&self.race)) {
             return Ok(true);
         }
         self.drivers.drive(&mut self.race);

@@ -5,8 +5,9 @@ use crate::output;
 use crate::terminal::{self, Ending, Feed};
 use anyhow::Result;
 use race_formats::FileError;
+use race_replay::{Player, telemetry};
 use race_sim::Race;
-use race_viewer::{Pace, Player, telemetry, write_page};
+use race_viewer::{Pace, write_page};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]

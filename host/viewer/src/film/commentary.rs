@@ -3,8 +3,7 @@
 use super::gestures::Characters;
 use super::moment::{Moment, What};
 use race_api::abi::PIT_NONE;
-use race_plugins::LogLine;
-use race_sim::{Event, Race};
+use race_sim::{Event, LogLine, Race};
 
 /// Ticks between looks at the order.
 const ORDER_TICKS: u64 = 4;

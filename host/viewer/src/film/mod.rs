@@ -12,13 +12,11 @@ mod scene;
 
 pub use gaps::{Gap, Gaps};
 
-use crate::bytes::put_section;
-use crate::notes::put_drawings;
 use commentary::Commentary;
 use frames::Frames;
 use moment::Moment;
-use race_plugins::{Drawing, Notes};
-use race_sim::{Outcome, Race};
+use race_replay::{put_drawings, put_section};
+use race_sim::{Drawing, Notes, Outcome, Race};
 use reel::Reel;
 use serde::Serialize;
 use std::io;

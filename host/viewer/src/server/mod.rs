@@ -5,10 +5,9 @@ mod routes;
 mod studio;
 
 use crate::film::{Camera, Film};
-use crate::{Hands, page};
+use crate::{HumanInput, page};
 use race_formats::file::describe;
-use race_plugins::Notes;
-use race_sim::Race;
+use race_sim::{Notes, Race};
 use routes::Routes;
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
@@ -16,7 +15,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 use studio::{State, Studio, Wish};
 
-/// The longest that [`Broadcast::await_turn`] sleeps.
+/// The longest that [`Broadcast::wait_for_tick`] sleeps.
 const NAP: Duration = Duration::from_millis(100);
 /// A race that has fallen further behind the clock than this does not try to catch up.
 const LAG: Duration = Duration::from_millis(100);
@@ -75,12 +74,12 @@ impl Viewer {
     }
 
     /// Puts a message on the page until the next race.
-    pub fn tell(&self, notice: &str) {
+    pub fn set_notice(&self, notice: &str) {
         self.studio.announce(|state| state.notice = notice.into());
     }
 
     /// How long ago a page was last heard from, if ever. An open one calls every second or two.
-    pub fn silence(&self) -> Option<Duration> {
+    pub fn time_since_last_request(&self) -> Option<Duration> {
         self.studio.lock().visited_at.map(|at| at.elapsed())
     }
 }
@@ -96,7 +95,7 @@ pub struct Broadcast {
 
 impl Broadcast {
     /// Whether it is time for the race's next tick. If not it has slept a little; ask again.
-    pub fn await_turn(&mut self, race: &Race) -> bool {
+    pub fn wait_for_tick(&mut self, race: &Race) -> bool {
         let (state, now) = (self.studio.lock(), Instant::now());
         let speed = match self.pace {
             // The first tick puts the grid on the page.
@@ -121,9 +120,9 @@ impl Broadcast {
     }
 
     /// What the person is doing with the keys or the gamepad.
-    pub fn hands(&self) -> Hands {
+    pub fn human_input(&self) -> HumanInput {
         let state = self.studio.lock();
-        if has_left(&state) { Hands::default() } else { state.wish.hands }
+        if has_left(&state) { HumanInput::default() } else { state.wish.hands }
     }
 
     /// Shows a tick: call it when the drivers have replied, before the race steps.

@@ -1,7 +1,7 @@
 //! What the race and the pages share.
 
 use super::Pace;
-use crate::Hands;
+use crate::HumanInput;
 use crate::film::Film;
 use serde::Deserialize;
 use std::collections::VecDeque;
@@ -41,7 +41,7 @@ pub(super) struct Wish {
     pub tick: u64,
     /// How fast the person is driving, as a multiple of real time; 0 holds their race.
     pub pace: f64,
-    pub hands: Hands,
+    pub hands: HumanInput,
 }
 
 impl State {

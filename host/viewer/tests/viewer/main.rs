@@ -1,7 +1,5 @@
-//! Replays, telemetry, the server and the human's aids, with drivers that need no plugins.
+//! The viewer's server, with drivers that need no plugins.
 
-mod human;
-mod replay;
 mod server;
 
 use race_api::Controls;

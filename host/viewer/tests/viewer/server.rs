@@ -1,6 +1,5 @@
 use crate::{potter, race_of};
-use race_plugins::Notes;
-use race_sim::{Race, Reason, Rules};
+use race_sim::{Notes, Race, Reason, Rules};
 use race_viewer::{Pace, Viewer};
 use serde_json::{Value, json};
 use std::io::{Read, Write};
@@ -65,15 +64,15 @@ fn only_our_own_page_with_the_token_is_answered() {
 }
 
 #[test]
-fn a_persons_race_waits_for_them_and_gets_their_hands() {
+fn a_persons_race_waits_for_them_and_gets_their_input() {
     let (viewer, mut race) = (Viewer::start().unwrap(), race_of("oval", "gt", 1, Rules::default()));
     let mut broadcast = viewer.show(&race, Pace::Human(0));
-    assert!(broadcast.await_turn(&race));
+    assert!(broadcast.wait_for_tick(&race));
     race.step();
-    assert!(!broadcast.await_turn(&race) && !broadcast.await_turn(&race));
+    assert!(!broadcast.wait_for_tick(&race) && !broadcast.wait_for_tick(&race));
     post(&viewer, "wish", json!({ "run": 1, "pace": 1, "hands": { "steer": -0.5 } }));
-    assert!(broadcast.await_turn(&race));
-    assert_eq!(broadcast.hands().steer, -0.5);
+    assert!(broadcast.wait_for_tick(&race));
+    assert_eq!(broadcast.human_input().steer, -0.5);
 }
 
 #[test]

@@ -1,14 +1,12 @@
 //! Writing a replay as the race runs.
 
-use super::block::{self, BLOCK_TICKS, END, TICKS, deflated};
-use super::controls::Packed;
-use super::{REASONS, is_replay, start};
+use crate::block::{self, BLOCK_TICKS, END, TICKS, deflated};
 use crate::bytes::{put_section, put_text};
-use crate::notes;
+use crate::controls::Packed;
+use crate::{REASONS, is_replay, notes, start};
 use race_formats::FileError;
 use race_formats::file::Stream;
-use race_plugins::Notes;
-use race_sim::{Event, Race, RaceSpec};
+use race_sim::{Event, Notes, Race, RaceSpec};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -22,8 +20,8 @@ const ASIDE_BYTES: usize = 4 << 20;
 ///
 /// ```no_run
 /// # fn example(mut race: race_sim::Race) -> Result<(), race_formats::FileError> {
-/// # let notes = race_plugins::Notes::default();
-/// let mut recorder = race_viewer::Recorder::create("final.race".as_ref(), race.spec())?;
+/// # let notes = race_sim::Notes::default();
+/// let mut recorder = race_replay::Recorder::create("final.race".as_ref(), race.spec())?;
 /// while !race.is_over() {
 ///     // The drivers reply here.
 ///     recorder.tick(&race, &notes);

@@ -1,8 +1,7 @@
 //! What every car did in every tick, as rows of data and as CSV.
 
-use crate::Player;
-use crate::replay::controls::{as_stored, has_engine};
-use crate::spare_replay;
+use crate::controls::{as_stored, has_engine};
+use crate::{Player, refuse_if_replay};
 use race_formats::file::Stream;
 use race_formats::{FileError, text};
 use race_sim::Race;
@@ -155,7 +154,7 @@ pub struct Logger {
 impl Logger {
     /// Starts the file. It replaces no replay, and any other file only once the race is over.
     pub fn create(path: &Path, race: &Race) -> Result<Logger, FileError> {
-        spare_replay(path).and_then(|()| spare_replay(&Stream::place_for(path)))?;
+        refuse_if_replay(path).and_then(|()| refuse_if_replay(&Stream::place_for(path)))?;
         Ok(Logger { out: Stream::create(path, &[])?, csv: Csv::new(race) })
     }
 

@@ -3,26 +3,26 @@
 use std::io::{self, Read};
 
 /// Kind of block: the specification of the race.
-pub(super) const SPEC: u8 = b'S';
+pub(crate) const SPEC: u8 = b'S';
 /// Kind of block: some ticks.
-pub(super) const TICKS: u8 = b'T';
+pub(crate) const TICKS: u8 = b'T';
 /// Kind of block: what happened after the last tick.
-pub(super) const END: u8 = b'E';
+pub(crate) const END: u8 = b'E';
 
 /// The most ticks in a block.
-pub(super) const BLOCK_TICKS: u8 = 32;
+pub(crate) const BLOCK_TICKS: u8 = 32;
 /// The largest block, and the most that a part of one may inflate to, bytes.
-pub(super) const MAX_BLOCK_BYTES: usize = 64 << 20;
+pub(crate) const MAX_BLOCK_BYTES: usize = 64 << 20;
 
 /// Why there is no next block.
-pub(super) enum Fault {
+pub(crate) enum Fault {
     Cut,
     Damaged,
     Unreadable(io::Error),
 }
 
 /// Appends a block, whose contents `fill` appends.
-pub(super) fn put(out: &mut Vec<u8>, kind: u8, fill: impl FnOnce(&mut Vec<u8>)) {
+pub(crate) fn put(out: &mut Vec<u8>, kind: u8, fill: impl FnOnce(&mut Vec<u8>)) {
     let start = out.len();
     out.extend([0; 12]);
     out.push(kind);
@@ -35,7 +35,7 @@ pub(super) fn put(out: &mut Vec<u8>, kind: u8, fill: impl FnOnce(&mut Vec<u8>)) 
 }
 
 /// The next block: its kind, then its contents.
-pub(super) fn read(source: &mut dyn Read) -> Result<Vec<u8>, Fault> {
+pub(crate) fn read(source: &mut dyn Read) -> Result<Vec<u8>, Fault> {
     let mut head = [[0; 4]; 3];
     source.read_exact(head.as_flattened_mut()).map_err(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => Fault::Cut,
@@ -54,18 +54,18 @@ pub(super) fn read(source: &mut dyn Read) -> Result<Vec<u8>, Fault> {
 }
 
 /// `bytes` compressed; nothing for nothing.
-pub(super) fn deflated(bytes: &[u8]) -> Vec<u8> {
+pub(crate) fn deflated(bytes: &[u8]) -> Vec<u8> {
     if bytes.is_empty() { Vec::new() } else { miniz_oxide::deflate::compress_to_vec(bytes, 3) }
 }
 
 /// Undoes [`deflated`], within the limit.
-pub(super) fn inflated(bytes: &[u8]) -> Option<Vec<u8>> {
+pub(crate) fn inflated(bytes: &[u8]) -> Option<Vec<u8>> {
     if bytes.is_empty() {
         return Some(Vec::new());
     }
     miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, MAX_BLOCK_BYTES).ok()
 }
 
-pub(super) fn unreadable(error: &io::Error) -> String {
+pub(crate) fn unreadable(error: &io::Error) -> String {
     format!("cannot be read: {}", race_formats::file::describe(error))
 }

@@ -50,7 +50,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// Appends a length of 32 bits, then what `fill` appends.
-pub(crate) fn put_section(out: &mut Vec<u8>, fill: impl FnOnce(&mut Vec<u8>)) {
+pub fn put_section(out: &mut Vec<u8>, fill: impl FnOnce(&mut Vec<u8>)) {
     let start = out.len();
     out.extend([0; 4]);
     fill(out);

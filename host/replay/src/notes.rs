@@ -1,9 +1,10 @@
-//! One tick's logs and drawing in bytes, as replays store them and as `web/drawing.js` reads them.
+//! One tick's logs and drawing in bytes, as replays store them and as the viewer's
+//! `web/drawing.js` reads them.
 //!
 //! Each record starts with its kind. A pen applies to the shapes after it.
 
 use crate::bytes::{Cursor, put_text};
-use race_plugins::{Drawing, LogLine, Notes, Shape};
+use race_sim::{Drawing, LogLine, Notes, Shape};
 
 const PEN: u8 = 0;
 const LINE: u8 = 1;
@@ -27,7 +28,8 @@ pub(crate) fn put_logs(out: &mut Vec<u8>, logs: &[LogLine]) {
     }
 }
 
-pub(crate) fn put_drawings<'a>(out: &mut Vec<u8>, drawings: impl Iterator<Item = &'a Drawing>) {
+/// Appends one tick's drawing, in the form that both replays and the viewer's page use.
+pub fn put_drawings<'a>(out: &mut Vec<u8>, drawings: impl Iterator<Item = &'a Drawing>) {
     let (limit, mut pen) = (out.len() + MAX_TICK_BYTES, None);
     for Drawing { car, layer, colour, lasting, shape } in drawings.take(MAX_TICK_SHAPES) {
         if out.len() > limit {

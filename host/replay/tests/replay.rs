@@ -1,12 +1,32 @@
-use crate::{potter, race_of};
+//! Replays and telemetry, with drivers that need no plugins.
+
+use race_api::Controls;
 use race_api::math::Random;
-use race_plugins::{Drawing, LogLine, Notes, Shape};
-use race_sim::{Outcome, Race, Reason, Rules};
-use race_viewer::{Player, Recorder, telemetry, write_page};
+use race_formats::{car, track};
+use race_replay::{Player, Recorder, telemetry};
+use race_sim::{
+    Drawing, Entrant, LogLine, Notes, Outcome, Physics, Race, RaceSpec, Reason, Rules, Shape,
+};
 use std::fs;
 use tempfile::NamedTempFile;
 
 const ONE_LAP: fn() -> Rules = || Rules { laps: 1, ..Rules::default() };
+
+fn race_of(track: &str, car: &str, cars: usize, rules: Rules) -> Race {
+    let entrant = Entrant { car: car::load(car).unwrap().car, ..Entrant::named("=1+1") };
+    let track = track::load(track).unwrap().track.into();
+    Race::new(RaceSpec { track, entrants: vec![entrant; cars], rules, seed: 7 }).unwrap()
+}
+
+/// Has either car potter along the centre line.
+fn potter(race: &mut Race) {
+    for seat in race.seats() {
+        let now = &seat.cockpit.situation;
+        let steer = -0.03 * now.offset - now.lateral_speed / now.speed.max(3.0);
+        let pedals = Controls::pedals(2.0 * steer, (15.0 - now.speed) / 9.0, 0.0);
+        *seat.controls = Controls { alpha: steer, vc: 17.0 + seat.car as f64, ..pedals };
+    }
+}
 
 /// Records a race in which `meddle` may change the replies before each step, and acts once more at the end.
 fn record(mut race: Race, mut meddle: impl FnMut(&mut Race) -> Notes) -> (NamedTempFile, Outcome) {
@@ -164,11 +184,25 @@ fn controls_that_lead_to_another_race_are_noticed_by_the_next_checksum() {
 
 #[test]
 fn a_newer_format_or_physics_asks_for_an_update() {
-    let rest = &plain_replay()["race replay, format 1, physics 1\n".len()..];
+    let bytes = plain_replay();
+    let rest = &bytes[blocks(&bytes)[0].start - 12..];
     let with = |line: &str| play(&[line.as_bytes(), rest].concat()).unwrap_err();
     assert!(with("race replay, format 2, physics 1\n").starts_with("has format 2,"));
     assert!(with("race replay, format 1, physics 9\n").starts_with("has physics revision 9,"));
+    assert!(with("race replay, format 1, physics 0\n").ends_with("in its first line"));
     assert!(with("tick,time_s\n").starts_with("is not a replay"));
+}
+
+#[test]
+fn a_replay_names_the_physics_of_its_race_and_plays_in_it() {
+    for number in 1..=Physics::LATEST.number() {
+        let rules = Rules { physics: number.try_into().unwrap(), ..ONE_LAP() };
+        let (file, outcome) = record(race_of("paddock", "cinder", 1, rules), |_| Notes::default());
+        let first_line = format!("race replay, format 1, physics {number}\n");
+        assert!(fs::read(file.path()).unwrap().starts_with(first_line.as_bytes()));
+        assert_eq!(outcome.physics, rules.physics);
+        assert_eq!(Player::open(file.path()).unwrap().outcome().unwrap(), outcome);
+    }
 }
 
 #[test]
@@ -180,7 +214,7 @@ fn nothing_but_a_replay_is_overwritten_by_one_and_a_replay_by_nothing_else() {
 
     let replay = plain_replay();
     fs::write(file.path(), &replay).unwrap();
-    assert!(write_page(&mut Player::open(file.path()).unwrap(), file.path()).is_err());
+    assert!(telemetry::write_csv(&mut Player::open(file.path()).unwrap(), file.path()).is_err());
     assert_eq!(fs::read(file.path()).unwrap(), replay);
     assert!(Recorder::create(file.path(), race.spec()).is_ok());
 }

@@ -1,23 +1,26 @@
 //! The start of a replay: its first line, and the set-up of its race.
 
-use super::block::{self, Fault, SPEC, deflated, inflated, unreadable};
-use super::{MAGIC, REPLAY_FORMAT};
-use race_sim::{PHYSICS_REVISION, Race, RaceSpec};
+use crate::block::{self, Fault, SPEC, deflated, inflated, unreadable};
+use crate::{MAGIC, REPLAY_FORMAT};
+use race_sim::{Physics, Race, RaceSpec};
 use std::io::{BufRead, Read};
 
-pub(super) fn write(spec: &RaceSpec) -> Result<Vec<u8>, String> {
+const DAMAGED_FIRST_LINE: &str = "is damaged before tick 0, in its first line";
+
+pub(crate) fn write(spec: &RaceSpec) -> Result<Vec<u8>, String> {
     let json = serde_json::to_vec(spec).map_err(|error| error.to_string())?;
     check_setup_size(&json)?;
-    let mut start = format!("{MAGIC}{REPLAY_FORMAT}, physics {PHYSICS_REVISION}\n").into_bytes();
+    let physics = spec.rules.physics.number();
+    let mut start = format!("{MAGIC}{REPLAY_FORMAT}, physics {physics}\n").into_bytes();
     block::put(&mut start, SPEC, |out| out.extend(deflated(&json)));
     Ok(start)
 }
 
 /// The race on its grid.
-pub(super) fn read(source: &mut impl BufRead) -> Result<Race, String> {
+pub(crate) fn read(source: &mut impl BufRead) -> Result<Race, String> {
     let mut line = Vec::new();
     source.take(80).read_until(b'\n', &mut line).map_err(|error| unreadable(&error))?;
-    check_versions(&String::from_utf8_lossy(&line))?;
+    let physics = read_first_line(&String::from_utf8_lossy(&line))?;
     let damaged = || "is damaged before tick 0, in the set-up of the race".to_string();
     let body = block::read(source).map_err(|fault| match fault {
         Fault::Cut => "is cut short before tick 0, in the set-up of the race".into(),
@@ -29,27 +32,32 @@ pub(super) fn read(source: &mut impl BufRead) -> Result<Race, String> {
     check_setup_size(&json).map_err(impossible)?;
     let spec: RaceSpec =
         serde_json::from_slice(&json).map_err(|error| impossible(error.to_string()))?;
+    // The set-up has a checksum and the first line has none, so the line is the one that is wrong.
+    if spec.rules.physics != physics {
+        return Err(DAMAGED_FIRST_LINE.into());
+    }
     Race::new(spec).map_err(|error| impossible(error.0))
 }
 
-fn check_versions(line: &str) -> Result<(), String> {
+/// Checks the version of the format, and gives the revision of the physics that the race was run in.
+fn read_first_line(line: &str) -> Result<Physics, String> {
     let versions =
         line.strip_prefix(MAGIC).ok_or("is not a replay; `race --record FILE` makes one")?;
     let (format, physics) = versions.trim_end().split_once(", physics ").unwrap_or((versions, ""));
-    for (what, version, known) in
-        [("format", format, REPLAY_FORMAT), ("physics revision", physics, PHYSICS_REVISION)]
-    {
-        match version.parse::<u32>() {
-            Ok(version) if version == known => {}
-            Ok(version) if version > known => {
-                return Err(format!(
-                    "has {what} {version}, and this release knows only {known}; update race"
-                ));
-            }
-            _ => return Err("is damaged before tick 0, in its first line".into()),
-        }
+    read_version("format", format, REPLAY_FORMAT)?;
+    let physics = read_version("physics revision", physics, Physics::LATEST.number())?;
+    Physics::try_from(physics).map_err(|_| DAMAGED_FIRST_LINE.into())
+}
+
+/// A number from 1 to `latest`.
+fn read_version(what: &str, text: &str, latest: u32) -> Result<u32, String> {
+    match text.parse() {
+        Ok(0) | Err(_) => Err(DAMAGED_FIRST_LINE.into()),
+        Ok(version) if version > latest => Err(format!(
+            "has {what} {version}, and this release knows none after {latest}; update race"
+        )),
+        Ok(version) => Ok(version),
     }
-    Ok(())
 }
 
 /// Fails if a race's set-up in JSON would take too much memory to read. The largest track has 1.1

@@ -1,13 +1,11 @@
 //! Running a recorded race again.
 
-use super::block::{self, BLOCK_TICKS, END, Fault, TICKS, inflated, unreadable};
-use super::controls::{Packed, has_engine};
-use super::{REASONS, spare_replay, start};
+use crate::block::{self, BLOCK_TICKS, END, Fault, TICKS, inflated, unreadable};
 use crate::bytes::Cursor;
-use crate::notes;
+use crate::controls::{Packed, has_engine};
+use crate::{REASONS, notes, refuse_if_replay, start};
 use race_formats::{FileError, file};
-use race_plugins::Notes;
-use race_sim::{Outcome, Race};
+use race_sim::{Notes, Outcome, Race};
 use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -15,7 +13,7 @@ use std::path::{Path, PathBuf};
 /// Simulates a replay tick by tick, reading it as it goes. It trusts nothing in the file.
 ///
 /// ```no_run
-/// let mut player = race_viewer::Player::open("final.race".as_ref())?;
+/// let mut player = race_replay::Player::open("final.race".as_ref())?;
 /// while player.advance()? {
 ///     println!("{:?}", player.race().controls(0));
 /// }
@@ -138,12 +136,12 @@ impl Player {
 
     /// Replaces a file with what `fill` makes of the replay. A fault of the replay that `fill` wraps
     /// with [`io::Error::other`] is reported as itself, not as one of that file.
-    pub(crate) fn export(
+    pub fn export(
         &mut self,
         path: &Path,
         fill: impl FnOnce(&mut Player, &mut dyn Write) -> io::Result<()>,
     ) -> Result<(), FileError> {
-        spare_replay(path)?;
+        refuse_if_replay(path)?;
         let mut fault = None;
         let written = file::write_with(path, |out| {
             fill(self, out).inspect_err(|error| {

@@ -1,9 +1,21 @@
-use crate::race_of;
-use race_sim::{Race, Rules};
-use race_viewer::{Hands, Human};
+use super::Human;
+use race_formats::{car, track};
+use race_sim::{Entrant, Race, RaceSpec, Rules};
+use race_viewer::HumanInput;
 use std::collections::VecDeque;
 
 const CARS: [&str; 4] = ["cinder", "gt", "hatch", "formula"];
+
+fn solo_race(track: &str, car: &str, rules: Rules) -> Race {
+    let entrant = Entrant { car: car::load(car).unwrap().car, ..Entrant::named("human") };
+    let track = track::load(track).unwrap().track.into();
+    Race::new(RaceSpec { track, entrants: vec![entrant], rules, seed: 7 }).unwrap()
+}
+
+fn run_tick(race: &mut Race, human: &mut Human, input: HumanInput) {
+    *race.controls_mut(0) = human.controls(race, 0, input);
+    race.step();
+}
 
 /// The arrow key of somebody who aims at the middle of the road ahead.
 fn key(race: &Race) -> f64 {
@@ -15,12 +27,11 @@ fn key(race: &Race) -> f64 {
     if error.abs() < 0.03 { 0.0 } else { error.signum() }
 }
 
-fn drive_for(seconds: f64, car: &str, hands: Hands) -> race_api::Situation {
-    let mut race = race_of("speedway", car, 1, Rules::default());
+fn drive_for(seconds: f64, car: &str, input: HumanInput) -> race_api::Situation {
+    let mut race = solo_race("speedway", car, Rules::default());
     let mut human = Human::new(&race, 0);
     while race.time() < seconds {
-        human.drive(&mut race, hands);
-        race.step();
+        run_tick(&mut race, &mut human, input);
     }
     race.cockpit(0).situation
 }
@@ -31,13 +42,13 @@ fn two_keys_and_slow_reactions_are_enough_to_lap_every_car_on_the_road() {
     for (car, track) in
         CARS.iter().flat_map(|car| ["track", "speed", "ribbon"].map(|track| (car, track)))
     {
-        let mut race = race_of(track, car, 1, Rules { laps: 1, ..Rules::default() });
+        let mut race = solo_race(track, car, Rules { laps: 1, ..Rules::default() });
         let mut human = Human::new(&race, 0);
         let mut keys = VecDeque::from(vec![0.0; (0.2 / race.tick_length()) as usize]);
         while !race.is_over() {
             keys.push_back(key(&race));
-            human.drive(&mut race, Hands { steer: keys.pop_front().unwrap(), ..Hands::default() });
-            race.step();
+            let steer = keys.pop_front().unwrap();
+            run_tick(&mut race, &mut human, HumanInput { steer, ..HumanInput::default() });
         }
         let result = &race.outcome().cars[0];
         let speed = race.spec().track.length / result.total_time_s;
@@ -50,15 +61,15 @@ fn two_keys_and_slow_reactions_are_enough_to_lap_every_car_on_the_road() {
 
 #[test]
 fn with_full_control_the_car_goes_only_on_the_throttle_and_the_brake_stops_or_reverses_it() {
-    let manual = Hands { manual: true, ..Hands::default() };
+    let manual = HumanInput { manual: true, ..HumanInput::default() };
     for car in CARS {
         assert!(drive_for(4.0, car, manual).speed < 6.2, "{car}");
-        assert!(drive_for(4.0, car, Hands { throttle: 1.0, ..manual }).speed > 12.0, "{car}");
-        let braked = drive_for(4.0, car, Hands { brake: 1.0, ..manual }).forward_speed;
+        assert!(drive_for(4.0, car, HumanInput { throttle: 1.0, ..manual }).speed > 12.0, "{car}");
+        let braked = drive_for(4.0, car, HumanInput { brake: 1.0, ..manual }).forward_speed;
         assert!(
             if car == "cinder" { braked.abs() < 0.2 } else { braked < -1.0 },
             "{car}: {braked}"
         );
     }
-    assert_eq!(drive_for(1.0, "gt", Hands { throttle: 1.0, gear: 2, ..manual }).gear, 2);
+    assert_eq!(drive_for(1.0, "gt", HumanInput { throttle: 1.0, gear: 2, ..manual }).gear, 2);
 }

@@ -1,11 +1,20 @@
 //! Replay files: a race's specification and every car's controls. `docs/replays.md` has the format.
+//!
+//! A [`Recorder`] or a [`telemetry::Logger`] is given each tick after the drivers have replied and
+//! before the race steps, and once more at the end. A [`Player`] stops at the same moments.
+#![forbid(unsafe_code)]
 
 mod block;
-pub(crate) mod controls;
+mod bytes;
+mod controls;
+mod notes;
 mod player;
 mod recorder;
 mod start;
+pub mod telemetry;
 
+pub use bytes::put_section;
+pub use notes::put_drawings;
 pub use player::Player;
 pub use recorder::Recorder;
 
@@ -34,7 +43,7 @@ pub fn is_replay(path: &Path) -> bool {
 }
 
 /// Fails if writing something else to a file would destroy a replay.
-pub fn spare_replay(path: &Path) -> Result<(), FileError> {
+pub fn refuse_if_replay(path: &Path) -> Result<(), FileError> {
     if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && is_replay(path) {
         return Err(FileError::new(
             path,
