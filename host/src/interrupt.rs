@@ -71,7 +71,7 @@ pub fn pass_on() {
 
 fn die_of(signal: i32) -> ! {
     race_plugins::restore_terminal();
-    race_formats::file::sweep_litter();
+    race_formats::file::remove_temp_files();
     signal_hook::low_level::emulate_default_handler(signal).ok();
     std::process::exit(128 + signal)
 }

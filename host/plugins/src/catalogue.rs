@@ -13,8 +13,6 @@ use std::{env, fs};
 
 /// The largest library, bytes.
 const MAX_LIBRARY_BYTES: u64 = 64 << 20;
-/// The name and library of each stock driver, in alphabetical order.
-static STOCK: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/stock.rs"));
 
 /// The drivers that can be found. The folders are listed once, and a library is loaded only when it
 /// is first needed; make a new catalogue to see changes.
@@ -56,7 +54,7 @@ impl Catalogue {
                 finds.extend(paths.map(|path| find(stem(&path), Source::File(path, origin))));
             }
         }
-        let mut stock = STOCK.to_vec();
+        let mut stock = race_stock::DRIVERS.to_vec();
         stock.sort_by_key(|(name, _)| stock_rank(name));
         finds
             .extend(stock.into_iter().map(|(name, bytes)| find(name.into(), Source::Stock(bytes))));

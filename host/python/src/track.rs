@@ -22,11 +22,10 @@ pub fn load_tracks(
     scale: f64,
 ) -> PyResult<Vec<Track>> {
     let name = name.unwrap_or_else(|| track::default_name().into());
+    let options = track::Options { scale, seed };
     let loaded = py.detach(|| match name.to_str() {
-        Some(word) if word.contains(':') && !name.exists() => {
-            race_season::circuits::load(word, Path::new(""))
-        }
-        _ => track::load_with(&name, &track::Options { scale, seed }).map(|one| vec![one]),
+        Some(word) if !name.exists() => track::load_list(word, Path::new(""), &options),
+        _ => track::load_with(&name, &options).map(|one| vec![one]),
     });
     let loaded = loaded.map_err(error)?;
     warn(py, loaded.iter().flat_map(|one| &one.warnings))?;

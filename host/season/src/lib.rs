@@ -6,7 +6,6 @@
 
 mod arena;
 pub mod championship;
-pub mod circuits;
 pub mod compare;
 pub mod entrants;
 mod runner;

@@ -7,9 +7,9 @@
 mod build;
 mod check;
 mod disk;
+mod embedded_sources;
 mod error;
 mod language;
-mod supplies;
 mod template;
 
 #[doc(hidden)]

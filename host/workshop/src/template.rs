@@ -1,6 +1,6 @@
 //! The folder of a new driver.
 
-use crate::{Error, Language, disk, supplies};
+use crate::{Error, Language, disk, embedded_sources};
 use race_formats::{FileError, file};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -44,11 +44,11 @@ impl Template {
         };
         match self.language {
             Language::Rust => {
-                supplies::unpack_package(folder, name, &source, true)?;
+                embedded_sources::unpack_package(folder, name, &source, true)?;
                 disk::write(&folder.join(".gitignore"), "target/\n")?;
             }
-            Language::C | Language::Cpp => supplies::unpack("include", folder)?,
-            Language::Pascal => supplies::unpack("pascal", folder)?,
+            Language::C | Language::Cpp => embedded_sources::unpack("include", folder)?,
+            Language::Pascal => embedded_sources::unpack("pascal", folder)?,
         }
         disk::write(&folder.join(&source), self.source(name))?;
         Ok(source)
@@ -60,7 +60,7 @@ impl Template {
             (true, language) => format!("dragster.{}", language.extension()),
             (false, language) => format!("example.{}", language.extension()),
         };
-        let (_, bytes) = supplies::under("examples")
+        let (_, bytes) = embedded_sources::under("examples")
             .find(|(path, _)| *path == example)
             .expect("each template has its example");
         let quote = if self.language == Language::Pascal { '\'' } else { '"' };

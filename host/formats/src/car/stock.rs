@@ -17,9 +17,9 @@ pub struct Stock {
 /// All of them, with the default first.
 pub const ALL: &[Stock] = &[
     Stock { name: "cinder", text: None },
-    Stock { name: "gt", text: Some(include_str!("../../stock-cars/gt.toml")) },
-    Stock { name: "hatch", text: Some(include_str!("../../stock-cars/hatch.toml")) },
-    Stock { name: "formula", text: Some(include_str!("../../stock-cars/formula.toml")) },
+    Stock { name: "gt", text: Some(race_stock_data::cars::GT) },
+    Stock { name: "hatch", text: Some(race_stock_data::cars::HATCH) },
+    Stock { name: "formula", text: Some(race_stock_data::cars::FORMULA) },
 ];
 
 /// The one of this name, in any letter case and with or without `.toml`.

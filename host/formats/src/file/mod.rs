@@ -1,13 +1,13 @@
 //! Users' files: finding them, reading them within a limit, and writing them whole or not at all.
 
 mod folder;
-mod litter;
 mod read;
+mod temp_registry;
 mod write;
 
 pub use folder::{children, existing, folder_of, make_folder};
-pub use litter::{TempFolder, sweep_litter};
 pub use read::{MAX_TEXT_BYTES, read_bytes, read_settings, read_text};
+pub use temp_registry::{TempFolder, remove_temp_files};
 pub use write::{Stream, write, write_with};
 
 use crate::FileError;

@@ -1,6 +1,6 @@
 //! Writing a file so that a good one is never replaced by half of another.
 
-use super::litter::Listed;
+use super::temp_registry::Registration;
 use super::{cannot_be, folder_of};
 use crate::FileError;
 use std::fs::{self, File};
@@ -36,19 +36,19 @@ fn through_links(path: &Path) -> PathBuf {
 
 fn replace(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
     let mut builder = tempfile::Builder::new();
-    let (draft, _listed) = Listed::make(|| {
+    let (draft, _registration) = Registration::make(|| {
         builder.prefix(".race-").make_in(folder_of(path), |draft| File::create_new(draft))
     })?;
     fill(draft.as_file())?;
-    make_heir(draft.as_file(), path)?;
+    prepare_replacement(draft.as_file(), path)?;
     draft.persist(path).map(drop).map_err(|failure| failure.error)
 }
 
-/// Readies a file to take the place of `old`, if that exists: with its permissions, and on the disk,
-/// so that a power cut cannot lose both.
-fn make_heir(heir: &File, old: &Path) -> io::Result<()> {
+/// Prepares a file to replace `old`, if that exists. It gets the same permissions, and is written to
+/// the disk first, so that a power cut cannot lose both files.
+fn prepare_replacement(new: &File, old: &Path) -> io::Result<()> {
     let Ok(old) = fs::metadata(old) else { return Ok(()) };
-    heir.set_permissions(old.permissions()).and_then(|()| heir.sync_all())
+    new.set_permissions(old.permissions()).and_then(|()| new.sync_all())
 }
 
 /// A file that grows during a race, and is of use even if that is cut short. A new one grows in its
@@ -95,7 +95,8 @@ impl Stream {
             (Some(error), _) => Err(unwritable(error)),
             (None, None) => Ok(None),
             (None, Some(old)) if whole => {
-                let moved = make_heir(&self.file, old).and_then(|()| fs::rename(&self.path, old));
+                let moved =
+                    prepare_replacement(&self.file, old).and_then(|()| fs::rename(&self.path, old));
                 moved.map(|()| None).map_err(unwritable)
             }
             (None, Some(old)) => {

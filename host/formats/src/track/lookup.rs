@@ -1,6 +1,7 @@
 //! From what a user calls a track to its file.
 
 use super::format::EXTENSIONS;
+use super::seeded::Seeded;
 use super::stock::{self, Stock};
 use crate::FileError;
 use crate::file::{children, existing};
@@ -17,6 +18,7 @@ pub(super) enum Found {
     File(PathBuf),
     Stock(&'static Stock),
     Random,
+    Seeded(Seeded),
 }
 
 /// The track to race on when none is named: `trackfil.trk` if it is in the current folder.
@@ -39,7 +41,9 @@ pub(super) fn find(name: &Path) -> Result<Found, FileError> {
         .or_else(|| file(name, &EXTENSIONS))
         // TORCS keeps each track in a folder of its name.
         .or_else(|| file(&name.join(name.file_name()?), &EXTENSIONS))
-        .ok_or_else(|| not_found(name))
+        .map(Ok)
+        .or_else(|| Some(Seeded::parse(name)?.map(Found::Seeded)))
+        .unwrap_or_else(|| Err(not_found(name)))
 }
 
 /// Whether this is the name of the generated track.

@@ -14,6 +14,7 @@ mod lookup;
 mod native;
 mod number;
 mod pits;
+mod seeded;
 mod source;
 pub mod stock;
 #[cfg(test)]
@@ -28,6 +29,7 @@ use format::Format;
 use lookup::Found;
 use race_sim::Track;
 use race_sim::track::Layout;
+use seeded::Seeded;
 use std::path::Path;
 
 /// Ends that miss each other by more than this, m or rad, suggest that a file says something other
@@ -66,16 +68,46 @@ pub fn load(name_or_path: impl AsRef<Path>) -> Result<Loaded, FileError> {
 }
 
 /// Loads a track. The name is looked for as a path, then in `./tracks`, then among the stock
-/// tracks, in any letter case and with or without its extension. `random` is a generated one.
+/// tracks, in any letter case and with or without its extension. `random` is a generated one, and
+/// so is `STYLE:SEED`, such as `road:7`, unless a file has that name.
 pub fn load_with(name_or_path: impl AsRef<Path>, options: &Options) -> Result<Loaded, FileError> {
-    match lookup::find(name_or_path.as_ref())? {
+    let name = name_or_path.as_ref();
+    match lookup::find(name)? {
         Found::File(path) if Format::of_name(&path) == Some(Format::Torcs) => {
             parse(&path, "", options)
         }
         Found::File(path) => parse(&path, &file::read_text(&path)?, options),
         Found::Stock(stock) => parse(Path::new(stock.file_name), &stock.decoded(), options),
         Found::Random => Ok(generate::random(options.seed).into()),
+        Found::Seeded(seeded) => seeded.generate_one(name),
     }
+}
+
+/// Loads the tracks that one word in a list stands for. It is a range of seeds such as `road:1-20`,
+/// or any name that [`load_with`] takes, which is looked for in `folder` first. The empty path is the
+/// current folder.
+///
+/// In a list `road:7` is always generated, so that a stored season keeps its tracks. A file of that
+/// name is `./road:7`.
+pub fn load_list(word: &str, folder: &Path, options: &Options) -> Result<Vec<Loaded>, FileError> {
+    let name = Path::new(word);
+    if let Some(Ok(seeded)) = Seeded::parse(name) {
+        return seeded.generate_all(name);
+    }
+    if folder != Path::new("") {
+        let beside = [folder.join(name), folder.join("tracks").join(name)];
+        if let Some(loaded) = beside.iter().find_map(|path| load_with(path, options).ok()) {
+            return Ok(vec![loaded]);
+        }
+    }
+    // A file in `folder` that does not load is reported, not passed over.
+    let path = if folder.join(name).is_file() { folder.join(name) } else { name.into() };
+    Ok(vec![load_with(path, options)?])
+}
+
+/// The number of tracks that [`load_list`] gives for a word if it succeeds. It loads nothing.
+pub fn count_in_list(word: &str) -> usize {
+    Seeded::parse(Path::new(word)).and_then(Result::ok).map_or(1, |seeded| seeded.count())
 }
 
 /// Reads a track from `text`, which came from `path`. A TORCS track is read from its file instead.

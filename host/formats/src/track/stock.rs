@@ -16,30 +16,30 @@ pub struct Stock {
 }
 
 macro_rules! stock {
-    ($($file_name:literal: $description:literal,)*) => {
+    ($($file_name:literal, $text:ident: $description:literal,)*) => {
         &[$(Stock {
             file_name: $file_name,
             description: $description,
-            text: include_str!(concat!("../../stock-tracks/", $file_name)),
+            text: race_stock_data::tracks::$text,
         }),*]
     };
 }
 
 /// All of them, with the default first.
 pub const ALL: &[Stock] = stock! {
-    "track.trk": "Wide club circuit with room to overtake",
-    "speed.trk": "Long straights and fast sweepers",
-    "oval.trk": "Short oval with two unequal ends",
-    "speedway.trk": "Tri-oval for racing in a pack",
-    "eight.trk": "Figure of eight",
-    "harbour.trk": "Tight street circuit",
-    "moorland.trk": "Long road course",
-    "switchback.trk": "Mountain road with four hairpins",
-    "ribbon.trk": "Esses that flow into each other",
-    "paddock.trk": "Short sprint with plenty of traffic",
-    "fork.toml": "A choice of routes: fast and long, or short and tight",
-    "slalom.toml": "Obstacles on the racing line, between barriers",
-    "hills.toml": "Slopes, spirals and banking on a narrow road",
+    "track.trk", TRACK: "Wide club circuit with room to overtake",
+    "speed.trk", SPEED: "Long straights and fast sweepers",
+    "oval.trk", OVAL: "Short oval with two unequal ends",
+    "speedway.trk", SPEEDWAY: "Tri-oval for racing in a pack",
+    "eight.trk", EIGHT: "Figure of eight",
+    "harbour.trk", HARBOUR: "Tight street circuit",
+    "moorland.trk", MOORLAND: "Long road course",
+    "switchback.trk", SWITCHBACK: "Mountain road with four hairpins",
+    "ribbon.trk", RIBBON: "Esses that flow into each other",
+    "paddock.trk", PADDOCK: "Short sprint with plenty of traffic",
+    "fork.toml", FORK: "A choice of routes: fast and long, or short and tight",
+    "slalom.toml", SLALOM: "Obstacles on the racing line, between barriers",
+    "hills.toml", HILLS: "Slopes, spirals and banking on a narrow road",
 };
 
 /// The one of this name, in any letter case and with or without its extension.

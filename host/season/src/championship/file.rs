@@ -3,9 +3,9 @@
 use super::entries::competitors;
 use super::source::Source;
 use super::{Competitor, Season, Settings};
+use crate::Error;
 use crate::entrants::fitted;
-use crate::{Error, circuits};
-use race_formats::{FileError, car, file, text, toml_file};
+use race_formats::{FileError, car, file, text, toml_file, track};
 use race_plugins::{Entry, Options};
 use race_sim::{Entrant, Race, RaceSpec, Rules, Track};
 use std::collections::BTreeSet;
@@ -25,7 +25,6 @@ impl Season {
     /// Reads a season file, and loads all that it names. `warn` is told what is doubtful.
     pub fn open(path: &Path, options: Options, warn: Warn) -> Result<Season, Error> {
         let source = Source { path, text: file::read_settings(path)? };
-        toml_file::check_size(path, &source.text, &[])?;
         let settings: Settings = toml_file::parse(path, &source.text)?;
         if let Some((key, rule)) = settings.fault() {
             return Err(source.mistake(key, None, format_args!("`{key}` {rule}")).into());
@@ -52,7 +51,7 @@ impl Season {
 
 /// Applies the limits before any track is made, which takes time.
 fn check_size(source: &Source, settings: &Settings, entries: usize) -> Result<(), FileError> {
-    let tracks: usize = settings.tracks.iter().map(|word| circuits::count(word)).sum();
+    let tracks: usize = settings.tracks.iter().map(|word| track::count_in_list(word)).sum();
     if tracks > MAX_TRACKS {
         return Err(source.mistake("tracks", None, "a season may have 10,000 tracks at most"));
     }
@@ -84,7 +83,8 @@ fn load_tracks(
     let (mut tracks, mut names) = (Vec::new(), BTreeSet::new());
     for (item, word) in settings.tracks.iter().enumerate() {
         let mistake = |cause: &dyn Display| source.mistake("tracks", Some(item), cause);
-        for loaded in circuits::load(word, source.folder()).map_err(|error| mistake(&error))? {
+        let list = track::load_list(word, source.folder(), &track::Options::default());
+        for loaded in list.map_err(|error| mistake(&error))? {
             loaded.warnings.iter().for_each(|warning| warn(warning));
             let (track, rules) = (Arc::new(loaded.track), settings.rules());
             if !names.insert(track.name.clone()) {

@@ -14,9 +14,9 @@ use crate::output;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 use race_api::tyre::Surface;
-use race_formats::car;
+use race_formats::{car, track};
 use race_plugins::Options;
-use race_season::{Arena, Pool, circuits};
+use race_season::{Arena, Pool};
 use race_sim::{MAX_LAPS, Rules};
 use std::ffi::OsString;
 use std::path::Path;
@@ -73,7 +73,7 @@ impl Racing {
         let (car, mut tracks) = (car::load(&self.car)?, Vec::new());
         car.warnings.iter().for_each(output::warn);
         for word in words {
-            for loaded in circuits::load(word, Path::new(""))? {
+            for loaded in track::load_list(word, Path::new(""), &track::Options::default())? {
                 loaded.warnings.iter().for_each(output::warn);
                 tracks.push(loaded.track.into());
             }

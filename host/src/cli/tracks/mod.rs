@@ -52,7 +52,7 @@ pub fn run(Args { command, json }: Args) -> Result<()> {
 /// The track that a command works on.
 #[derive(clap::Args)]
 struct Input {
-    /// A .trk, .toml, .csv or .xml file, the name of a stock track, or `random`
+    /// A .trk, .toml, .csv or .xml file, the name of a stock track, `random`, or a seed such as road:7
     track: PathBuf,
     /// Multiply every length of a centre-line CSV by this
     #[arg(long, default_value_t = 1.0, value_name = "FACTOR", value_parser = positive)]

@@ -3,12 +3,12 @@
 use super::Site;
 use super::symbols::{ENTRY, Symbols};
 use super::tool::{CC, CXX, Tool, words_of};
-use crate::{Error, Language, disk, supplies};
+use crate::{Error, Language, disk, embedded_sources};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub fn build(site: &mut Site, sources: &[PathBuf]) -> Result<(), Error> {
-    supplies::unpack("include", &site.path("include"))?;
+    embedded_sources::unpack("include", &site.path("include"))?;
     let mut objects = Vec::new();
     for (index, source) in sources.iter().enumerate() {
         let (tool, dialect, flags) = match Language::of(source) {

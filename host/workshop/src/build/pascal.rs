@@ -2,14 +2,14 @@
 
 use super::Site;
 use super::tool::FPC;
-use crate::{Error, supplies};
+use crate::{Error, embedded_sources};
 use std::ffi::OsString;
 use std::path::Path;
 
 pub fn build(site: &mut Site, source: &Path) -> Result<(), Error> {
     // A unit beside the source is found before this one.
     let units = site.path("units");
-    supplies::unpack("pascal", &units)?;
+    embedded_sources::unpack("pascal", &units)?;
     let with_path =
         |option: &str, path: &Path| OsString::from_iter([option.as_ref(), path.as_os_str()]);
     let mut fpc = FPC.command();

@@ -2,7 +2,7 @@
 
 use super::Site;
 use super::tool::{CARGO, rejection};
-use crate::{Error, disk, supplies};
+use crate::{Error, disk, embedded_sources};
 use race_formats::{FileError, file};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -40,7 +40,7 @@ pub fn build_source(site: &mut Site, source: &Path) -> Result<(), Error> {
         .ok_or_else(|| FileError::new(source, "needs a path in UTF-8 for Cargo"))?;
     // The toolbox takes seconds to compile.
     let (package, kit) = (site.path("package"), has_modules || text.contains("race_kit"));
-    supplies::unpack_package(&package, "lone", absolute, kit)?;
+    embedded_sources::unpack_package(&package, "lone", absolute, kit)?;
     build_package(site, &package)
 }
 

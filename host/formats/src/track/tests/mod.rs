@@ -3,6 +3,7 @@
 mod centre_line;
 mod check;
 mod generate;
+mod names;
 mod native;
 mod trk;
 
@@ -83,7 +84,7 @@ fn stock_tracks_close_exactly_and_have_pits_and_no_faults() {
 
 #[test]
 fn every_file_in_the_stock_folder_is_embedded() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("stock-tracks");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tracks");
     for entry in folder.read_dir().unwrap() {
         let path = entry.unwrap().path();
         assert!(stock::is_copy(&path), "{path:?}");

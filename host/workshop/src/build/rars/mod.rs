@@ -13,7 +13,7 @@ pub use source::{Robot, recognise};
 use super::symbols::{ENTRY, Symbols};
 use super::tool::CXX;
 use super::{Site, c};
-use crate::{Error, disk, supplies};
+use crate::{Error, disk, embedded_sources};
 use entry::EntryPoint;
 use identity::Identity;
 use std::collections::BTreeSet;
@@ -42,8 +42,8 @@ pub fn link_objects(site: &mut Site, objects: &[PathBuf]) -> Result<(), Error> {
 }
 
 fn unpack(site: &Site) -> Result<(), Error> {
-    supplies::unpack("rars", &site.path("rars"))?;
-    Ok(supplies::unpack("include", &site.path("rars/adapter"))?)
+    embedded_sources::unpack("rars", &site.path("rars"))?;
+    Ok(embedded_sources::unpack("include", &site.path("rars/adapter"))?)
 }
 
 /// Makes the library of a robot's objects. Its data files are beside `source`, and named in `texts`.
@@ -73,7 +73,7 @@ fn adapt(
 
 fn compile_adapter(site: &Site, entry: &EntryPoint, symbols: &Symbols) -> Result<PathBuf, Error> {
     // One unit compiles several times as fast as its parts.
-    let parts = supplies::under("rars/adapter").filter(|(name, _)| name.ends_with(".cpp"));
+    let parts = embedded_sources::under("rars/adapter").filter(|(name, _)| name.ends_with(".cpp"));
     let (unit, object) = (site.path("rars/adapter/all.cpp"), site.path("adapter.o"));
     disk::write(
         &unit,

@@ -2,7 +2,7 @@
 
 use super::scan::Scan;
 use crate::build::symbols::ENTRY;
-use crate::{disk, supplies};
+use crate::{disk, embedded_sources};
 use race_formats::{FileError, file, text};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -108,7 +108,7 @@ fn own_includes(file: &SourceFile) -> Vec<(PathBuf, String)> {
 
 /// Whether we supply a header of this name.
 pub fn is_ours(name: &str) -> bool {
-    supplies::under("rars/include").any(|(ours, _)| ours == name)
+    embedded_sources::under("rars/include").any(|(ours, _)| ours == name)
 }
 
 /// The last part of a path of DOS or Unix, in small letters.

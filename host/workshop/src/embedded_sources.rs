@@ -1,20 +1,12 @@
-//! The sources that drivers are built from, embedded so that an installed `race` needs no checkout.
+//! Writing out the embedded sources that drivers are built from.
 
 use crate::disk;
 use race_formats::FileError;
 use std::path::Path;
 
-/// Each file under the crate's `supplies`, by its path from there.
-static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/supplies.rs"));
+pub use race_stock::embedded_sources::under;
 
-/// The files under a folder of the supplies, by their paths from there.
-pub fn under(folder: &str) -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    FILES.iter().filter_map(move |(path, bytes)| {
-        Some((path.strip_prefix(folder)?.strip_prefix('/')?, *bytes))
-    })
-}
-
-/// Copies a folder of the supplies into `target`.
+/// Copies an embedded folder into `target`.
 pub fn unpack(folder: &str, target: &Path) -> Result<(), FileError> {
     under(folder).try_for_each(|(path, bytes)| disk::write(&target.join(path), bytes))
 }

@@ -1,0 +1,10 @@
+//! Tells the compiler where the folders `tracks` and `cars` are.
+
+use std::path::Path;
+
+fn main() {
+    // A packaged crate has no checkout around it, so `packaging/stage` copies the files in.
+    let root = if Path::new("bundled").is_dir() { "bundled" } else { "../../.." };
+    println!("cargo::rustc-env=STOCK_ROOT={root}");
+    println!("cargo::rerun-if-changed=build.rs");
+}
