@@ -5,6 +5,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod digests;
 mod drivers;
 mod files;
 mod interface;
