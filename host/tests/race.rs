@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Folder, shared};
+use common::{Folder, reference, shared};
 use serde_json::Value;
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
@@ -109,7 +109,7 @@ fn a_track_is_looked_for_as_a_path_then_in_tracks_then_in_stock() {
 
 #[test]
 fn fuel_is_the_same_for_all_and_running_dry_is_no_failure_of_the_command() {
-    let result = Folder::new().json("oval 2 9 fast -d follower --fuel 0.5");
+    let result = Folder::with_pacer().json("oval 2 9 fast -d pacer:speed=30 --fuel 0.5");
     assert_eq!(column(&result, "reason"), ["fuel", "fuel"]);
 }
 
@@ -159,7 +159,7 @@ fn into_a_pipe_a_race_in_real_time_prints_a_line_a_lap() {
 #[ignore = "needs ../shared"]
 fn follower_laps_every_historic_track_as_it_did_in_rars() {
     let (folder, mut table) =
-        (Folder::new(), csv::Reader::from_path(shared("rars/follower.csv")).unwrap());
+        (Folder::new(), csv::Reader::from_path(reference("rars/follower.csv")).unwrap());
     let rows: Vec<HashMap<String, String>> = table.deserialize().map(Result::unwrap).collect();
     assert!(rows.len() >= 44);
     for row in rows {

@@ -26,6 +26,34 @@ impl Folder {
         path
     }
 
+    /// Compiles a C driver to `LIBRARY.so`.
+    pub fn compile(&self, source: &Path, library: &str, flags: &[&str]) {
+        let status = Command::new("cc")
+            .args(["-shared", "-fPIC", "-I"])
+            .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("../driver-api/include"))
+            .args(flags)
+            .arg(source)
+            .args(["-lm", "-o"])
+            .arg(self.write(&format!("{library}.so"), ""))
+            .status();
+        assert!(status.unwrap().success(), "{} does not compile", source.display());
+    }
+
+    /// Builds `fixtures/pacer.c` as `LIBRARY.so`. `defaults` changes the defaults of its
+    /// parameters, as in `SPEED=14 LANE=3`.
+    pub fn pacer(&self, library: &str, defaults: &str) {
+        let flags: Vec<_> = defaults.split_whitespace().flat_map(|value| ["-D", value]).collect();
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/pacer.c");
+        self.compile(&source, library, &flags);
+    }
+
+    /// An empty folder but for `drivers/pacer.so`, so that `pacer` names a driver.
+    pub fn with_pacer() -> Folder {
+        let folder = Folder::new();
+        folder.pacer("drivers/pacer", "");
+        folder
+    }
+
     /// `race` with these arguments, which are separated by spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_race"));
@@ -60,6 +88,11 @@ impl Folder {
         assert_eq!(output.status.code(), Some(status), "race {arguments}: {message}");
         message
     }
+}
+
+/// A measured table that is in the repository.
+pub fn reference(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reference").join(name)
 }
 
 /// A file of the reference material beside the checkout, which must be there.

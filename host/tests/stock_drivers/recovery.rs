@@ -1,6 +1,6 @@
 //! Getting going again.
 
-use crate::common::shared;
+use crate::common::reference;
 use crate::laps::CHARACTERS;
 use crate::stage::{Meeting, runway, track};
 use race_api::math::Random;
@@ -17,9 +17,8 @@ fn recovers(meeting: &Meeting, meddle: impl FnMut(&mut Race)) -> bool {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn stuck_proposes_what_rars_does() {
-    let mut rows = csv::Reader::from_path(shared("rars/stuck.csv")).unwrap();
+    let mut rows = csv::Reader::from_path(reference("rars/stuck.csv")).unwrap();
     let rows: Vec<[f64; 8]> = rows.deserialize().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 200);
     for row @ [backward, speed, across, to_left, to_right, active, alpha, vc] in rows {

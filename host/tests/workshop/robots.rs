@@ -1,6 +1,6 @@
 //! Robots written for RARS. One that finds a rule broken exits with the number of that line.
 
-use crate::common::{Folder, shared};
+use crate::common::{Folder, reference, shared};
 use crate::{finisher, messages};
 use serde_json::{Value, json};
 use std::fs;
@@ -39,7 +39,7 @@ fn a_robot_with_the_followers_formula_laps_as_it_did_in_rars() {
     assert_eq!(folder.json("drivers build old/follower.cpp")["driver"], "Old Follower");
     folder.output("drivers check follower");
     let mut runs = 0;
-    for row in csv::Reader::from_path(shared("rars/follower.csv")).unwrap().records() {
+    for row in csv::Reader::from_path(reference("rars/follower.csv")).unwrap().records() {
         let row = row.unwrap();
         let (track, surface, laps) = (&row[0], &row[1], &row[2]);
         folder.write(track, fs::read(shared("rars/tracks").join(track)).unwrap());

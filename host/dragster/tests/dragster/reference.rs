@@ -8,7 +8,7 @@ use std::path::Path;
 type Row = BTreeMap<String, String>;
 
 fn table(name: &str, rows: usize) -> Vec<Row> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/dragster").join(name);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/reference/dragster").join(name);
     let table: Vec<Row> =
         csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect();
     assert_eq!(table.len(), rows);
@@ -31,7 +31,6 @@ fn recorded_play(run: &Row) -> Play {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn the_solver_finds_the_known_optimum() {
     for row in table("optimum.csv", 8) {
         let optimum = &OPTIMA[number(&row, "offset") as usize];
@@ -45,7 +44,6 @@ fn the_solver_finds_the_known_optimum() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn recorded_runs_end_as_recorded() {
     for row in table("runs.csv", 16) {
         let run = recorded_play(&row).result(number(&row, "offset") as u8);
@@ -57,7 +55,6 @@ fn recorded_runs_end_as_recorded() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn a_traced_run_matches_at_every_step() {
     let play = recorded_play(&table("runs.csv", 16)[7]);
     let trace = table("trace_offset7.csv", 168);
@@ -67,7 +64,6 @@ fn a_traced_run_matches_at_every_step() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn sampled_transitions_match() {
     for row in table("transitions.csv", 3000) {
         let buttons = Buttons { throttle: row["throttle"] == "1", clutch: row["clutch"] == "1" };

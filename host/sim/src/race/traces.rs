@@ -2,21 +2,26 @@
 
 use super::Race;
 use crate::lanes::{LANES, Lane};
-use crate::reference::{Row, rows, track};
-use crate::{Entrant, RaceSpec, Reason, Rules};
+use crate::reference::{Row, oval, rows, shared_rows, track};
+use crate::{Entrant, RaceSpec, Reason, Rules, Track};
 use race_api::abi::{PIT_IN, PIT_OUT};
-use race_api::math::{atan2, hypot, wrap_angle};
+use race_api::math::{atan2, hypot, sin_cos, wrap_angle};
 use race_api::units::{FOOT, POUND_OF_FUEL};
 use race_api::{Controls, Situation, Stretch};
+use std::sync::Arc;
 
 const MILE: f64 = 5280.0 * FOOT;
 /// The tolerance where RARS's own answer to the power limit is replayed.
 const REPLAYED: f64 = 1e-4;
 
 fn race(file: &str, cars: usize, laps: u32) -> Race {
+    race_on(track(file), cars, laps)
+}
+
+fn race_on(track: Arc<Track>, cars: usize, laps: u32) -> Race {
     let (entrants, rules) =
         (vec![Entrant::named("follower"); cars], Rules { laps, noise: false, ..Rules::default() });
-    Race::new(RaceSpec { track: track(file), entrants, rules, seed: 0 }).unwrap()
+    Race::new(RaceSpec { track, entrants, rules, seed: 0 }).unwrap()
 }
 
 /// The driver of the traces, in feet, with its cornering acceleration and a sideways bias.
@@ -106,7 +111,7 @@ const SOLO_TRACKS: [&str; 3] = ["oval2", "v01", "monaco"];
 fn a_replayed_race_alone_is_rarss_in_every_tick() {
     for name in SOLO_TRACKS {
         let mut race = race(&format!("{name}.trk"), 1, 2);
-        for row in rows(&format!("trace-{name}.csv")) {
+        for row in shared_rows(&format!("trace-{name}.csv")) {
             assert!(!race.is_over());
             race.expect_motion(0, &row);
             expect_situation(&race.cockpit(0).situation, &row);
@@ -129,7 +134,7 @@ fn a_replayed_race_alone_is_rarss_in_every_tick() {
 fn a_race_alone_with_our_own_power_limit_stays_beside_rarss() {
     for name in SOLO_TRACKS {
         let mut race = race(&format!("{name}.trk"), 1, 2);
-        for row in rows(&format!("trace-{name}.csv")) {
+        for row in shared_rows(&format!("trace-{name}.csv")) {
             let now = race.cockpit(0).situation;
             row.expect_si("x", now.x, 0.1);
             row.expect_si("y", now.y, 0.1);
@@ -161,7 +166,7 @@ fn noise_is_rarss() {
 #[ignore = "needs ../shared"]
 fn a_pit_stop_is_rarss_but_fills_to_the_order() {
     let (mut race, mut ordered) = (race("oval2.trk", 1, 2), 0.0);
-    let trace = rows("pit-oval2.csv");
+    let trace = shared_rows("pit-oval2.csv");
     for (row, next) in trace.iter().zip(&trace[1..]) {
         race.expect_motion(0, row);
         let (now, was_parked) = (race.cockpit(0).situation, !race.is_driven(0));
@@ -198,7 +203,7 @@ fn a_pit_stop_is_rarss_but_fills_to_the_order() {
 #[ignore = "needs ../shared"]
 fn running_dry_is_rarss() {
     let mut race = race("v01.trk", 1, 2);
-    for row in rows("retire-v01.csv") {
+    for row in shared_rows("retire-v01.csv") {
         assert!(!race.is_over());
         race.expect_motion(0, &row);
         *race.controls_mut(0) =
@@ -217,7 +222,7 @@ fn running_dry_is_rarss() {
 #[ignore = "needs ../shared"]
 fn a_pack_is_rarss() {
     let mut race = race("oval2.trk", 4, 1);
-    for tick in rows("pack-oval2.csv").chunks(4) {
+    for tick in shared_rows("pack-oval2.csv").chunks(4) {
         assert!(!race.is_over());
         for (car, (row, (cornering, bias))) in
             tick.iter().zip([(17.0, 25.0), (16.0, 21.0), (19.0, -5.0), (21.0, -25.0)]).enumerate()
@@ -252,4 +257,27 @@ fn the_grid_is_rarss() {
         row.expect_si("y", now.y, 1e-3);
         assert!(wrap_angle(now.heading - row.number("heading")).abs() < 1e-6);
     }
+}
+
+/// Without the historic tracks: on a straight of our own that is as wide and has as many columns,
+/// the slots lie about the first as they do in RARS.
+#[test]
+fn the_grid_on_a_straight_is_rarss() {
+    let (grids, tracks, mut compared) = (rows("grid.csv"), rows("tracks.csv"), 0);
+    for grid in grids.chunks(16) {
+        let original = tracks.iter().find(|it| it.text("file") == grid[0].text("track")).unwrap();
+        let race = race_on(oval(original.si("width"), original.text("grid_columns")), 16, 1);
+        let (pole, (sin, cos)) = (race.cockpit(0).situation, sin_cos(grid[0].number("heading")));
+        // Pole is on the inside of the first turn. Ours turns left, and the original may not.
+        let (dx, dy) = (grid[1].si("x") - grid[0].si("x"), grid[1].si("y") - grid[0].si("y"));
+        let mirror = (dx * sin - dy * cos).signum();
+        for (slot, row) in grid.iter().enumerate().filter(|(_, row)| row.text("seg_ID") == "0") {
+            let now = race.cockpit(slot).situation;
+            let (ahead, left) = (now.x - pole.x, mirror * (now.y - pole.y));
+            row.expect_si("x", grid[0].si("x") + ahead * cos - left * sin, 1e-3);
+            row.expect_si("y", grid[0].si("y") + ahead * sin + left * cos, 1e-3);
+            compared += 1;
+        }
+    }
+    assert_eq!(compared, 70);
 }

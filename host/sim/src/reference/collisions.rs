@@ -19,7 +19,6 @@ fn body(row: &Row, car: &str) -> Body {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
 fn contacts_are_rarss_but_parting_cars_do_not_bounce() {
     let rows = rows("collisions.csv");
     assert_eq!(rows.len(), 48);

@@ -1,6 +1,6 @@
 //! Single moves of the point mass.
 
-use super::{Row, rows};
+use super::{Row, oval, rows, shared_rows};
 use crate::block::{Block, STANDSTILL, pair, put};
 use crate::lanes::Lane;
 use crate::point_mass::{Ground, advance};
@@ -81,21 +81,50 @@ fn compare(row: &Row, block: &Block, within: &Tolerances) {
     }
 }
 
-#[test]
-#[ignore = "needs ../shared"]
-fn a_move_with_the_granted_tread_speed_is_rarss() {
+/// The repository has every fourth row of the whole table.
+const SAMPLING: usize = 4;
+
+fn sample() -> Vec<Row> {
     let rows = rows("steps.csv");
-    assert_eq!(rows.len(), 2040);
-    for row in rows {
-        compare(&row, &moved(&row, row.si("vc"), 1024.0), &SAME);
-    }
+    assert_eq!(rows.len(), 2040 / SAMPLING);
+    rows
+}
+
+#[test]
+fn a_move_with_the_granted_tread_speed_is_rarss() {
+    check_granted_moves(&sample());
+}
+
+#[test]
+fn the_power_limit_grants_what_rarss_does() {
+    check_power_limit(&sample(), SAMPLING);
+}
+
+#[test]
+fn a_slipstream_is_rarss() {
+    check_slipstreams(&sample());
 }
 
 #[test]
 #[ignore = "needs ../shared"]
-fn the_power_limit_grants_what_rarss_does() {
+fn every_move_of_the_whole_table_is_rarss() {
+    let rows = shared_rows("steps.csv");
+    assert_eq!(rows.len(), 2040);
+    check_granted_moves(&rows);
+    check_power_limit(&rows, 1);
+    check_slipstreams(&rows);
+}
+
+fn check_granted_moves(rows: &[Row]) {
+    for row in rows {
+        compare(row, &moved(row, row.si("vc"), 1024.0), &SAME);
+    }
+}
+
+/// `rows` holds one in `sampling` of the whole table's rows.
+fn check_power_limit(rows: &[Row], sampling: usize) {
     const TWO_ROOTS: [usize; 2] = [1229, 1304];
-    for (index, row) in rows("steps.csv").iter().enumerate() {
+    for (index, row) in (0..).step_by(sampling).zip(rows) {
         let block = moved(row, row.si("vc_req"), 1.0);
         if block.vc[0] < 0.0 {
             // The same work, with the sign that it should have.
@@ -113,11 +142,12 @@ fn the_power_limit_grants_what_rarss_does() {
     }
 }
 
-#[test]
-#[ignore = "needs ../shared"]
-fn a_slipstream_is_rarss() {
-    let mut ring = Ring::new(&super::track("spa.trk"), 2, 7.0);
-    for row in rows("steps.csv").iter().filter(|row| row.text("kind") == "draft") {
+fn check_slipstreams(rows: &[Row]) {
+    // Any lap that is far longer than a slipstream will do.
+    let mut ring = Ring::new(&oval(30.0, "2"), 2, 7.0);
+    let drafts: Vec<_> = rows.iter().filter(|row| row.text("kind") == "draft").collect();
+    assert!(!drafts.is_empty());
+    for row in drafts {
         let mut ahead = Mark { offset: row.si("draft_side"), ..Mark::default() };
         (ahead.seen.distance, ahead.seen.speed) = (row.si("draft_gap"), row.si("draft_speed"));
         ring.marks = vec![Mark::default(), ahead];

@@ -53,16 +53,17 @@ fn the_assists_take_every_stock_car_to_its_top_speed_and_back() {
 }
 
 #[test]
+fn the_assists_take_our_racer_car_to_its_top_speed_and_back() {
+    let host = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    assert_assists_work(&car(host.join("formats/src/car/tests/testcar")));
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn the_assists_take_every_racer_sample_to_its_top_speed_and_back() {
-    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/racer");
-    for name in [
-        "samples/alfa_gt_junior",
-        "samples/bugatti_veyron",
-        "samples/mazda3_dtm",
-        "synthetic/testcar",
-    ] {
-        assert_assists_work(&car(shared.join(name)));
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/racer/samples");
+    for name in ["alfa_gt_junior", "bugatti_veyron", "mazda3_dtm"] {
+        assert_assists_work(&car(samples.join(name)));
     }
 }
 

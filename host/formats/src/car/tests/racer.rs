@@ -11,13 +11,19 @@ fn shared(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/racer").join(name)
 }
 
-fn sample_folder(car: &str) -> PathBuf {
-    shared(if car == "testcar" { "synthetic" } else { "samples" }).join(car)
+fn reference(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/reference/racer").join(name)
 }
 
-fn rows(name: &str) -> Vec<csv::StringRecord> {
-    let rows = csv::Reader::from_path(shared(name)).unwrap().into_records();
-    rows.collect::<Result<_, _>>().unwrap()
+fn sample_folder(car: &str) -> PathBuf {
+    if car == "testcar" { test_car_folder() } else { shared("samples").join(car) }
+}
+
+fn rows(table: PathBuf, count: usize) -> Vec<csv::StringRecord> {
+    let rows = csv::Reader::from_path(table).unwrap().into_records();
+    let rows: Vec<_> = rows.collect::<Result<_, _>>().unwrap();
+    assert_eq!(rows.len(), count);
+    rows
 }
 
 fn ini(text: &str) -> Ini<'_> {
@@ -188,10 +194,19 @@ fn real_cars_have_their_figures() {
 }
 
 #[test]
+fn the_test_car_gives_every_listed_lookup_and_engine_point() {
+    check_lookups(&rows(reference("lookups.csv"), 44));
+    check_engine_points(&rows(reference("engine_points.csv"), 24));
+}
+
+#[test]
 #[ignore = "needs ../shared"]
-fn real_files_give_every_listed_lookup() {
-    let rows = rows("lookups.csv");
-    assert_eq!(rows.len(), 176);
+fn real_cars_give_every_listed_lookup_and_engine_point() {
+    check_lookups(&rows(shared("lookups.csv"), 176));
+    check_engine_points(&rows(shared("engine_points.csv"), 96));
+}
+
+fn check_lookups(rows: &[csv::StringRecord]) {
     for rows in rows.chunk_by(|one, other| one[0] == other[0]) {
         let text = read_text(&sample_folder(&rows[0][0]).join("car.ini")).unwrap();
         let ini = ini(&text);
@@ -201,11 +216,7 @@ fn real_files_give_every_listed_lookup() {
     }
 }
 
-#[test]
-#[ignore = "needs ../shared"]
-fn real_engines_give_every_listed_point() {
-    let rows = rows("engine_points.csv");
-    assert_eq!(rows.len(), 96);
+fn check_engine_points(rows: &[csv::StringRecord]) {
     for rows in rows.chunk_by(|one, other| one[0] == other[0]) {
         let engine = engine_car(sample_folder(&rows[0][0])).engine;
         for row in rows {

@@ -134,10 +134,10 @@ fn extremes(values: impl Iterator<Item = f64>) -> [f64; 2] {
 }
 
 #[test]
-#[ignore = "needs torcs-data and ../shared"]
+#[ignore = "needs torcs-data"]
 fn every_installed_track_is_as_torcs_builds_it() {
     let table =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/torcs/torcs-tracks.csv");
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/reference/torcs/torcs-tracks.csv");
     let rows: Vec<BTreeMap<String, String>> =
         csv::Reader::from_path(table).unwrap().deserialize().map(Result::unwrap).collect();
     assert_eq!(rows.len(), 38);

@@ -1,5 +1,5 @@
 use super::native::OVAL;
-use super::{read, shared};
+use super::{rars_table, read, shared};
 use crate::track::check::{Kind, check};
 use crate::track::{load, stock};
 use std::collections::BTreeMap;
@@ -75,7 +75,7 @@ fn the_car_must_fit_the_bends_the_road_and_between_obstacles() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_known_faults_of_historic_tracks_are_found() {
-    let mut table = csv::Reader::from_path(shared("rars/tracks.csv")).unwrap();
+    let mut table = rars_table();
     for row in table.deserialize() {
         let row: BTreeMap<String, String> = row.unwrap();
         let findings = check(&load(shared("rars/tracks").join(&row["file"])).unwrap());

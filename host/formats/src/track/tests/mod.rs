@@ -16,6 +16,12 @@ fn shared(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path)
 }
 
+/// What RARS makes of each historic track.
+fn rars_table() -> csv::Reader<std::fs::File> {
+    let host = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    csv::Reader::from_path(host.join("tests/reference/rars/tracks.csv")).unwrap()
+}
+
 #[track_caller]
 fn read(file_name: &str, text: &str) -> Loaded {
     parse(Path::new(file_name), text, &Options::default()).unwrap()

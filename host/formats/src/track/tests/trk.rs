@@ -1,4 +1,4 @@
-use super::{assert_near, assert_refused, assert_same_road, read, shared};
+use super::{assert_near, assert_refused, assert_same_road, rars_table, read, shared};
 use crate::track::export::{to_toml, to_trk};
 use crate::track::{load, stock};
 use race_api::units::FOOT;
@@ -115,7 +115,7 @@ fn the_placeholder_called_random_is_a_generated_track() {
 #[test]
 #[ignore = "needs ../shared"]
 fn historic_tracks_measure_what_they_do_in_rars() {
-    let mut table = csv::Reader::from_path(shared("rars/tracks.csv")).unwrap();
+    let mut table = rars_table();
     let rows: Vec<BTreeMap<String, String>> = table.deserialize().map(Result::unwrap).collect();
     assert!(rows.len() >= 44);
     for row in rows {
