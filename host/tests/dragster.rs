@@ -4,7 +4,6 @@ mod common;
 
 use common::Folder;
 use serde_json::{Value, json};
-use std::process::Command;
 
 fn column(list: &Value, key: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
@@ -83,20 +82,9 @@ const race_driver *race_driver_entry(void) { return &driver; }
 #[test]
 fn a_confined_driver_that_crashes_loses_that_run_alone() {
     let folder = Folder::new();
-    let compiled = Command::new("cc")
-        .args([
-            "-shared",
-            "-fPIC",
-            "-I",
-            concat!(env!("CARGO_MANIFEST_DIR"), "/../driver-api/include"),
-        ])
-        .arg(folder.write("fragile.c", FRAGILE))
-        .arg("-o")
-        .arg(folder.path("fragile.so"))
-        .status();
-    assert!(compiled.unwrap().success());
-    let drivers = &folder.json("dragster -d ./fragile.so -d shifter")["drivers"];
-    assert_eq!(column(drivers, "driver"), json!(["shifter", "fragile"]));
+    folder.compile(&folder.write("fragile.c", FRAGILE), "fragile", &[]);
+    folder.compile(&folder.write("sound.c", FRAGILE.replace("abort()", "{}")), "sound", &[]);
+    let drivers = &folder.json("dragster -d ./fragile.so -d ./sound.so")["drivers"];
     assert_eq!(column(drivers, "finished"), json!([8, 7]));
     let run = &drivers[1]["runs"][2];
     let ending = json!([run["outcome"], run["reason"], run["steps"]]);

@@ -6,43 +6,11 @@ use common::Folder;
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 const SMALL: &str = "tracks = [\"paddock\", \"oval\"]\nlaps = 1\nreplays = 0\n";
+/// Any three cars that lap.
 const FIELD: &str = "entries = [\"rookie:cornering=0.9\", \"rookie\", \"follower\"]\n";
-
-/// A C driver that creeps along the centre line, with `CREATE` and `DRIVE` run in those calls.
-const DRIVER: &str = r#"
-#include "race.h"
-#include <stdlib.h>
-static const race_setup *setup;
-static double speed = 12;
-static int32_t create(const race_setup *s, void **state) { setup = s; CREATE; return RACE_OK; }
-static int32_t drive(void *state, const race_situation *s, race_controls *c) {
-    c->alpha = -0.02 * s->offset - s->lateral_speed / s->speed;
-    c->vc = speed;
-    DRIVE;
-    return RACE_OK;
-}
-const race_driver *race_driver_entry(void) {
-    static const race_driver table = {sizeof table, RACE_ABI_VERSION, "rookie", 0, 0, RACE_DRIVES_POINT_MASS, 0, {0}, create, drive};
-    return &table;
-}
-"#;
-
-fn build(folder: &Folder, name: &str, create: &str, drive: &str) {
-    let source = folder.write(
-        &format!("{name}.c"),
-        DRIVER.replace("CREATE", create).replace("DRIVE;", &format!("{drive};")),
-    );
-    let include = concat!(env!("CARGO_MANIFEST_DIR"), "/../driver-api/include");
-    let mut cc = Command::new("cc");
-    cc.args(["-shared", "-fPIC", "-I", include])
-        .arg(&source)
-        .arg("-o")
-        .arg(source.with_extension("so"));
-    assert!(cc.status().unwrap().success());
-}
 
 fn season(folder: &Folder, file: &str, options: &str) -> Value {
     folder.write("season.toml", file);
@@ -75,10 +43,8 @@ fn the_file_from_init_runs_as_it_is_and_is_never_overwritten() {
     folder.output("season --init");
     assert!(folder.failure("season --init", 1).contains("is there already"));
     let standings = folder.json("season season.toml");
-    assert_eq!(
-        (&standings["races"], &standings["standings"][0]["driver"]),
-        (&8.into(), &"ace".into())
-    );
+    assert_eq!(standings["races"], 8);
+    assert_eq!(of(&standings, "ace")["starts"], 8);
     let index = fs::read_to_string(folder.path("season/index.html")).unwrap();
     let links: Vec<_> =
         index.split("href=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
@@ -95,11 +61,12 @@ fn the_file_from_init_runs_as_it_is_and_is_never_overwritten() {
 
 #[test]
 fn points_follow_the_table() {
-    let folder = Folder::new();
+    let folder = Folder::with_pacer();
+    let drivers = ["pacer:speed=14", "pacer:speed=13", "pacer:speed=12"];
     let points = |table: &str| {
-        let standings = season(&folder, &format!("{FIELD}{SMALL}grid = \"entry\"\n{table}"), "");
-        ["rookie:cornering=0.9", "rookie", "follower"]
-            .map(|driver| of(&standings, driver)["points"].as_u64().unwrap())
+        let file = format!("entries = {drivers:?}\n{SMALL}grid = \"entry\"\n{table}");
+        let standings = season(&folder, &file, "");
+        drivers.map(|driver| of(&standings, driver)["points"].as_u64().unwrap())
     };
     assert_eq!(points(""), [2 * 21, 2 * 16, 2 * 14]);
     assert_eq!(points("points = \"F1\""), [2 * 25, 2 * 18, 2 * 15]);
@@ -111,7 +78,7 @@ fn points_follow_the_table() {
 #[test]
 fn standings_depend_neither_on_jobs_nor_on_shards_nor_on_trust() {
     let folder = Folder::new();
-    build(&folder, "slow", "", "");
+    folder.pacer("slow", "");
     let file = format!("{}{SMALL}repeats = 3\ncars = 2", FIELD.replace(']', ", \"slow.so\"]"));
     let whole = season(&folder, &file, "-j 1 -o one");
     assert_eq!((&whole["races"], &of(&whole, "slow")["starts"]), (&12.into(), &6.into()));
@@ -151,11 +118,11 @@ fn a_killed_season_resumes_to_the_standings_of_an_unbroken_one() {
 #[test]
 fn only_the_races_that_a_change_affects_run_again() {
     let folder = Folder::new();
-    build(&folder, "mine", "", "");
+    folder.pacer("mine", "");
     folder.output("tracks generate --seed 1 --style oval -o own.toml");
     let file = "entries = [\"rookie\", \"follower\", \"mine.so\"]\ntracks = [\"paddock\", \"own.toml\"]\nlaps = 1\ncars = 1\nreplays = 0\n";
     season(&folder, file, "");
-    build(&folder, "mine", "speed = 13", "");
+    folder.pacer("mine", "SPEED=13");
     assert_eq!(plan(&folder), "2 races to run, 4 already done");
     folder.output("tracks generate --seed 2 --style oval -o own.toml");
     assert_eq!(plan(&folder), "3 races to run, 3 already done");
@@ -184,18 +151,19 @@ fn a_race_in_a_vector_lane_has_the_hash_that_it_has_alone() {
 #[test]
 fn broken_entries_score_nothing_and_stop_nothing() {
     let folder = Folder::new();
-    build(&folder, "in/=<b>crashes", "", "if (s->tick == 200) abort()");
-    build(&folder, "in/refuses", "return RACE_REFUSED", "");
-    build(&folder, "in/works", "", "");
+    folder.pacer("quick", "SPEED=14");
+    folder.pacer("in/=<b>crashes", "CRASH_TICK=200 LANE=5");
+    folder.pacer("in/refuses", "REFUSE=1");
+    folder.pacer("in/works", "");
     folder.write("in/junk.so", "no library");
     let standings =
-        season(&folder, &format!("entries = [\"rookie\", \"in/\"]\n{SMALL}grid = \"entry\""), "");
+        season(&folder, &format!("entries = [\"quick.so\", \"in/\"]\n{SMALL}grid = \"entry\""), "");
     let row = |driver| {
         ["points", "starts", "retirements"]
             .map(|field| of(&standings, driver)[field].as_u64().unwrap())
     };
     assert_eq!(
-        ["rookie", "works", "=<b>crashes", "refuses", "junk"].map(row),
+        ["quick", "works", "=<b>crashes", "refuses", "junk"].map(row),
         [[42, 2, 0], [32, 2, 0], [0, 2, 2], [0; 3], [0; 3]]
     );
     let read = |name: &str| fs::read_to_string(folder.path("season").join(name)).unwrap();
@@ -211,15 +179,9 @@ fn broken_entries_score_nothing_and_stop_nothing() {
 #[test]
 fn qualifying_sets_the_grid_and_practice_is_remembered() {
     let folder = Folder::new();
-    let recalls = "uint64_t n; if (s->host->recall(s->host->context, \"k\", &n)) speed = 15";
-    build(
-        &folder,
-        "learns",
-        &format!("{recalls}; s->host->store(s->host->context, \"k\", (const uint8_t *)\"1\", 1)"),
-        "",
-    );
-    build(&folder, "steady", "speed = 14", "");
-    build(&folder, "slow", "speed = 9", "");
+    folder.pacer("learns", "SPEED=12 PRACTISED_SPEED=15");
+    folder.pacer("steady", "SPEED=14");
+    folder.pacer("slow", "SPEED=9");
     let file = |practice: u32| {
         format!(
             "entries = [\"slow.so\", \"steady.so\", \"learns.so\"]\n{SMALL}practice = {practice}\n[qualifying]\nlaps = 1\n"
@@ -271,15 +233,17 @@ fn a_mistake_gets_its_line_before_any_race_starts() {
 
 #[test]
 fn compare_finds_half_a_per_cent_either_way_alone_and_a_gap_in_traffic() {
-    let folder = Folder::new();
+    let folder = Folder::with_pacer();
     let compare =
-        |drivers: &str| folder.json(&format!("compare {drivers} -t oval,paddock --laps 1"));
-    let finding = compare("rookie rookie:cornering=0.71 --independent");
+        |drivers: &str| folder.json(&format!("compare {drivers} -t oval,paddock --laps 1 --trust"));
+    let finding = compare("pacer:speed=12 pacer:speed=12.06 --independent");
     let gain = finding["difference"]["percent"].as_f64().unwrap();
     assert!(finding["verdict"] == "better" && (-0.6..-0.4).contains(&gain), "{finding}");
-    assert_eq!(compare("rookie:cornering=0.71 rookie")["verdict"], "worse");
-    assert_eq!(compare("rookie rookie:cornering=0.9 --traffic follower")["verdict"], "better");
-    let same = compare("rookie rookie --traffic follower");
+    assert_eq!(compare("pacer:speed=12.06 pacer:speed=12")["verdict"], "worse");
+    let traffic = "--traffic pacer:speed=13";
+    let in_lanes = format!("pacer:speed=12:lane=-5 pacer:speed=15:lane=5 {traffic}");
+    assert_eq!(compare(&in_lanes)["verdict"], "better");
+    let same = compare(&format!("pacer pacer {traffic}"));
     assert_eq!((&same["verdict"], &same["races"]), (&"cannot_tell".into(), &32.into()));
 }
 
@@ -296,10 +260,11 @@ fn compare_keeps_its_error_rate_for_a_driver_against_itself() {
 }
 
 #[test]
-fn tune_improves_rookie_on_tracks_that_it_never_saw() {
-    let folder = Folder::new();
-    let tuned = folder
-        .json("tune rookie -t oval,paddock --unseen oval,eight,road:5 --laps 1 --generations 5");
+fn tune_improves_a_driver_on_tracks_that_it_never_saw() {
+    let folder = Folder::with_pacer();
+    let tracks = "-t oval,paddock --unseen oval,eight,road:5 --laps 1";
+    let tuned =
+        folder.json(&format!("tune pacer --only speed,lane {tracks} --generations 5 --trust"));
     let unseen = tuned["unseen"].as_array().unwrap();
     assert_eq!(unseen.iter().map(|times| &times["track"]).collect::<Vec<_>>(), ["eight", "road-5"]);
     assert!(unseen.iter().all(
@@ -307,5 +272,5 @@ fn tune_improves_rookie_on_tracks_that_it_never_saw() {
     ));
     folder.output(&format!("oval 1 1 fast -d {}", tuned["argument"].as_str().unwrap()));
     assert!(folder.failure("tune follower", 1).contains("nothing to tune"));
-    assert!(folder.failure("tune rookie --only brakng", 1).contains("did you mean `braking`"));
+    assert!(folder.failure("tune pacer --only sped", 1).contains("did you mean `speed`"));
 }

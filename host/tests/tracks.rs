@@ -164,12 +164,10 @@ fn a_historic_track_keeps_its_lap_times_through_both_formats() {
 
 #[test]
 fn a_pit_stop_does_no_damage_on_any_stock_track() {
-    let folder = Folder::new();
+    let folder = Folder::with_pacer();
     for stock in stock::ALL {
-        // About three laps' worth.
-        let fuel = 0.0007 * stock.load().unwrap().track.length;
-        let cars =
-            finishers(&folder, &format!("{} 1 6 fast -d rookie --fuel {fuel}", stock.name()));
+        let race = format!("{} 1 3 fast -d pacer:speed=30:pit_lap=2 --trust", stock.name());
+        let cars = finishers(&folder, &race);
         assert!(
             cars[0]["pit_stops"] != 0 && cars[0]["damage"] == 0,
             "{}: {}",

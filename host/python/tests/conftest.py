@@ -37,6 +37,19 @@ def command_line():
     return run
 
 
+def compile_driver(source, library, *flags):
+    flags = ["-shared", "-fPIC", f"-I{ROOT}/driver-api/include", *flags]
+    subprocess.run(["cc", *flags, source, "-lm", "-o", library], check=True)
+    return library
+
+
+@pytest.fixture(scope="session")
+def pacer(tmp_path_factory):
+    """The library of a driver that keeps the speed and the lane that its parameters give."""
+    library = tmp_path_factory.mktemp("drivers") / "pacer.so"
+    return compile_driver(ROOT / "host/tests/fixtures/pacer.c", library)
+
+
 @pytest.fixture
 def courier(tmp_path):
     """A library with a data folder. Unless it is confined it creates `marker` in this folder."""
@@ -44,9 +57,7 @@ def courier(tmp_path):
     data = library.with_suffix(".data") / "deep"
     data.mkdir(parents=True)
     (data / "speed.txt").write_text("5")
-    flags = ["-shared", "-fPIC", f"-I{ROOT}/driver-api/include", f'-DMARKER="{tmp_path}/marker"']
-    subprocess.run(["cc", *flags, TESTS / "courier.c", "-o", library], check=True)
-    return library
+    return compile_driver(TESTS / "courier.c", library, f'-DMARKER="{tmp_path}/marker"')
 
 
 @pytest.fixture

@@ -109,13 +109,13 @@ def test_seeded_starts_are_on_the_road_all_round_the_lap():
 
 
 @pytest.mark.parametrize("start", ["grid", "random"])
-def test_opponents_start_ahead_are_seen_and_race(start):
-    env = RaceEnv(opponents=["rookie", "rookie"], start=start, track="oval", laps=2)
+def test_opponents_start_ahead_are_seen_and_race(start, pacer):
+    env = RaceEnv(opponents=[f"{pacer}:speed=16"] * 2, start=start, track="oval", laps=2)
     observation, info = env.reset(seed=2)
     assert info["position"] == 3
     assert observation[env.observation_names.index("nearby_0_present")] == 1
     assert episode(env, seed=2)[3]["status"] == Status.FINISHED
-    assert [car["driver"] for car in env.result()["cars"]] == ["rookie", "rookie", "agent"]
+    assert [car["driver"] == "agent" for car in env.result()["cars"]] == [False, False, True]
     assert RaceEnv(opponents="rookie", grid=1, start=start).reset()[1]["position"] == 1
 
 

@@ -53,8 +53,9 @@ def test_telemetry_has_the_columns_and_values_of_the_csv(command_line):
             np.testing.assert_array_equal(column, expected, key)
 
 
-def test_an_object_races_beside_native_drivers_and_its_replay_needs_no_python(command_line):
-    result = race("oval", 4, 2, drivers=["rookie", Snail()], replay="snail.race", telemetry=True)
+def test_an_object_races_beside_native_drivers_and_its_replay_needs_no_python(command_line, pacer):
+    drivers = [f"{pacer}:speed=13:lane=6", Snail()]
+    result = race("oval", 4, 2, drivers=drivers, replay="snail.race", telemetry=True)
     [snail] = [car for car in result["cars"] if car["driver"] == "Snail"]
     assert (snail["grid"], snail["status"]) == (2, "finished")
     assert snail["best_lap_s"] == pytest.approx(Track.load("oval").length / 12, rel=0.02)
