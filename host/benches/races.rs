@@ -2,29 +2,20 @@
 #![allow(missing_docs, reason = "Criterion's macros write functions without any")]
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use race_plugins::{Catalogue, Drivers, Entry, Options};
-use race_sim::{CarSpec, Race, RaceSpec, Rules};
+use race_formats::{car, track};
+use race_plugins::{Catalogue, Entry, Options};
+use race_run::{Field, Grid, Run};
+use race_sim::{CarSpec, Rules};
 
-fn spec(track: &str, cars: usize, laps: u32, entries: &[Entry]) -> RaceSpec {
-    let track = race_formats::track::stock::find(track).unwrap().load().unwrap().track.into();
-    let entrants = entries.iter().cycle().take(cars).map(|entry| entry.entrant(CarSpec::PointMass));
-    RaceSpec {
-        track,
-        entrants: entrants.collect(),
-        rules: Rules { laps, ..Rules::default() },
-        seed: 0,
-    }
+fn grid(track: &str, cars: usize, laps: u32, entries: &[Entry]) -> Grid {
+    let track = track::stock::find(track).unwrap().load().unwrap().track.into();
+    let (car, rules) = (car::load("cinder").unwrap(), Rules { laps, ..Rules::default() });
+    Field::of(car, rules, entries.iter().cycle().take(cars).cloned()).grid(&track, 0).unwrap()
 }
 
 /// Runs a race, and returns its ticks.
-fn run(spec: &RaceSpec, entries: &[Entry]) -> u64 {
-    let mut race = Race::new(spec.clone()).unwrap();
-    let mut drivers = Drivers::seat(&mut race, entries).unwrap();
-    while !race.is_over() {
-        drivers.drive(&mut race);
-        race.step();
-    }
-    race.tick()
+fn run(grid: &Grid) -> u64 {
+    Run::start(grid, false).unwrap().run_to_end(&mut ()).unwrap().race.tick()
 }
 
 fn races(criterion: &mut Criterion) {
@@ -38,9 +29,9 @@ fn races(criterion: &mut Criterion) {
         ("32 followers", "oval", 32, &follower),
         ("9 of the stock field", "track", 9, &field),
     ] {
-        let spec = spec(track, cars, 12, entries);
-        group.throughput(Throughput::Elements(run(&spec, entries) * cars as u64));
-        group.sample_size(20).bench_function(name, |bencher| bencher.iter(|| run(&spec, entries)));
+        let grid = grid(track, cars, 12, entries);
+        group.throughput(Throughput::Elements(run(&grid) * cars as u64));
+        group.sample_size(20).bench_function(name, |bencher| bencher.iter(|| run(&grid)));
     }
 }
 

@@ -24,8 +24,10 @@ pub fn line(text: impl Display) -> Result<()> {
 
 /// Keeps what anything else in the process prints out of a pipe or file that takes the results.
 pub fn reserve() -> Result<()> {
-    if RESERVED.get().is_none() && !is_terminal() {
-        let real = race_plugins::reserve_stdout()?;
+    if RESERVED.get().is_none()
+        && !is_terminal()
+        && let Some(real) = race_plugins::platform::reserve_stdout()?
+    {
         RESERVED.get_or_init(|| real);
     }
     Ok(())

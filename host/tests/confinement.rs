@@ -3,6 +3,7 @@
 mod common;
 
 mod confinement {
+    mod agreement;
     mod batches;
     mod bench;
     mod denials;

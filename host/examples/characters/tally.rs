@@ -1,8 +1,10 @@
 //! Counts what the characters do in seeded races of two cars each.
 
 use race_api::abi::{GESTURE_NO_WAY, GESTURE_TAUNT, GESTURE_WAVE};
-use race_plugins::{Catalogue, Drivers, Options};
-use race_sim::{CarSpec, Event, Race, RaceSpec, Rules, Status};
+use race_formats::{car, track};
+use race_plugins::{Catalogue, Options};
+use race_run::{Field, Run};
+use race_sim::{Event, Race, Rules, Status};
 
 const CHARACTERS: [&str; 4] = ["bulldog", "sunny", "warden", "vixen"];
 const TRACKS: [&str; 5] = ["track", "oval", "paddock", "speedway", "eight"];
@@ -52,29 +54,26 @@ impl Survey {
             let mut grid: [usize; CARS] = std::array::from_fn(|slot| slot % CHARACTERS.len());
             (1..CARS).for_each(|slot| grid.swap(slot, random.bits() as usize % (slot + 1)));
             let entries = catalogue.entries(&grid.map(|character| CHARACTERS[character]))?;
-            let mut race = Race::new(RaceSpec {
-                track: race_formats::track::load(TRACKS[seed as usize % TRACKS.len()])?
-                    .track
-                    .into(),
-                entrants: entries.iter().map(|entry| entry.entrant(CarSpec::PointMass)).collect(),
-                rules: Rules { laps: 6, boost: true, rubber_band, ..Rules::default() },
-                seed,
-            })?;
-            let drivers = Drivers::seat(&mut race, &entries)?;
-            survey.watch(race, drivers, grid, 1.0 / races as f64);
+            let track = track::load(TRACKS[seed as usize % TRACKS.len()])?.track.into();
+            let rules = Rules { laps: 6, boost: true, rubber_band, ..Rules::default() };
+            let field = Field::of(car::load("cinder")?, rules, entries);
+            survey.watch(
+                Run::start(&field.grid(&track, seed)?, false)?,
+                grid,
+                1.0 / races as f64,
+            )?;
         }
         Ok(survey)
     }
 
     /// Runs a race that counts for a `share` of the means.
-    fn watch(&mut self, mut race: Race, mut drivers: Drivers, grid: [usize; CARS], share: f64) {
+    fn watch(&mut self, mut run: Run, grid: [usize; CARS], share: f64) -> anyhow::Result<()> {
         let one = share * CHARACTERS.len() as f64 / CARS as f64;
         let mut leads: [[bool; CARS]; CARS] =
             std::array::from_fn(|a| std::array::from_fn(|b| a < b));
         let mut touched_at = [f64::MIN; CARS];
-        while !race.is_over() {
-            drivers.drive(&mut race);
-            race.step();
+        while run.tick(&mut ())? {
+            let race = run.race();
             for event in race.events() {
                 match *event {
                     Event::Gesture { car, gesture } => self.tallies[grid[car]].count(gesture, one),
@@ -89,10 +88,10 @@ impl Survey {
                 }
             }
             if race.tick().is_multiple_of(10) {
-                self.count_passes(&race, &mut leads, grid, one);
+                self.count_passes(race, &mut leads, grid, one);
             }
         }
-        let mut cars = race.outcome().cars;
+        let mut cars = run.race().outcome().cars;
         for car in &cars {
             let tally = &mut self.tallies[grid[car.grid as usize - 1]];
 
@@ -106,6 +105,7 @@ impl Survey {
             cars[index].total_time_s * f64::from(cars[0].laps) / f64::from(cars[index].laps)
         };
         self.spread += share * (time(cars.len() - 1) - time(0));
+        Ok(())
     }
 
     fn count_passes(

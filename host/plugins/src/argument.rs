@@ -1,12 +1,13 @@
 //! The syntax `NAME|PATH[:key=value…]`.
 
-use crate::Error;
+use crate::{Entry, Error, ParameterKind};
 
-/// A driver as the user wrote it.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Argument {
+/// A driver as the user wrote it. This is the one syntax of the command line, seasons and Python.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Argument {
+    /// Its name or path.
     pub driver: String,
-    pub settings: Vec<(String, String)>,
+    settings: Vec<(String, String)>,
 }
 
 impl Argument {
@@ -16,11 +17,11 @@ impl Argument {
         let driver = parts.next().unwrap_or_default().to_owned();
         let mut argument = Argument { driver, settings: Vec::new() };
         for part in parts {
-            if let Some((key, value)) = setting(part) {
-                argument.settings.push((key.into(), value.into()));
-            } else {
-                let last = argument.settings.last_mut();
-                last.map_or(&mut argument.driver, |(_, value)| value).extend([":", part]);
+            match (setting(part), argument.settings.last_mut()) {
+                (Some((key, value)), _) => argument.settings.push((key.into(), value.into())),
+                (None, Some((_, value))) => value.extend([":", part]),
+                (None, None) if part.is_empty() => {}
+                (None, None) => argument.driver.extend([":", part]),
             }
         }
         if argument.driver.is_empty() {
@@ -29,6 +30,34 @@ impl Argument {
             )));
         }
         Ok(argument)
+    }
+
+    /// The entry with these settings. `locate` gives the path for the value of a file parameter.
+    pub fn apply(&self, mut entry: Entry, locate: impl Fn(&str) -> String) -> Result<Entry, Error> {
+        for (key, value) in &self.settings {
+            entry = set(entry, key, value, &locate)?;
+        }
+        Ok(entry)
+    }
+}
+
+fn set(
+    entry: Entry,
+    key: &str,
+    value: &str,
+    locate: &dyn Fn(&str) -> String,
+) -> Result<Entry, Error> {
+    let declared = entry.info().parameters.iter().find(|parameter| parameter.name == key);
+    match declared.map(|parameter| parameter.kind) {
+        Some(ParameterKind::File) => entry.with(key, locate(value)),
+        // Unlike a text, a number cannot hold a colon or `,key=`, so those are separators here.
+        Some(ParameterKind::Number { .. }) => {
+            match value.split_once(',').and_then(|(number, rest)| Some((number, setting(rest)?))) {
+                Some((number, (next, rest))) => set(entry.with(key, number)?, next, rest, locate),
+                None => entry.with(key, value.trim_end_matches(':')),
+            }
+        }
+        Some(ParameterKind::Text) | None => entry.with(key, value),
     }
 }
 

@@ -3,11 +3,11 @@
 use crate::argument::{Argument, split_list};
 use crate::data::DataFolder;
 use crate::package::{Package, stem};
-use crate::worker::describe;
+use crate::platform::{self, LIBRARY_SUFFIX};
 use crate::{Entry, Error, Options, Origin};
 use race_formats::{FileError, file, text};
 use race_sim::{CarSpec, Rules};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Arc, OnceLock};
 use std::{env, fs};
 
@@ -73,10 +73,8 @@ impl Catalogue {
 
     /// The entry for `NAME|PATH[:key=value…]`.
     pub fn entry(&self, argument: &str) -> Result<Entry, Error> {
-        let Argument { driver, settings } = Argument::parse(argument)?;
-        settings
-            .iter()
-            .try_fold(self.driver(&driver)?, |entry, (key, value)| entry.with(key, value))
+        let argument = Argument::parse(argument)?;
+        argument.apply(self.driver(&argument.driver)?, str::to_owned)
     }
 
     /// The entries for the values of `-d`, each of which may be a list separated by commas.
@@ -92,8 +90,7 @@ impl Catalogue {
 
     /// The entry for a library's bytes, as if its file were `STEM.so`.
     pub fn from_bytes(&self, stem: &str, bytes: Vec<u8>) -> Result<Entry, Error> {
-        let package =
-            Package::new(stem.into(), Origin::Given, None, bytes.into(), &self.options, describe)?;
+        let package = Package::new(stem.into(), Origin::Given, None, bytes.into(), &self.options)?;
         Ok(Entry::new(package, None))
     }
 
@@ -139,11 +136,13 @@ impl Catalogue {
         listing
     }
 
-    /// Looks for a path, then a file's name, then the name that a driver gives itself.
-    fn driver(&self, name: &str) -> Result<Entry, Error> {
+    /// The entry for a name or a path, with no settings. It looks for a path, then a file's name,
+    /// then the name that a driver gives itself.
+    pub fn driver(&self, name: &str) -> Result<Entry, Error> {
         let path = Path::new(name);
-        let bare = name.strip_suffix(".so").unwrap_or(name);
-        if name.contains('/') || (bare != name && path.exists()) {
+        let bare =
+            name.strip_suffix(LIBRARY_SUFFIX).and_then(|it| it.strip_suffix('.')).unwrap_or(name);
+        if name.contains(is_separator) || (bare != name && path.exists()) {
             return self.open(path);
         }
         let is_like = |find: &&Find| {
@@ -179,15 +178,10 @@ impl Catalogue {
     fn load(&self, find: &Find) -> Result<Entry, Error> {
         let load = || match find.source {
             Source::File(ref path, origin) => self.read(path, origin),
-            Source::Stock(bytes) => Package::new(
-                find.stem.clone(),
-                Origin::Stock,
-                None,
-                bytes.into(),
-                &self.options,
-                describe,
-            )
-            .map(|package| Entry::new(package, None)),
+            Source::Stock(bytes) => {
+                Package::new(find.stem.clone(), Origin::Stock, None, bytes.into(), &self.options)
+                    .map(|package| Entry::new(package, None))
+            }
         };
         find.entry.get_or_init(load).clone()
     }
@@ -198,14 +192,14 @@ impl Catalogue {
             return Err(FileError::new(path, remedy).into());
         }
         let (bytes, data) = (file::read_bytes(path, MAX_LIBRARY_BYTES)?, DataFolder::beside(path)?);
-        let package =
-            Package::new(stem(path), origin, Some(path), bytes.into(), &self.options, describe)?;
+        let package = Package::new(stem(path), origin, Some(path), bytes.into(), &self.options)?;
         Ok(Entry::new(package, data))
     }
 }
 
 /// The order of the stock field. `ace` starts behind slower cars, so that there is a race to watch,
-/// but far enough up to keep its car when others are dropped in. A new driver goes in the gap.
+/// but far enough up to keep its car when others are dropped in. A driver that is not
+/// listed goes where the empty name is.
 fn stock_rank(name: &str) -> Option<usize> {
     let order = ["sharpy", "warden", "sunny", "ace", "bulldog", "vixen", "", "rookie", "follower"];
     let rank = |name| order.iter().position(|known| *known == name);
@@ -217,8 +211,7 @@ fn search_folders(options: &Options) -> Vec<(PathBuf, Origin)> {
     if let Some(folders) = &options.folders {
         return folders.iter().cloned().map(on_path).collect();
     }
-    let absolute = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    let data = absolute("XDG_DATA_HOME").or_else(|| Some(absolute("HOME")?.join(".local/share")));
+    let data = platform::user_data_folder();
     let search_path = env::var_os("RACE_DRIVER_PATH").unwrap_or_default();
     let mut folders = vec![(PathBuf::from("drivers"), Origin::DroppedIn)];
     folders.extend(env::split_paths(&search_path).filter(|path| path != "").map(on_path));
@@ -226,11 +219,13 @@ fn search_folders(options: &Options) -> Vec<(PathBuf, Origin)> {
     folders
 }
 
-/// The `.so` files directly in a folder, in order. Sources and data lie there too.
+/// Whether a path has the extension of a driver's file.
+pub fn is_library_path(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(LIBRARY_SUFFIX))
+}
+
+/// The libraries directly in a folder, in order. Sources and data lie there too.
 pub fn libraries_in(folder: &Path) -> Vec<PathBuf> {
-    let is_library = |path: &PathBuf| {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("so"))
-            && !path.is_dir()
-    };
+    let is_library = |path: &PathBuf| is_library_path(path) && !path.is_dir();
     file::children(folder).into_iter().filter(is_library).collect()
 }

@@ -1,5 +1,6 @@
 //! The files that travel with a driver.
 
+use crate::platform;
 use race_formats::{FileError, file};
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
@@ -59,7 +60,7 @@ impl DataFolder {
                 room -= size;
                 io::copy(&mut fs::File::open(source)?, &mut fs::File::create_new(target)?)?;
             } else {
-                std::os::unix::fs::symlink(source, target)?;
+                platform::link_file(&source, &target)?;
             }
         }
         Ok(())

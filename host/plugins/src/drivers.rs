@@ -1,61 +1,179 @@
-//! The drivers of one race.
+//! The drivers of one race, over all backends.
 
-use crate::lineup::{Lineup, Post};
-use crate::worker::Crew;
-use crate::{Entry, Error, Notes, Occupant, Report};
-use race_sim::Race;
+use crate::backend::{
+    self, Backend, Caller, External, Hosting, Native, NewInstance, Shared, TrackData,
+};
+use crate::{Entry, Error, Failure, Fault, PendingReport, Refusal, Report, SharedWorkers};
+use race_api::{Controls, abi};
+use race_sim::{Notes, Race};
+use std::path::PathBuf;
 
-/// The drivers of one race. Each confined car has a worker to itself, so a crash costs only that car.
+/// Who drives a car.
+#[derive(Clone, Debug)]
+pub enum Driver {
+    /// A plugin.
+    Plugin(Entry),
+    /// The caller, who gives the car's controls in each tick.
+    External,
+}
+
+impl Driver {
+    /// Its entry, if it is a plugin.
+    pub fn entry(&self) -> Option<&Entry> {
+        match self {
+            Driver::Plugin(entry) => Some(entry),
+            Driver::External => None,
+        }
+    }
+}
+
+/// How the drivers of a race are started.
+#[derive(Clone, Copy, Default)]
+pub struct StartOptions<'a> {
+    /// Whether somebody will look at what they draw. If not, they are told not to draw.
+    pub watching: bool,
+    /// Workers that the race shares with others, and its number among those races.
+    pub workers: Option<(&'a SharedWorkers, usize)>,
+}
+
+/// The drivers of one race. In each tick call [`send`](Drivers::send), then
+/// [`collect`](Drivers::collect), and then step the race.
 pub struct Drivers {
-    lineup: Lineup,
-    crew: Crew,
+    /// Called without dynamic dispatch, since it is the fast path of most races.
+    native: Native,
+    /// The other backends that have cars in this race.
+    others: Vec<Box<dyn Backend>>,
+    shared: Shared,
+    /// The ticks driven so far.
+    ticks: u64,
+    /// Whether any driver has failed.
+    has_failures: bool,
+    /// For each car, where its driver may store data.
+    store_folders: Vec<Option<PathBuf>>,
 }
 
 impl Drivers {
-    /// Has each car's driver prepare for the race. The entries are in grid order, and are cycled if
-    /// they are fewer than the cars. A driver that fails here retires; one that does not fit the race,
-    /// or refuses it, is an error.
-    pub fn seat(race: &mut Race, entries: &[Entry]) -> Result<Drivers, Error> {
-        Drivers::seat_with(race, Occupant::cycled(entries, race), false)
-    }
-
-    /// As [`Drivers::seat`], with an occupant for each car. Drivers draw only if somebody is
-    /// `watching`.
-    pub fn seat_with(
+    /// Has each car's driver prepare for the race. A driver that fails here retires; one that does
+    /// not fit the race, or refuses it, is an error.
+    ///
+    /// # Panics
+    /// Unless there is one driver for each car.
+    pub fn start(
         race: &mut Race,
-        occupants: Vec<Occupant>,
-        watching: bool,
+        drivers: &[Driver],
+        options: StartOptions,
     ) -> Result<Drivers, Error> {
-        let (mut crew, mut posts) = (Crew::default(), Vec::new());
-        for entry in occupants.iter().filter_map(Occupant::confined) {
-            let worker = crew.hire(&entry.package, entry.data.as_deref(), 1)?;
-            posts.push(Post { worker, instance: 0, own_folder: true });
+        assert_eq!(drivers.len(), race.spec().entrants.len(), "each car needs one driver");
+        let (mut native, mut confined, mut external) = (Vec::new(), Vec::new(), Vec::new());
+        let mut track = None;
+        for (car, driver) in drivers.iter().enumerate() {
+            let Driver::Plugin(entry) = driver else {
+                external.push(car);
+                continue;
+            };
+            let track = track.get_or_insert_with(|| TrackData::of(race, 0));
+            let mut setup = entry.circuit_setup(race, car, track)?;
+            setup.watching = options.watching;
+            if entry.info().has(abi::IGNORES_TRAFFIC) {
+                race.ignore_traffic(car);
+            }
+            let cars = match entry.package.hosting() {
+                Hosting::Native => &mut native,
+                Hosting::Sandbox => &mut confined,
+            };
+            cars.push(NewInstance { car, entry, setup });
         }
-        crew.wait_until_ready()?;
-        let lineup = Lineup::seat(race, occupants, posts, &mut crew, watching)?;
-        Ok(Drivers { lineup, crew })
+
+        let (mut shared, mut others) = (Shared::default(), Vec::new());
+        let native = Native::start(race, native, &mut shared);
+        if !confined.is_empty() {
+            others.push(backend::start_sandbox(race, confined, options.workers, &mut shared)?);
+        }
+        if !external.is_empty() {
+            others.push(Box::new(External { cars: external }));
+        }
+        check_refusals(race, &shared.faults)?;
+        let store_folders = drivers.iter().map(|it| it.entry()?.store_folder()).collect();
+        let mut drivers =
+            Drivers { native, others, shared, ticks: 0, has_failures: false, store_folders };
+        drivers.retire_failures(race);
+        Ok(drivers)
     }
 
-    /// Sets the controls of every car for this tick, and retires those whose drivers fail.
+    /// The first half of a tick: starts the calls of drivers in other processes.
     #[inline(always)]
-    pub fn drive(&mut self, race: &mut Race) {
-        self.lineup.drive(race, &mut self.crew);
+    pub fn send(&mut self, race: &Race) -> Result<(), Error> {
+        self.native.send(race)?;
+        self.others.iter_mut().try_for_each(|backend| backend.send(race))
     }
 
-    /// What drivers have logged and drawn since the last call, or since they were seated. It costs
-    /// next to nothing if that is nothing. A viewer takes it after each [`Drivers::drive`].
+    /// The second half: sets the controls of every car that is driven, and retires those whose
+    /// drivers have failed. `caller` gives the controls of the [`Driver::External`] ones.
+    #[inline(always)]
+    pub fn collect(&mut self, race: &mut Race, caller: Caller) -> Result<(), Error> {
+        self.shared.notes.set_tick(self.ticks);
+        self.ticks += 1;
+        self.native.collect(race, &mut self.shared, caller)?;
+        for backend in &mut self.others {
+            backend.collect(race, &mut self.shared, caller)?;
+        }
+        if !self.shared.faults.is_empty() {
+            self.retire_failures(race);
+        }
+        Ok(())
+    }
+
+    /// Whether [`take_notes`](Drivers::take_notes) may give anything.
     #[inline]
+    pub fn has_notes(&self) -> bool {
+        self.shared.notes.has_notes()
+    }
+
+    /// What drivers have logged and drawn since the last call, or since they were started.
     pub fn take_notes(&mut self) -> Notes {
-        self.lineup.take_notes()
+        self.shared.notes.take()
     }
 
-    pub(crate) fn has_lost_a_worker(&self) -> bool {
-        self.crew.first_loss().is_some()
+    /// Ends the drivers' race. Call it before taking the outcome, since a driver that fails here
+    /// retires even after the flag.
+    pub fn finish(mut self, race: &mut Race) -> Result<PendingReport, Error> {
+        let mut results = self.native.finish(&mut self.shared)?;
+        for backend in &mut self.others {
+            results.extend(backend.finish(&mut self.shared)?);
+        }
+        self.retire_failures(race);
+        results.sort_by_key(|(car, _)| *car);
+        let (mut cpu_times, mut stored) = (vec![0.0; self.store_folders.len()], Vec::new());
+        for (car, result) in results {
+            cpu_times[car] = result.cpu_time;
+            stored.extend(self.store_folders[car].take().map(|folder| (folder, result.stored)));
+        }
+        let report = Report { cpu_times, notes: self.take_notes(), warnings: Vec::new() };
+        Ok(PendingReport { report, stored, has_failures: self.has_failures })
     }
 
-    /// Ends the drivers' race and saves what they stored. Call it before taking the outcome, since
-    /// a driver that fails here retires even after the flag.
-    pub fn finish(mut self, race: &mut Race) -> Report {
-        self.lineup.dismiss(race, &mut self.crew).settle()
+    /// Cars retire in grid order and after all calls, so that the race does not depend on which
+    /// backend hosts which driver.
+    #[cold]
+    #[inline(never)]
+    fn retire_failures(&mut self, race: &mut Race) {
+        self.has_failures |= !self.shared.faults.is_empty();
+        self.shared.faults.sort_by_key(|(car, _)| *car);
+        for (car, Fault { failure, detail }) in self.shared.faults.drain(..) {
+            *race.controls_mut(car) = Controls::NONE;
+            race.retire(car, failure.into(), detail);
+        }
     }
+}
+
+fn check_refusals(race: &Race, faults: &[(usize, Fault)]) -> Result<(), Error> {
+    let refusal = |&(car, ref fault): &(usize, Fault)| Refusal {
+        car,
+        driver: race.spec().entrants[car].name.clone(),
+        cause: fault.to_string(),
+    };
+    let refused = faults.iter().filter(|(_, fault)| fault.failure == Failure::Refused);
+    let mut refusals: Vec<_> = refused.map(refusal).collect();
+    refusals.sort_by_key(|refusal| refusal.car);
+    if refusals.is_empty() { Ok(()) } else { Err(Error::Refused(refusals)) }
 }

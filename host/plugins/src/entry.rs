@@ -1,14 +1,14 @@
 //! A driver with its settings, ready to be entered for races.
 
+use crate::backend::{Hosting, InstanceSetup, TrackData, Value};
 use crate::data::DataFolder;
-use crate::native::{Brief, Course, Value};
 use crate::package::Package;
-use crate::store::Shelf;
+use crate::store::StoredData;
 use crate::{Error, Info, Origin, Parameter, ParameterKind};
 use race_api::abi;
 use race_formats::car::setup::Private;
 use race_formats::{file, text};
-use race_sim::{CarSpec, Entrant, Race, Rules};
+use race_sim::{CarSpec, Entrant, Model, Race, Rules};
 use sha2::{Digest, Sha256};
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -25,6 +25,7 @@ pub struct Entry {
     /// One for each declared parameter, then the private ones.
     pub(crate) values: Vec<Value>,
     store: Option<PathBuf>,
+    setup_file: Option<PathBuf>,
 }
 
 /// The value of each parameter that the user does not set.
@@ -42,7 +43,8 @@ fn presets(info: &Info) -> Vec<Value> {
 impl Entry {
     pub(crate) fn new(package: Package, data: Option<DataFolder>) -> Entry {
         let (values, store) = (presets(&package.info), package.options.store.clone());
-        Entry { package: Arc::new(package), data: data.map(Arc::new), values, store }
+        let (package, data) = (Arc::new(package), data.map(Arc::new));
+        Entry { package, data, values, store, setup_file: None }
     }
 
     /// All that the driver says about itself.
@@ -55,7 +57,7 @@ impl Entry {
         &self.info().name
     }
 
-    /// The name of its file without `.so`, or its stock name.
+    /// The name of its file without its extension, or its stock name.
     pub fn stem(&self) -> &str {
         &self.package.stem
     }
@@ -90,9 +92,22 @@ impl Entry {
         &self.package.bytes
     }
 
-    /// Whether it runs in a worker process.
+    /// Whether it is kept from harming the machine, and has budgets.
     pub fn is_confined(&self) -> bool {
-        self.package.is_confined()
+        match self.package.hosting() {
+            Hosting::Native => false,
+            Hosting::Sandbox => true,
+        }
+    }
+
+    /// Whether it runs in a worker process, and so is quicker in races that share their workers.
+    pub fn needs_worker(&self) -> bool {
+        self.package.hosting() == Hosting::Sandbox
+    }
+
+    /// The car setup that the user named for it.
+    pub fn setup_file(&self) -> Option<&Path> {
+        self.setup_file.as_deref()
     }
 
     /// The folder of its data files: `NAME.data` beside `NAME.so`, if that exists.
@@ -106,7 +121,7 @@ impl Entry {
     }
 
     /// A digest in hexadecimal of all that decides how it drives: its library, values, file
-    /// parameters and data files. It reads the data files anew, and holds no path.
+    /// parameters, data files and named setup. It reads those files anew, and holds no path.
     ///
     /// A stock driver counts by its name, and only the values that differ from its defaults. Its
     /// bytes differ with every compiler and release, and must not outdate a season's results.
@@ -130,37 +145,40 @@ impl Entry {
                 add(&file::read_bytes(&data.path.join(name), *size).unwrap_or_default());
             }
         }
+        if let Some(path) = &self.setup_file {
+            add(&file::read_bytes(path, file::MAX_TEXT_BYTES).unwrap_or_default());
+        }
         hexadecimal(&digest.finalize())
     }
 
     /// What it is told before it drives a car of a race.
-    pub(crate) fn circuit_brief(
+    pub(crate) fn circuit_setup(
         &self,
         race: &Race,
         car: usize,
-        course: &Arc<Course>,
-    ) -> Result<Brief, Error> {
+        track: &Arc<TrackData>,
+    ) -> Result<InstanceSetup, Error> {
         self.check_fit(&race.spec().entrants[car].car, &race.spec().rules)?;
-        self.complete(Brief::circuit(self.info(), race, car, course))
+        self.complete(InstanceSetup::circuit(self.info(), race, car, track))
     }
 
     /// What it is told before a dragster run.
-    pub(crate) fn dragster_brief(
+    pub(crate) fn dragster_setup(
         &self,
         seed: u64,
         tick_length: f64,
         growth: usize,
-    ) -> Result<Brief, Error> {
+    ) -> Result<InstanceSetup, Error> {
         if !self.info().dragster {
             return Err(self.unfit("does not drive the dragster"));
         }
-        self.complete(Brief::dragster(seed, tick_length, growth))
+        self.complete(InstanceSetup::dragster(seed, tick_length, growth))
     }
 
-    fn complete(&self, mut brief: Brief) -> Result<Brief, Error> {
-        brief.shelf = self.store_folder().as_deref().map(Shelf::read).transpose()?;
-        brief.values = self.values.clone();
-        Ok(brief)
+    fn complete(&self, mut setup: InstanceSetup) -> Result<InstanceSetup, Error> {
+        setup.recalled = self.store_folder().as_deref().map(StoredData::read).transpose()?;
+        setup.values = self.values.clone();
+        Ok(setup)
     }
 
     /// The entry with a declared parameter set, as by `:key=value`. A file is read now.
@@ -201,6 +219,11 @@ impl Entry {
         self
     }
 
+    /// The entry with a car setup that the user named, which goes over the driver's own.
+    pub fn with_setup_file(self, path: &Path) -> Entry {
+        Entry { setup_file: Some(path.into()), ..self }
+    }
+
     /// The entry with another folder of data files.
     pub fn with_data_folder(self, folder: &Path) -> Result<Entry, Error> {
         Ok(Entry { data: Some(Arc::new(DataFolder::open(folder)?)), ..self })
@@ -237,13 +260,20 @@ impl Entry {
 
     /// Refuses a car that it cannot drive, or a visibility that it cannot drive in.
     pub fn check_fit(&self, car: &CarSpec, rules: &Rules) -> Result<(), Error> {
-        let (info, point_mass) = (self.info(), matches!(car, CarSpec::PointMass));
+        let (needed, wrong_car) = match car.model() {
+            Model::PointMass => {
+                (abi::DRIVES_POINT_MASS, "drives only cars with an engine; choose one with --car")
+            }
+            Model::Engine => (
+                abi::DRIVES_ENGINE_CAR,
+                "drives only the point-mass car, not one with an engine; choose another driver or car",
+            ),
+        };
+        let info = self.info();
         let cause = if !info.drives_circuits() {
             "drives only the dragster; run it with `race dragster`"
-        } else if point_mass && !info.has(abi::DRIVES_POINT_MASS) {
-            "drives only cars with an engine; choose one with --car"
-        } else if !point_mass && !info.has(abi::DRIVES_ENGINE_CAR) {
-            "drives only the point-mass car, not one with an engine; choose another driver or car"
+        } else if !info.has(needed) {
+            wrong_car
         } else if rules.visibility.is_some() && !info.has(abi::DRIVES_ON_SIGHT) {
             "needs the whole track, so it cannot race with limited visibility"
         } else {

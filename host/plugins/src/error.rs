@@ -5,7 +5,7 @@ use race_formats::text::printable;
 use race_sim::Reason;
 use serde::{Deserialize, Serialize};
 
-/// Why drivers could not be entered or seated. It shows as text that is safe for a terminal.
+/// Why drivers could not be entered or started. It shows as text that is safe for a terminal.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
     /// No driver has that name.
@@ -17,7 +17,7 @@ pub enum Error {
     /// A library or another file is at fault.
     #[error(transparent)]
     File(#[from] FileError),
-    /// A driver cannot or will not take part in this race.
+    /// A driver cannot take part in this race.
     #[error("`{}` {}", printable(.driver), printable(.cause))]
     Unfit {
         /// Its name.
@@ -25,15 +25,16 @@ pub enum Error {
         /// The rest of the sentence.
         cause: String,
     },
+    /// Drivers have declined to take part in this race. There is at least one, and they are in grid
+    /// order.
+    #[error("{}", .0[0])]
+    Refused(Vec<Refusal>),
     /// This machine or program cannot confine drivers.
     #[error(
         "drivers cannot be confined here: {}; if you trust them, run them with --trust",
         printable(.0)
     )]
     Confinement(String),
-    /// The race itself is not valid.
-    #[error("{0}")]
-    Race(String),
 }
 
 impl Error {
@@ -41,6 +42,27 @@ impl Error {
     pub fn is_usage(&self) -> bool {
         matches!(self, Error::Parameter(_))
     }
+}
+
+/// A driver's refusal to take part in a race.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("`{}` will not race: {}", printable(.driver), printable(.cause))]
+pub struct Refusal {
+    /// The index of its car.
+    pub car: usize,
+    /// Its name in the race.
+    pub driver: String,
+    /// The reason that it gives.
+    pub cause: String,
+}
+
+/// The loss of a worker that several races shared.
+#[derive(Clone, Copy, Debug)]
+pub struct WorkerFailure {
+    /// The race whose car the worker says that it was driving. A worker can lie.
+    pub suspect: Option<usize>,
+    /// Whether the cause may be that too many instances shared one budget.
+    pub over_budget: bool,
 }
 
 /// A way in which a driver fails.

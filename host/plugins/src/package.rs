@@ -1,8 +1,7 @@
 //! A driver's library with what is known about it.
 
-use crate::native::{self, Image, Library};
-use crate::{Error, Info, Options};
-use race_api::abi;
+use crate::backend::{self, Hosting, Library};
+use crate::{Error, Info, Options, platform};
 use race_formats::FileError;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -53,18 +52,17 @@ pub(crate) struct Package {
     pub uses_working_folder: AtomicBool,
     digest: OnceLock<[u8; 32]>,
     /// The one copy of a library that declares `SHARES_LIBRARY`, if it runs in this process.
-    shared: Option<Arc<Library>>,
+    pub shared_library: OnceLock<Arc<Library>>,
 }
 
 impl Package {
-    /// Loads the library to read its metadata: here if it is trusted, and else by `ask_worker`.
+    /// Loads the library to read its metadata.
     pub fn new(
         stem: String,
         origin: Origin,
         path: Option<&Path>,
         bytes: Cow<'static, [u8]>,
         options: &Arc<Options>,
-        ask_worker: fn(&Package) -> Result<Info, Error>,
     ) -> Result<Package, Error> {
         let mut package = Package {
             stem,
@@ -75,34 +73,17 @@ impl Package {
             options: options.clone(),
             uses_working_folder: AtomicBool::new(false),
             digest: OnceLock::new(),
-            shared: None,
+            shared_library: OnceLock::new(),
         };
-        native::check_format(&package.bytes).map_err(|cause| package.error(cause))?;
-        if package.is_confined() {
-            package.info = ask_worker(&package)?;
-        } else {
-            let library = package.library().map_err(|cause| package.error(cause))?;
-            package.info = library.info().clone();
-            package.shared = package.info.has(abi::SHARES_LIBRARY).then_some(library);
-        }
+        platform::check_format(&package.bytes).map_err(|cause| package.error(cause))?;
+        package.info = backend::describe(&package)?;
         Ok(package)
     }
 
-    pub fn is_confined(&self) -> bool {
-        self.origin != Origin::Stock && !self.options.trust && !self.options.debug
-    }
-
-    /// The library for one more car in this process.
-    pub fn library(&self) -> Result<Arc<Library>, String> {
-        if let Some(shared) = &self.shared {
-            return Ok(shared.clone());
-        }
-        let suspect = (self.origin != Origin::Stock).then_some(self.stem.as_str());
-        let image = match suspect {
-            Some(_) => Image::new(&self.stem, &native::made_private(&self.bytes)),
-            None => Image::new(&self.stem, &self.bytes),
-        };
-        Library::load(image?, suspect, self.options.debug).map(Arc::new)
+    /// The backend that runs it.
+    pub fn hosting(&self) -> Hosting {
+        let trusted = self.origin == Origin::Stock || self.options.trust || self.options.debug;
+        if trusted { Hosting::Native } else { Hosting::Sandbox }
     }
 
     /// A fault of the library, under its path or else its name.
@@ -115,7 +96,7 @@ impl Package {
     }
 }
 
-/// The name of a library's file, without `.so`.
+/// The name of a library's file, without its extension.
 pub(crate) fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into()
 }

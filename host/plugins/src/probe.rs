@@ -1,14 +1,13 @@
 //! Single calls to a driver, outside any race: for checks, and for the dragster.
 
-use crate::native::{
-    Answer, Brief, Call, Course, Garage, Job, Plain, grown_cockpit, pack_grown, unpack,
+use crate::backend::{
+    self, Answer, Call, InstanceSetup, Job, JobServer, MAX_INSTANCES, Phase, Plain, TrackData,
+    garbled, grown_cockpit, pack_grown, unpack,
 };
-use crate::notes::Journal;
-use crate::scratch::Scratch;
-use crate::worker::{Crew, Order, Phase};
-use crate::{Entry, Error, Failure, Fault, Notes, Origin};
+use crate::note_buffer::NoteBuffer;
+use crate::{Entry, Error, Failure, Fault};
 use race_api::{Cockpit, Controls, DragsterControls, DragsterSituation, Rival};
-use race_sim::Race;
+use race_sim::{Notes, Race};
 use std::sync::Arc;
 
 /// An instance in a [`Probe`].
@@ -20,38 +19,23 @@ pub struct ProbeCar(usize);
 /// fault, and it takes a new probe to go on.
 pub struct Probe {
     entry: Entry,
-    place: Place,
+    server: Box<dyn JobServer>,
     /// The instances that it has room for.
     capacity: usize,
     /// For each one made, its calls so far.
     calls: Vec<u64>,
     growth: usize,
     watching: bool,
-    journal: Arc<Journal>,
-}
-
-enum Place {
-    Here(Garage, Option<Scratch>),
-    Worker(Crew),
+    notes: Arc<NoteBuffer>,
 }
 
 impl Probe {
     /// Makes room for `instances` calls of `create` in all: at most 512.
     pub fn new(entry: &Entry, instances: usize) -> Result<Probe, Error> {
-        let capacity = instances.clamp(1, crate::linux::MAX_INSTANCES);
-        let (place, journal) = if entry.is_confined() {
-            let mut crew = Crew::default();
-            crew.hire(&entry.package, entry.data.as_deref(), capacity)?;
-            crew.wait_until_ready()?;
-            (Place::Worker(crew), Arc::default())
-        } else {
-            let package = entry.package.clone();
-            let garage = Garage::new(Box::new(move || package.library()));
-            let journal = garage.journal.clone();
-            (Place::Here(garage, (entry.origin() != Origin::Stock).then(Scratch::new)), journal)
-        };
+        let (capacity, notes) = (instances.clamp(1, MAX_INSTANCES), Arc::default());
+        let server = backend::job_server(entry, capacity, &notes)?;
         let (entry, calls) = (entry.clone(), Vec::new());
-        Ok(Probe { entry, place, capacity, calls, growth: 0, watching: false, journal })
+        Ok(Probe { entry, server, capacity, calls, growth: 0, watching: false, notes })
     }
 
     /// Plays a future host: each struct that may grow, and each stride, is longer by `bytes`, rounded
@@ -68,12 +52,12 @@ impl Probe {
     /// Creates an instance with the setup of a car of `race`. A driver that does not fit the race
     /// gives [`Failure::Refused`].
     pub fn create(&mut self, race: &Race, car: usize) -> Result<ProbeCar, Fault> {
-        self.create_from(self.entry.circuit_brief(race, car, &Course::of(race, self.growth)))
+        self.create_from(self.entry.circuit_setup(race, car, &TrackData::of(race, self.growth)))
     }
 
     /// Creates an instance for one dragster run, whose steps last `tick_length`, s.
     pub fn create_dragster(&mut self, seed: u64, tick_length: f64) -> Result<ProbeCar, Fault> {
-        self.create_from(self.entry.dragster_brief(seed, tick_length, self.growth))
+        self.create_from(self.entry.dragster_setup(seed, tick_length, self.growth))
     }
 
     /// Calls `drive`. The `field` goes to a driver that watches it, and may be empty to leave it as
@@ -104,45 +88,43 @@ impl Probe {
 
     /// An instance's CPU time so far by its own process's count, s.
     pub fn cpu_time(&mut self, car: ProbeCar) -> Result<f64, Fault> {
-        match self.ask(Job::Time(car.0), Phase::Racing)? {
+        match self.server.run(Job::Time(car.0), Phase::Racing)? {
             Answer::Time(time) if time.is_finite() => Ok(time.max(0.0)),
-            _ => Err(crate::worker::garbled()),
+            _ => Err(garbled()),
         }
     }
 
     /// Calls `destroy`, saves what the instance stored, and returns all its CPU time, s.
     pub fn destroy(&mut self, car: ProbeCar) -> Result<f64, Fault> {
-        let Answer::Destroyed(farewell) = self.ask(Job::Destroy(car.0), Phase::Leaving)? else {
-            return Err(crate::worker::garbled());
+        let Answer::Destroyed(result) = self.server.run(Job::Destroy(car.0), Phase::Leaving)?
+        else {
+            return Err(garbled());
         };
-        let farewell = farewell.at_most(f64::MAX);
+        let result = result.at_most(f64::MAX);
         if let Some(Err(error)) =
-            self.entry.store_folder().map(|folder| farewell.stored.write(&folder))
+            self.entry.store_folder().map(|folder| result.stored.write(&folder))
         {
-            self.journal.log(car.0, &error.to_string());
+            self.notes.log(car.0, &error.to_string());
         }
-        Ok(farewell.cpu_time)
+        Ok(result.cpu_time)
     }
 
     /// What has been logged and drawn since the last call. Cars are numbered in the order of creation.
     pub fn take_notes(&mut self) -> Notes {
-        self.journal.take()
+        self.notes.take()
     }
 
-    fn create_from(&mut self, brief: Result<Brief, Error>) -> Result<ProbeCar, Fault> {
-        let mut brief = brief.map_err(|error| Fault::new(Failure::Refused, error.to_string()))?;
+    fn create_from(&mut self, setup: Result<InstanceSetup, Error>) -> Result<ProbeCar, Fault> {
+        let mut setup = setup.map_err(|error| Fault::new(Failure::Refused, error.to_string()))?;
         let number = self.calls.len();
         assert!(number < self.capacity, "the probe has room for {} instances", self.capacity);
-        let scratch = match &mut self.place {
-            Place::Here(_, scratch) => scratch.as_mut(),
-            Place::Worker(crew) => Some(crew[0].scratch()),
-        };
-        brief.folders =
-            scratch.map(|scratch| scratch.furnish(self.entry.data.as_deref())).unwrap_or_default();
-        brief.watching = self.watching;
+        setup.folders = self.server.make_folders(self.entry.data.as_deref());
+        setup.watching = self.watching;
         self.calls.push(0);
-        self.journal.set_tick(0);
-        self.ask(Job::Create(number, brief.into()), Phase::Planning).map(|_| ProbeCar(number))
+        self.notes.set_tick(0);
+        self.server
+            .run(Job::Create(number, setup.into()), Phase::Planning)
+            .map(|_| ProbeCar(number))
     }
 
     fn call<C: Plain>(&mut self, car: ProbeCar, mut call: Call, cleared: C) -> Result<C, Fault> {
@@ -150,23 +132,13 @@ impl Probe {
         call.controls.resize(C::WORDS + self.growth, 0);
         let tick = self.calls[car.0];
         self.calls[car.0] += 1;
-        self.journal.set_tick(tick);
+        self.notes.set_tick(tick);
         let phase = if tick == 0 { Phase::FirstTick } else { Phase::Racing };
-        match self.ask(Job::Call(car.0, call), phase)? {
+        match self.server.run(Job::Call(car.0, call), phase)? {
             Answer::Controls(words) => unpack(&words),
             _ => None,
         }
-        .ok_or_else(crate::worker::garbled)
-    }
-
-    fn ask(&mut self, job: Job, phase: Phase) -> Result<Answer, Fault> {
-        match &mut self.place {
-            Place::Here(garage, _) => garage.work(job),
-            Place::Worker(crew) => {
-                let order = Order { worker: 0, car: job.instance(), job, phase };
-                crew.carry_out(vec![order], &self.journal).remove(0)
-            }
-        }
+        .ok_or_else(garbled)
     }
 
     /// The size that a `T` is said to have, bytes.

@@ -1,7 +1,27 @@
 //! What drivers leave after a race.
 
-use crate::{Error, Notes};
-use race_sim::{Outcome, Race};
+use crate::Error;
+use crate::store::StoredData;
+use race_sim::{Notes, Outcome, Race};
+use std::path::PathBuf;
+
+/// The end of a race whose drivers' data has not been saved yet. Drop it to discard the race.
+pub struct PendingReport {
+    pub(crate) report: Report,
+    pub(crate) stored: Vec<(PathBuf, StoredData)>,
+    /// Whether any driver crashed, ran out of a budget or reported a failure.
+    pub has_failures: bool,
+}
+
+impl PendingReport {
+    /// Saves what the drivers stored, in grid order.
+    pub fn save(mut self) -> Report {
+        for (folder, stored) in self.stored {
+            self.report.warnings.extend(stored.write(&folder).err().map(Error::from));
+        }
+        self.report
+    }
+}
 
 /// What is left of the drivers after a race.
 #[derive(Clone, Debug, Default)]

@@ -1,10 +1,10 @@
 //! The folders that a driver may write in.
 
 use crate::data::{DataFolder, contents};
+use crate::platform;
 use race_formats::file::TempFolder;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
@@ -47,20 +47,16 @@ pub(crate) struct Scratch {
     _lock: Option<File>,
     cars: usize,
     /// What the host itself has put there, bytes as `written` counts them.
-    furnished: u64,
+    initial_bytes: u64,
 }
 
 impl Scratch {
     pub fn new() -> Scratch {
         static SWEPT: Once = Once::new();
         SWEPT.call_once(|| sweep(&std::env::temp_dir()));
-        let private = fs::Permissions::from_mode(0o700);
-        let mut builder = tempfile::Builder::new();
-        let root =
-            TempFolder::new(builder.prefix(PREFIX).permissions(private), &std::env::temp_dir())
-                .ok();
+        let root = platform::private_folder(PREFIX, &std::env::temp_dir()).ok();
         let _lock = root.as_ref().and_then(|root| lock(root.path()));
-        Scratch { root, _lock, cars: 0, furnished: 0 }
+        Scratch { root, _lock, cars: 0, initial_bytes: 0 }
     }
 
     pub fn root(&self) -> Option<&Path> {
@@ -68,14 +64,14 @@ impl Scratch {
     }
 
     /// Makes the folders of one more car.
-    pub fn furnish(&mut self, data: Option<&DataFolder>) -> Folders {
+    pub fn make_folders(&mut self, data: Option<&DataFolder>) -> Folders {
         self.cars += 1;
         let scratch = self.make(&self.cars.to_string());
         let working = match data {
             Some(data) => self
                 .make(&format!("{}.data", self.cars))
                 .filter(|folder| data.lay_out(folder).is_ok())
-                .inspect(|folder| self.furnished += size(folder)),
+                .inspect(|folder| self.initial_bytes += size(folder)),
             None => scratch.clone(),
         };
         Folders { data: data.map(|data| data.path.clone()), scratch, working }
@@ -92,7 +88,7 @@ impl Scratch {
 
     /// How much the cars have written, bytes.
     pub fn written(&self) -> u64 {
-        self.root().map_or(0, size).saturating_sub(self.furnished)
+        self.root().map_or(0, size).saturating_sub(self.initial_bytes)
     }
 }
 
@@ -102,8 +98,8 @@ fn size(folder: &Path) -> u64 {
     files.map(|(_, kind)| kind.len().max(SMALLEST_FILE)).sum()
 }
 
-/// Removes what hosts that were killed have left in `folder`: scratch folders that nobody has locked,
-/// and that are too old to be about to be.
+/// Removes what hosts that were killed have left in `folder`: scratch folders that nobody has locked.
+/// A new one is kept, since its host may be about to lock it.
 fn sweep(folder: &Path) {
     for child in fs::read_dir(folder).into_iter().flatten().flatten() {
         let age =

@@ -13,12 +13,12 @@ const MAX_KEY_LENGTH: usize = 100;
 
 /// Stored data by key.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Shelf(BTreeMap<String, ByteBuf>);
+pub(crate) struct StoredData(BTreeMap<String, ByteBuf>);
 
-impl Shelf {
+impl StoredData {
     /// What is stored in `folder`; nothing if that does not exist yet.
-    pub fn read(folder: &Path) -> Result<Shelf, FileError> {
-        let mut shelf = Shelf::default();
+    pub fn read(folder: &Path) -> Result<StoredData, FileError> {
+        let mut stored = StoredData::default();
         let mut paths: Vec<_> =
             fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path()).collect();
         paths.sort();
@@ -26,21 +26,21 @@ impl Shelf {
             if let Some(key) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".bin"))
             {
                 let bytes = file::read_bytes(path, MAX_BYTES as u64)?;
-                if shelf.accepts(key, bytes.len()) {
-                    shelf.insert(key, bytes);
+                if stored.accepts(key, bytes.len()) {
+                    stored.insert(key, bytes);
                 }
             }
         }
-        Ok(shelf)
+        Ok(stored)
     }
 
-    /// Adds this shelf's items to `folder`, as far as the limits allow.
+    /// Adds these items to `folder`, as far as the limits allow.
     pub fn write(self, folder: &Path) -> Result<(), FileError> {
         if self.0.is_empty() {
             return Ok(());
         }
         file::make_folder(folder)?;
-        let mut stored = Shelf::read(folder)?;
+        let mut stored = StoredData::read(folder)?;
         for (key, bytes) in self.0 {
             if stored.accepts(&key, bytes.len()) {
                 // The suffix keeps a key such as `..` or `driver.so` from meaning anything.
@@ -57,11 +57,11 @@ impl Shelf {
 
     /// Whether the key is well spelt, and there is room for `length` bytes under it.
     fn accepts(&self, key: &str, length: usize) -> bool {
-        self.accepts_beside(&Shelf::default(), key, length)
+        self.accepts_beside(&StoredData::default(), key, length)
     }
 
     /// As `accepts`, once the items of `newer` have been added.
-    pub fn accepts_beside(&self, newer: &Shelf, key: &str, length: usize) -> bool {
+    pub fn accepts_beside(&self, newer: &StoredData, key: &str, length: usize) -> bool {
         let kept = || self.0.iter().filter(|(old, _)| !newer.0.contains_key(*old));
         let others = || kept().chain(&newer.0).filter(|(other, _)| *other != key);
         let used: usize = others().map(|(_, bytes)| bytes.len()).sum();

@@ -1,20 +1,13 @@
-//! Who races, in what and under which rules. It fills a grid as the command line does.
+//! Who races, in what and under which rules.
 
 use crate::cockpit::{self, Fields};
 use crate::{error, warn};
 use pyo3::prelude::*;
-use race_api::tyre::Surface;
-use race_formats::{car, text};
-use race_plugins::{Budgets, Catalogue, Entry, Occupant, Options};
-use race_season::entrants::{fitted, paint};
-use race_sim::{Entrant, MAX_CARS, RaceSpec, Rules, Track};
-use std::collections::BTreeMap;
+use race_formats::car;
+use race_plugins::{Budgets, Catalogue, Options};
+use race_run::{ExternalCar, RuleOptions, Selection};
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::Arc;
-
-/// The number of cars when neither that nor the drivers are given.
-const DEFAULT_CARS: usize = 6;
 
 /// An object with the attributes of `race_sim._options.Hosting`.
 #[derive(FromPyObject)]
@@ -42,68 +35,59 @@ impl From<Hosting> for Options {
     }
 }
 
-/// A car that Python drives: its grid slot from 0, its driver's name and its colour.
-type Guest = (usize, String, u32);
+/// An object with the attributes of `race_sim._options.Rules`.
+#[derive(FromPyObject)]
+struct Rules {
+    laps: i64,
+    surface: i64,
+    noise: bool,
+    fuel: Option<f64>,
+    boost: bool,
+    rubber_band: bool,
+    visibility: Option<f64>,
+    physics: Option<i64>,
+}
 
 #[pyclass(frozen, module = "race_sim._native")]
-pub struct Field {
-    pub car: car::Loaded,
-    pub rules: Rules,
-    /// The native drivers in grid order, each with the setup that the user named for it.
-    robots: Vec<(Entry, Option<PathBuf>)>,
-    /// In grid order.
-    guests: Vec<Guest>,
-}
+pub struct Field(pub race_run::Field);
 
 #[pymethods]
 impl Field {
+    /// Each of `externals` is a car that Python drives: its grid slot from 0, its driver's name and
+    /// its colour.
     #[new]
-    #[pyo3(signature = (
-        *, car, drivers, guests, cars, setups, hosting, laps, surface, noise, fuel,
-        boost = false, rubber_band = false, visibility = None,
-    ))]
+    #[pyo3(signature = (*, car, drivers, externals, cars, setups, hosting, rules))]
     #[allow(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
         py: Python,
         car: PathBuf,
         drivers: Vec<String>,
-        guests: Vec<Guest>,
+        externals: Vec<(usize, String, u32)>,
         cars: Option<i64>,
-        setups: BTreeMap<String, PathBuf>,
+        setups: Vec<(String, PathBuf)>,
         hosting: Hosting,
-        laps: i64,
-        surface: i64,
-        noise: bool,
-        fuel: Option<f64>,
-        boost: bool,
-        rubber_band: bool,
-        visibility: Option<f64>,
+        rules: Rules,
     ) -> PyResult<Field> {
-        let laps = u32::try_from(laps)
-            .map_err(|_| error(format_args!("a race is from 1 to 100,000 laps, not {laps}")))?;
-        let surface = (surface.try_into().ok().and_then(Surface::from_number))
-            .ok_or_else(|| error(format_args!("`surface` must be 0, 1 or 2, not {surface}")))?;
-        let usual = Rules::default();
-        let rules = Rules { laps, surface, noise, fuel, boost, rubber_band, visibility, ..usual };
-        let car = car::load(car).map_err(error)?;
+        let Rules { laps, surface, noise, fuel, boost, rubber_band, visibility, physics } = rules;
+        let options =
+            RuleOptions { laps, surface, noise, fuel, boost, rubber_band, visibility, physics };
+        let (rules, car) = (options.rules().map_err(error)?, car::load(car).map_err(error)?);
         warn(py, &car.warnings)?;
 
-        let catalogue = Catalogue::new(hosting.into());
-        let mut entries = catalogue.entries(&drivers).map_err(error)?;
-        entries.iter().try_for_each(|entry| entry.check_fit(&car.car, &rules)).map_err(error)?;
-        let room = grid_size(cars, entries.len() + guests.len())? - guests.len();
-        if entries.is_empty() && room > 0 {
-            let found = catalogue.default_field(&car.car, &rules);
-            warn(py, &found.warnings)?;
-            entries = found.entries;
-        }
-        let robots = with_setups(entries, &setups)?.into_iter().cycle().take(room).collect();
-        Ok(Field { car, rules, robots, guests })
+        let external = |(slot, name, colour)| ExternalCar { slot, name, colour };
+        let externals = externals.into_iter().map(external).collect();
+        let selection = Selection { cars, drivers: &drivers, externals, setups: &setups };
+        let (catalogue, mut warnings) = (Catalogue::new(hosting.into()), Vec::new());
+        let field = race_run::Field::select(car, rules, selection, &catalogue, &mut |warning| {
+            warnings.push(warning.to_string());
+        });
+        warn(py, warnings)?;
+        field.map(Field).map_err(error)
     }
 
     /// The number of cars.
     fn __len__(&self) -> usize {
-        self.robots.len() + self.guests.len()
+        self.0.cars()
     }
 
     /// The constants of the car, before any setup.
@@ -112,65 +96,17 @@ impl Field {
     }
 
     fn tick_length(&self) -> f64 {
-        self.car.car.tick_length()
+        self.0.car.car.tick_length()
     }
 
     /// The indices of the cars that Python drives.
-    pub fn guest_cars(&self) -> Vec<usize> {
-        let slots = self.guests.iter().map(|&(slot, ..)| slot);
-        slots.zip(self.robots.len()..).map(|(slot, last)| slot.min(last)).collect()
+    pub fn external_cars(&self) -> Vec<usize> {
+        self.0.external_cars().collect()
     }
 }
 
 impl Field {
     pub fn constants(&self) -> race_api::Car {
-        self.car.car.constants(self.rules.surface)
+        self.0.car.car.constants(self.0.rules.surface)
     }
-
-    pub fn has_robots(&self) -> bool {
-        !self.robots.is_empty()
-    }
-
-    /// A race of this field, and who sits in each car.
-    pub fn line_up(&self, track: &Arc<Track>, seed: u64) -> PyResult<(RaceSpec, Vec<Occupant>)> {
-        let (mut entrants, mut occupants) = (Vec::new(), Vec::new());
-        for (entry, setup) in &self.robots {
-            let (entrant, entry) =
-                fitted(entry, &self.car, &track.name, setup.as_deref()).map_err(error)?;
-            entrants.push(entrant);
-            occupants.push(Occupant::Entry(entry));
-        }
-        for (slot, (_, name, colour)) in self.guest_cars().into_iter().zip(&self.guests) {
-            let (name, car) = (text::printable(name), self.car.car.clone());
-            entrants.insert(slot, Entrant { name, colour: *colour, car });
-            occupants.insert(slot, Occupant::Vacant);
-        }
-        paint(&mut entrants);
-        Ok((RaceSpec { track: track.clone(), entrants, rules: self.rules, seed }, occupants))
-    }
-}
-
-fn grid_size(cars: Option<i64>, drivers: usize) -> PyResult<usize> {
-    let cars = cars.unwrap_or(if drivers == 0 { DEFAULT_CARS } else { drivers } as i64);
-    match usize::try_from(cars) {
-        Ok(cars @ 1..=MAX_CARS) if cars >= drivers => Ok(cars),
-        Ok(1..=MAX_CARS) => {
-            Err(error(format_args!("{drivers} drivers need {drivers} cars or more, not {cars}")))
-        }
-        _ => Err(error(format_args!("a race takes from 1 to {MAX_CARS} cars, not {cars}"))),
-    }
-}
-
-fn with_setups(
-    entries: Vec<Entry>,
-    setups: &BTreeMap<String, PathBuf>,
-) -> PyResult<Vec<(Entry, Option<PathBuf>)>> {
-    if let Some(name) = setups.keys().find(|name| !entries.iter().any(|it| it.is_called(name))) {
-        let hint = text::suggestion(name, entries.iter().map(Entry::name));
-        return Err(error(format_args!("`setups` names `{name}`, who is not in the race{hint}")));
-    }
-    let setup_of = |entry: &Entry| {
-        setups.iter().find(|(name, _)| entry.is_called(name)).map(|(_, file)| file.clone())
-    };
-    Ok(entries.iter().map(|entry| (entry.clone(), setup_of(entry))).collect())
 }

@@ -3,8 +3,8 @@
 use crate::{error, to_json, warn};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
-use race_sim::Race;
 use race_replay::{Player, telemetry};
+use race_sim::Race;
 use std::path::PathBuf;
 
 /// The name, NumPy type and bytes of each column.
@@ -47,6 +47,12 @@ columns! {
     boost: u32 = "i4", gesture: u32 = "i4", alpha_rad: f64 = "f8", vc_mps: f64 = "f8",
     steer: f32 = "f4", throttle: f32 = "f4", brake: f32 = "f4", clutch: f32 = "f4",
     gear: i32 = "i4", rpm: f64 = "f8",
+}
+
+impl race_run::Observer for Telemetry {
+    fn observe(&mut self, race: &Race, _: &race_sim::Notes) {
+        self.tick(race);
+    }
 }
 
 /// Gives `play` a replay without the GIL, and warns if the replay is incomplete.

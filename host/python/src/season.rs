@@ -7,14 +7,14 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use race_formats::car;
 use race_plugins::{Catalogue, Entry, Options, Origin, ParameterKind};
-use race_season::Pool;
+use race_run::Pool;
 use race_season::championship::{self, Competitor, Folder};
 use std::path::PathBuf;
 
 #[pyclass(frozen, module = "race_sim._native")]
 pub struct Season(championship::Season);
 
-/// An entry whose files are on this machine, as `race_sim._cargo.Driver` describes it.
+/// An entry whose files are on this machine, as `race_sim._manifest.Driver` describes it.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Driver {
@@ -23,12 +23,13 @@ struct Driver {
     data: Option<PathBuf>,
     values: Vec<(String, String)>,
     files: Vec<(String, PathBuf)>,
+    setup: Option<PathBuf>,
     content_hash: String,
 }
 
 /// A competitor's driver, or why it cannot race.
 #[derive(FromPyObject)]
-enum Seat {
+enum DriverOrCause {
     Broken(String),
     Driver(Driver),
 }
@@ -51,40 +52,44 @@ impl Season {
     fn new(
         rules: &str,
         tracks: Vec<String>,
-        competitors: Vec<(String, Seat)>,
+        competitors: Vec<(String, DriverOrCause)>,
         hosting: Hosting,
     ) -> PyResult<Season> {
         let (settings, name, car) = from_json(rules)?;
         let car = car::Loaded { name, car, warnings: Vec::new() };
         let tracks = tracks.iter().map(|track| from_json(track)).collect::<PyResult<_>>()?;
         let catalogue = Catalogue::new(Options { folders: Some(Vec::new()), ..hosting.into() });
-        let competitors = competitors.into_iter().map(|(name, seat)| match seat {
-            Seat::Broken(cause) => Ok(Competitor { name, driver: Err(cause) }),
-            Seat::Driver(driver) => Ok(Competitor { name, driver: Ok(driver.enter(&catalogue)?) }),
-        });
+        let competitors =
+            competitors.into_iter().map(|(name, driver_or_cause)| match driver_or_cause {
+                DriverOrCause::Broken(cause) => Ok(Competitor { name, driver: Err(cause) }),
+                DriverOrCause::Driver(driver) => {
+                    Ok(Competitor { name, driver: Ok(driver.enter(&catalogue)?) })
+                }
+            });
         let (competitors, budgets) =
             (competitors.collect::<PyResult<_>>()?, catalogue.options().budgets);
-        Ok(Season(championship::Season::new(settings, tracks, car, competitors, budgets)))
+        let season = championship::Season::new(settings, tracks, car, competitors, budgets);
+        season.map(Season).map_err(error)
     }
 
     /// The settings and the car, as JSON.
     fn rules(&self) -> String {
-        let car = &self.0.arena().car;
+        let car = &self.0.conditions().car;
         to_json(&(self.0.settings(), &car.name, &car.car))
     }
 
     /// Each as JSON.
     fn tracks(&self) -> Vec<String> {
-        self.0.arena().tracks.iter().map(to_json).collect()
+        self.0.conditions().tracks.iter().map(to_json).collect()
     }
 
     /// Each name, with a description of its driver or the reason why it cannot race.
     fn competitors<'py>(&self, py: Python<'py>) -> PyResult<Vec<(&str, Bound<'py, PyAny>)>> {
-        let seat = |competitor: &Competitor| match &competitor.driver {
+        let driver_or_cause = |competitor: &Competitor| match &competitor.driver {
             Ok(entry) => describe(py, entry).map(Bound::into_any),
             Err(cause) => Ok(cause.into_pyobject(py)?.into_any()),
         };
-        self.0.competitors().iter().map(|it| Ok((it.name.as_str(), seat(it)?))).collect()
+        self.0.competitors().iter().map(|it| Ok((it.name.as_str(), driver_or_cause(it)?))).collect()
     }
 
     /// The numbers of the races that a folder lacks. It makes the folder if need be.
@@ -95,7 +100,7 @@ impl Season {
     /// Runs these races on one thread.
     fn run(&self, py: Python, races: Vec<usize>, folder: PathBuf) -> PyResult<()> {
         let folder = Folder::open(&folder).map_err(error)?;
-        py.detach(|| self.0.run(&races, &folder, Pool::new(Some(1)), || ()).map_err(error))
+        py.detach(|| self.0.run(&races, &folder, &Pool::new(Some(1))?, || ())).map_err(error)
     }
 
     /// Writes the standings and the site, and gives the standings as JSON.
@@ -113,6 +118,9 @@ impl Driver {
         };
         if let Some(folder) = &self.data {
             entry = entry.and_then(|entry| entry.with_data_folder(folder));
+        }
+        if let Some(file) = &self.setup {
+            entry = entry.map(|entry| entry.with_setup_file(file));
         }
         let files = self.files.iter().map(|(key, path)| (key.clone(), path.display().to_string()));
         let mut values = self.values.into_iter().chain(files);
@@ -149,6 +157,7 @@ fn describe<'py>(py: Python<'py>, entry: &Entry) -> Fields<'py> {
     fields.set_item("data", entry.data_folder())?;
     fields.set_item("values", values)?;
     fields.set_item("files", files)?;
+    fields.set_item("setup", entry.setup_file())?;
     fields.set_item("content_hash", entry.content_hash())?;
     Ok(fields)
 }

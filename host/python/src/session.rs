@@ -7,25 +7,25 @@ use crate::track::Track;
 use crate::{error, lock, to_json, warn};
 use pyo3::prelude::*;
 use race_api::Controls;
-use race_plugins::{Drivers, Notes};
-use race_sim::Race;
 use race_replay::Recorder;
+use race_run::{Finish, Run};
+use race_sim::{LogLine, Race};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 #[pyclass(module = "race_sim._native")]
 pub struct Session {
-    race: Race,
-    /// Nothing once the race has been finished.
-    crew: Mutex<Option<Crew>>,
+    stage: Mutex<Stage>,
     telemetry: Option<Telemetry>,
-    /// What native drivers have logged: the car, the tick and the line.
-    log: Vec<(usize, u64, String)>,
+    /// What native drivers have logged.
+    log: Vec<LogLine>,
 }
 
-struct Crew {
-    drivers: Drivers,
-    recorder: Option<Recorder>,
+enum Stage {
+    Running(Box<Run>, Option<Box<Recorder>>),
+    Finished(Box<Race>),
+    /// The host has failed, so there is no result.
+    Failed,
 }
 
 #[pymethods]
@@ -39,19 +39,20 @@ impl Session {
         telemetry: bool,
         record: Option<PathBuf>,
     ) -> PyResult<Session> {
-        py.detach(|| {
-            let (spec, occupants) = field.line_up(&track.0, seed)?;
-            let mut race = Race::new(spec).map_err(error)?;
-            let drivers = Drivers::seat_with(&mut race, occupants, false).map_err(error)?;
-            let recorder = record.map(|path| Recorder::create(&path, race.spec()));
-            let crew = Crew { drivers, recorder: recorder.transpose().map_err(error)? };
-            let telemetry = telemetry.then(Telemetry::default);
-            Ok(Session { race, crew: Mutex::new(Some(crew)), telemetry, log: Vec::new() })
-        })
+        let start = || {
+            let run = Run::start(&field.0.grid(&track.0, seed)?, false)?;
+            let recorder = record.map(|path| Recorder::create(&path, run.race().spec()));
+            Ok::<_, race_run::Error>(Stage::Running(
+                run.into(),
+                recorder.transpose()?.map(Box::new),
+            ))
+        };
+        let stage = Mutex::new(py.detach(start).map_err(error)?);
+        Ok(Session { stage, telemetry: telemetry.then(Telemetry::default), log: Vec::new() })
     }
 
     fn briefing<'py>(&self, py: Python<'py>, car: usize) -> Fields<'py> {
-        cockpit::briefing(py, &self.race.briefing(car))
+        cockpit::briefing(py, &self.read(|race| race.briefing(car))?)
     }
 
     /// What a car's driver sees, if it is to be driven in this tick.
@@ -60,39 +61,59 @@ impl Session {
         py: Python<'py>,
         car: usize,
     ) -> PyResult<Option<Bound<'py, pyo3::types::PyDict>>> {
-        self.race.is_driven(car).then(|| cockpit::situation(py, self.race.cockpit(car))).transpose()
+        let cockpit = self.read(|race| race.is_driven(car).then(|| race.cockpit(car).clone()))?;
+        cockpit.map(|cockpit| cockpit::situation(py, &cockpit)).transpose()
     }
 
     fn rival<'py>(&self, py: Python<'py>, car: usize) -> Fields<'py> {
-        cockpit::rival(py, &self.race.rival(car))
+        cockpit::rival(py, &self.read(|race| race.rival(car))?)
     }
 
-    fn is_over(&self) -> bool {
-        self.race.is_over()
+    fn is_over(&self) -> PyResult<bool> {
+        self.read(Race::is_over)
+    }
+
+    /// Whether the host has failed, after which the race can be neither advanced nor finished.
+    fn has_failed(&self) -> bool {
+        matches!(*lock(&self.stage), Stage::Failed)
     }
 
     /// Runs up to `ticks` ticks, with these replies for the cars that Python drives.
-    fn advance(&mut self, py: Python, replies: Vec<(usize, Reply)>, ticks: u32) {
+    fn advance(&mut self, py: Python, replies: Vec<(usize, Reply)>, ticks: u32) -> PyResult<()> {
         let replies: Vec<(usize, Controls)> =
             replies.into_iter().map(|(car, reply)| (car, reply.into())).collect();
-        py.detach(|| (0..ticks).for_each(|_| self.tick(&replies)));
+        let reply = |_: &Race, car| {
+            replies.iter().find(|(own, _)| *own == car).map_or(Controls::NONE, |(_, it)| *it)
+        };
+        py.detach(|| {
+            let stage = &mut *lock(&self.stage);
+            let Stage::Running(run, recorder) = stage else { return Ok(()) };
+            let observers = &mut (recorder.as_deref_mut(), (&mut self.telemetry, &mut self.log));
+            let ran = (0..ticks).try_for_each(|_| run.tick_with(observers, reply).map(drop));
+            ran.inspect_err(|_| *stage = Stage::Failed).map_err(error)
+        })
     }
 
+    /// The car, the tick and the text of each line that has been logged since the last call.
     fn take_log(&mut self) -> Vec<(usize, u64, String)> {
-        std::mem::take(&mut self.log)
+        self.log.drain(..).map(|line| (line.car, line.tick, line.text)).collect()
     }
 
-    /// Dismisses the drivers, ends the replay, and gives the result as JSON.
+    /// Ends the drivers' race and the replay, and gives the result as JSON.
     fn finish(&mut self, py: Python) -> PyResult<String> {
-        let crew = lock(&self.crew).take().ok_or_else(|| error("the race is already finished"))?;
-        let report = py.detach(|| crew.drivers.finish(&mut self.race));
-        if let Some(recorder) = crew.recorder {
-            warn(py, recorder.finish(&self.race, &report.notes).map_err(error)?.as_slice())?;
+        let stage = std::mem::replace(&mut *lock(&self.stage), Stage::Failed);
+        let Stage::Running(run, recorder) = stage else {
+            return Err(error("the race is already finished"));
+        };
+        let Finish { race, report } = py.detach(|| run.finish()).map_err(error)?;
+        if let Some(recorder) = recorder {
+            warn(py, recorder.finish(&race, &report.notes).map_err(error)?.as_slice())?;
         }
         warn(py, &report.warnings)?;
-        let outcome = report.outcome(&self.race);
-        self.keep_log(report.notes);
-        Ok(to_json(&outcome))
+        let outcome = to_json(&report.outcome(&race));
+        self.log.extend(report.notes.logs);
+        *lock(&self.stage) = Stage::Finished(race.into());
+        Ok(outcome)
     }
 
     fn take_telemetry<'py>(&mut self, py: Python<'py>) -> Columns<'py> {
@@ -101,28 +122,11 @@ impl Session {
 }
 
 impl Session {
-    fn tick(&mut self, replies: &[(usize, Controls)]) {
-        let race = &mut self.race;
-        let Ok(Some(crew)) = self.crew.get_mut() else { return };
-        if race.is_over() {
-            return;
+    fn read<T>(&self, read: impl FnOnce(&Race) -> T) -> PyResult<T> {
+        match &*lock(&self.stage) {
+            Stage::Running(run, _) => Ok(read(run.race())),
+            Stage::Finished(race) => Ok(read(race)),
+            Stage::Failed => Err(error("the race has failed")),
         }
-        crew.drivers.drive(race);
-        for &(car, controls) in replies {
-            *race.controls_mut(car) = controls;
-        }
-        let notes = crew.drivers.take_notes();
-        if let Some(recorder) = &mut crew.recorder {
-            recorder.tick(race, &notes);
-        }
-        if let Some(telemetry) = &mut self.telemetry {
-            telemetry.tick(race);
-        }
-        race.step();
-        self.keep_log(notes);
-    }
-
-    fn keep_log(&mut self, notes: Notes) {
-        self.log.extend(notes.logs.into_iter().map(|line| (line.car, line.tick, line.text)));
     }
 }

@@ -1,4 +1,4 @@
-"""The package keeps what version 1 offered. `v1.json` is never changed."""
+"""The package keeps what each release offered. `v1.json` and its successors are never changed."""
 
 import inspect
 import json
@@ -10,7 +10,11 @@ import race_sim
 import race_sim.ray
 from race_sim._batch import Batch
 
-FROZEN = json.loads(Path(__file__).with_name("v1.json").read_text())
+RELEASES = [json.loads(path.read_text()) for path in sorted(Path(__file__).parent.glob("v*.json"))]
+
+
+def frozen(kind):
+    return [item for release in RELEASES for item in release[kind].items()]
 
 
 def lookup(name):
@@ -20,20 +24,21 @@ def lookup(name):
     return found
 
 
-@pytest.mark.parametrize("name", FROZEN["calls"])
-def test_a_call_takes_the_arguments_that_it_took(name):
-    positional, _, keywords = (words.split() for words in FROZEN["calls"][name].partition("*"))
+@pytest.mark.parametrize(("name", "call"), frozen("calls"))
+def test_a_call_takes_the_arguments_that_it_took(name, call):
+    positional, _, keywords = (words.split() for words in call.partition("*"))
     signature = inspect.signature(lookup(name))
     assert list(signature.parameters)[: len(positional)] == positional
     signature.bind(*positional, **dict.fromkeys(keywords))
 
 
-@pytest.mark.parametrize("name", FROZEN["members"])
-def test_a_class_keeps_its_members(name):
+@pytest.mark.parametrize(("name", "kept"), frozen("members"))
+def test_a_class_keeps_its_members(name, kept):
     kind = lookup(name)
     members = {*dir(kind), *getattr(kind, "__annotations__", {})}
-    assert set(FROZEN["members"][name].split()) <= members
+    assert set(kept.split()) <= members
 
 
 def test_the_environment_keeps_its_options():
-    assert set(FROZEN["options"].split()) <= set(inspect.signature(Batch).parameters)
+    options = {option for release in RELEASES for option in release["options"].split()}
+    assert options <= set(inspect.signature(Batch).parameters)

@@ -139,7 +139,7 @@ def test_a_replay_shows_as_its_page_in_a_frame_with_names_kept_as_text():
         (lambda: race("ovl"), RaceError, "oval"),
         (lambda: race(drivers="rokie"), RaceError, "rookie"),
         (lambda: race(cars=-1), RaceError, "from 1 to 256 cars"),
-        (lambda: race(cars=1, drivers=["rookie", Snail()]), RaceError, "2 drivers need 2 cars"),
+        (lambda: race(cars=1, drivers=[Snail(), Snail()]), RaceError, "2 drivers need 2 cars"),
         (lambda: race(seed=-1), RaceError, "a seed must be"),
         (lambda: race(surface=3), RaceError, "`surface` must be"),
         (lambda: race(drivers="rookie", setups={"ace": "x"}), RaceError, "not in the race"),
@@ -153,3 +153,9 @@ def test_a_replay_shows_as_its_page_in_a_frame_with_names_kept_as_text():
 def test_a_mistake_is_named(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_a_driver_without_a_car_is_left_out_with_a_warning_as_on_the_command_line():
+    with pytest.warns(UserWarning, match="there is no car for `rookie`"):
+        result = race("oval", 1, 1, drivers=["rookie", Snail()])
+    assert [car["driver"] for car in result["cars"]] == ["Snail"]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from race_sim import RaceError, _native
-from race_sim._cargo import Manifest, Unpacked, content_hash, read_files
+from race_sim._manifest import Manifest, Unpacked, content_hash, read_files
 from race_sim._options import Hosting
 
 
@@ -35,7 +35,7 @@ def test_a_packed_season_needs_none_of_its_files(season_file, command_line):
     assert files.items() <= read_files(Path("expected")).items()
 
 
-def test_damaged_cargo_is_refused(season_file):
+def test_damaged_manifest_is_refused(season_file):
     manifest, contents = packed(season_file)
     with pytest.raises(RaceError, match="damaged"):
         Unpacked(manifest, lambda name: contents[name] + b" ")

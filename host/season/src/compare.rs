@@ -4,10 +4,10 @@
 //! after 8, 16, 32 and so on, each time by a t-test at an equal share of the error rate, so that
 //! stopping early adds no false claims.
 
-use crate::runner::Start;
-use crate::{Arena, Error, Pool};
+use crate::{Error, Pool, RaceConditions};
 use race_api::math::ln;
 use race_plugins::Entry;
+use race_run::{Grid, Job};
 use race_sim::{CarResult, Outcome, Status};
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
@@ -24,7 +24,7 @@ const NEGLIGIBLE: f64 = 0.005;
 #[derive(Clone, Debug)]
 pub struct Comparison {
     /// Where they race.
-    pub arena: Arena,
+    pub conditions: RaceConditions,
     /// The two drivers: A, then B.
     pub drivers: [Entry; 2],
     /// The other cars in each race. With none, each driver is alone on the track.
@@ -98,11 +98,11 @@ struct Tally(Vec<f64>, [u32; 2]);
 
 impl Comparison {
     /// Races until there is a verdict, or the rounds run out. `progress` is told of each look.
-    pub fn run(&self, pool: Pool, mut progress: impl FnMut(&Finding)) -> Result<Finding, Error> {
+    pub fn run(&self, pool: &Pool, mut progress: impl FnMut(&Finding)) -> Result<Finding, Error> {
         let doublings = std::iter::successors(Some(FIRST_LOOK), |rounds| Some(rounds * 2));
         let last = self.max_rounds.max(FIRST_LOOK);
         let looks: Vec<_> = doublings.take_while(|&rounds| rounds < last).chain([last]).collect();
-        let mut tallies = vec![Tally::default(); self.arena.tracks.len()];
+        let mut tallies = vec![Tally::default(); self.conditions.tracks.len()];
         let mut remaining = looks.iter();
         loop {
             let rounds = remaining.next().copied().unwrap_or(last);
@@ -119,17 +119,18 @@ impl Comparison {
         }
     }
 
-    fn measure(&self, pool: Pool, tallies: &mut [Tally], rounds: usize) -> Result<(), Error> {
+    fn measure(&self, pool: &Pool, tallies: &mut [Tally], rounds: usize) -> Result<(), Error> {
         // A few rounds at a time, so that memory does not grow with their number.
         while let done = tallies[0].0.len()
             && done < rounds
         {
             let pairs = (0..tallies.len())
                 .flat_map(|track| (done..rounds.min(done + 64)).map(move |round| (track, round)));
-            let starts = pairs
+            let grids = pairs
                 .clone()
-                .flat_map(|(track, round)| [0, 1].map(|side| self.start(track, round, side)));
-            let outcomes = pool.run(&starts.collect::<Result<Vec<_>, _>>()?)?;
+                .flat_map(|(track, round)| [0, 1].map(|side| self.grid(track, round, side)));
+            let outcomes = pool
+                .outcomes(&grids.map(|grid| grid.map(Job::from)).collect::<Result<Vec<_>, _>>()?)?;
             for ((track, round), races) in pairs.zip(outcomes.chunks(2)) {
                 let duels = self.duels(round, [&races[0], &races[1]]);
                 let Tally(differences, retirements) = &mut tallies[track];
@@ -149,15 +150,15 @@ impl Comparison {
     }
 
     /// Alone, `side` says who drives; in traffic, who starts ahead.
-    fn start(&self, track: usize, round: usize, side: usize) -> Result<Start, Error> {
+    fn grid(&self, track: usize, round: usize, side: usize) -> Result<Grid, Error> {
         let seed = self
-            .arena
+            .conditions
             .seed_for(track, &[round as u64, (side * usize::from(self.independent)) as u64]);
         if self.traffic.is_empty() {
-            return self.arena.start(track, [&self.drivers[side]], seed);
+            return self.conditions.grid(track, [&self.drivers[side]], seed);
         }
         let (ahead, behind) = self.traffic.split_at(self.slots(round)[0]);
-        self.arena.start(
+        self.conditions.grid(
             track,
             ahead.iter().chain([&self.drivers[side], &self.drivers[1 - side]]).chain(behind),
             seed,
@@ -205,7 +206,7 @@ impl Comparison {
             difference,
             error_rate: self.error_rate,
             races: 2 * rounds * tallies.len(),
-            tracks: self.arena.tracks.iter().zip(tallies).map(on_track).collect(),
+            tracks: self.conditions.tracks.iter().zip(tallies).map(on_track).collect(),
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Searching a driver's parameters for its best times, by CMA-ES.
 
-use crate::{Arena, Error, Pool};
+use crate::{Error, Pool, RaceConditions};
 use cmaes::{CMAESOptions, DVector};
 use race_plugins::{Entry, ParameterKind};
+use race_run::Job;
 use race_sim::{Outcome, Status};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -17,9 +18,9 @@ const FAILURE: f64 = 3.0;
 #[derive(Clone, Debug)]
 pub struct Tuning {
     /// The tracks to tune on.
-    pub arena: Arena,
+    pub conditions: RaceConditions,
     /// The tracks to judge the result on, which the search never sees.
-    pub unseen: Arena,
+    pub unseen: RaceConditions,
     /// The driver, with the values to start from.
     pub driver: Entry,
     /// The parameters to search; if empty, every number that the driver declares.
@@ -55,47 +56,46 @@ pub struct Tuned {
 }
 
 /// A parameter's name and its least and greatest value.
-type Knob<'a> = (&'a str, f64, f64);
+type SearchRange<'a> = (&'a str, f64, f64);
 
 impl Tuning {
     /// Runs the search. After each generation `progress` is told the best time so far, as a share
     /// of the time that the driver started with.
-    pub fn run(&self, pool: Pool, mut progress: impl FnMut(f64)) -> Result<Tuned, Error> {
-        let knobs = self.knobs()?;
-        let before = race(&self.arena, &self.driver, pool)?;
-        let baseline: Vec<_> = before.iter().map(|race| charged_time(race, &self.arena)).collect();
+    pub fn run(&self, pool: &Pool, mut progress: impl FnMut(f64)) -> Result<Tuned, Error> {
+        let ranges = self.ranges()?;
+        let before = race(&self.conditions, &self.driver, pool)?;
+        let baseline: Vec<_> =
+            before.iter().map(|race| charged_time(race, &self.conditions)).collect();
         let failure = Mutex::new(None);
         let objective = |point: &DVector<f64>| {
             let outside: f64 =
                 point.iter().map(|share| (share - share.clamp(0.0, 1.0)).abs()).sum();
             match self
-                .at(&knobs, point)
-                .and_then(|driver| race(&self.arena, &driver, Pool::new(Some(1))))
+                .at(&ranges, point)
+                .and_then(|driver| pool.runner().outcomes(&jobs(&self.conditions, &driver)?))
             {
                 Ok(races) => self.cost(&races, &baseline) + 0.1 * outside,
                 // A driver may refuse values that are within its ranges.
-                Err(Error::Driver(race_plugins::Error::Unfit { .. })) => 2.0 * FAILURE,
+                Err(Error::Driver(race_plugins::Error::Refused(_))) => 2.0 * FAILURE,
                 Err(error) => failure
                     .lock()
                     .map_or(f64::NAN, |mut failure| (failure.replace(error), f64::NAN).1),
             }
         };
 
-        let share = |&(name, min, max): &Knob| {
+        let share = |&(name, min, max): &SearchRange| {
             (self.driver.number(name).unwrap_or(min) - min) / (max - min)
         };
-        let options = CMAESOptions::new(knobs.iter().map(share).collect::<Vec<_>>(), FIRST_STEP);
+        let options = CMAESOptions::new(ranges.iter().map(share).collect::<Vec<_>>(), FIRST_STEP);
         let options = options
-            .population_size(8 + 2 * knobs.len().min(20))
-            .seed(self.arena.seed)
+            .population_size(8 + 2 * ranges.len().min(20))
+            .seed(self.conditions.seed)
             .max_generations(self.generations)
             .tol_x(1e-3);
         let mut search =
             options.build(objective).map_err(|error| Error::Request(format!("{error:?}")))?;
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(pool.jobs()).build();
-        let threads = threads.map_err(|error| Error::Request(error.to_string()))?;
         let untuned = self.cost(&before, &baseline);
-        while threads.install(|| search.next_parallel()).is_none() {
+        while pool.install(|| search.next_parallel()).is_none() {
             progress(
                 search
                     .overall_best_individual()
@@ -104,23 +104,23 @@ impl Tuning {
         }
         let best = search.overall_best_individual().filter(|best| best.value < untuned);
         let driver =
-            best.map_or_else(|| Ok(self.driver.clone()), |best| self.at(&knobs, &best.point))?;
+            best.map_or_else(|| Ok(self.driver.clone()), |best| self.at(&ranges, &best.point))?;
         if let Some(error) = failure.lock().ok().and_then(|mut failure| failure.take()) {
             return Err(error);
         }
         Ok(Tuned {
             format: 1,
             argument: driver.argument(),
-            parameters: knobs
+            parameters: ranges
                 .iter()
                 .filter_map(|&(name, ..)| Some((name.into(), driver.number(name)?)))
                 .collect(),
-            tuned_on: self.judge(&self.arena, &driver, pool)?,
+            tuned_on: self.judge(&self.conditions, &driver, pool)?,
             unseen: self.judge(&self.unseen, &driver, pool)?,
         })
     }
 
-    fn knobs(&self) -> Result<Vec<Knob<'_>>, Error> {
+    fn ranges(&self) -> Result<Vec<SearchRange<'_>>, Error> {
         let declared =
             self.driver.info().parameters.iter().filter_map(|parameter| match parameter.kind {
                 ParameterKind::Number { min, max, .. } if min < max && (max - min).is_finite() => {
@@ -128,35 +128,37 @@ impl Tuning {
                 }
                 _ => None,
             });
-        let (mut knobs, driver): (Vec<Knob>, _) = (declared.collect(), self.driver.name());
-        if let Some(name) = self.only.iter().find(|name| knobs.iter().all(|knob| knob.0 != *name)) {
-            let hint = race_formats::text::suggestion(name, knobs.iter().map(|knob| knob.0));
+        let (mut ranges, driver): (Vec<SearchRange>, _) = (declared.collect(), self.driver.name());
+        if let Some(name) =
+            self.only.iter().find(|name| ranges.iter().all(|range| range.0 != *name))
+        {
+            let hint = race_formats::text::suggestion(name, ranges.iter().map(|range| range.0));
             return Err(Error::Request(format!("`{driver}` has no number `{name}` to tune{hint}")));
         }
-        knobs.retain(|knob| self.only.is_empty() || self.only.iter().any(|name| name == knob.0));
-        match knobs.is_empty() {
+        ranges.retain(|range| self.only.is_empty() || self.only.iter().any(|name| name == range.0));
+        match ranges.is_empty() {
             true => Err(Error::Request(format!(
                 "`{driver}` declares no number with a range, so there is nothing to tune"
             ))),
-            false => Ok(knobs),
+            false => Ok(ranges),
         }
     }
 
     /// The driver at a point of the search, with values short enough to type.
-    fn at(&self, knobs: &[Knob], point: &DVector<f64>) -> Result<Entry, Error> {
-        let set = |driver: Entry, (&(name, min, max), share): (&Knob, &f64)| {
+    fn at(&self, ranges: &[SearchRange], point: &DVector<f64>) -> Result<Entry, Error> {
+        let set = |driver: Entry, (&(name, min, max), share): (&SearchRange, &f64)| {
             let decimals = (3.0 - (max - min).log10().floor()).max(0.0) as usize;
             let rounded =
                 format!("{:.decimals$}", min + (max - min) * share).parse().unwrap_or(min);
             driver.with(name, f64::clamp(rounded, min, max))
         };
-        Ok(knobs.iter().zip(point.iter()).try_fold(self.driver.clone(), set)?)
+        Ok(ranges.iter().zip(point.iter()).try_fold(self.driver.clone(), set)?)
     }
 
     /// The mean over the tracks of the time as a share of the baseline's.
     fn cost(&self, races: &[Outcome], baseline: &[Option<f64>]) -> f64 {
         let shares = races.iter().zip(baseline).map(|(race, baseline)| {
-            match charged_time(race, &self.arena) {
+            match charged_time(race, &self.conditions) {
                 // Where the untuned driver fails, any finish will do, and 10 m/s sets the scale.
                 Some(time) => (time
                     / baseline.unwrap_or(race.track.length_m * f64::from(race.laps) / 10.0))
@@ -167,8 +169,14 @@ impl Tuning {
         shares.sum::<f64>() / races.len() as f64
     }
 
-    fn judge(&self, arena: &Arena, tuned: &Entry, pool: Pool) -> Result<Vec<Times>, Error> {
-        let races = race(arena, &self.driver, pool)?.into_iter().zip(race(arena, tuned, pool)?);
+    fn judge(
+        &self,
+        conditions: &RaceConditions,
+        tuned: &Entry,
+        pool: &Pool,
+    ) -> Result<Vec<Times>, Error> {
+        let races =
+            race(conditions, &self.driver, pool)?.into_iter().zip(race(conditions, tuned, pool)?);
         Ok(races
             .map(|(before, after)| Times {
                 before_s: time(&before),
@@ -180,18 +188,21 @@ impl Tuning {
 }
 
 /// The driver alone on each track.
-fn race(arena: &Arena, driver: &Entry, pool: Pool) -> Result<Vec<Outcome>, Error> {
-    let starts = (0..arena.tracks.len())
-        .map(|track| arena.start(track, [driver], arena.seed_for(track, &[])));
-    pool.run(&starts.collect::<Result<Vec<_>, _>>()?)
+fn jobs(conditions: &RaceConditions, driver: &Entry) -> Result<Vec<Job>, Error> {
+    let grid = |track| conditions.grid(track, [driver], conditions.seed_for(track, &[]));
+    (0..conditions.tracks.len()).map(|track| grid(track).map(Job::from)).collect()
+}
+
+fn race(conditions: &RaceConditions, driver: &Entry, pool: &Pool) -> Result<Vec<Outcome>, Error> {
+    pool.outcomes(&jobs(conditions, driver)?)
 }
 
 fn time(race: &Outcome) -> Option<f64> {
     (race.cars[0].status == Status::Finished).then_some(race.cars[0].total_time_s)
 }
 
-/// The time, with that off the road counted twice: values that just get away with leaving it on
-/// these tracks will not on others.
-fn charged_time(race: &Outcome, arena: &Arena) -> Option<f64> {
-    Some(time(race)? + race.cars[0].off_road_ticks as f64 * arena.car.car.tick_length())
+/// The time, with that off the road counted twice: values with which the car leaves the road
+/// without harm on these tracks would do harm on others.
+fn charged_time(race: &Outcome, conditions: &RaceConditions) -> Option<f64> {
+    Some(time(race)? + race.cars[0].off_road_ticks as f64 * conditions.car.car.tick_length())
 }

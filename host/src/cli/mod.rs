@@ -6,6 +6,7 @@ mod drivers;
 mod learn;
 mod manual;
 mod race;
+mod race_options;
 mod replay;
 mod season;
 mod tracks;
@@ -113,7 +114,8 @@ fn report(error: anyhow::Error) -> ExitCode {
     let message = format!("{error:#}");
     let lines: Vec<_> = message.lines().map(race_formats::text::printable).collect();
     output::note(format_args!("race: {}", lines.join("\n")));
-    let misused =
-        error.is::<Usage>() || error.downcast_ref().is_some_and(race_plugins::Error::is_usage);
+    let misused = error.is::<Usage>()
+        || error.downcast_ref().is_some_and(race_plugins::Error::is_usage)
+        || error.downcast_ref().is_some_and(race_run::Error::is_usage);
     ExitCode::from(if misused { 2 } else { 1 })
 }

@@ -7,7 +7,7 @@ mod plain;
 mod screen;
 
 pub use map::{Stroke, track_picture};
-pub use plain::hurry;
+pub use plain::play_fast;
 pub use screen::Screen;
 
 use anyhow::Result;
@@ -22,10 +22,25 @@ pub trait Feed {
     /// Runs a tick, or tells that there are no more.
     fn advance(&mut self) -> Result<bool>;
 
+    /// As that many calls of [`advance`](Feed::advance), for a feed that can do them more quickly.
+    fn advance_by(&mut self, ticks: u32) -> Result<bool> {
+        advance_each(self, ticks)
+    }
+
     /// The lines that drivers have logged since the last call, safe to print.
     fn take_log(&mut self) -> Vec<String> {
         Vec::new()
     }
+}
+
+/// Advances a feed tick by tick, and tells whether there may be more.
+pub fn advance_each(feed: &mut (impl Feed + ?Sized), ticks: u32) -> Result<bool> {
+    for _ in 0..ticks {
+        if !feed.advance()? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// How the showing of a race ended.

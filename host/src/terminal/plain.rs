@@ -11,14 +11,14 @@ use std::io::{IsTerminal, stderr};
 use std::time::{Duration, Instant};
 
 /// How long a race runs before its progress is shown.
-const PATIENCE: Duration = Duration::from_secs(1);
+const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 /// The time between lines of progress where no bar can be redrawn.
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
 
 pub(super) fn play(feed: &mut dyn Feed, stdout_is_taken: bool) -> Result<Ending> {
     let (start, mut laps_told) = (Instant::now(), 0);
     while feed.advance()? {
-        if interrupt::came() {
+        if interrupt::is_requested() {
             return Ok(Ending::Quit);
         }
         feed.take_log().iter().for_each(output::note);
@@ -53,16 +53,15 @@ fn commentary(race: &Race, event: Event, laps_told: &mut u32) -> Option<String> 
 }
 
 /// Runs a race as fast as it goes, with a progress bar if that takes over a second.
-pub fn hurry(feed: &mut dyn Feed) -> Result<Ending> {
+pub fn play_fast(feed: &mut dyn Feed) -> Result<Ending> {
     let laps = feed.race().spec().rules.laps;
-    let (mut bar, mut next_report) = (None::<ProgressBar>, Instant::now() + PATIENCE);
-    // The clock costs as much as a tick, so it is read ever more rarely while ticks are quick.
+    let (mut bar, mut next_report) = (None::<ProgressBar>, Instant::now() + PROGRESS_DELAY);
+    // Reading the clock costs as much as a tick, so the batches between readings grow while
+    // they are quick.
     let (mut batch, mut running) = (1, true);
-    while running && !interrupt::came() {
+    while running && !interrupt::is_requested() {
         let began = Instant::now();
-        for _ in 0..batch {
-            running = running && feed.advance()?;
-        }
+        running = feed.advance_by(batch)?;
         batch = if began.elapsed() < Duration::from_millis(20) {
             (batch * 2).min(4096)
         } else {

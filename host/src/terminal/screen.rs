@@ -1,6 +1,6 @@
 //! Taking over the terminal, and giving it back whatever happens.
 
-use crate::interrupt::{self, Heed};
+use crate::interrupt::{self, InterruptGuard};
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
 use std::io;
@@ -11,20 +11,20 @@ use std::time::Duration;
 /// end the program arrives as Ctrl-C, and takes effect once the terminal is restored.
 pub struct Screen {
     terminal: DefaultTerminal,
-    _heed: Heed,
+    _guard: InterruptGuard,
 }
 
 impl Screen {
     /// Takes over the terminal.
     pub fn open() -> io::Result<Screen> {
-        let _heed = Heed::new();
-        race_plugins::guard_terminal(true);
-        Ok(Screen { terminal: ratatui::try_init()?, _heed })
+        let _guard = InterruptGuard::new();
+        race_plugins::platform::guard_terminal(true);
+        Ok(Screen { terminal: ratatui::try_init()?, _guard })
     }
 
     /// The next key, if one comes within `wait`.
     pub fn key(&self, wait: Duration) -> io::Result<Option<KeyEvent>> {
-        if interrupt::came() {
+        if interrupt::is_requested() {
             return Ok(Some(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL)));
         }
         match event::poll(wait)?.then(event::read).transpose()? {
@@ -46,7 +46,7 @@ impl Drop for Screen {
         // There is nothing to be done about a terminal that has gone away.
         let _ = self.terminal.show_cursor();
         let _ = ratatui::try_restore();
-        race_plugins::guard_terminal(false);
+        race_plugins::platform::guard_terminal(false);
     }
 }
 

@@ -1,51 +1,60 @@
 //! Races that are stepped together come out as they would alone.
 
 use super::bench::*;
-use race_plugins::{Budgets, Catalogue, Drivers, Heat, Observer, Options, Paddock};
-use race_sim::{Outcome, Race, Reason};
+use race_plugins::{Budgets, Catalogue, Entry, Options};
+use race_run::{BatchRunner, Finish, Observer, Refusal, Run, Start};
+use race_sim::{Notes, Outcome, Race, Reason};
 
 #[derive(Default)]
-struct Steps(u64);
+struct Ticks(u64);
 
-impl Observer for Steps {
-    fn after_step(&mut self, _: &Race) {
+impl Observer for Ticks {
+    fn observe(&mut self, _: &Race, _: &Notes) {
         self.0 += 1;
     }
 }
 
-/// A heat for each list of drivers, on varied tracks and seeds.
-fn heats(catalogue: &Catalogue, grids: &[&str]) -> Vec<Heat> {
-    let heat = |(seed, grid): (usize, &&str)| {
-        let entries = catalogue.entries(&[grid]).unwrap();
-        Heat::new(spec(["oval", "track"][seed % 2], &entries, seed as u64), entries).unwrap()
+fn start(track: &str, entries: &[Entry], seed: u64) -> Start {
+    let grid = grid(track, entries, seed);
+    Start { race: Race::new(grid.spec).unwrap(), drivers: grid.drivers, needs_log: false }
+}
+
+/// A race for each list of drivers, on varied tracks and seeds.
+fn starts(catalogue: &Catalogue, grids: &[&str]) -> Vec<Start> {
+    let start = |(seed, grid): (usize, &&str)| {
+        start(["oval", "track"][seed % 2], &catalogue.entries(&[grid]).unwrap(), seed as u64)
     };
-    grids.iter().enumerate().map(heat).collect()
+    grids.iter().enumerate().map(start).collect()
 }
 
-fn alone(heat: &Heat) -> Outcome {
-    let mut race = heat.race.clone();
-    let mut drivers = Drivers::seat(&mut race, &heat.entries).unwrap();
-    while !race.is_over() {
-        drivers.drive(&mut race);
-        race.step();
-    }
-    drivers.finish(&mut race);
-    race.outcome()
+fn alone(start: &Start) -> Outcome {
+    let run = Run::from_race(start.race.clone(), &start.drivers).unwrap();
+    run.run_to_end(&mut ()).unwrap().race.outcome()
 }
 
-/// Returns the outcomes, and how many starts they took.
-#[track_caller]
-fn assert_as_alone(heats: &[Heat]) -> (Vec<Outcome>, usize) {
-    let (mut outcomes, mut starts) = (vec![None; heats.len()], 0);
-    let observe = |_, _: &Race| (starts += 1, Steps::default()).1;
-    Paddock::default().run_with(heats, observe, |index, finish| {
-        let finish = finish.unwrap();
-        assert_eq!(finish.observer.0, finish.race.tick());
-        assert!(outcomes[index].replace(finish.race.outcome()).is_none());
+/// Returns how each race of a batch ended, and how many attempts they took in all.
+fn together(starts: &[Start]) -> (Vec<Result<Finish, Vec<Refusal>>>, usize) {
+    let (mut endings, mut attempts): (Vec<_>, _) = (starts.iter().map(|_| None).collect(), 0);
+    let observe = |_, _: &Race| {
+        attempts += 1;
+        Ok(Ticks::default())
+    };
+    let result = BatchRunner::default().run_observed(starts, observe, |index, ending| {
+        let ending = ending.inspect(|(finish, ticks)| assert_eq!(ticks.0, finish.race.tick()));
+        assert!(endings[index].replace(ending.map(|(finish, _)| finish)).is_none());
+        Ok(())
     });
-    let outcomes: Vec<_> = outcomes.into_iter().map(Option::unwrap).collect();
-    assert_eq!(outcomes, heats.iter().map(alone).collect::<Vec<_>>());
-    (outcomes, starts)
+    result.unwrap();
+    (endings.into_iter().map(Option::unwrap).collect(), attempts)
+}
+
+/// Returns the outcomes, and how many attempts they took.
+#[track_caller]
+fn assert_as_alone(starts: &[Start]) -> (Vec<Outcome>, usize) {
+    let (endings, attempts) = together(starts);
+    let outcomes: Vec<_> = endings.into_iter().map(|it| it.unwrap().race.outcome()).collect();
+    assert_eq!(outcomes, starts.iter().map(alone).collect::<Vec<_>>());
+    (outcomes, attempts)
 }
 
 fn reasons(outcome: &Outcome) -> Vec<Reason> {
@@ -59,7 +68,7 @@ fn sound_races_run_once_from_several_threads() {
     folder.build("statics", "statics", &[]).build("plain", "plain", &[shares]);
     let grids =
         ["statics,plain,follower", "plain,statics,statics", "follower", "statics", "plain,plain"];
-    let run = |trust| assert_as_alone(&heats(&folder.catalogue(trusting(trust)), &grids));
+    let run = |trust| assert_as_alone(&starts(&folder.catalogue(trusting(trust)), &grids));
     let runs = std::thread::scope(|scope| {
         [false, false, true]
             .map(|trust| scope.spawn(move || run(trust)))
@@ -85,7 +94,7 @@ fn a_failure_in_one_race_changes_no_other() {
         "statics,broken",
     ];
     let (outcomes, _) =
-        assert_as_alone(&heats(&folder.catalogue(Options { budgets, ..trusting(false) }), &grids));
+        assert_as_alone(&starts(&folder.catalogue(Options { budgets, ..trusting(false) }), &grids));
     use Reason::*;
     let expected: [&[Reason]; 9] = [
         &[],
@@ -107,7 +116,7 @@ fn cars_that_fit_their_budgets_alone_do_not_retire_for_sharing_a_worker() {
     folder.build("broken", "broken", &[]);
     let budgets = Budgets { memory: 64, ..Budgets::DEFAULT };
     let catalogue = folder.catalogue(Options { budgets, ..trusting(false) });
-    let (outcomes, _) = assert_as_alone(&heats(&catalogue, &["broken:act=feast:when=3"; 6]));
+    let (outcomes, _) = assert_as_alone(&starts(&catalogue, &["broken:act=feast:when=3"; 6]));
     assert!(outcomes.iter().all(|outcome| reasons(outcome).is_empty()));
 }
 
@@ -115,18 +124,18 @@ fn cars_that_fit_their_budgets_alone_do_not_retire_for_sharing_a_worker() {
 fn cars_do_not_meet_in_their_working_folder() {
     let folder = Folder::new();
     folder.build("statics", "filer", &["-DFILES"]);
-    assert_as_alone(&heats(&folder.catalogue(trusting(false)), &["filer,filer"; 3]));
+    assert_as_alone(&starts(&folder.catalogue(trusting(false)), &["filer,filer"; 3]));
 }
 
 #[test]
-fn a_refusal_costs_only_its_own_heat() {
+fn a_refusal_costs_only_its_own_race() {
     let folder = Folder::new();
     folder.build("broken", "broken", &[]);
-    let heats =
-        heats(&folder.catalogue(trusting(false)), &["broken:act=refuse:when=create", "broken"]);
-    let results = Paddock::default().run(&heats);
-    assert!(results[0].as_ref().is_err_and(|error| error.to_string().contains("too twisty")));
-    assert_eq!(results[1].as_ref().unwrap().race.outcome(), alone(&heats[1]));
+    let races =
+        starts(&folder.catalogue(trusting(false)), &["broken:act=refuse:when=create", "broken"]);
+    let (endings, _) = together(&races);
+    assert!(endings[0].as_ref().is_err_and(|refusals| refusals[0].cause.contains("too twisty")));
+    assert_eq!(endings[1].as_ref().unwrap().race.outcome(), alone(&races[1]));
 }
 
 #[test]
@@ -135,14 +144,14 @@ fn races_side_by_side_keep_their_own_hashes_when_one_crashes() {
     folder.build("broken", "broken", &[]).build("statics", "statics", &[]);
     let drivers = ["statics,broken:act=segfault:when=50,statics,broken,follower"];
     let entries = folder.catalogue(trusting(false)).entries(&drivers).unwrap();
-    let race = Race::side_by_side(spec("oval", &entries, 0), &[0, 1, 2, 3, 4]).unwrap();
-    let together =
-        Paddock::default().run(&[Heat { race, entries: entries.clone() }]).remove(0).unwrap();
+    let grid = grid("oval", &entries, 0);
+    let race = Race::side_by_side(grid.spec, &[0, 1, 2, 3, 4]).unwrap();
+    let start_of_all = Start { race, drivers: grid.drivers, needs_log: false };
+    let together = together(&[start_of_all]).0.remove(0).unwrap();
     assert_eq!(together.outcomes().len(), entries.len());
     for (seed, (outcome, entry)) in
         together.outcomes().into_iter().zip(entries.chunks(1)).enumerate()
     {
-        let heat = Heat::new(spec("oval", entry, seed as u64), entry.into()).unwrap();
-        assert_eq!(outcome.hash, alone(&heat).hash);
+        assert_eq!(outcome.hash, alone(&start("oval", entry, seed as u64)).hash);
     }
 }

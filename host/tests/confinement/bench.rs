@@ -1,8 +1,10 @@
 //! Building the test drivers, and racing them.
 
 pub use crate::common::Folder;
+use race_formats::{car, track};
 use race_plugins::{Catalogue, Entry, Options};
-use race_sim::{CarSpec, Race, RaceSpec, Rules};
+use race_run::{Field, Grid};
+use race_sim::{Race, Rules};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -44,6 +46,15 @@ impl Folder {
     }
 }
 
+/// A folder with `talker.so`, which logs all that it is given, and its files.
+pub fn talker() -> Folder {
+    let folder = Folder::new();
+    let flags = "-DFLAGS=RACE_DRIVES_POINT_MASS|RACE_WATCHES_FIELD|RACE_DRIVES_ON_SIGHT";
+    folder.build("talker", "talker", &[flags]).write("talker.data/sub/line.txt", "apex");
+    folder.write("net.bin", "0.25");
+    folder
+}
+
 pub fn trusting(trust: bool) -> Options {
     Options { trust, ..Options::default() }
 }
@@ -53,17 +64,15 @@ pub fn car(result: &Value, grid: usize) -> &Value {
     result["cars"].as_array().unwrap().iter().find(|car| car["grid"] == grid).unwrap()
 }
 
-pub fn spec(track: &str, entries: &[Entry], seed: u64) -> RaceSpec {
-    RaceSpec {
-        track: race_formats::track::load(track).unwrap().track.into(),
-        entrants: entries.iter().map(|entry| entry.entrant(CarSpec::PointMass)).collect(),
-        rules: Rules { laps: 1, ..Rules::default() },
-        seed,
-    }
+/// One lap.
+pub fn grid(track: &str, entries: &[Entry], seed: u64) -> Grid {
+    let (car, rules) = (car::load("cinder").unwrap(), Rules { laps: 1, ..Rules::default() });
+    let track = track::load(track).unwrap().track.into();
+    Field::of(car, rules, entries.to_vec()).grid(&track, seed).unwrap()
 }
 
 pub fn on_the_oval(entries: &[Entry]) -> Race {
-    Race::new(spec("oval", entries, 0)).unwrap()
+    Race::new(grid("oval", entries, 0).spec).unwrap()
 }
 
 /// Waits for something that another process is about to do.

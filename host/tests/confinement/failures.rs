@@ -1,7 +1,7 @@
 //! A driver that fails costs its own car and no more.
 
 use super::bench::*;
-use race_plugins::{Heat, Paddock};
+use race_run::BatchRunner;
 use std::process::{Command, Stdio};
 
 const TIGHT: &str = "--planning-budget 0.1 --reserve-budget 0.05 --memory-budget 64";
@@ -127,9 +127,10 @@ fn a_rust_driver_retires_if_it_panics_or_runs_out_of_memory_and_leaves_nothing_l
 
     let entries =
         [folder.catalogue(trusting(true)).open(&folder.path("drivers/libpanicker.so")).unwrap()];
-    let heats = [Heat { race: on_the_oval(&entries), entries: entries.into() }];
+    let jobs = [grid("oval", &entries, 0).into()];
+    drop(entries);
     let season = std::thread::spawn(move || {
-        assert!(Paddock::default().run(&heats)[0].is_ok());
+        BatchRunner::default().outcomes(&jobs).unwrap();
         std::fs::read_to_string("/proc/self/maps").unwrap()
     });
     assert!(!season.join().unwrap().contains("panicker"));

@@ -3,17 +3,10 @@
 use super::bench::*;
 use race_api::Controls;
 use race_formats::car::setup::Private;
-use race_plugins::{Drivers, Fault, Notes, Occupant, Probe, Shape};
-use race_sim::{Race, Reason};
+use race_plugins::Probe;
+use race_run::{Driver, Observer, Run};
+use race_sim::{Notes, Race, Shape};
 use std::fs;
-
-fn talker() -> Folder {
-    let folder = Folder::new();
-    let flags = "-DFLAGS=RACE_DRIVES_POINT_MASS|RACE_WATCHES_FIELD|RACE_DRIVES_ON_SIGHT";
-    folder.build("talker", "talker", &[flags]).write("talker.data/sub/line.txt", "apex");
-    folder.write("net.bin", "0.25");
-    folder
-}
 
 #[track_caller]
 fn assert_says(messages: &str, lines: &[&str]) {
@@ -92,20 +85,26 @@ fn scratch_folders_are_gone_after_the_race() {
     assert_eq!(fs::read_dir(folder.path("temporary")).unwrap().count(), 0);
 }
 
-/// The notes of seating, and of each of the first ticks.
+#[derive(Default)]
+struct NotesByTick(Vec<Notes>);
+
+impl Observer for NotesByTick {
+    fn observe(&mut self, _: &Race, notes: &Notes) {
+        self.0.push(notes.clone());
+    }
+}
+
+/// The notes of each of the first ticks. Those from before the start come with the first.
 fn first_notes(folder: &Folder, trust: bool, watching: bool) -> Vec<Notes> {
     let setup = [("wing".into(), Private::Number(7.0)), ("plan".into(), Private::Text("B".into()))];
     let entry = folder.catalogue(trusting(trust)).entry("talker").unwrap().with_setup(setup);
-    let mut race = on_the_oval(&[entry.clone(), entry.clone()]);
-    let occupants = vec![Occupant::Vacant, entry.into()];
-    let mut drivers = Drivers::seat_with(&mut race, occupants, watching).unwrap();
-    let mut notes = vec![drivers.take_notes()];
+    let mut grid = grid("oval", &[entry.clone(), entry.clone()], 0);
+    grid.drivers = vec![Driver::External, Driver::Plugin(entry)];
+    let (mut run, mut notes) = (Run::start(&grid, watching).unwrap(), NotesByTick::default());
     for _ in 0..6 {
-        drivers.drive(&mut race);
-        notes.push(drivers.take_notes());
-        race.step();
+        run.tick(&mut notes).unwrap();
     }
-    notes
+    notes.0
 }
 
 #[test]
@@ -123,30 +122,25 @@ fn drawing_reaches_a_watcher_capped_and_the_same_from_anywhere() {
             .iter()
             .any(|log| log.text.starts_with("pole is at") && !log.text.ends_with(" 0.000"))
     );
-    assert_eq!(notes[6].drawings.len(), 2000);
-    assert_eq!(notes[6].drawings[0].shape, Shape::Circle { centre: [1.0, 2.0], radius: 5.0 });
+    assert_eq!(notes[5].drawings.len(), 2000);
+    assert_eq!(notes[5].drawings[0].shape, Shape::Circle { centre: [1.0, 2.0], radius: 5.0 });
     assert!(first_notes(&folder, false, false).iter().all(|notes| notes.drawings.is_empty()));
 }
 
 #[test]
-fn a_custom_driver_races_beside_plugins() {
+fn the_caller_drives_its_cars_beside_plugins() {
     let follower = Folder::new().catalogue(trusting(false)).entry("follower").unwrap();
-    let mut race = on_the_oval(&[follower.clone(), follower.clone()]);
-    let pilot = |race: &Race, _| match race.tick() {
-        ..10 => Ok(Controls::point_mass(0.01, 7.0)),
-        _ => Err(Fault::crashed("bored")),
+    let mut grid = grid("oval", &[follower.clone(), follower], 0);
+    grid.drivers[1] = Driver::External;
+    let (mut run, mut asked) = (Run::start(&grid, false).unwrap(), Vec::new());
+    let own = Controls::point_mass(0.01, 7.0);
+    let caller = |_: &Race, car| {
+        asked.push(car);
+        own
     };
-    let occupants = vec![follower.into(), Occupant::Custom(Box::new(pilot))];
-    let mut drivers = Drivers::seat_with(&mut race, occupants, false).unwrap();
-    drivers.drive(&mut race);
-    assert_eq!(*race.controls(1), Controls::point_mass(0.01, 7.0));
-    while !race.is_over() {
-        race.step();
-        drivers.drive(&mut race);
-    }
-    let reasons: Vec<_> =
-        drivers.finish(&mut race).outcome(&race).cars.iter().map(|car| car.reason).collect();
-    assert_eq!(reasons, [None, Some(Reason::Crashed)]);
+    run.tick_with(&mut (), caller).unwrap();
+    assert_eq!((asked, *run.race().controls(1)), (vec![1], own));
+    assert!(run.race().controls(0).vc > 0.0);
 }
 
 #[test]

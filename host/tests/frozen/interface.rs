@@ -3,11 +3,13 @@
 use crate::version_1;
 use std::collections::BTreeMap;
 
-/// Each command in a table of `interface.toml`, with its words.
-fn frozen(table: &str) -> BTreeMap<String, String> {
-    let mut tables: BTreeMap<String, _> =
-        toml::from_str(include_str!("v1/interface.toml")).unwrap();
-    tables.remove(table).unwrap()
+/// Each command in a table of each release's `interface.toml`, with its words.
+fn frozen(table: &str) -> impl Iterator<Item = (String, String)> {
+    let releases = [include_str!("v1/interface.toml"), include_str!("v2/interface.toml")];
+    releases.into_iter().flat_map(move |text| {
+        let mut tables: BTreeMap<String, BTreeMap<_, _>> = toml::from_str(text).unwrap();
+        tables.remove(table).unwrap()
+    })
 }
 
 #[test]

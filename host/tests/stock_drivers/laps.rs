@@ -2,7 +2,8 @@
 
 use crate::common::shared;
 use crate::stage::{Meeting, laps, track};
-use race_plugins::{Drivers, Occupant};
+use race_run::{Observer, Run};
+use race_sim::{Notes, Race};
 use race_sim::{Rules, Status, Track};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -148,21 +149,26 @@ fn rookies_parameters_can_be_improved_and_overdone() {
     );
 }
 
+#[derive(Default)]
+struct Layers(BTreeSet<String>);
+
+impl Observer for Layers {
+    fn observe(&mut self, _: &Race, notes: &Notes) {
+        self.0.extend(notes.drawings.iter().map(|drawing| drawing.layer.clone()));
+    }
+}
+
 #[test]
 fn drivers_draw_on_named_layers_only_when_watched() {
     let layers = |driver: &str, watching: bool| {
         let drivers = [driver];
         let meeting = Meeting::new(&track("slalom"), &drivers);
-        let mut race = meeting.line_up();
-        let occupants = meeting.entries().into_iter().map(Occupant::from).collect();
-        let mut drivers = Drivers::seat_with(&mut race, occupants, watching).unwrap();
-        let mut layers = BTreeSet::new();
-        while race.time() < 15.0 {
-            drivers.drive(&mut race);
-            layers.extend(drivers.take_notes().drawings.into_iter().map(|drawing| drawing.layer));
-            race.step();
+        let (mut run, mut layers) =
+            (Run::start(&meeting.grid(), watching).unwrap(), Layers::default());
+        while run.race().time() < 15.0 {
+            run.tick(&mut layers).unwrap();
         }
-        Vec::from_iter(layers)
+        Vec::from_iter(layers.0)
     };
     for driver in ["sharpy", "bulldog"] {
         assert_eq!(layers(driver, true), ["avoiding", "feathers", "line", "target"], "{driver}");

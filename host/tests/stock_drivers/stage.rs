@@ -1,8 +1,9 @@
 //! Setting up races between stock drivers.
 
-use race_plugins::{Catalogue, Drivers, Options};
+use race_plugins::{Catalogue, Drivers, Options, StartOptions};
+use race_run::{Field, Grid, Run};
 use race_sim::track::{Layout, Piece};
-use race_sim::{CarResult, Placing, Race, RaceSpec, Rules, Status, Track};
+use race_sim::{CarResult, Placing, Race, Rules, Status, Track};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -47,27 +48,27 @@ impl<'a> Meeting<'a> {
         }
     }
 
+    pub fn grid(&self) -> Grid {
+        let car = race_formats::car::load(self.car).unwrap();
+        let field = Field::of(car, self.rules, CATALOGUE.entries(self.drivers).unwrap());
+        field.grid(&self.track, self.seed).unwrap()
+    }
+
     pub fn line_up(&self) -> Race {
-        let car = race_formats::car::load(self.car).unwrap().car;
-        let entries = CATALOGUE.entries(self.drivers).unwrap();
-        let entrants = entries.iter().map(|entry| entry.entrant(car.clone())).collect();
-        let spec =
-            RaceSpec { track: self.track.clone(), entrants, rules: self.rules, seed: self.seed };
-        let mut race = Race::new(spec).unwrap();
+        let mut race = Race::new(self.grid().spec).unwrap();
         self.placings.iter().enumerate().for_each(|(car, &placing)| race.place(car, placing));
         race
     }
 
-    pub fn entries(&self) -> Vec<race_plugins::Entry> {
-        CATALOGUE.entries(self.drivers).unwrap()
-    }
-
-    /// Races for at most `time` seconds. `meddle` sees every tick once the drivers have replied.
+    /// Races for at most `time` seconds. `meddle` may overrule the drivers once they have replied,
+    /// which a [`Run`] lets nobody do.
     pub fn run_for(&self, time: f64, mut meddle: impl FnMut(&mut Race)) -> Race {
-        let mut race = self.line_up();
-        let mut drivers = Drivers::seat(&mut race, &self.entries()).unwrap();
+        let (mut race, grid) = (self.line_up(), self.grid());
+        let mut drivers =
+            Drivers::start(&mut race, &grid.drivers, StartOptions::default()).unwrap();
         while !race.is_over() && race.time() < time {
-            drivers.drive(&mut race);
+            drivers.send(&race).unwrap();
+            drivers.collect(&mut race, &mut |_, _| unreachable!()).unwrap();
             meddle(&mut race);
             race.step();
         }
@@ -76,7 +77,8 @@ impl<'a> Meeting<'a> {
 
     /// The results, in finishing order.
     pub fn run(&self) -> Vec<CarResult> {
-        self.run_for(f64::INFINITY, |_| {}).outcome().cars
+        let run = Run::from_race(self.line_up(), &self.grid().drivers).unwrap();
+        run.run_to_end(&mut ()).unwrap().race.outcome().cars
     }
 
     #[track_caller]

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._native import RaceError, Snapshot
-from ._options import Budgets, Hosting, PathLike
+from ._options import Budgets, Hosting, PathLike, Rules
 from ._picture import picture
 from .driver import Car
 from .result import Outcome
@@ -82,6 +82,12 @@ class Batch:
         surface: int = 1,
         noise: bool = True,
         fuel: float | None = None,
+        boost: bool = False,
+        rubber_band: bool = False,
+        visibility: float | None = None,
+        physics: int | None = None,
+        scale: float = 1.0,
+        setups: Mapping[str, PathLike] | None = None,
         trust: bool = False,
         budgets: Budgets | None = None,
     ) -> None:
@@ -95,17 +101,14 @@ class Batch:
         field = _native.Field(
             car=car,
             drivers=rivals,
-            guests=[(grid - 1 if grid else 1 << 16, *AGENT)],
+            externals=[(grid - 1 if grid else 1 << 16, *AGENT)],
             cars=None,
-            setups={},
+            setups=sorted((setups or {}).items()),
             hosting=Hosting(trust, budgets or Budgets()),
-            laps=laps,
-            surface=surface,
-            noise=noise,
-            fuel=fuel,
+            rules=Rules(laps, surface, noise, fuel, boost, rubber_band, visibility, physics),
         )
         _require((grid or 1) <= len(field), f"`grid` must be from 1 to {len(field)}")
-        self.count, self.tracks = count, _load(track)
+        self.count, self.tracks = count, _load(track, scale)
         self.car, self.tick_length = Car(**field.car()), field.tick_length()
         steps = math.ceil(min(time_limit / self.tick_length, max_episode_steps or 1e18))
         nearby = bool(rivals) if nearby is None else nearby
@@ -184,10 +187,13 @@ def _listed(value: Any) -> list[Any]:
     return [value] if isinstance(value, str | os.PathLike | Track) else list(value)
 
 
-def _load(names: PathLike | Track | Sequence[PathLike | Track]) -> list[Track]:
+def _load(names: PathLike | Track | Sequence[PathLike | Track], scale: float) -> list[Track]:
     tracks: list[Track] = []
     for name in _listed(names):
-        tracks += [name] if isinstance(name, Track) else map(Track, _native.load_tracks(name, 0, 1))
+        if isinstance(name, Track):
+            tracks.append(name)
+        else:
+            tracks += map(Track, _native.load_tracks(name, 0, scale))
     _require(bool(tracks), "`track` must name at least one track")
     return tracks
 

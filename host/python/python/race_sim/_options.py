@@ -1,4 +1,4 @@
-"""How native drivers are run, and checks of arguments that several calls take."""
+"""The rules of a race, how native drivers are run, and checks of arguments that several calls take."""
 
 import operator
 import os
@@ -28,6 +28,20 @@ class Budgets:
                 raise RaceError(f"the budget `{name}` must be from a microsecond to 1,000,000 s")
         if not 16 <= self.memory < 1 << 30:
             raise RaceError("the budget `memory` must be from 16 to 2^30 MiB")
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The options of a race, which the native half checks."""
+
+    laps: int
+    surface: int
+    noise: bool
+    fuel: float | None
+    boost: bool
+    rubber_band: bool
+    visibility: float | None
+    physics: int | None
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,14 @@ from typing import NotRequired
 
 from . import _native
 from ._native import RaceError
-from ._options import Budgets, Hosting, PathLike, checked_seed
+from ._options import Budgets, Hosting, PathLike, Rules, checked_seed
 from .driver import Car, Controls, Driver, Nearby, Rival, RoadPoint, Setup, Situation
 from .replay import Replay
 from .result import Outcome, Telemetry, as_arrays
 from .track import Track
 
 #: The ticks that native drivers run between Python's chances to notice Ctrl-C.
-STINT = 256
+TICKS_AT_ONCE = 256
 #: The `state` of a rival that is out of the race.
 RETIRED = 1
 
@@ -44,6 +44,8 @@ def race(
     boost: bool = False,
     rubber_band: bool = False,
     visibility: float | None = None,
+    physics: int | None = None,
+    scale: float = 1.0,
     trust: bool = False,
     budgets: Budgets | None = None,
     store: PathLike | None = None,
@@ -58,33 +60,29 @@ def race(
     goes to the path given, or else to a temporary file.
     """
     seed = checked_seed(seed)
-    circuit = track if isinstance(track, Track) else Track.load(track, seed=seed)
-    names, guests = _sort_drivers(drivers)
+    circuit = track if isinstance(track, Track) else Track.load(track, seed=seed, scale=scale)
+    names, objects = _sort_drivers(drivers)
     field = _native.Field(
         car=car,
         drivers=names,
-        guests=[(slot, *_livery(guest)) for slot, guest in guests.items()],
+        externals=[(slot, *_name_and_colour(driver)) for slot, driver in objects.items()],
         cars=cars,
-        setups=dict(setups or {}),
+        setups=sorted((setups or {}).items()),
         hosting=Hosting(trust, budgets or Budgets(), store),
-        laps=laps,
-        surface=surface,
-        noise=noise,
-        fuel=fuel,
-        boost=boost,
-        rubber_band=rubber_band,
-        visibility=visibility,
+        rules=Rules(laps, surface, noise, fuel, boost, rubber_band, visibility, physics),
     )
     recording = Replay._temporary() if replay is True else Replay(replay) if replay else None
     path = recording.path if recording else None
     session = _native.Session(field, circuit._native, seed, telemetry, path)
-    seats = dict(zip(field.guest_cars(), guests.values(), strict=True))
+    by_car = dict(zip(field.external_cars(), objects.values(), strict=True))
     try:
-        _brief(session, seats, circuit if visibility is None else None)
-        _run(session, seats)
+        _brief(session, by_car, circuit if visibility is None else None)
+        _run(session, by_car)
     finally:
-        result: Result = json.loads(session.finish())
+        # After an exception in a driver the replay is still ended properly.
+        outcome = "" if session.has_failed() else session.finish()
         _pass_on_log(session)
+    result: Result = json.loads(outcome)
     if telemetry:
         result["telemetry"] = as_arrays(session.take_telemetry())
     if recording:
@@ -99,49 +97,49 @@ def _sort_drivers(
     if isinstance(drivers, str) or not isinstance(drivers, Sequence):
         drivers = [drivers]
     names: list[str] = []
-    guests: dict[int, Driver] = {}
+    objects: dict[int, Driver] = {}
     for slot, driver in enumerate(drivers):
         if isinstance(driver, str | os.PathLike):
             names.append(os.fspath(driver))
         elif isinstance(driver, type):
             raise TypeError(f"a driver is an object, not a class: write {driver.__name__}()")
         elif callable(getattr(driver, "drive", None)):
-            guests[slot] = driver
+            objects[slot] = driver
         else:
             raise TypeError(
                 f"a driver is a name, a path or has a `drive` method, unlike {driver!r}"
             )
-    return names, guests
+    return names, objects
 
 
-def _livery(driver: Driver) -> tuple[str, int]:
+def _name_and_colour(driver: Driver) -> tuple[str, int]:
     name, colour = str(getattr(driver, "name", type(driver).__name__)), getattr(driver, "colour", 0)
     if not (isinstance(colour, int) and 0 <= colour <= 0xFFFFFF):
         raise RaceError(f"the colour of `{name}` must be a number 0xRRGGBB, not {colour!r}")
     return name, colour
 
 
-def _brief(session: _native.Session, seats: dict[int, Driver], track: Track | None) -> None:
+def _brief(session: _native.Session, by_car: dict[int, Driver], track: Track | None) -> None:
     def rivals() -> list[Rival]:
         return [Rival(**session.rival(car)) for car in range(session.briefing(0)["car_count"])]
 
-    for car, driver in seats.items():
+    for car, driver in by_car.items():
         if callable(start := getattr(driver, "start", None)):
             fields = session.briefing(car)
             start(Setup(track=track, rivals=rivals, car=Car(**fields.pop("car")), **fields))
 
 
-def _run(session: _native.Session, seats: dict[int, Driver]) -> None:
+def _run(session: _native.Session, by_car: dict[int, Driver]) -> None:
     while not session.is_over():
         replies = []
-        for car, driver in seats.items():
+        for car, driver in by_car.items():
             if fields := session.situation(car):
                 fields["nearby"] = [Nearby(**other) for other in fields["nearby"]]
                 fields["road"] = [RoadPoint(**point) for point in fields["road"]]
                 replies.append((car, _ask(driver, Situation(**fields))))
         # A car that is not driven now may be back from its pit in the next tick.
-        is_racing = replies or any(session.rival(car)["state"] != RETIRED for car in seats)
-        session.advance(replies, 1 if is_racing else STINT)
+        is_racing = replies or any(session.rival(car)["state"] != RETIRED for car in by_car)
+        session.advance(replies, 1 if is_racing else TICKS_AT_ONCE)
         _pass_on_log(session)
 
 

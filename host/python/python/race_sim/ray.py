@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._cargo import Hash, Manifest, Unpacked, content_hash
+from ._manifest import Hash, Manifest, Unpacked, content_hash
 from ._native import RaceError
 from ._options import Budgets, Hosting, PathLike
 
@@ -73,14 +73,14 @@ def _spread(
     """The number of races and the files of each task, as it ends."""
     contents: dict[Hash, Any] = {}
 
-    def stow(content: bytes) -> Hash:
+    def put(content: bytes) -> Hash:
         name = content_hash(content)
         if name not in contents:
             contents[name] = ray.put(content)
         return name
 
-    manifest = Manifest.pack(opened, hosting, stow)
-    name, cargo = content_hash(repr(manifest).encode()), ray.put((manifest, contents))
+    manifest = Manifest.pack(opened, hosting, put)
+    name, payload = content_hash(repr(manifest).encode()), ray.put((manifest, contents))
     task = ray.remote(num_cpus=1, max_retries=retries)(_run)
     size = batch or max(1, min(BATCH, len(races) // (4 * _cpus())))
     waiting = (races[first : first + size] for first in range(0, len(races), size))
@@ -89,7 +89,7 @@ def _spread(
         while True:
             # Enough to keep a growing cluster busy, but not a whole season's results in memory.
             for numbers in islice(waiting, max(0, 4 * _cpus() - len(running))):
-                running[task.remote(name, cargo, numbers)] = len(numbers)
+                running[task.remote(name, payload, numbers)] = len(numbers)
             if not running:
                 return
             for ended in ray.wait(list(running))[0]:
@@ -103,17 +103,17 @@ def _cpus() -> int:
     return max(1, int(ray.cluster_resources().get("CPU", 1)))
 
 
-def _run(name: Hash, cargo: tuple[Manifest, dict[Hash, Any]], races: list[int]) -> dict[str, bytes]:
+def _run(name: Hash, payload: tuple[Manifest, dict[Hash, Any]], races: list[int]) -> dict[str, bytes]:
     """The task. Ray brings each content to a node once, however many tasks ask for it."""
     if name not in _unpacked:
-        manifest, contents = cargo
+        manifest, contents = payload
         _unpacked.clear()
         _unpacked[name] = Unpacked(manifest, lambda content: ray.get(contents[content]))
     return _unpacked[name].run(races)
 
 
 def _save(files: dict[str, bytes], folder: Path) -> None:
-    """Writes each file whole or not at all, and replays before the records that vouch for them."""
+    """Writes each file whole or not at all, and replays first: a record says that its replay exists."""
     for name in sorted(files, key=lambda name: name.startswith("races/")):
         if not RESULT_FILE.fullmatch(name):
             raise RaceError(f"a node sent {name!r}, which is no file of a season")

@@ -17,7 +17,7 @@ use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
-use start::Wish;
+use start::StartOverride;
 use std::sync::{Arc, Mutex};
 
 /// The environments that share a simulation: few enough to stay in the cache and to share out.
@@ -35,7 +35,7 @@ struct Task {
 }
 
 /// What all the environments have in common.
-struct World {
+struct Shared {
     field: Py<Field>,
     tracks: Vec<Arc<race_sim::Track>>,
     task: Task,
@@ -47,7 +47,7 @@ struct World {
 
 #[pyclass(module = "race_sim._native")]
 pub struct Envs {
-    world: Arc<World>,
+    shared: Arc<Shared>,
     groups: Mutex<Vec<Group>>,
     /// The environments in each group but the last.
     group_size: usize,
@@ -60,7 +60,7 @@ pub struct Envs {
 /// The state of every environment.
 #[pyclass(frozen, module = "race_sim._native")]
 pub struct Snapshot {
-    world: Arc<World>,
+    shared: Arc<Shared>,
     states: Vec<State>,
 }
 
@@ -74,27 +74,27 @@ impl Envs {
         count: usize,
         threads: usize,
     ) -> PyResult<Envs> {
-        let (car, agent) = (field.get().constants(), field.get().guest_cars()[0]);
+        let (car, agent) = (field.get().constants(), field.get().external_cars()[0]);
         let (sensors, actions) = (Sensors::new(&car, task), Actions::new(&car, task.raw_actions));
         let tracks = tracks.into_iter().map(|track| track.0).collect();
-        let world = World { field, tracks, task, sensors, actions, agent };
-        let group_size = if world.runs_in_lanes() { SIDE_BY_SIDE } else { 1 };
+        let shared = Shared { field, tracks, task, sensors, actions, agent };
+        let group_size = if shared.runs_in_lanes() { SIDE_BY_SIDE } else { 1 };
         let firsts = (0..count).step_by(group_size);
-        let groups = firsts.map(|first| Group::new(&world, group_size.min(count - first)));
+        let groups = firsts.map(|first| Group::new(&shared, group_size.min(count - first)));
         let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build());
         Ok(Envs {
             groups: Mutex::new(groups.collect::<PyResult<_>>()?),
             group_size,
             pool: pool.transpose().map_err(error)?,
-            actions: vec![0.0; count * world.actions.len()],
-            observations: vec![0.0; count * world.sensors.len()],
+            actions: vec![0.0; count * shared.actions.len()],
+            observations: vec![0.0; count * shared.sensors.len()],
             reports: vec![0.0; count * REPORT],
-            world: Arc::new(world),
+            shared: Arc::new(shared),
         })
     }
 
     fn observation_names(&self) -> Vec<String> {
-        self.world.sensors.names()
+        self.shared.sensors.names()
     }
 
     /// Begins an episode in each chosen environment. A seed starts its random stream anew.
@@ -103,11 +103,11 @@ impl Envs {
         py: Python,
         chosen: Vec<bool>,
         seeds: Vec<Option<u64>>,
-        wish: Wish,
+        fixed: StartOverride,
     ) -> PyResult<()> {
-        self.for_each_group(py, |world, group, first, _| {
+        self.for_each_group(py, |shared, group, first, _| {
             let envs = (0..group.len()).filter(|env| chosen[first + env]);
-            envs.into_iter().try_for_each(|env| group.reset(world, env, seeds[first + env], wish))
+            envs.into_iter().try_for_each(|env| group.reset(shared, env, seeds[first + env], fixed))
         })
     }
 
@@ -115,14 +115,14 @@ impl Envs {
     fn step(&mut self, py: Python, actions: PyBuffer<f64>) -> PyResult<()> {
         actions.copy_to_slice(py, &mut self.actions)?;
         if let Some(index) = self.actions.iter().position(|value| !value.is_finite()) {
-            let (value, width) = (self.actions[index], self.world.actions.len());
+            let (value, width) = (self.actions[index], self.shared.actions.len());
             let place = match self.actions.len() == width {
                 true => format!("action[{index}]"),
                 false => format!("actions[{}, {}]", index / width, index % width),
             };
             return Err(error(format_args!("{place} is {value}; an action must be finite")));
         }
-        self.for_each_group(py, |world, group, _, actions| group.step(world, actions))
+        self.for_each_group(py, |shared, group, _, actions| group.step(shared, actions))
     }
 
     /// Copies out what the last call left, a row for each environment.
@@ -137,55 +137,56 @@ impl Envs {
     }
 
     fn snapshot(&self) -> Snapshot {
-        let states = lock(&self.groups).iter().map(|group| group.state.clone()).collect();
-        Snapshot { world: self.world.clone(), states }
+        let states = lock(&self.groups).iter().map(Group::snapshot).collect();
+        Snapshot { shared: self.shared.clone(), states }
     }
 
     fn restore(&mut self, py: Python, snapshot: &Snapshot) -> PyResult<()> {
-        if !Arc::ptr_eq(&snapshot.world, &self.world) {
+        if !Arc::ptr_eq(&snapshot.shared, &self.shared) {
             return Err(error("a snapshot can be restored only to the environment that took it"));
         }
         let size = self.group_size;
-        self.for_each_group(py, |world, group, first, _| {
-            group.restore(world, &snapshot.states[first / size])
+        self.for_each_group(py, |shared, group, first, _| {
+            group.restore(shared, &snapshot.states[first / size])
         })
     }
 
     /// The result of an environment's race so far, as JSON.
     fn result(&self, env: usize) -> String {
-        let state = &lock(&self.groups)[env / self.group_size].state;
-        to_json(&state.race.outcome_of(self.world.car_of(env % self.group_size)))
+        let group = &lock(&self.groups)[env / self.group_size];
+        to_json(&group.race().outcome_of(self.shared.car_of(env % self.group_size)))
     }
 
     /// The index of an environment's track, and its cars with the agent's first: x, y, yaw, colour.
     fn scene(&self, env: usize) -> (usize, Vec<(f64, f64, f64, u32)>) {
-        let State { race, track, .. } = &lock(&self.groups)[env / self.group_size].state;
-        let agent = self.world.car_of(env % self.group_size);
+        let group = &lock(&self.groups)[env / self.group_size];
+        let race = group.race();
+        let agent = self.shared.car_of(env % self.group_size);
         let others = race.field_of(agent).filter(|&car| car != agent && race.is_driven(car));
         let cars = [agent].into_iter().chain(others).map(|car| {
             let rival = race.rival(car);
             (rival.x, rival.y, race.state(car).yaw, race.spec().entrants[car].colour)
         });
-        (*track, cars.collect())
+        (group.track, cars.collect())
     }
 }
 
 impl Envs {
     /// Without the GIL, gives `work` each group with its first environment's number and its actions,
-    /// and then takes down what the group shows.
+    /// and then copies out what the group shows.
     fn for_each_group(
         &mut self,
         py: Python,
-        work: impl Fn(&World, &mut Group, usize, &[f64]) -> PyResult<()> + Sync,
+        work: impl Fn(&Shared, &mut Group, usize, &[f64]) -> PyResult<()> + Sync,
     ) -> PyResult<()> {
-        let Envs { world, groups, group_size: size, pool, actions, observations, reports } = self;
-        let (world, size, actions) = (&**world, *size, &*actions);
+        let Envs { shared, groups, group_size: size, pool, actions, observations, reports } = self;
+        let (shared, size, actions) = (&**shared, *size, &*actions);
         let job = |(index, (group, (observations, reports))): (usize, (&mut Group, _))| {
-            work(world, group, index * size, &actions[index * size * world.actions.len()..])?;
-            group.show(world, observations, reports);
+            work(shared, group, index * size, &actions[index * size * shared.actions.len()..])?;
+            group.show(shared, observations, reports);
             Ok(())
         };
-        let (seen, reported) = (size * world.sensors.len(), size * REPORT);
+        let (seen, reported) = (size * shared.sensors.len(), size * REPORT);
         py.detach(|| match (pool, &mut *lock(groups)) {
             (Some(pool), groups) => pool.install(|| {
                 let rows = observations.par_chunks_mut(seen).zip(reports.par_chunks_mut(reported));
@@ -199,10 +200,15 @@ impl Envs {
     }
 }
 
-impl World {
+impl Shared {
     /// Whether every episode is of one car on the same track, so that they can share a simulation.
     fn runs_in_lanes(&self) -> bool {
-        self.tracks.len() == 1 && !self.field.get().has_robots()
+        self.tracks.len() == 1 && !self.field.get().0.has_plugins()
+    }
+
+    /// The race on the track of that index.
+    fn grid(&self, track: usize, seed: u64) -> PyResult<race_run::Grid> {
+        self.field.get().0.grid(&self.tracks[track], seed).map_err(error)
     }
 
     /// The agent's car in an environment of a group.

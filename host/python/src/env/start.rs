@@ -15,33 +15,33 @@ const ATTEMPTS: usize = 64;
 
 /// What the caller fixed of the agent's start, in the order of [`Placing`].
 #[derive(Clone, Copy, Default, FromPyObject, PartialEq)]
-pub struct Wish(Option<f64>, Option<f64>, Option<f64>, Option<f64>);
+pub struct StartOverride(Option<f64>, Option<f64>, Option<f64>, Option<f64>);
 
-/// Moves the agent from the grid as wished, and otherwise at `random` if that is given. Its
+/// Moves the agent from the grid as far as its start is `fixed`, and otherwise at `random` if that is given. Its
 /// opponents move with it, in the grid's formation and at its speed.
-pub fn place(race: &mut Race, agent: usize, wish: Wish, random: Option<&mut Random>) {
+pub fn place(race: &mut Race, agent: usize, fixed: StartOverride, random: Option<&mut Random>) {
     let (track, on_grid) = (&race.spec().track, race.state(agent));
     let gap_to = |car: usize| race.state(car).progress - on_grid.progress;
     let usual = match random {
         Some(random) => {
             let gaps: Vec<f64> = race.field_of(agent).map(gap_to).collect();
-            let distance = wish.0.unwrap_or_else(|| clear_place(track, &gaps, random));
+            let distance = fixed.0.unwrap_or_else(|| clear_place(track, &gaps, random));
             let share = if gaps.len() == 1 { random.between(-0.5, 0.5) } else { lane(race, agent) };
             let (angle, speed) =
                 (random.between(-ANGLE, ANGLE), random.between(SPEEDS[0], SPEEDS[1]));
             Placing { distance, offset: share * room(track, distance, share), angle, speed }
         }
-        None if wish == Wish::default() => return,
+        None if fixed == StartOverride::default() => return,
         None => {
-            let distance = wish.0.unwrap_or(on_grid.progress);
+            let distance = fixed.0.unwrap_or(on_grid.progress);
             in_formation(race, agent, distance, on_grid.speed)
         }
     };
     let own = Placing {
         distance: usual.distance,
-        offset: wish.1.unwrap_or(usual.offset),
-        angle: wish.2.unwrap_or(usual.angle),
-        speed: wish.3.unwrap_or(usual.speed),
+        offset: fixed.1.unwrap_or(usual.offset),
+        angle: fixed.2.unwrap_or(usual.angle),
+        speed: fixed.3.unwrap_or(usual.speed),
     };
     let placing = |car: usize| match car == agent {
         true => own,

@@ -1,8 +1,8 @@
 //! Who races where and when. Any fixture can be worked out from its number alone.
 
-use super::settings::Grid;
+use super::settings::GridOrder;
 use super::{Competitor, Season, Settings};
-use crate::Arena;
+use crate::RaceConditions;
 use race_api::math::Random;
 use race_plugins::{Budgets, Entry};
 use serde::Serialize;
@@ -41,7 +41,7 @@ fn digest(value: &impl Serialize) -> String {
 impl Digests {
     pub fn new(
         settings: &Settings,
-        arena: &Arena,
+        conditions: &RaceConditions,
         competitors: &[Competitor],
         budgets: Budgets,
     ) -> Digests {
@@ -51,13 +51,13 @@ impl Digests {
         let competitor = |it: &Competitor| digest(&(&it.name, it.driver.as_ref().ok().map(driver)));
         Digests {
             rules: digest(&(
-                arena.rules.physics.number(),
-                arena.rules,
-                &arena.car.name,
-                &arena.car.car,
+                conditions.rules.physics.number(),
+                conditions.rules,
+                &conditions.car.name,
+                &conditions.car.car,
                 sessions,
             )),
-            tracks: arena.tracks.iter().map(digest).collect(),
+            tracks: conditions.tracks.iter().map(digest).collect(),
             competitors: competitors.iter().map(competitor).collect(),
         }
     }
@@ -73,7 +73,7 @@ fn shuffle(order: &mut [usize], seed: u64) {
 impl Season {
     /// The number of races.
     pub fn race_count(&self) -> usize {
-        self.arena.tracks.len() * self.settings.repeats * self.heats()
+        self.conditions.tracks.len() * self.settings.repeats * self.heats()
     }
 
     /// The races in a round, in which every competitor races once.
@@ -93,8 +93,8 @@ impl Season {
     pub(super) fn fixture(&self, race: usize) -> Fixture {
         let (round, heat) = (race / self.heats(), race % self.heats());
         let (track, repeat) = (round / self.settings.repeats, round % self.settings.repeats);
-        // The heats of a round share their weather, so that a time trial is fair.
-        let seed = self.arena.seed_for(track, &[repeat as u64]);
+        // The heats of a round share their seed, so that a time trial is fair.
+        let seed = self.conditions.seed_for(track, &[repeat as u64]);
         let mut grid = self.draw(track, repeat, heat);
         grid.retain(|&competitor| self.competitors[competitor].driver.is_ok());
         let drivers: Vec<_> =
@@ -109,17 +109,17 @@ impl Season {
         let (count, rule) = (self.competitors.len(), self.settings.grid());
         let mut order: Vec<usize> =
             (0..self.settings.cars.unwrap_or(0).max(count)).map(|car| car % count).collect();
-        if rule == Grid::Shuffle || self.heats() > 1 {
-            shuffle(&mut order, self.arena.seed_for(track, &[(repeat / 2) as u64, 0]));
+        if rule == GridOrder::Shuffle || self.heats() > 1 {
+            shuffle(&mut order, self.conditions.seed_for(track, &[(repeat / 2) as u64, 0]));
         }
         let mut grid: Vec<usize> = order.into_iter().skip(heat).step_by(self.heats()).collect();
-        if rule != Grid::Shuffle && self.heats() > 1 {
+        if rule != GridOrder::Shuffle && self.heats() > 1 {
             grid.sort_unstable();
         }
         let turns = repeat % grid.len();
         match rule {
-            Grid::Shuffle if repeat % 2 == 1 => grid.reverse(),
-            Grid::Rotate => grid.rotate_left(turns),
+            GridOrder::Shuffle if repeat % 2 == 1 => grid.reverse(),
+            GridOrder::Rotate => grid.rotate_left(turns),
             _ => {}
         }
         grid

@@ -3,9 +3,10 @@
 use super::source::Source;
 use super::{Competitor, Settings};
 use crate::Error;
-use race_plugins::{Catalogue, Entry, Options, ParameterKind};
+use race_formats::{FileError, file};
+use race_plugins::{Argument, Catalogue, Entry, Options, is_library_path};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf, is_separator};
 
 const MAX_ENTRIES: usize = 1000;
 
@@ -20,80 +21,93 @@ pub(super) fn competitors(
     let mut listed = Vec::new();
     for (item, word) in settings.entries.iter().enumerate() {
         let mistake = |cause: &str| source.mistake("entries", Some(item), cause);
-        let arguments = arguments(source, word).map_err(|cause| mistake(&cause))?;
-        listed.extend(arguments.into_iter().map(|argument| (item, argument)));
+        let drivers = drivers_of(source, word).map_err(|cause| mistake(&cause))?;
+        listed.extend(drivers.into_iter().map(|driver| (item, driver)));
         if listed.len() > MAX_ENTRIES {
             return Err(mistake("a season may have 1,000 entries at most").into());
         }
     }
     let mut taken = BTreeSet::new();
-    let enter = |(item, argument): (usize, Argument)| {
+    let enter = |(item, listed): (usize, ListedDriver)| {
         use race_plugins::Error::{Confinement, Parameter, Unknown};
-        let driver = match argument.enter(source, &catalogue) {
+        let driver = match listed.enter(source, &catalogue) {
             Err(error @ Confinement(_)) => return Err(error.into()),
             Err(error @ (Unknown(_) | Parameter(_))) => {
                 return Err(source.mistake("entries", Some(item), error).into());
             }
             driver => driver.map_err(|error| error.to_string()),
         };
-        let numbered = (2..).map(|number| format!("{} ({number})", argument.name));
-        let mut names = [argument.name.clone()].into_iter().chain(numbered);
+        let numbered = (2..).map(|number| format!("{} ({number})", listed.name));
+        let mut names = [listed.name.clone()].into_iter().chain(numbered);
         let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
         Ok(Competitor { name, driver })
     };
-    listed.into_iter().map(enter).collect()
+    let mut competitors = listed.into_iter().map(enter).collect::<Result<Vec<_>, Error>>()?;
+    assign_setups(source, settings, &mut competitors)?;
+    Ok(competitors)
+}
+
+/// Gives the drivers the files of the key `setups`.
+fn assign_setups(
+    source: &Source,
+    settings: &Settings,
+    competitors: &mut [Competitor],
+) -> Result<(), FileError> {
+    let mistake = |cause: &dyn std::fmt::Display| source.mistake("setups", None, cause);
+    let mut setups = Vec::new();
+    for (name, file) in &settings.setups {
+        let path = source.folder().join(file);
+        file::read_settings(&path).map_err(|error| mistake(&error))?;
+        // A broken entry must not stop the season, just as it does not when it has no setup.
+        let is_broken = |it: &Competitor| {
+            it.driver.is_err() && it.name.split(':').next().is_some_and(|stem| stem == name)
+        };
+        if !competitors.iter().any(is_broken) {
+            setups.push((name.clone(), path));
+        }
+    }
+    let entries = competitors.iter_mut().filter_map(|it| it.driver.as_mut().ok());
+    race_run::assign_setups(entries, &setups).map_err(|error| mistake(&error))
 }
 
 /// One driver of the list of entries.
-struct Argument<'a> {
+struct ListedDriver {
     /// Its file's name and its settings: unlike the name that it gives itself, the organiser's choice.
     name: String,
-    driver: String,
-    settings: Vec<(&'a str, &'a str)>,
+    /// Its file, or a name to look for.
+    path: PathBuf,
+    argument: Argument,
 }
 
-impl Argument<'_> {
+impl ListedDriver {
     fn enter(&self, source: &Source, catalogue: &Catalogue) -> Result<Entry, race_plugins::Error> {
-        let path = Path::new(&self.driver);
-        let entry =
-            if path.is_file() { catalogue.open(path)? } else { catalogue.entry(&self.driver)? };
-        self.settings.iter().try_fold(entry, |entry, &(key, value)| {
-            let is_file = entry
-                .info()
-                .parameters
-                .iter()
-                .any(|it| it.name == key && it.kind == ParameterKind::File);
-            entry.with(key, if is_file { source.beside(value) } else { value.into() })
-        })
+        let entry = match self.path.is_file() {
+            true => catalogue.open(&self.path)?,
+            false => catalogue.driver(&self.path.to_string_lossy())?,
+        };
+        self.argument.apply(entry, |file| source.beside(file))
     }
 }
 
 /// The driver that a word names, or every library in the folder that it names.
-fn arguments<'a>(source: &Source, word: &'a str) -> Result<Vec<Argument<'a>>, String> {
-    let (driver, settings) = word.split_once(':').unwrap_or((word, ""));
-    let pairs = settings.split_terminator(':').map(|setting| setting.split_once('='));
-    let pairs: Vec<_> = pairs
-        .collect::<Option<_>>()
-        .ok_or(format!("a setting needs a value, as in `{driver}:grip=0.9`"))?;
-    let argument = |path: &Path| {
-        let (stem, colon) = (
-            path.file_stem().unwrap_or_default().to_string_lossy(),
-            if pairs.is_empty() { "" } else { ":" },
-        );
-        Argument {
-            name: format!("{stem}{colon}{settings}"),
-            driver: path.to_string_lossy().into(),
-            settings: pairs.clone(),
-        }
+fn drivers_of(source: &Source, word: &str) -> Result<Vec<ListedDriver>, String> {
+    // In a season file a colon at the very end has never been part of a value.
+    let argument = Argument::parse(word.strip_suffix(':').unwrap_or(word));
+    let argument = argument.map_err(|error| error.to_string())?;
+    let driver = argument.driver.as_str();
+    let settings = word.split_once(driver).map_or("", |(_, settings)| settings);
+    let settings = if settings == ":" { "" } else { settings };
+    let listed = |path: &Path| {
+        let stem = path.file_stem().unwrap_or_default();
+        let name = format!("{}{settings}", stem.to_string_lossy());
+        ListedDriver { name, path: path.into(), argument: argument.clone() }
     };
     let path = source.folder().join(driver);
     let libraries = race_plugins::libraries_in(&path);
-    match (driver.contains('/') || driver.ends_with(".so"), path.is_file()) {
-        _ if !libraries.is_empty() => {
-            Ok(libraries.iter().map(|library| argument(library)).collect())
-        }
-        (true, true) => Ok(vec![argument(&path)]),
+    match (driver.contains(is_separator) || is_library_path(&path), path.is_file()) {
+        _ if !libraries.is_empty() => Ok(libraries.iter().map(|library| listed(library)).collect()),
+        (true, true) => Ok(vec![listed(&path)]),
         (true, false) => Err(format!("there is no library at `{}`", path.display())),
-        (false, _) => Ok(vec![argument(Path::new(driver))]),
+        (false, _) => Ok(vec![listed(Path::new(driver))]),
     }
 }

@@ -4,9 +4,9 @@ use super::entries::competitors;
 use super::source::Source;
 use super::{Competitor, Season, Settings};
 use crate::Error;
-use crate::entrants::fitted;
 use race_formats::{FileError, car, file, text, toml_file, track};
 use race_plugins::{Entry, Options};
+use race_run::{Field, Warn};
 use race_sim::{Entrant, Race, RaceSpec, Rules, Track};
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -19,8 +19,6 @@ pub const TEMPLATE: &str = include_str!("season.toml");
 const MAX_TRACKS: usize = 10_000;
 const MAX_RACES: usize = 10_000_000;
 
-type Warn<'a> = &'a mut dyn FnMut(&dyn Display);
-
 impl Season {
     /// Reads a season file, and loads all that it names. `warn` is told what is doubtful.
     pub fn open(path: &Path, options: Options, warn: Warn) -> Result<Season, Error> {
@@ -29,15 +27,16 @@ impl Season {
         if let Some((key, rule)) = settings.fault() {
             return Err(source.mistake(key, None, format_args!("`{key}` {rule}")).into());
         }
-        let (car, budgets) = (load_car(&source, &settings, warn)?, options.budgets);
+        let rules = settings.rules().map_err(|bad| source.mistake(bad.option, None, &bad))?;
+        let (car, budgets) = (load_car(&source, &settings, rules, warn)?, options.budgets);
         let mut competitors = competitors(&source, &settings, options)?;
         check_size(&source, &settings, competitors.len())?;
         let cars = settings.cars.unwrap_or(competitors.len());
         let grid = vec![Entrant { car: car.car.clone(), ..Entrant::named("") }; cars];
-        let tracks = load_tracks(&source, &settings, &grid, warn)?;
+        let tracks = load_tracks(&source, &settings, &grid, rules, warn)?;
         for Competitor { name, driver } in &mut competitors {
             if let Ok(entry) = driver
-                && let Err(error) = check_fit(entry, &car, &settings.rules(), &tracks)
+                && let Err(error) = check_fit(entry, &car, rules, &tracks)
             {
                 *driver = Err(error.to_string());
             }
@@ -45,7 +44,7 @@ impl Season {
                 warn(&text::printable(&format!("`{name}` cannot race: {cause}")));
             }
         }
-        Ok(Season::new(settings, tracks, car, competitors, budgets))
+        Season::new(settings, tracks, car, competitors, budgets)
     }
 }
 
@@ -61,11 +60,16 @@ fn check_size(source: &Source, settings: &Settings, entries: usize) -> Result<()
     Ok(())
 }
 
-fn load_car(source: &Source, settings: &Settings, warn: Warn) -> Result<car::Loaded, FileError> {
+fn load_car(
+    source: &Source,
+    settings: &Settings,
+    rules: Rules,
+    warn: Warn,
+) -> Result<car::Loaded, FileError> {
     let car = car::load(source.beside(&settings.car));
     let car = car.map_err(|error| source.mistake("car", None, error))?;
     car.warnings.iter().for_each(|warning| warn(warning));
-    let tank = car.car.constants(settings.rules().surface).tank;
+    let tank = car.car.constants(rules.surface).tank;
     if settings.fuel.is_some_and(|fuel| !(fuel > 0.0 && fuel <= tank * 1.001)) {
         let cause = format!("`fuel` must be above 0 and at most {tank:.2} kg");
         return Err(source.mistake("fuel", None, cause));
@@ -78,15 +82,17 @@ fn load_tracks(
     source: &Source,
     settings: &Settings,
     grid: &[Entrant],
+    rules: Rules,
     warn: Warn,
 ) -> Result<Vec<Arc<Track>>, FileError> {
     let (mut tracks, mut names) = (Vec::new(), BTreeSet::new());
+    let options = track::Options { scale: settings.scale, ..track::Options::default() };
     for (item, word) in settings.tracks.iter().enumerate() {
         let mistake = |cause: &dyn Display| source.mistake("tracks", Some(item), cause);
-        let list = track::load_list(word, source.folder(), &track::Options::default());
+        let list = track::load_list(word, source.folder(), &options);
         for loaded in list.map_err(|error| mistake(&error))? {
             loaded.warnings.iter().for_each(|warning| warn(warning));
-            let (track, rules) = (Arc::new(loaded.track), settings.rules());
+            let track = Arc::new(loaded.track);
             if !names.insert(track.name.clone()) {
                 let remedy = "use `repeats` to race on it again";
                 return Err(mistake(&format!(
@@ -106,9 +112,10 @@ fn load_tracks(
 fn check_fit(
     entry: &Entry,
     car: &car::Loaded,
-    rules: &Rules,
+    rules: Rules,
     tracks: &[Arc<Track>],
 ) -> Result<(), Error> {
-    entry.check_fit(&car.car, rules)?;
-    tracks.iter().try_for_each(|track| Ok(fitted(entry, car, &track.name, None).map(drop)?))
+    entry.check_fit(&car.car, &rules)?;
+    let field = Field::of(car.clone(), rules, [entry.clone()]);
+    tracks.iter().try_for_each(|track| field.grid(track, 0).map(drop))
 }

@@ -67,7 +67,7 @@ impl Folder {
         self.0.join(format!("replays/{}.{extension}", fixture.key))
     }
 
-    /// Where to record a race that is to be, until it is filed.
+    /// Where a fixture's race is recorded until it is saved, if it is recorded at all.
     pub(super) fn draft_replay(&self, fixture: &Fixture) -> Option<PathBuf> {
         fixture.recorded.then(|| self.replay_path(fixture, "part"))
     }
@@ -88,7 +88,7 @@ impl Folder {
     }
 
     /// Saves a fixture's replay and then its record, each whole or not at all.
-    pub(super) fn file(&self, fixture: &Fixture, record: &Record) -> Result<(), Error> {
+    pub(super) fn save(&self, fixture: &Fixture, record: &Record) -> Result<(), Error> {
         if let Some(draft) = self.draft_replay(fixture).filter(|_| record.result.is_some()) {
             let replay = self.replay_path(fixture, "race");
             fs::rename(draft, &replay).map_err(file::cannot_be("written", &replay))?;

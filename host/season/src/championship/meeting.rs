@@ -3,19 +3,18 @@
 use super::Season;
 use super::calendar::Fixture;
 use super::folder::{Absence, Folder, Qualifier, Record};
-use super::settings::{Grid, Measure, Qualifying};
+use super::settings::{GridOrder, Measure, Qualifying};
 use crate::Error;
-use crate::runner::{self, Start};
 use race_formats::file::TempFolder;
-use race_plugins::{Drivers, Occupant, Paddock};
-use race_sim::{Outcome, Race, RaceSpec, Rules, Stage};
+use race_run::{BatchRunner, Driver, Grid, Job, Refusal};
+use race_sim::{Outcome, Rules, Stage};
 
 const NOT_QUALIFIED: &str = "did not qualify";
 
 struct Meeting {
     fixture: Fixture,
     /// The race, whose grid the sessions before it may change.
-    race: Start,
+    race: Grid,
     record: Record,
     /// Each car's best qualifying time so far, s.
     times: Vec<f64>,
@@ -25,12 +24,12 @@ struct Meeting {
     _store: Option<TempFolder>,
 }
 
-/// Runs the fixtures, and files each one's record as its race ends.
-pub(super) fn hold(
+/// Runs the fixtures, and saves each one's record as its race ends.
+pub(super) fn run(
     season: &Season,
     fixtures: Vec<Fixture>,
     folder: &Folder,
-    paddock: &mut Paddock,
+    runner: &BatchRunner,
     progress: &dyn Fn(),
 ) -> Result<(), Error> {
     let mut waiting: Vec<_> = fixtures.into_iter().map(|fixture| (fixture, Vec::new())).collect();
@@ -40,109 +39,72 @@ pub(super) fn hold(
         let mut meetings = opened.collect::<Result<Vec<_>, _>>()?;
         if season.settings.practice > 0 {
             let practice = |meeting: &Meeting| {
-                vec![meeting.session(Stage::Practice, season.settings.practice, 1)]
+                vec![meeting.session(Stage::Practice, season.settings.practice, 1).into()]
             };
-            run_session(&mut meetings, paddock, practice, |_, _, _| Ok(()))?;
+            run_session(&mut meetings, runner, practice, |_, _, _| Ok(()))?;
         }
         if let Some(rules) = season.settings.qualifying() {
-            qualify(&mut meetings, paddock, rules)?;
+            qualify(&mut meetings, runner, rules)?;
             meetings
                 .iter_mut()
                 .for_each(|meeting| meeting.set_grid(rules.cutoff, season.settings.grid()));
         }
-        let file = |meeting: &mut Meeting, result| {
+        let save = |meeting: &mut Meeting, result| {
             meeting.record.result = result;
-            folder.file(&meeting.fixture, &meeting.record).inspect(|()| progress())
+            folder.save(&meeting.fixture, &meeting.record).inspect(|()| progress())
         };
         meetings
             .iter_mut()
-            .filter(|meeting| meeting.race.entries.is_empty())
-            .try_for_each(|meeting| file(meeting, None))?;
+            .filter(|meeting| meeting.race.drivers.is_empty())
+            .try_for_each(|meeting| save(meeting, None))?;
         let race = |meeting: &Meeting| {
-            vec![Start { replay: folder.draft_replay(&meeting.fixture), ..meeting.race.clone() }]
+            vec![Job { grid: meeting.race.clone(), replay: folder.draft_replay(&meeting.fixture) }]
         };
-        run_session(&mut meetings, paddock, race, |meeting, _, mut outcome| {
+        run_session(&mut meetings, runner, race, |meeting, _, mut outcome| {
             // The folder is the same, byte for byte, wherever and however it was made.
             outcome.cars.iter_mut().for_each(|car| car.cpu_s = None);
-            file(meeting, Some(outcome))
+            save(meeting, Some(outcome))
         })?;
-        let upset = meetings.into_iter().filter(|meeting| !meeting.refusals.is_empty());
-        waiting = upset.map(Meeting::without_refusers).collect();
+        let refused = meetings.into_iter().filter(|meeting| !meeting.refusals.is_empty());
+        waiting = refused.map(Meeting::without_refusers).collect();
     }
     Ok(())
 }
 
-/// Runs the starts of each meeting that is still on, and passes on each result with its index there.
+/// Runs the jobs of each meeting that is still on, and passes on each result with its index there.
 fn run_session(
     meetings: &mut [Meeting],
-    paddock: &mut Paddock,
-    starts_of: impl Fn(&Meeting) -> Vec<Start>,
+    runner: &BatchRunner,
+    jobs_of: impl Fn(&Meeting) -> Vec<Job>,
     mut ended: impl FnMut(&mut Meeting, usize, Outcome) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let on = meetings
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| it.refusals.is_empty() && !it.race.entries.is_empty());
-    let numbered =
-        on.flat_map(|(meeting, it)| (0..).map(move |index| (meeting, index)).zip(starts_of(it)));
-    let (owners, starts): (Vec<_>, Vec<_>) = numbered.unzip();
-    runner::run(paddock, &starts, &mut |start, result| {
-        let (meeting, index) = owners[start];
-        match result {
-            Ok(outcome) => ended(&mut meetings[meeting], index, outcome),
-            Err(error) => refusers(&starts[start], error)
-                .map(|found| meetings[meeting].refusals.extend(found)),
+    let (mut owners, mut jobs) = (Vec::new(), Vec::new());
+    for (number, meeting) in meetings.iter().enumerate() {
+        if meeting.refusals.is_empty() && !meeting.race.drivers.is_empty() {
+            let own = jobs_of(meeting);
+            owners.extend((0..own.len()).map(|index| (number, index)));
+            jobs.extend(own);
         }
+    }
+    let absence =
+        |refusal: Refusal| Absence { driver: refusal.driver.clone(), cause: refusal.to_string() };
+    runner.run(&jobs, &mut |job, result| {
+        let (number, index) = owners[job];
+        match result {
+            Ok(outcome) => return ended(&mut meetings[number], index, outcome),
+            Err(refusals) => meetings[number].refusals.extend(refusals.into_iter().map(absence)),
+        }
+        Ok(())
     })
 }
 
-/// Finds out who would not start, by seating each alone: the name in an error is the driver's own claim.
-fn refusers(start: &Start, error: race_plugins::Error) -> Result<Vec<Absence>, Error> {
-    let absence = |car: usize, error: &race_plugins::Error| Absence {
-        driver: start.spec.entrants[car].name.clone(),
-        cause: error.to_string(),
-    };
-    let cars = 0..start.entries.len();
-    let refusal = |car: usize| {
-        let only = |slot: usize| {
-            if slot == car { start.entries[car].clone().into() } else { Occupant::Vacant }
-        };
-        let seated = Drivers::seat_with(
-            &mut Race::new(start.spec.clone()).ok()?,
-            cars.clone().map(only).collect(),
-            false,
-        );
-        seated.err().map(|error| absence(car, &error))
-    };
-    if matches!(error, race_plugins::Error::Confinement(_)) {
-        return Err(error.into());
-    }
-    let mut found: Vec<_> = cars.clone().filter_map(refusal).collect();
-    if let (race_plugins::Error::Unfit { driver, .. }, true) = (&error, found.is_empty()) {
-        found.extend(
-            cars.filter(|&car| start.entries[car].name() == driver).map(|car| absence(car, &error)),
-        );
-    }
-    if found.is_empty() { Err(error.into()) } else { Ok(found) }
-}
-
-fn qualify(
-    meetings: &mut [Meeting],
-    paddock: &mut Paddock,
-    rules: Qualifying,
-) -> Result<(), Error> {
+fn qualify(meetings: &mut [Meeting], runner: &BatchRunner, rules: Qualifying) -> Result<(), Error> {
     for session in 0..rules.sessions {
         let runs = |meeting: &Meeting| {
-            let Start { spec, entries, .. } =
-                meeting.session(Stage::Qualifying, rules.laps, 2 + u64::from(session));
-            let alone = |(entrant, entry)| Start {
-                spec: RaceSpec { entrants: vec![entrant], track: spec.track.clone(), ..spec },
-                entries: vec![entry],
-                replay: None,
-            };
-            spec.entrants.iter().cloned().zip(entries).map(alone).collect()
+            let grid = meeting.session(Stage::Qualifying, rules.laps, 2 + u64::from(session));
+            (0..grid.drivers.len()).map(|car| grid.with_cars(&[car]).into()).collect()
         };
-        run_session(meetings, paddock, runs, |meeting, car, outcome| {
+        run_session(meetings, runner, runs, |meeting, car, outcome| {
             let result = &outcome.cars[0];
             let time = match rules.by {
                 Measure::BestLap => result.best_lap_s,
@@ -163,25 +125,25 @@ impl Meeting {
         let present = grid.filter(|it| absent.iter().all(|absence| absence.driver != it.name));
         let (names, entries): (Vec<_>, Vec<_>) =
             present.filter_map(|it| Some((&it.name, it.driver.as_ref().ok()?))).unzip();
-        let mut race = season.arena.start(fixture.track, entries, fixture.seed)?;
+        let mut race = season.conditions.grid(fixture.track, entries, fixture.seed)?;
         race.spec
             .entrants
             .iter_mut()
             .zip(names)
             .for_each(|(entrant, name)| entrant.name = name.clone());
-        crate::entrants::paint(&mut race.spec.entrants);
 
         let practises = season.settings.practice > 0;
         let store = practises.then(|| TempFolder::named("race-store-")).transpose()?;
         if let Some(store) = &store {
-            let shelved = race.entries.into_iter().enumerate();
-            race.entries = shelved
-                .map(|(car, entry)| entry.with_store(&store.path().join(car.to_string())))
-                .collect();
+            for (car, driver) in race.drivers.iter_mut().enumerate() {
+                if let Driver::Plugin(entry) = driver {
+                    *entry = entry.clone().with_store(&store.path().join(car.to_string()));
+                }
+            }
         }
         let record = Record { format: 1, qualifying: Vec::new(), absent, result: None };
         Ok(Meeting {
-            times: vec![f64::INFINITY; race.entries.len()],
+            times: vec![f64::INFINITY; race.drivers.len()],
             fixture,
             race,
             record,
@@ -191,15 +153,15 @@ impl Meeting {
     }
 
     /// The whole field in a session before the race, with a seed of its own.
-    fn session(&self, stage: Stage, laps: u32, number: u64) -> Start {
-        let mut start = self.race.clone();
-        start.spec.rules = Rules { stage, laps, ..start.spec.rules };
-        start.spec.seed += number;
-        start
+    fn session(&self, stage: Stage, laps: u32, number: u64) -> Grid {
+        let mut grid = self.race.clone();
+        grid.spec.rules = Rules { stage, laps, ..grid.spec.rules };
+        grid.spec.seed += number;
+        grid
     }
 
     /// Orders the grid by the qualifying times, and leaves out those who were too slow.
-    fn set_grid(&mut self, cutoff: f64, rule: Grid) {
+    fn set_grid(&mut self, cutoff: f64, rule: GridOrder) {
         if !self.refusals.is_empty() {
             return;
         }
@@ -216,14 +178,11 @@ impl Meeting {
             out.into_iter().map(|car| Absence { driver: name(car), cause: NOT_QUALIFIED.into() }),
         );
         match rule {
-            Grid::Qualifying => {}
-            Grid::Reverse => grid.reverse(),
+            GridOrder::Qualifying => {}
+            GridOrder::Reverse => grid.reverse(),
             _ => grid.sort_unstable(),
         }
-        let cars = grid.into_iter().map(|car: usize| {
-            (self.race.spec.entrants[car].clone(), self.race.entries[car].clone())
-        });
-        (self.race.spec.entrants, self.race.entries) = cars.unzip();
+        self.race = self.race.with_cars(&grid);
     }
 
     fn without_refusers(mut self) -> (Fixture, Vec<Absence>) {

@@ -1,7 +1,8 @@
 //! A championship: from a season file to a folder of results, standings and a site.
 //!
-//! A season is a calendar of fixtures. Each is run as a meeting, and its record is filed under a
-//! digest of all that decides it. So a run resumes, reruns only what changed, and shares merge.
+//! A season is a calendar of fixtures. Each is run as a meeting, and its record is saved under a
+//! digest of all that decides it. So a run can be resumed, runs again only what has changed, and can
+//! be split into shards whose folders are merged.
 
 mod calendar;
 mod entries;
@@ -20,7 +21,7 @@ pub use folder::Folder;
 pub use settings::Settings;
 pub use standings::{LapRecord, Standing, Standings};
 
-use crate::{Arena, Error, Pool};
+use crate::{Error, Pool, RaceConditions};
 use race_formats::car;
 use race_plugins::{Budgets, Entry};
 use race_sim::Track;
@@ -39,7 +40,7 @@ pub struct Competitor {
 #[derive(Debug)]
 pub struct Season {
     settings: Settings,
-    arena: Arena,
+    conditions: RaceConditions,
     competitors: Vec<Competitor>,
     digests: calendar::Digests,
 }
@@ -53,10 +54,11 @@ impl Season {
         car: car::Loaded,
         competitors: Vec<Competitor>,
         budgets: Budgets,
-    ) -> Season {
-        let arena = Arena { tracks, car, rules: settings.rules(), seed: settings.seed };
-        let digests = calendar::Digests::new(&settings, &arena, &competitors, budgets);
-        Season { settings, arena, competitors, digests }
+    ) -> Result<Season, Error> {
+        let rules = settings.rules().map_err(|bad| Error::Usage(bad.to_string()))?;
+        let conditions = RaceConditions { tracks, car, rules, seed: settings.seed };
+        let digests = calendar::Digests::new(&settings, &conditions, &competitors, budgets);
+        Ok(Season { settings, conditions, competitors, digests })
     }
 
     /// What its file says.
@@ -65,8 +67,8 @@ impl Season {
     }
 
     /// Its tracks, car and rules.
-    pub fn arena(&self) -> &Arena {
-        &self.arena
+    pub fn conditions(&self) -> &RaceConditions {
+        &self.conditions
     }
 
     /// Its entries, broken ones too.
@@ -84,13 +86,14 @@ impl Season {
         &self,
         races: &[usize],
         folder: &Folder,
-        pool: Pool,
+        pool: &Pool,
         progress: impl Fn() + Sync,
     ) -> Result<(), Error> {
-        pool.share(races, |_, races, paddock| {
+        let batch = |races: &[usize]| {
             let fixtures = races.iter().map(|&race| self.fixture(race)).collect();
-            meeting::hold(self, fixtures, folder, paddock, &progress)
-        })
+            meeting::run(self, fixtures, folder, pool.runner(), &progress)
+        };
+        pool.map_batches(races, batch).map(drop)
     }
 
     /// Writes the standings as JSON and CSV, and the site, from the races in the folder.

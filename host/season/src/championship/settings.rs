@@ -1,9 +1,10 @@
 //! What a season file says.
 
 use super::points::Points;
-use race_api::tyre::Surface;
+use race_run::{BadOption, RuleOptions};
 use race_sim::{MAX_CARS, MAX_LAPS, Rules};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 /// The keys of a season file, which `season.toml` beside this file explains.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,7 +19,7 @@ pub struct Settings {
     pub(super) laps: u32,
     pub(super) repeats: usize,
     pub(super) seed: u64,
-    pub(super) grid: Option<Grid>,
+    pub(super) grid: Option<GridOrder>,
     pub(super) practice: u32,
     pub(super) points: Points,
     pub(super) replays: usize,
@@ -28,13 +29,16 @@ pub struct Settings {
     boost: bool,
     rubber_band: bool,
     visibility: Option<f64>,
+    physics: Option<u32>,
+    pub(super) scale: f64,
+    pub(super) setups: BTreeMap<String, String>,
     pub(super) qualifying: Option<Qualifying>,
 }
 
 /// How the grid is ordered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Grid {
+pub(super) enum GridOrder {
     Entry,
     /// At random, with every second race the reverse of the one before.
     Shuffle,
@@ -90,16 +94,20 @@ impl Default for Settings {
             boost: false,
             rubber_band: false,
             visibility: None,
+            physics: None,
+            scale: 1.0,
+            setups: BTreeMap::new(),
             qualifying: None,
         }
     }
 }
 
 impl Settings {
-    pub(super) fn rules(&self) -> Rules {
-        let Settings { laps, noise, fuel, boost, rubber_band, visibility, .. } = *self;
-        let surface = Surface::from_number(self.surface).unwrap_or_default();
-        Rules { laps, surface, noise, fuel, boost, rubber_band, visibility, ..Rules::default() }
+    pub(super) fn rules(&self) -> Result<Rules, BadOption> {
+        let Settings { noise, fuel, boost, rubber_band, visibility, .. } = *self;
+        let (laps, surface) = (self.laps.into(), self.surface.into());
+        let physics = self.physics.map(i64::from);
+        RuleOptions { laps, surface, noise, fuel, boost, rubber_band, visibility, physics }.rules()
     }
 
     /// The races that it takes for this many entries to race once.
@@ -107,21 +115,22 @@ impl Settings {
         self.cars.map_or(1, |cars| entries.div_ceil(cars))
     }
 
-    pub(super) fn grid(&self) -> Grid {
+    pub(super) fn grid(&self) -> GridOrder {
         self.grid.unwrap_or(if self.qualifying.is_some() {
-            Grid::Qualifying
+            GridOrder::Qualifying
         } else {
-            Grid::Shuffle
+            GridOrder::Shuffle
         })
     }
 
     /// The qualifying, which a grid that needs one implies.
     pub(super) fn qualifying(&self) -> Option<Qualifying> {
-        self.qualifying
-            .or(matches!(self.grid(), Grid::Qualifying | Grid::Reverse).then(Qualifying::default))
+        self.qualifying.or(matches!(self.grid(), GridOrder::Qualifying | GridOrder::Reverse)
+            .then(Qualifying::default))
     }
 
-    /// The first key whose value is impossible, and what it must be.
+    /// The first key whose value is impossible, and what it must be. [`Settings::rules`] checks the
+    /// options of a single race.
     pub(super) fn fault(&self) -> Option<(&'static str, &'static str)> {
         let Qualifying { laps, sessions, cutoff, .. } = self.qualifying.unwrap_or_default();
         let rules = [
@@ -141,15 +150,8 @@ impl Settings {
                 "cars",
                 "must be from 1 to 256",
             ),
-            ((1..=MAX_LAPS).contains(&self.laps), "laps", "must be from 1 to 100,000"),
             ((1..=1_000_000).contains(&self.repeats), "repeats", "must be from 1 to 1,000,000"),
             (self.practice <= MAX_LAPS, "practice", "must be from 0 to 100,000 laps"),
-            (self.surface <= 2, "surface", "must be 0, 1 or 2"),
-            (
-                self.visibility.is_none_or(|metres| (10.0..=2000.0).contains(&metres)),
-                "visibility",
-                "must be from 10 to 2,000 m",
-            ),
             ((1..=MAX_LAPS).contains(&laps), "qualifying.laps", "must be from 1 to 100,000"),
             ((1..=100).contains(&sessions), "qualifying.sessions", "must be from 1 to 100"),
             ((1.0..=1000.0).contains(&cutoff), "qualifying.cutoff", "must be from 1 to 1,000"),

@@ -16,14 +16,14 @@ pub(super) fn write(
 ) -> Result<(), FileError> {
     let races_on_track = season.settings.repeats * season.heats();
     let pages = races_on_track.div_ceil(RACES_ON_A_PAGE);
-    for (track, page) in
-        (0..season.arena.tracks.len()).flat_map(|track| (0..pages).map(move |page| (track, page)))
+    for (track, page) in (0..season.conditions.tracks.len())
+        .flat_map(|track| (0..pages).map(move |page| (track, page)))
     {
         let races = (track * races_on_track..(track + 1) * races_on_track)
             .skip(page * RACES_ON_A_PAGE)
             .take(RACES_ON_A_PAGE);
         file::write_with(&folder.path().join(page_name(track, page)), |out| {
-            begin(out, &season.arena.tracks[track].name)?;
+            begin(out, &season.conditions.tracks[track].name)?;
             write!(out, "<p><a href=\"index.html\">{}</a>", escaped(&standings.name))?;
             for other in (0..pages).filter(|_| pages > 1) {
                 write!(out, " · <a href=\"{}\">page {}</a>", page_name(track, other), other + 1)?;
@@ -86,7 +86,7 @@ fn index(
     folder: &Folder,
 ) -> io::Result<()> {
     begin(out, &standings.name)?;
-    let (car, laps) = (escaped(&season.arena.car.name), season.settings.laps);
+    let (car, laps) = (escaped(&season.conditions.car.name), season.settings.laps);
     writeln!(out, "<p>Races: {} · laps: {laps} · car: {car}\n<h2>Standings</h2>", standings.races)?;
     let rows = standings.standings.iter().map(|row| {
         let rating = row
@@ -125,7 +125,7 @@ fn index(
     }
 
     writeln!(out, "<h2>Tracks and lap records</h2>")?;
-    let rows = season.arena.tracks.iter().enumerate().map(|(index, track)| {
+    let rows = season.conditions.tracks.iter().enumerate().map(|(index, track)| {
         let record = standings.lap_records.iter().find(|record| record.track == track.name);
         let (time, holder) = record
             .map(|record| (format!("{:.3} s", record.time_s), escaped(&record.driver)))
@@ -174,7 +174,17 @@ fn race(
     table(
         out,
         "ranked",
-        ["Pos", "<Driver", "Grid", "Laps", "Time, s", "Best lap, s", "Stops", "Damage", "<Retired"],
+        [
+            "Pos",
+            "<Driver",
+            "GridOrder",
+            "Laps",
+            "Time, s",
+            "Best lap, s",
+            "Stops",
+            "Damage",
+            "<Retired",
+        ],
         rows,
     )?;
     record.absent.iter().try_for_each(|absence| {

@@ -104,7 +104,7 @@ impl Season {
             index_of: self.competitors.iter().map(|it| it.name.as_str()).zip(0..).collect(),
             rows: self.competitors.iter().map(row).collect(),
             duels: Duels::new(self.competitors.len()),
-            lap_records: vec![None; self.arena.tracks.len()],
+            lap_records: vec![None; self.conditions.tracks.len()],
         };
         // The heats of a time trial make one contest, and any other race is one by itself.
         let (together, mut races) = (if self.is_time_trial() { self.heats() } else { 1 }, 0);
@@ -197,7 +197,7 @@ impl Tally<'_> {
             car.best_lap_s.filter(|&time| record.as_ref().is_none_or(|record| time < record.time_s))
         {
             *record = Some(LapRecord {
-                track: self.season.arena.tracks[track].name.clone(),
+                track: self.season.conditions.tracks[track].name.clone(),
                 driver: car.driver.clone(),
                 time_s,
             });

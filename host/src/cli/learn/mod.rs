@@ -1,26 +1,22 @@
 //! `race learn`: turns recorded laps into a line, and improves it in time trials.
 
-mod lap;
 mod plot;
-mod pupil;
 mod report;
-mod teacher;
-mod time_trial;
 
-use crate::interrupt::{self, Heed};
+use crate::interrupt::{self, InterruptGuard};
 use crate::output;
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use pupil::Pupil;
 use race_api::tyre::Surface;
 use race_formats::{FileError, car, file, track};
 use race_kit::line::{Fault, LineFile};
-use race_sim::{Entrant, RaceSpec, Rules};
+use race_learn::{LineLearner, TimeTrial};
+use race_replay::Player;
+use race_sim::{Entrant, Physics, RaceSpec, Rules};
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use time_trial::TimeTrial;
 
 /// The most work that a crash or a power cut can lose.
 const SAVING_INTERVAL: Duration = Duration::from_secs(1);
@@ -50,6 +46,9 @@ pub struct Args {
     /// The factor on every length of a centre-line CSV track
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
     scale: f64,
+    /// The revision of the physics [default: the latest]
+    #[arg(long, value_name = "N", value_parser = super::race_options::physics)]
+    physics: Option<Physics>,
     /// Also draw lap time by attempt into this file
     #[arg(long, value_name = "OUT.svg")]
     plot: Option<PathBuf>,
@@ -60,19 +59,24 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let earlier = read_earlier(&args.output)?;
-    let trial = TimeTrial::new(specify(&args, earlier.as_ref())?);
-    let mut pupil = match earlier {
-        Some(file) => Pupil::resume(&trial, file).map_err(|it| FileError::new(&args.output, it))?,
-        None => Pupil::new(&trial),
+    let trial = TimeTrial::new(specify(&args, earlier.as_ref())?)?;
+    let mut learner = match earlier {
+        Some(file) => {
+            LineLearner::resume(&trial, file).map_err(|it| FileError::new(&args.output, it))?
+        }
+        None => LineLearner::new(&trial),
     };
-    let lessons = teacher::best_laps(&args.from, &trial)?;
-    for lesson in &lessons {
-        pupil.copy(lesson);
+    let recorded_laps = race_learn::best_laps(&args.from, &trial, &mut |it| output::warn(it))?;
+    for recorded in &recorded_laps {
+        if !learner.copy(recorded) {
+            let (driver, time) = (&recorded.driver, output::clock(recorded.lap.time));
+            output::warn(format_args!("{driver}'s lap of {time} cannot be driven cleanly"));
+        }
     }
-    pupil.begin()?;
-    let interrupted = practise(&mut pupil, &args)?;
+    learner.begin().map_err(anyhow::Error::msg)?;
+    let interrupted = practise(&mut learner, &args)?;
 
-    let report = report::Report::new(&pupil.file(), &trial, &lessons, interrupted);
+    let report = report::Report::new(&learner.file(), &trial, &recorded_laps, interrupted);
     if let Some(path) = &args.plot {
         file::write(path, plot::svg(&report))?;
     }
@@ -94,7 +98,8 @@ fn specify(args: &Args, earlier: Option<&LineFile>) -> Result<RaceSpec> {
     let options = track::Options { scale: args.scale, seed: args.seed };
     let track::Loaded { track, warnings, .. } = track::load_with(&args.track, &options)?;
     warnings.iter().for_each(output::warn);
-    let recorded = args.from.first().map(|path| teacher::race_in(path)).transpose()?;
+    let recorded = args.from.first().map(|path| Player::open(path)).transpose()?;
+    let recorded = recorded.map(|player| player.race().spec().clone());
     let mut entrant = Entrant::named("learner");
     if let Some(name) = &args.car {
         let car::Loaded { car, warnings, .. } = car::load(name)?;
@@ -105,29 +110,30 @@ fn specify(args: &Args, earlier: Option<&LineFile>) -> Result<RaceSpec> {
     }
     let surface = args.surface.or(earlier.map(|file| file.surface)).and_then(Surface::from_number);
     let surface = surface.or(recorded.map(|race| race.rules.surface)).unwrap_or_default();
-    let rules = Rules { laps: 1, noise: false, surface, ..Rules::default() };
+    let physics = args.physics.unwrap_or_default();
+    let rules = Rules { laps: 1, noise: false, surface, physics, ..Rules::default() };
     Ok(RaceSpec { track: Arc::new(track), entrants: vec![entrant], rules, seed: args.seed })
 }
 
 /// Runs the time trials, saving as it goes, and tells whether a signal cut them short.
-fn practise(pupil: &mut Pupil, args: &Args) -> Result<bool> {
-    let heed = Heed::new();
-    let save = |pupil: &Pupil| {
-        let text = pupil.file().to_string();
+fn practise(learner: &mut LineLearner, args: &Args) -> Result<bool> {
+    let guard = InterruptGuard::new();
+    let save = |learner: &LineLearner| {
+        let text = learner.file().to_string();
         if text.len() as u64 > file::MAX_TEXT_BYTES {
             bail!("the track is too long for a line file, which holds 16 MiB at most");
         }
         Ok(file::write(&args.output, text)?)
     };
-    save(pupil)?;
+    save(learner)?;
     let style = ProgressStyle::with_template("attempt {pos}/{len} {wide_bar} {msg}")?;
     let bar = ProgressBar::new(args.laps.into()).with_style(style);
     let mut saved = Instant::now();
-    for attempt in (1..=args.laps).take_while(|_| !interrupt::came()) {
-        pupil.attempt();
-        let best = format!("best lap {}", output::clock(pupil.best_lap()));
+    for attempt in (1..=args.laps).take_while(|_| !interrupt::is_requested()) {
+        learner.attempt();
+        let best = format!("best lap {}", output::clock(learner.best_lap()));
         if saved.elapsed() >= SAVING_INTERVAL {
-            save(pupil)?;
+            save(learner)?;
             saved = Instant::now();
         }
         if !std::io::stderr().is_terminal() && attempt % args.laps.div_ceil(10) == 0 {
@@ -137,6 +143,6 @@ fn practise(pupil: &mut Pupil, args: &Args) -> Result<bool> {
         bar.inc(1);
     }
     bar.finish_and_clear();
-    save(pupil)?;
-    Ok(heed.absorb())
+    save(learner)?;
+    Ok(guard.take_request())
 }

@@ -1,11 +1,10 @@
 //! What `race learn` prints.
 
-use super::teacher::Lesson;
-use super::time_trial::TimeTrial;
 use crate::output::{self, Table, clock, counted};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_kit::line::{LearntLine, LineFile};
+use race_learn::{RecordedLap, TimeTrial};
 use serde::Serialize;
 use std::path::Path;
 
@@ -44,17 +43,19 @@ impl Report {
     pub fn new(
         file: &LineFile,
         trial: &TimeTrial,
-        lessons: &[Lesson],
+        recorded_laps: &[RecordedLap],
         interrupted: bool,
     ) -> Report {
         let line_report = |line: &LearntLine| {
-            let lesson = lessons.iter().find(|lesson| lesson.lap.trace.routes == line.trace.routes);
+            let recorded = recorded_laps
+                .iter()
+                .find(|recorded| recorded.lap.trace.routes == line.trace.routes);
             let name =
                 |&route: &u32| trial.track().layout().routes[route as usize - 1].name.clone();
             LineReport {
                 routes: line.trace.routes.iter().map(name).collect(),
-                teacher: lesson.map(|lesson| lesson.driver.clone()),
-                teacher_lap_s: lesson.map(|lesson| lesson.lap.time),
+                teacher: recorded.map(|recorded| recorded.driver.clone()),
+                teacher_lap_s: recorded.map(|recorded| recorded.lap.time),
                 first_lap_s: line.progress[0].1,
                 best_lap_s: line.best_lap(),
             }

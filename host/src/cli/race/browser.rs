@@ -1,13 +1,13 @@
 //! Opening the browser viewer, and keeping it served.
 
-use crate::interrupt::{self, Heed};
+use crate::interrupt::{self, InterruptGuard};
 use crate::output;
 use anyhow::{Context, Result};
+use race_plugins::platform;
 use race_viewer::Viewer;
 use std::io::{IsTerminal, stdin};
-use std::process::{Command, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 /// With nobody at a terminal, how long after the start a first page may take to open.
 const FIRST_PAGE: Duration = Duration::from_secs(30);
@@ -25,13 +25,10 @@ impl Browser {
         let viewer = Viewer::start().context("the viewer cannot be served on 127.0.0.1")?;
         // In one piece, for scripts that read it.
         output::note(format!("The viewer is at {}", viewer.address()));
-        let setting = |name| env::var_os(name).filter(|value| !value.is_empty());
-        if setting("DISPLAY").or_else(|| setting("WAYLAND_DISPLAY")).is_some() {
-            let mut opener = Command::new("xdg-open");
-            opener.arg(viewer.address());
-            opener.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-            // If that fails, the user has the address.
-            thread::spawn(move || opener.status());
+        if platform::has_desktop() {
+            let address = viewer.address().to_owned();
+            // A text browser would block. If no browser opens, the user has the address.
+            thread::spawn(move || webbrowser::open(&address));
         }
         Ok(Browser { viewer, opened_at: Instant::now() })
     }
@@ -54,12 +51,12 @@ impl Browser {
 }
 
 fn serve_until(what: &str, is_done: impl Fn() -> bool) {
-    let heed = Heed::new();
-    if !interrupt::came() && !is_done() {
+    let guard = InterruptGuard::new();
+    if !interrupt::is_requested() && !is_done() {
         output::note(format_args!("The viewer is served until {what}."));
     }
-    while !interrupt::came() && !is_done() {
+    while !interrupt::is_requested() && !is_done() {
         thread::sleep(Duration::from_millis(100));
     }
-    heed.absorb();
+    guard.take_request();
 }

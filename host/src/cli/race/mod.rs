@@ -1,9 +1,9 @@
-//! `race [TRACK] [CARS] [LAPS] [fast]`: from arguments to a line-up, a session and a result.
+//! `race [TRACK] [CARS] [LAPS] [fast]`: from arguments to a grid, a session and a result.
 
-mod audience;
 mod browser;
 mod classification;
-mod lineup;
+mod grid;
+mod observers;
 mod session;
 mod watch;
 mod words;
@@ -13,15 +13,16 @@ pub(super) use classification::report;
 pub(super) use session::log_line;
 
 use super::Usage;
+use super::race_options::RaceOptions;
 use super::trust::Trust;
-use crate::interrupt::{self, Heed};
+use crate::interrupt::{self, InterruptGuard};
 use crate::output;
 use crate::terminal::{self, Ending, Feed};
 use anyhow::Result;
-use audience::{Audience, AudienceArgs};
-use lineup::Lineup;
+use observers::{ObserverArgs, Observers};
 use race_formats::text::printable;
 use race_plugins::Catalogue;
+use race_run::{Grid, Run};
 use session::Session;
 use std::ffi::OsString;
 use watch::Watch;
@@ -35,84 +36,51 @@ pub struct Args {
     /// Who races, in grid order: repeat it or separate by commas. The list is cycled to fill the grid. `human` is you, with --web
     #[arg(short, long = "driver", value_name = "NAME|PATH[:key=value…]")]
     drivers: Vec<String>,
-    /// The car that everybody drives
-    #[arg(long, value_name = "NAME|PATH", default_value = "cinder")]
-    car: OsString,
-    /// A car setup for one driver
-    #[arg(long = "setup", value_name = "DRIVER=FILE")]
-    setups: Vec<String>,
-    /// The source of all that is random, the track `random` included
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
     /// Print the result as JSON, and nothing else on standard output
     #[arg(long)]
     json: bool,
-    /// The factor on every length of a centre-line CSV track
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
-    scale: f64,
     #[command(flatten, next_help_heading = "Watching")]
-    audience: AudienceArgs,
-    #[command(flatten, next_help_heading = "Rules")]
-    rules: RuleArgs,
+    observers: ObserverArgs,
+    #[command(flatten, next_help_heading = "The race")]
+    options: RaceOptions,
     #[command(flatten, next_help_heading = "Trust")]
     trust: Trust,
 }
 
-#[derive(clap::Args)]
-struct RuleArgs {
-    /// RARS's friction law: 0 loose, 1 hard, 2 racing tyres
-    #[arg(long, value_name = "0|1|2", default_value_t = 1, value_parser = clap::value_parser!(u32).range(0..=2))]
-    surface: u32,
-    /// No random variation of grip
-    #[arg(long)]
-    no_noise: bool,
-    /// Everybody starts with this load, whatever the driver asks for
-    #[arg(long, value_name = "KG")]
-    fuel: Option<f64>,
-    /// Give each car a small reserve of extra power that recharges
-    #[arg(long)]
-    boost: bool,
-    /// Lightly keep the field together
-    #[arg(long)]
-    rubber_band: bool,
-    /// Reveal only this much road ahead to the drivers
-    #[arg(long, value_name = "M")]
-    visibility: Option<f64>,
-}
-
 pub fn run(args: Args) -> Result<()> {
     let words = Words::parse(&args.words)?;
-    let in_browser = args.audience.web || (args.audience.watch && !words.fast);
-    args.audience.check()?;
+    let in_browser = args.observers.web || (args.observers.watch && !words.fast);
+    args.observers.check()?;
     let options = args.trust.options()?;
-    let line_up = || Lineup::new(&args, &words, &Catalogue::new(options.clone()));
-    let lineup = line_up()?;
-    lineup.check_human(words.fast, in_browser)?;
-    let mut watch = args.audience.watch.then(Watch::new);
-    if watch.as_mut().is_some_and(|watch| !watch.add(&lineup)) {
+    let build_grid = || grid::build(&args, &words, &Catalogue::new(options.clone()));
+    let grid = build_grid()?;
+    grid::check_human(&grid, words.fast, in_browser)?;
+    let mut watch = args.observers.watch.then(Watch::new);
+    if watch.as_mut().is_some_and(|watch| !watch.add(&grid)) {
         let cause = "--watch has no library to watch: name yours with -d, or put it in ./drivers";
         return Err(Usage(cause.into()).into());
     }
-    let mut meeting = Meeting { args: &args, fast: words.fast, in_browser, browser: None, watch };
-    meeting.race(lineup)?;
-    while let Some(watch) = meeting.watch.as_mut().filter(|_| !interrupt::came()) {
+    let mut command =
+        RaceCommand { args: &args, fast: words.fast, in_browser, browser: None, watch };
+    command.race(grid)?;
+    while let Some(watch) = command.watch.as_mut().filter(|_| !interrupt::is_requested()) {
         output::note("Waiting for a driver's library to change; Ctrl-C ends.");
         let library = watch.await_change();
         output::note(printable(&format!("{} has changed.", library.display())));
-        let lineup = line_up().inspect(|lineup| _ = watch.add(lineup));
+        let grid = build_grid().inspect(|grid| _ = watch.add(grid));
         // The next build may mend it.
-        if let Err(error) = lineup.and_then(|lineup| meeting.race(lineup)) {
+        if let Err(error) = grid.and_then(|grid| command.race(grid)) {
             let cause = printable(&format!("{error:#}"));
-            meeting.browser.as_ref().inspect(|browser| browser.viewer.set_notice(&cause));
+            command.browser.as_ref().inspect(|browser| browser.viewer.set_notice(&cause));
             output::warn(cause);
         }
     }
-    meeting.browser.iter().for_each(Browser::linger);
+    command.browser.iter().for_each(Browser::linger);
     Ok(())
 }
 
 /// What lasts from one race to the next under `--watch`.
-struct Meeting<'a> {
+struct RaceCommand<'a> {
     args: &'a Args,
     fast: bool,
     in_browser: bool,
@@ -121,25 +89,26 @@ struct Meeting<'a> {
     watch: Option<Watch>,
 }
 
-impl Meeting<'_> {
+impl RaceCommand<'_> {
     /// Runs a race and reports it, unless a change to a library cuts it short.
-    fn race(&mut self, lineup: Lineup) -> Result<()> {
-        let (audience, pace) = (&self.args.audience, lineup.pace(self.fast));
-        let drawn = audience.recorded_drawing(&lineup);
-        let mut session = Session::start(lineup, self.in_browser || drawn.contains(&true))?;
+    fn race(&mut self, grid: Grid) -> Result<()> {
+        let (args, pace) = (&self.args.observers, grid::pace(&grid, self.fast));
+        let drawn = args.recorded_drawing(&grid);
+        let run = Run::start(&grid, self.in_browser || drawn.contains(&true))?;
         if self.in_browser && self.browser.is_none() {
             self.browser = Some(Browser::open()?);
         }
         let web = self.browser.as_ref().map(|browser| (&browser.viewer, pace));
-        let _heed = Heed::new();
-        session.admit(Audience::gather(audience, session.race(), &drawn, web)?);
+        let _guard = InterruptGuard::new();
+        let observers = Observers::open(args, run.race(), &drawn, web)?;
+        let mut session = Session::new(run, observers, pace);
         let ending = match (self.fast, self.in_browser) {
-            (true, _) if self.watch.is_none() => terminal::hurry(&mut session),
+            (true, _) if self.watch.is_none() => terminal::play_fast(&mut session),
             (false, false) => terminal::play(&mut session, self.args.json),
             _ => self.follow(&mut session),
         };
         // The files are ended properly even if the terminal has gone.
-        let (outcome, written) = session.finish();
+        let (outcome, written) = session.finish()?;
         match ending? {
             Ending::Quit if self.watch.is_some() => {}
             // A script must not take it for a result.
@@ -149,11 +118,11 @@ impl Meeting<'_> {
         Ok(written?)
     }
 
-    /// Runs a race at its audience's pace, with only the drivers' logs on the terminal.
+    /// Runs a race at the browser's pace, with only the drivers' logs on the terminal.
     fn follow(&mut self, session: &mut Session) -> Result<Ending> {
         while session.advance()? {
             session.take_log().iter().for_each(output::note);
-            if interrupt::came() || self.watch.as_mut().is_some_and(Watch::sees_change) {
+            if interrupt::is_requested() || self.watch.as_mut().is_some_and(Watch::sees_change) {
                 return Ok(Ending::Quit);
             }
         }

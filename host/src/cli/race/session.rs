@@ -1,49 +1,43 @@
-//! A race under way, with its drivers.
+//! A race under way, as the terminal's views advance it.
 
-use super::audience::Audience;
-use super::lineup::Lineup;
-use crate::cli::Usage;
+use super::observers::Observers;
+use crate::human::Human;
 use crate::output;
 use crate::terminal::Feed;
 use anyhow::Result;
 use race_formats::FileError;
 use race_formats::text::printable;
-use race_plugins::{Drivers, LogLine, Occupant};
-use race_sim::{Outcome, Race};
+use race_run::{Finish, Run};
+use race_sim::{LogLine, Outcome, Race};
+use race_viewer::Pace;
 
 pub(super) struct Session {
-    race: Race,
-    drivers: Drivers,
-    audience: Option<Box<Audience>>,
+    run: Run,
+    observers: Option<Observers>,
+    human: Option<Human>,
     /// What the drivers have logged and nobody has shown yet.
     log: Vec<LogLine>,
 }
 
 impl Session {
-    /// Seats the drivers, who draw only if somebody is `watching`.
-    pub fn start(lineup: Lineup, watching: bool) -> Result<Session> {
-        let mut race = Race::new(lineup.spec).map_err(|error| Usage(error.0))?;
-        let occupants =
-            lineup.entries.into_iter().map(|entry| entry.map_or(Occupant::Vacant, Occupant::from));
-        let drivers = Drivers::seat_with(&mut race, occupants.collect(), watching)?;
-        Ok(Session { race, drivers, audience: None, log: Vec::new() })
+    /// The `run` must not have begun.
+    pub fn new(run: Run, observers: Option<Observers>, pace: Pace) -> Session {
+        let human = match pace {
+            Pace::Human(car) => Some(Human::new(run.race(), car)),
+            Pace::Fast | Pace::RealTime => None,
+        };
+        Session { run, observers, human, log: Vec::new() }
     }
 
-    /// Call before the first tick.
-    pub fn admit(&mut self, audience: Option<Audience>) {
-        self.audience = audience.map(Box::new);
-    }
-
-    /// The result, and whether the audience's files were written whole.
-    pub fn finish(mut self) -> (Outcome, Result<(), FileError>) {
-        let report = self.drivers.finish(&mut self.race);
+    /// The result, and whether the observers' files were written whole.
+    pub fn finish(self) -> Result<(Outcome, Result<(), FileError>)> {
+        let Finish { race, report } = self.run.finish()?;
         for line in self.log.iter().chain(&report.notes.logs) {
-            output::note(log_line(&self.race, line));
+            output::note(log_line(&race, line));
         }
         report.warnings.iter().for_each(output::warn);
-        let written =
-            self.audience.map_or(Ok(()), |audience| audience.finish(&self.race, &report.notes));
-        (report.outcome(&self.race), written)
+        let written = self.observers.map_or(Ok(()), |it| it.finish(&race, &report.notes));
+        Ok((report.outcome(&race), written))
     }
 }
 
@@ -55,30 +49,36 @@ pub fn log_line(race: &Race, line: &LogLine) -> String {
 
 impl Feed for Session {
     fn race(&self) -> &Race {
-        &self.race
+        self.run.race()
     }
 
     fn advance(&mut self) -> Result<bool> {
-        if self.race.is_over() {
-            return Ok(false);
-        }
-        if self.audience.as_mut().is_some_and(|audience| !audience.wait_for_tick(&self.race)) {
+        let Session { run, observers, human, log } = self;
+        let Some(observers) = observers else { return self.advance_by(1) };
+        if !run.race().is_over() && !observers.wait_for_tick(run.race()) {
             return Ok(true);
         }
-        self.drivers.drive(&mut self.race);
-        if let Some(audience) = &mut self.audience {
-            let notes = self.drivers.take_notes();
-            audience.tick(&mut self.race, &notes);
-            self.log.extend(notes.logs);
+        let input = human.is_some().then(|| observers.human_input());
+        let controls = |race: &Race, car| match human.as_mut().zip(input) {
+            Some((human, input)) => human.controls(race, car, input),
+            None => unreachable!("only a person's car is external"),
+        };
+        Ok(run.tick_with(&mut (observers, log), controls)?)
+    }
+
+    fn advance_by(&mut self, ticks: u32) -> Result<bool> {
+        if self.observers.is_some() {
+            return crate::terminal::advance_each(self, ticks);
         }
-        self.race.step();
+        for _ in 0..ticks {
+            if !self.run.tick(&mut self.log)? {
+                return Ok(false);
+            }
+        }
         Ok(true)
     }
 
     fn take_log(&mut self) -> Vec<String> {
-        if self.audience.is_none() {
-            self.log.extend(self.drivers.take_notes().logs);
-        }
-        self.log.drain(..).map(|line| log_line(&self.race, &line)).collect()
+        self.log.drain(..).map(|line| log_line(self.run.race(), &line)).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Noticing that a driver has been built again.
 
-use super::lineup::Lineup;
+use race_run::Grid;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
@@ -26,9 +26,9 @@ impl Watch {
         Watch { libraries: BTreeMap::new(), looked_at: Instant::now() }
     }
 
-    /// Adds the libraries of a line-up, and tells whether there is any to watch.
-    pub fn add(&mut self, lineup: &Lineup) -> bool {
-        for path in lineup.entries.iter().flatten().filter_map(|entry| entry.path()) {
+    /// Adds the libraries of a grid, and tells whether there is any to watch.
+    pub fn add(&mut self, grid: &Grid) -> bool {
+        for path in grid.entries().filter_map(|entry| entry.path()) {
             self.libraries.entry(path.into()).or_insert_with(|| stamp(path));
         }
         !self.libraries.is_empty()

@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     let mut showing = Showing { player: Player::open(&args.file)?, log: Vec::new() };
     let ending = match args.json || args.fast.is_some() {
-        true => terminal::hurry(&mut showing)?,
+        true => terminal::play_fast(&mut showing)?,
         false => terminal::play(&mut showing, false)?,
     };
     showing.log.iter().for_each(output::note);

@@ -69,7 +69,7 @@ pub fn run(args: SeasonArgs) -> Result<()> {
     races.retain(|race| race % shares == share - 1);
     output::note(format_args!("{} to run, {kept} already done", counted(races.len(), "race")));
     let bar = progress_bar(races.len(), "{pos} of {len} races {wide_bar} {eta} left");
-    season.run(&races, &folder, args.running.pool(), || bar.inc(1))?;
+    season.run(&races, &folder, &args.running.pool()?, || bar.inc(1))?;
     bar.finish_and_clear();
 
     // A share publishes nothing, so that no file differs between the folders that are merged.

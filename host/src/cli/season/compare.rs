@@ -35,7 +35,7 @@ pub struct CompareArgs {
     rounds: u32,
     #[command(flatten)]
     racing: Racing,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Running")]
     running: Running,
 }
 
@@ -48,19 +48,21 @@ fn chance(text: &str) -> Result<f64, &'static str> {
 
 pub fn compare(args: CompareArgs) -> Result<()> {
     let catalogue = Catalogue::new(args.running.options()?);
-    let comparison = Comparison {
-        arena: args.racing.arena(&args.tracks)?,
+    let mut comparison = Comparison {
+        conditions: args.racing.conditions(&args.tracks)?,
         drivers: [catalogue.entry(&args.a)?, catalogue.entry(&args.b)?],
         traffic: catalogue.entries(args.traffic.as_slice())?,
         independent: args.independent,
         error_rate: args.error_rate,
         max_rounds: args.rounds as usize,
     };
+    let entries = comparison.drivers.iter_mut().chain(&mut comparison.traffic);
+    race_run::assign_setups(entries, &args.racing.options.setups)?;
     let bar = progress_bar(
-        2 * comparison.max_rounds * comparison.arena.tracks.len(),
+        2 * comparison.max_rounds * comparison.conditions.tracks.len(),
         "{pos} of at most {len} races {wide_bar} {msg}",
     );
-    let finding = comparison.run(args.running.pool(), |so_far| {
+    let finding = comparison.run(&args.running.pool()?, |so_far| {
         bar.set_message(interval(so_far.difference));
         bar.set_position(so_far.races as u64);
     })?;

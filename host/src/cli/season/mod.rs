@@ -9,16 +9,16 @@ pub use compare::{CompareArgs, compare};
 pub use tune::{TuneArgs, tune};
 
 use super::Usage;
+use super::race_options::RaceOptions;
 use super::trust::Trust;
 use crate::output;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
-use race_api::tyre::Surface;
-use race_formats::{car, track};
+use race_formats::track;
 use race_plugins::Options;
-use race_season::{Arena, Pool};
-use race_sim::{MAX_LAPS, Rules};
-use std::ffi::OsString;
+use race_run::Pool;
+use race_season::RaceConditions;
+use race_sim::MAX_LAPS;
 use std::path::Path;
 
 /// How the races are run.
@@ -35,8 +35,8 @@ struct Running {
 }
 
 impl Running {
-    fn pool(&self) -> Pool {
-        Pool::new(self.jobs.map(usize::from))
+    fn pool(&self) -> Result<Pool> {
+        Ok(Pool::new(self.jobs.map(usize::from))?)
     }
 
     fn options(&self) -> Result<Options> {
@@ -57,33 +57,21 @@ struct Racing {
     /// Laps of each race
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_LAPS)))]
     laps: u32,
-    /// The car
-    #[arg(long, value_name = "NAME|PATH", default_value = "cinder")]
-    car: OsString,
-    /// RARS's friction law: 0 loose, 1 hard, 2 racing tyres
-    #[arg(long, value_name = "0|1|2", default_value_t = 1, value_parser = clap::value_parser!(u32).range(0..=2))]
-    surface: u32,
-    /// The source of all that is random
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten, next_help_heading = "The race")]
+    options: RaceOptions,
 }
 
 impl Racing {
-    fn arena(&self, words: &[String]) -> Result<Arena> {
-        let (car, mut tracks) = (car::load(&self.car)?, Vec::new());
-        car.warnings.iter().for_each(output::warn);
+    fn conditions(&self, words: &[String]) -> Result<RaceConditions> {
+        let (car, mut tracks) = (self.options.load_car()?, Vec::new());
         for word in words {
-            for loaded in track::load_list(word, Path::new(""), &track::Options::default())? {
+            for loaded in track::load_list(word, Path::new(""), &self.options.track_options(0))? {
                 loaded.warnings.iter().for_each(output::warn);
                 tracks.push(loaded.track.into());
             }
         }
-        let rules = Rules {
-            laps: self.laps,
-            surface: Surface::from_number(self.surface).unwrap_or_default(),
-            ..Rules::default()
-        };
-        Ok(Arena { tracks, car, rules, seed: self.seed })
+        let rules = self.options.rules(self.laps)?;
+        Ok(RaceConditions { tracks, car, rules, seed: self.options.seed })
     }
 }
 

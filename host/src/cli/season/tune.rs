@@ -30,19 +30,28 @@ pub struct TuneArgs {
     generations: u32,
     #[command(flatten)]
     racing: Racing,
-    #[command(flatten)]
+    #[command(flatten, next_help_heading = "Running")]
     running: Running,
 }
 
 pub fn tune(args: TuneArgs) -> Result<()> {
-    let driver = Catalogue::new(args.running.options()?).entry(&args.driver)?;
-    let (arena, mut unseen) = (args.racing.arena(&args.tracks)?, args.racing.arena(&args.unseen)?);
-    unseen.tracks.retain(|track| arena.tracks.iter().all(|seen| seen.segments != track.segments));
-    let tuning =
-        Tuning { arena, unseen, driver, only: args.only, generations: args.generations as usize };
+    let mut driver = Catalogue::new(args.running.options()?).entry(&args.driver)?;
+    race_run::assign_setups([&mut driver], &args.racing.options.setups)?;
+    let (conditions, mut unseen) =
+        (args.racing.conditions(&args.tracks)?, args.racing.conditions(&args.unseen)?);
+    unseen
+        .tracks
+        .retain(|track| conditions.tracks.iter().all(|seen| seen.segments != track.segments));
+    let tuning = Tuning {
+        conditions,
+        unseen,
+        driver,
+        only: args.only,
+        generations: args.generations as usize,
+    };
     let bar =
         progress_bar(tuning.generations, "generation {pos} of {len} {wide_bar} {msg}, {eta} left");
-    let tuned = tuning.run(args.running.pool(), |share| {
+    let tuned = tuning.run(&args.running.pool()?, |share| {
         bar.set_message(format!("{:+.2}%", 100.0 * (share - 1.0)));
         bar.inc(1);
     })?;

@@ -5,9 +5,8 @@ use super::trial::probe;
 use super::{Finding, Verdict, judged};
 use race_api::abi;
 use race_kit::dragster::{Outcome, PHASES, Run, STEP_LENGTH, Time};
-use race_plugins::{Drivers, Entry, Fault, Probe};
+use race_plugins::{Driver, Entry, Fault, Probe};
 use race_sim::{CarResult, Rules};
-use std::slice;
 
 /// An oval, a track that crosses itself, a street circuit and a road course.
 const TRACKS: [&str; 4] = ["oval", "eight", "harbour", "moorland"];
@@ -43,13 +42,10 @@ fn race_alone(
     track: &str,
     rules: Rules,
 ) -> Result<CarResult, String> {
-    let race = &mut discipline.race(track, 1, rules, 0);
-    let mut drivers = Drivers::seat(race, slice::from_ref(entry)).map_err(|it| it.to_string())?;
-    while !race.is_over() {
-        drivers.drive(race);
-        race.step();
-    }
-    let car = drivers.finish(race).outcome(race).cars.remove(0);
+    let race = discipline.race(track, 1, rules, 0);
+    let run = race_run::Run::from_race(race, &[Driver::Plugin(entry.clone())]);
+    let finish = run.and_then(|run| run.run_to_end(&mut ())).map_err(|error| error.to_string())?;
+    let car = finish.outcome().cars.remove(0);
     let Some(reason) = car.reason else { return Ok(car) };
     let detail = car.detail.map(|detail| format!(" ({detail})")).unwrap_or_default();
     Err(format!("it retires on lap {}: {reason}{detail}", LAPS.min(car.laps + 1)))

@@ -23,7 +23,7 @@ const PLACINGS: [(&str, f64, f64, f64); 6] = [
 
 pub fn situations(entry: &Entry, discipline: Discipline) -> Finding {
     let (trials, seen) = match discipline {
-        Discipline::Dragster => (botched_starts(), "starts that were botched for it"),
+        Discipline::Dragster => (bad_starts(), "starts that were botched for it"),
         _ => (misplaced_cars(discipline), "standing, backwards, sideways, far off, too fast"),
     };
     let survive = || {
@@ -42,12 +42,12 @@ fn misplaced_cars(discipline: Discipline) -> Vec<(&'static str, Trial)> {
     let trial = |(index, (name, offset, angle, speed))| {
         let mut race = on_the_grid.clone();
         race.place(0, Placing { distance: spacing * (index as f64 + 0.5), offset, angle, speed });
-        (name, Trial::Circuit(race.into()))
+        (name, Trial::circuit(race))
     };
     PLACINGS.into_iter().enumerate().map(trial).collect()
 }
 
-fn botched_starts() -> Vec<(&'static str, Trial)> {
+fn bad_starts() -> Vec<(&'static str, Trial)> {
     let start = |race: Vec<Buttons>| {
         let countdown = vec![Buttons::CLUTCH; COUNTDOWN_STEPS as usize];
         Trial::Dragster(Run::new(3), [countdown, race].concat())

@@ -38,13 +38,13 @@ pub struct Baseline<'a> {
 impl<'a> Baseline<'a> {
     pub fn drive(entry: &'a Entry, discipline: Discipline) -> Result<Baseline<'a>, Fault> {
         let probe = &mut probe(entry, 1)?;
-        let mut outing = Trial::ordinary(discipline, false).begin(probe)?;
-        outing.drive(probe, 1)?;
-        let (started, planning) = (Instant::now(), outing.cpu_time(probe)?);
-        outing.drive(probe, TICKS - 1)?;
-        let ticks = outing.replies.len().max(2) - 1;
-        let tick = (outing.cpu_time(probe)? - planning).max(0.0) / ticks as f64;
-        Ok(Baseline { entry, discipline, replies: outing.end(probe)?, started, planning, tick })
+        let mut instance = Trial::ordinary(discipline, false).begin(probe)?;
+        instance.drive(probe, 1)?;
+        let (started, planning) = (Instant::now(), instance.cpu_time(probe)?);
+        instance.drive(probe, TICKS - 1)?;
+        let ticks = instance.replies.len().max(2) - 1;
+        let tick = (instance.cpu_time(probe)? - planning).max(0.0) / ticks as f64;
+        Ok(Baseline { entry, discipline, replies: instance.end(probe)?, started, planning, tick })
     }
 
     pub fn controls(&self) -> Finding {

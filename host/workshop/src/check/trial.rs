@@ -4,16 +4,15 @@ use super::discipline::Discipline;
 use race_api::{Controls, DragsterControls, Situation};
 use race_kit::dragster::{Buttons, Run, STEP_LENGTH};
 use race_plugins::{Entry, Error, Failure, Fault, Probe, ProbeCar};
-use race_sim::{CarSpec, Race, Rules};
+use race_sim::{Model, Race, Rules};
 
 /// The speed of the cars that a driver meets, m/s.
 const PACE: f64 = 15.0;
 
 /// Where a trial stands.
-#[derive(Clone)]
 pub enum Trial {
     /// The driver has the last car on the grid, and the others are traffic.
-    Circuit(Box<Race>),
+    Circuit(Box<race_run::Run>),
     /// For its first steps the game may take these buttons in place of the driver's.
     Dragster(Run, Vec<Buttons>),
 }
@@ -26,7 +25,7 @@ pub enum Reply {
 }
 
 /// An instance of the driver in a trial.
-pub struct Outing {
+pub struct TrialInstance {
     trial: Trial,
     car: ProbeCar,
     pub replies: Vec<Reply>,
@@ -39,35 +38,39 @@ impl Trial {
             if second { ("oval", 3, 2, 5) } else { ("track", 4, 1, 0) };
         match discipline {
             Discipline::Dragster => Trial::Dragster(Run::new(offset), Vec::new()),
-            _ => Trial::Circuit(discipline.race(track, cars, Rules::default(), seed).into()),
+            _ => Trial::circuit(discipline.race(track, cars, Rules::default(), seed)),
         }
     }
 
+    pub fn circuit(race: Race) -> Trial {
+        Trial::Circuit(race_run::Run::external(race).into())
+    }
+
     /// Creates the driver's instance.
-    pub fn begin(self, probe: &mut Probe) -> Result<Outing, Fault> {
+    pub fn begin(self, probe: &mut Probe) -> Result<TrialInstance, Fault> {
         let car = match &self {
-            Trial::Circuit(race) => probe.create(race, race.spec().entrants.len() - 1),
+            Trial::Circuit(run) => probe.create(run.race(), run.race().spec().entrants.len() - 1),
             Trial::Dragster(run, _) => probe.create_dragster(run.offset.into(), STEP_LENGTH),
         };
         let car = car.map_err(|fault| during("before the start", fault))?;
-        Ok(Outing { trial: self, car, replies: Vec::new() })
+        Ok(TrialInstance { trial: self, car, replies: Vec::new() })
     }
 
     /// The replies of an instance's whole life, of `ticks` at most.
     pub fn run(self, probe: &mut Probe, ticks: usize) -> Result<Vec<Reply>, Fault> {
-        let mut outing = self.begin(probe)?;
-        outing.drive(probe, ticks)?;
-        outing.end(probe)
+        let mut instance = self.begin(probe)?;
+        instance.drive(probe, ticks)?;
+        instance.end(probe)
     }
 }
 
-impl Outing {
+impl TrialInstance {
     /// Goes on for some ticks, or until the trial is over. A reply that is not finite is a fault.
     pub fn drive(&mut self, probe: &mut Probe, ticks: usize) -> Result<(), Fault> {
         for _ in 0..ticks {
             let tick = self.replies.len();
             let reply = match &mut self.trial {
-                Trial::Circuit(race) if !race.is_over() => drive_car(race, probe, self.car),
+                Trial::Circuit(run) if !run.race().is_over() => drive_car(run, probe, self.car),
                 Trial::Dragster(run, forced) if run.outcome.is_none() => {
                     drive_dragster(run, forced.get(tick).copied(), probe, self.car).map(Some)
                 }
@@ -101,21 +104,22 @@ fn during(when: &str, fault: Fault) -> Fault {
 }
 
 /// One tick. There is no reply while the car is parked or retired.
-fn drive_car(race: &mut Race, probe: &mut Probe, car: ProbeCar) -> Result<Option<Reply>, Fault> {
+fn drive_car(
+    run: &mut race_run::Run,
+    probe: &mut Probe,
+    car: ProbeCar,
+) -> Result<Option<Reply>, Fault> {
+    let race = run.race();
     let field: Vec<_> = race.field_of(0).map(|car| race.rival(car)).collect();
-    let has_engine = race.spec().entrants[0].car != CarSpec::PointMass;
-    let mut reply = None;
-    for seat in race.seats() {
-        if seat.car + 1 < field.len() {
-            *seat.controls = pace(&seat.cockpit.situation, has_engine);
-        } else {
-            let controls = finite(probe.drive(car, seat.cockpit, &field)?, has_engine)?;
-            *seat.controls = controls;
-            reply = Some(Reply::Circuit(controls));
-        }
-    }
-    race.step();
-    Ok(reply)
+    let (last, model) = (field.len() - 1, race.spec().entrants[0].car.model());
+    let ask = || finite(probe.drive(car, race.cockpit(last), &field)?, model);
+    let reply = race.is_driven(last).then(ask).transpose()?;
+    let controls = |race: &Race, car| match reply {
+        Some(reply) if car == last => reply,
+        _ => drive_slowly(&race.cockpit(car).situation, model),
+    };
+    run.tick_with(&mut (), controls).expect("only plugins can fail to be called");
+    Ok(reply.map(Reply::Circuit))
 }
 
 fn drive_dragster(
@@ -130,11 +134,11 @@ fn drive_dragster(
 }
 
 /// The values of the car's model, if those are finite. The host ignores the other model's.
-fn finite(reply: Controls, has_engine: bool) -> Result<Controls, Fault> {
+fn finite(reply: Controls, model: Model) -> Result<Controls, Fault> {
     let mut own = Controls { size: Controls::NONE.size, ..reply };
-    match has_engine {
-        true => (own.alpha, own.vc) = (0.0, 0.0),
-        false => [own.throttle, own.brake, own.clutch, own.steer] = [0.0; 4],
+    match model {
+        Model::Engine => (own.alpha, own.vc) = (0.0, 0.0),
+        Model::PointMass => [own.throttle, own.brake, own.clutch, own.steer] = [0.0; 4],
     }
     let Controls { alpha, vc, fuel, throttle, brake, clutch, steer, .. } = own;
     let names = ["alpha", "vc", "fuel", "throttle", "brake", "clutch", "steer"];
@@ -145,11 +149,11 @@ fn finite(reply: Controls, has_engine: bool) -> Result<Controls, Fault> {
     }
 }
 
-/// Dawdles along the road.
-fn pace(now: &Situation, has_engine: bool) -> Controls {
+/// Drives slowly along the road.
+fn drive_slowly(now: &Situation, model: Model) -> Controls {
     let turn = -0.02 * now.offset - now.lateral_speed / now.speed.max(1.0);
-    match has_engine {
-        true => Controls::pedals(turn, (PACE - now.speed) / PACE, 0.0),
-        false => Controls::point_mass(turn, PACE.min(now.speed + 1.0)),
+    match model {
+        Model::Engine => Controls::pedals(turn, (PACE - now.speed) / PACE, 0.0),
+        Model::PointMass => Controls::point_mass(turn, PACE.min(now.speed + 1.0)),
     }
 }

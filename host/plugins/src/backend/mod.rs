@@ -1,0 +1,108 @@
+//! The ways to host drivers. Each is a [`Backend`], which serves all its cars of a race at once.
+//!
+//! To add one, give it a folder and a variant of [`Hosting`]. The compiler then finds the few places
+//! that choose between them.
+
+mod external;
+mod job;
+mod native;
+mod packing;
+mod rivals;
+mod setup;
+
+cfg_select! {
+    all(target_os = "linux", feature = "linux") => {
+        mod sandbox;
+        pub use sandbox::fuzzing;
+    }
+    _ => {
+        mod no_sandbox;
+        use no_sandbox as sandbox;
+    }
+}
+
+pub(crate) use external::External;
+pub(crate) use job::{Answer, Call, InstanceResult, Job, JobServer, Phase, garbled};
+pub(crate) use native::{Library, Native};
+pub(crate) use packing::{Plain, grown_cockpit, pack_grown, unpack};
+pub(crate) use sandbox::start as start_sandbox;
+pub use sandbox::{SharedWorkers, run_worker, worker_hook};
+pub(crate) use setup::{InstanceSetup, TrackData, Value};
+
+use crate::note_buffer::NoteBuffer;
+use crate::package::Package;
+use crate::{Entry, Error, Fault, Info};
+use race_api::Controls;
+use race_sim::Race;
+use std::sync::Arc;
+
+/// The most instances of a driver that one worker or one probe holds.
+pub(crate) const MAX_INSTANCES: usize = 512;
+
+/// The backend that runs a plugin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hosting {
+    /// In this process: stock and trusted libraries.
+    Native,
+    /// In confined worker processes.
+    Sandbox,
+}
+
+/// The cars of one race that are hosted in one way.
+///
+/// In each tick, every backend's `send` is called before any `collect`, so that drivers in other
+/// processes work at the same time. A driver's failure goes into [`Shared::faults`]. An `Err` is a
+/// failure of the host, after which the race has no result.
+pub(crate) trait Backend: Send {
+    /// Starts the calls of this tick.
+    fn send(&mut self, race: &Race) -> Result<(), Error>;
+
+    /// Completes the calls, and sets the controls of its cars that are driven in this tick.
+    fn collect(
+        &mut self,
+        race: &mut Race,
+        shared: &mut Shared,
+        caller: Caller,
+    ) -> Result<(), Error>;
+
+    /// Destroys its instances, and returns what each car's has left.
+    fn finish(&mut self, shared: &mut Shared) -> Result<Vec<(usize, InstanceResult)>, Error>;
+}
+
+/// Gives the controls of an external car for this tick.
+pub type Caller<'a> = &'a mut dyn FnMut(&Race, usize) -> Controls;
+
+/// What the backends of one race write to.
+#[derive(Default)]
+pub(crate) struct Shared {
+    pub notes: Arc<NoteBuffer>,
+    /// The cars whose drivers have failed, and that have yet to be retired.
+    pub faults: Vec<(usize, Fault)>,
+}
+
+/// A car for which a backend is to create an instance.
+pub(crate) struct NewInstance<'a> {
+    pub car: usize,
+    pub entry: &'a Entry,
+    pub setup: InstanceSetup,
+}
+
+/// Loads a package for the first time, and reads its metadata.
+pub(crate) fn describe(package: &Package) -> Result<Info, Error> {
+    match package.hosting() {
+        Hosting::Native => native::describe(package),
+        Hosting::Sandbox => sandbox::describe(package),
+    }
+}
+
+/// A place for up to `capacity` instances of a driver outside any race, which write to `notes`.
+pub(crate) fn job_server(
+    entry: &Entry,
+    capacity: usize,
+    notes: &Arc<NoteBuffer>,
+) -> Result<Box<dyn JobServer>, Error> {
+    match entry.package.hosting() {
+        Hosting::Native => Ok(native::job_server(entry, notes)),
+        Hosting::Sandbox => sandbox::job_server(entry, capacity, notes),
+    }
+}

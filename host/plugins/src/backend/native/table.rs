@@ -1,0 +1,126 @@
+//! Reading the table that a library exports.
+
+use crate::info::MAX_PARAMETERS;
+use crate::{Info, Parameter, ParameterKind};
+use race_api::{Items, abi};
+use std::ffi::{c_char, c_void};
+
+/// More than any text that the host keeps, bytes.
+const MAX_TEXT: usize = 64 << 10;
+
+pub(super) type DriveFn =
+    unsafe extern "C" fn(*mut c_void, *const abi::Situation, *mut abi::Controls) -> i32;
+pub(super) type StepFn = unsafe extern "C" fn(
+    *mut c_void,
+    *const abi::DragsterSituation,
+    *mut abi::DragsterControls,
+) -> i32;
+
+/// A library's checked table.
+pub(super) struct Table {
+    pub info: Info,
+    pub create: Option<unsafe extern "C" fn(*const abi::Setup, *mut *mut c_void) -> i32>,
+    pub drive: Option<DriveFn>,
+    pub step: Option<StepFn>,
+    pub destroy: Option<unsafe extern "C" fn(*mut c_void)>,
+}
+
+impl Table {
+    /// # Safety
+    /// `table` must be what a loaded library's entry function returned.
+    pub unsafe fn read(table: *const abi::Driver) -> Result<Table, String> {
+        if table.is_null() {
+            return Err("returns no table from `race_driver_entry`".into());
+        }
+        // SAFETY: every version of the table starts with these two numbers.
+        let [size, version] = unsafe { table.cast::<[u32; 2]>().read_unaligned() };
+        check_version(size, version)?;
+        // SAFETY: the table says that it is large enough, and the ABI vouches for its pointers.
+        let (table, step, info) = unsafe {
+            let table = table.read_unaligned();
+            let step = dragster_step(&table);
+            let info = Info {
+                name: text(table.name),
+                author: text(table.author),
+                description: text(table.description),
+                abi_version: version,
+                flags: table.flags,
+                colour: table.colour,
+                dragster: step.is_some(),
+                parameters: parameters(table.parameters)?,
+            };
+            (table, step, info.checked()?)
+        };
+        if info.drives_circuits() && table.drive.is_none() {
+            return Err("has no `drive` function in its table".into());
+        }
+        Ok(Table { info, create: table.create, drive: table.drive, step, destroy: table.destroy })
+    }
+}
+
+fn check_version(size: u32, version: u32) -> Result<(), String> {
+    let ours = abi::ABI_VERSION;
+    if version > ours {
+        Err(format!(
+            "needs a newer ABI: version {version}, where this `race` has {ours}; update `race`"
+        ))
+    } else if version == 0 {
+        Err("gives no ABI version; set its table's `abi_version` to RACE_ABI_VERSION".into())
+    } else if (size as usize) < size_of::<abi::Driver>() {
+        Err(format!("gives its table a `size` of {size}; set that to sizeof(race_driver)"))
+    } else {
+        Ok(())
+    }
+}
+
+/// # Safety
+/// The table's functions must keep the promises of the ABI.
+unsafe fn dragster_step(table: &abi::Driver) -> Option<StepFn> {
+    // SAFETY: the extension is null, or a table that starts with its size.
+    unsafe {
+        let extension = table.get_extension?(abi::Dragster::ID.as_ptr());
+        let size = *extension.cast::<u32>().as_ref()? as usize;
+        (size >= size_of::<abi::Dragster>()).then(|| (*extension.cast::<abi::Dragster>()).step)?
+    }
+}
+
+/// # Safety
+/// The list must hold parameters with valid texts.
+unsafe fn parameters(list: abi::List) -> Result<Vec<Parameter>, String> {
+    let sound = !list.items.is_null()
+        && list.stride as usize >= size_of::<abi::Parameter>()
+        && (list.items.addr() | list.stride as usize).is_multiple_of(align_of::<abi::Parameter>());
+    if list.count > 0 && !sound {
+        return Err("has a list of parameters with no items or a wrong `stride`".into());
+    }
+    // SAFETY: the caller vouches for the items.
+    let declared = unsafe { Items::<abi::Parameter>::of(list) };
+    let read = |&abi::Parameter { name, help, preset, min, max, kind, .. }| {
+        // SAFETY: the caller vouches for the texts.
+        let (name, help) = unsafe { (text(name), text(help)) };
+        let kind = match kind {
+            abi::PARAMETER_NUMBER => ParameterKind::Number { preset, min, max },
+            abi::PARAMETER_TEXT => ParameterKind::Text,
+            abi::PARAMETER_FILE => ParameterKind::File,
+            _ => return Err(format!("gives the parameter `{name}` the unknown kind {kind}")),
+        };
+        Ok(Parameter { name, help, kind })
+    };
+    declared.take(MAX_PARAMETERS + 1).map(read).collect()
+}
+
+/// A copy of a driver's text; empty for null.
+///
+/// # Safety
+/// `text` must be null or end in a zero byte.
+pub(super) unsafe fn text(text: *const c_char) -> String {
+    if text.is_null() {
+        return String::new();
+    }
+    // SAFETY: nothing beyond the zero byte is read.
+    let bytes = unsafe {
+        let length = (0..MAX_TEXT).take_while(|&index| *text.add(index) != 0).count();
+        std::slice::from_raw_parts(text.cast(), length)
+    };
+    String::from_utf8_lossy(bytes).into()
+}

@@ -1,0 +1,43 @@
+//! Starting a worker's process.
+
+use super::protocol::{self, WorkerConfig, WORKER_FLAG};
+use super::serve::HOOKED;
+use crate::platform::sandbox::{self, Channel, Process};
+use crate::{Error, Options};
+use std::fs::File;
+use std::process::Command;
+use std::sync::atomic::Ordering::Relaxed;
+use std::io;
+
+/// Returns the process, the channel that holds its configuration, and its output.
+pub(super) fn launch(
+    options: &Options,
+    config: &WorkerConfig,
+) -> Result<(Process, Channel, File), Error> {
+    spawn(command(options)?, config)
+        .map_err(|error| Error::Confinement(format!("a worker cannot be started ({error})")))
+}
+
+fn command(options: &Options) -> Result<Command, Error> {
+    let mut command = match options.worker.split_first() {
+        Some((program, arguments)) => {
+            let mut command = Command::new(program);
+            command.args(arguments);
+            command
+        }
+        None if HOOKED.load(Relaxed) => Command::new(sandbox::own_program()),
+        None => return Err(Error::Confinement("this program names no worker program".into())),
+    };
+    command.arg(WORKER_FLAG);
+    Ok(command)
+}
+
+fn spawn(mut command: Command, config: &WorkerConfig) -> io::Result<(Process, Channel, File)> {
+    let (mut channel, shared) = Channel::create()?;
+    if !channel.send(&protocol::encode(config)) {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    let output = sandbox::memory_file("race-output")?;
+    command.stdin(shared).stdout(output.try_clone()?).stderr(output.try_clone()?);
+    Ok((Process::start(command)?, channel, output))
+}

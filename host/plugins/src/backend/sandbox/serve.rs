@@ -1,0 +1,155 @@
+//! A worker's side: setting up, and then serving the host's calls.
+
+use super::backoff::YieldBackoff;
+use super::protocol::{WorkerConfig, Reply, WORKER_FLAG, unpack_call};
+use crate::Fault;
+use crate::backend::native::{InstanceServer, Library};
+use crate::backend::{Job, MAX_INSTANCES};
+use crate::platform::sandbox::{self, Channel, Header, Sandbox};
+use crate::platform::{self, Image};
+use race_api::{Controls, abi};
+use std::env;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+/// The files that a driver may have open.
+const OPEN_FILES: u64 = 64;
+
+/// Whether this program can be its own worker.
+pub(super) static HOOKED: AtomicBool = AtomicBool::new(false);
+static HEADER: OnceLock<&Header> = OnceLock::new();
+
+/// Call this first in `main`. If the program was started as a worker it serves as one, and never
+/// returns.
+pub fn worker_hook() {
+    if env::args_os().skip(1).last().is_some_and(|last| last == WORKER_FLAG) {
+        run_worker();
+    }
+    HOOKED.store(true, Relaxed);
+}
+
+/// Serves as a worker, in a program that [`Options::worker`](crate::Options::worker) names. The
+/// process must have only one thread.
+pub fn run_worker() -> ! {
+    let Ok(mut channel) = Channel::inherit() else {
+        sandbox::exit_saying(&["race: only `race` itself starts workers\n"]);
+    };
+    let mut server = match set_up(&channel) {
+        Ok(server) => server,
+        Err(cause) => sandbox::exit_saying(&[&cause]),
+    };
+    let (mut reply, mut clock) = (Reply::default(), Stopwatch::default());
+    let mut backoff = YieldBackoff::default();
+    loop {
+        let header = channel.header();
+        header.out_of_memory.store(sandbox::take_out_of_memory().into(), Relaxed);
+        header.printed.store(sandbox::has_printed().into(), Relaxed);
+        reply.notes = server.notes.take();
+        channel.send(&reply.encode());
+        await_turn(&channel, &mut backoff);
+        reply = match channel.header().calls.load(Relaxed) {
+            0 => do_job(&channel, &mut server),
+            _ => drive(&mut channel, &mut server, &mut clock),
+        };
+    }
+}
+
+/// Reads its configuration, makes the copies of the library, and confines the process. None of the
+/// library's code has run by then.
+fn set_up(channel: &Channel) -> Result<InstanceServer, String> {
+    let message = channel.receive(usize::MAX).unwrap_or_default();
+    let WorkerConfig { host, name, library, copies, folders, memory } =
+        postcard::from_bytes(&message).map_err(|_| "the worker's program is of another version")?;
+    Sandbox::tie_to_host(host).and_then(|()| sandbox::close_inherited()).map_err(|e| e.to_string())?;
+    let images = Image::private_copies(name, library, copies)?;
+    let (name, mapped) = (name.to_owned(), (copies * library.len()) as u64);
+    drop(message);
+
+    HEADER.get_or_init(|| channel.lasting_header());
+    sandbox::on_death(|_| {
+        let out_of_memory = sandbox::take_out_of_memory();
+        HEADER.get().inspect(|header| _ = header.out_of_memory.fetch_or(out_of_memory.into(), Relaxed));
+    });
+    let (data, scratch) = (folders.data.as_deref(), folders.scratch.as_deref());
+    env::set_current_dir(folders.working.as_deref().unwrap_or("/".as_ref()))
+        .map_err(|error| error.to_string())?;
+    let (memory, open_files) = (memory.saturating_add(mapped), OPEN_FILES + copies as u64);
+    Sandbox { data, scratch, memory, open_files }.enter()?;
+    Ok(instance_server(name, images))
+}
+
+fn instance_server(name: String, mut images: Vec<Image>) -> InstanceServer {
+    let mut shared = None;
+    let load_library = move || {
+        if let Some(shared) = &shared {
+            return Ok(Arc::clone(shared));
+        }
+        let image = images.pop().ok_or("changes its flags from one load to the next")?;
+        let library = Arc::new(Library::load(image, Some(&name), false)?);
+        shared = library.info().has(abi::SHARES_LIBRARY).then(|| library.clone());
+        Ok(library)
+    };
+    InstanceServer::new(Box::new(load_library), Arc::default())
+}
+
+fn await_turn(channel: &Channel, backoff: &mut YieldBackoff) {
+    backoff.yield_until(|| channel.is_my_turn());
+    while !channel.is_my_turn() {
+        channel.sleep(None);
+    }
+}
+
+fn do_job(channel: &Channel, server: &mut InstanceServer) -> Reply {
+    let message = channel.receive(usize::MAX).unwrap_or_default();
+    let Ok(job) = postcard::from_bytes::<Job>(&message) else {
+        sandbox::exit_saying(&["it overwrote the host's message"]);
+    };
+    drop(message);
+    let instance = job.instance();
+    channel.header().instance.store(instance as u32, Relaxed);
+    let result = server.work(job);
+    sandbox::flush_output();
+    match result {
+        Ok(answer) => Reply { answer, ..Reply::default() },
+        Err(fault) => Reply { faults: vec![(instance, fault)], ..Reply::default() },
+    }
+}
+
+/// Makes a tick's calls. They share the time taken evenly, since timing each would cost more than
+/// many drivers do.
+fn drive(channel: &mut Channel, server: &mut InstanceServer, clock: &mut Stopwatch) -> Reply {
+    let (header, calls, controls) = channel.call_buffers();
+    let mut faults: Vec<(usize, Fault)> = Vec::new();
+    let (mut waiting, mut called, started) = (calls, [0; MAX_INSTANCES], Instant::now());
+    for (controls, called) in controls.iter_mut().zip(&mut called) {
+        let Some((instance, view, field)) = unpack_call(&mut waiting) else { break };
+        header.instance.store(instance as u32, Relaxed);
+        (*controls, *called) = (Controls::NONE, instance as u16);
+        if let Err(fault) = server.drive(instance, view, field, controls) {
+            faults.push((instance, fault));
+        }
+    }
+    let share = clock.cpu_time_since(started) / controls.len() as f64;
+    called[..controls.len()].iter().for_each(|&instance| server.charge(instance.into(), share));
+    Reply { faults, ..Reply::default() }
+}
+
+/// Measures CPU time by the wall clock, which is cheap, unless that may include others' turns on
+/// the core.
+#[derive(Default)]
+struct Stopwatch {
+    /// The thread's CPU time when that was last read, s.
+    read: f64,
+}
+
+impl Stopwatch {
+    fn cpu_time_since(&mut self, started: Instant) -> f64 {
+        let wall = started.elapsed().as_secs_f64();
+        if wall < 20e-6 {
+            return wall;
+        }
+        let before = std::mem::replace(&mut self.read, platform::thread_time());
+        wall.min(self.read - before)
+    }
+}

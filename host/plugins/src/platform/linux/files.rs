@@ -1,0 +1,99 @@
+//! Files in memory, descriptors and the working folder.
+
+use super::checked;
+use super::sandbox::is_confined;
+use crate::scratch::Folders;
+use race_formats::file::TempFolder;
+use std::cell::{Cell, LazyCell};
+use std::ffi::CString;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, FromRawFd};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::env;
+
+/// An empty file that lives in memory and has no path.
+pub(crate) fn memory_file(name: &str) -> io::Result<File> {
+    let name = CString::new(name.chars().take(40).collect::<String>()).unwrap_or_default();
+    // SAFETY: the name is valid text, and nothing else owns the new descriptor.
+    unsafe {
+        let flags = libc::MFD_CLOEXEC | libc::MFD_ALLOW_SEALING;
+        checked(libc::memfd_create(name.as_ptr(), flags)).map(|new| File::from_raw_fd(new))
+    }
+}
+
+/// Fixes the size of a memory file for good, along with whatever else `seals` names.
+pub(super) fn seal(file: &File, seals: libc::c_int) -> io::Result<()> {
+    let seals = seals | libc::F_SEAL_SHRINK | libc::F_SEAL_GROW | libc::F_SEAL_SEAL;
+    // SAFETY: the descriptor is open.
+    checked(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, seals) }).map(drop)
+}
+
+/// Returns the real standard output, and sends what is written there from now on to standard error.
+/// That keeps what trusted drivers print out of a program's results.
+pub fn reserve_stdout() -> io::Result<Option<File>> {
+    let real = io::stdout().as_fd().try_clone_to_owned()?;
+    // SAFETY: descriptor 1 stays open, and only leads elsewhere.
+    checked(unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) })?;
+    Ok(Some(real.into()))
+}
+
+/// Makes `target` give the contents of `source`.
+pub(crate) fn link_file(source: &Path, target: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(source, target)
+}
+
+/// Makes a temporary folder within `parent`, which no other user can enter.
+pub(crate) fn private_folder(prefix: &str, parent: &Path) -> io::Result<TempFolder> {
+    let private = fs::Permissions::from_mode(0o700);
+    TempFolder::new(tempfile::Builder::new().prefix(prefix).permissions(private), parent)
+}
+
+/// The folder in which a car's relative file names start.
+pub(crate) struct WorkingFolder {
+    path: PathBuf,
+    number: u64,
+}
+
+/// Goes back to the host's own folder when dropped.
+pub(crate) struct FolderGuard(File);
+
+impl WorkingFolder {
+    /// In the host's process, each call into the driver must change the folder and change it back.
+    /// That is slow, so there only a driver with data files gets one.
+    pub fn of(folders: &Folders) -> Option<WorkingFolder> {
+        static COUNT: AtomicU64 = AtomicU64::new(1);
+        let path = folders.working.clone().filter(|_| is_confined() || folders.data.is_some())?;
+        Some(WorkingFolder { path, number: COUNT.fetch_add(1, Relaxed) })
+    }
+
+    /// Makes it this thread's working folder, until the guard is dropped if there is one.
+    pub fn enter(&self) -> Option<FolderGuard> {
+        thread_local! {
+            static ENTERED: Cell<u64> = const { Cell::new(0) };
+            /// Threads share one working folder until they ask for their own.
+            static HAS_ITS_OWN: LazyCell<bool> = LazyCell::new(|| {
+                // SAFETY: it changes no memory.
+                unsafe { libc::unshare(libc::CLONE_FS) == 0 }
+            });
+        }
+        if is_confined() {
+            if ENTERED.replace(self.number) != self.number {
+                env::set_current_dir(&self.path).ok()?;
+            }
+            return None;
+        }
+        HAS_ITS_OWN.with(|own| own.then_some(()))?;
+        let home = File::options().read(true).custom_flags(libc::O_PATH).open(".").ok()?;
+        env::set_current_dir(&self.path).ok().map(|()| FolderGuard(home))
+    }
+}
+
+impl Drop for FolderGuard {
+    fn drop(&mut self) {
+        // SAFETY: the descriptor is open.
+        unsafe { libc::fchdir(self.0.as_raw_fd()) };
+    }
+}

@@ -1,0 +1,74 @@
+//! From the arguments of a race to its grid.
+
+use super::Args;
+use super::words::Words;
+use crate::cli::{self, Usage};
+use crate::output;
+use anyhow::{Result, anyhow};
+use race_formats::track;
+use race_plugins::{Catalogue, split_list};
+use race_run::{Driver, ExternalCar, Field, Grid, Selection};
+use race_sim::{Entrant, Rules, Track};
+use race_viewer::Pace;
+
+/// The driver that is a person at the browser viewer.
+const HUMAN: &str = "human";
+
+pub(super) fn build(args: &Args, words: &Words, catalogue: &Catalogue) -> Result<Grid> {
+    let (options, track) = (&args.options, load_track(args, words)?);
+    let rules = options.rules(words.laps.unwrap_or(Rules::default().laps))?;
+    let car = options.load_car()?;
+    let (drivers, human) = without_human(&args.drivers)?;
+    let Entrant { name, colour, .. } = Entrant::named(HUMAN);
+    let selection = Selection {
+        cars: words.cars.map(|cars| cars as i64),
+        drivers: &drivers,
+        externals: human.map(|slot| ExternalCar { slot, name, colour }).into_iter().collect(),
+        setups: &options.setups,
+    };
+    let field = Field::select(car, rules, selection, catalogue, &mut |it| output::warn(it))?;
+    Ok(field.grid(&track.into(), options.seed)?)
+}
+
+/// How fast a race may run in the browser.
+pub(super) fn pace(grid: &Grid, fast: bool) -> Pace {
+    let human = grid.drivers.iter().position(|driver| matches!(driver, Driver::External));
+    human.map_or(if fast { Pace::Fast } else { Pace::RealTime }, Pace::Human)
+}
+
+/// Refuses a race in which the person could not drive.
+pub(super) fn check_human(grid: &Grid, fast: bool, in_browser: bool) -> Result<(), Usage> {
+    let cause = match pace(grid, fast) {
+        Pace::Human(_) if fast => "drives in real time, in the browser: drop `fast` and give --web",
+        Pace::Human(_) if !in_browser => "steers in the browser viewer: add --web",
+        _ => return Ok(()),
+    };
+    Err(Usage(format!("`{HUMAN}` is a person, who {cause}")))
+}
+
+/// The drivers that were named but for `human`, and its place among them. It is never repeated.
+fn without_human(lists: &[String]) -> Result<(Vec<String>, Option<usize>), Usage> {
+    let mut named: Vec<String> = lists.iter().flat_map(|list| split_list(list)).collect();
+    let is_human = |name: &String| name.eq_ignore_ascii_case(HUMAN);
+    let human = named.iter().position(is_human).inspect(|&slot| drop(named.remove(slot)));
+    if named.iter().any(is_human) {
+        return Err(Usage(format!("only one car can be driven by `{HUMAN}`")));
+    }
+    Ok((named, human))
+}
+
+fn load_track(args: &Args, words: &Words) -> Result<Track> {
+    let name = words.track.clone().unwrap_or_else(|| track::default_name().into());
+    let loaded = track::load_with(&name, &args.options.track_options(args.options.seed));
+    let loaded = loaded.map_err(|error| match cli::command_like(&name.to_string_lossy()) {
+        Some(command) if !name.exists() => {
+            anyhow!("{error}\nor did you mean the command `race {command}`?")
+        }
+        _ if race_replay::refuse_if_replay(&name).is_err() => {
+            anyhow!("{0}: is a replay; play it with `race replay {0}`", name.display())
+        }
+        _ => error.into(),
+    })?;
+    loaded.warnings.iter().for_each(output::warn);
+    Ok(loaded.track)
+}
