@@ -144,7 +144,7 @@ fn input_beyond_a_limit_is_refused_by_that_limit() {
         (
             "tracks check",
             "a.toml",
-            "segments = [".to_owned() + &"{left=1},".repeat(100_001),
+            "segments = [".to_owned() + &"{left=1},".repeat(100_001) + "]",
             "100,000 segments",
         ),
         ("tracks check", "a.csv", "0,0\n".repeat(1_000_001), "1,000,000 points"),

@@ -1,4 +1,4 @@
-//! A play as text.
+//! A play (the buttons of each step) as text.
 
 use crate::{Buttons, COUNTDOWN_STEPS, PHASES, Play};
 use race_formats::text::suggestion;

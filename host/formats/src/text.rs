@@ -1,4 +1,4 @@
-//! Users' text: as they save it, as they misspell it, and as it may safely be shown.
+//! Users' text: decoding it, suggesting a name for a misspelt one, and showing it safely.
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -20,7 +20,7 @@ pub fn decode(bytes: &[u8]) -> String {
     clean
 }
 
-/// The line, from 1, on which the byte at `offset` stands.
+/// The line, from 1, on which the byte at `offset` is.
 pub fn line_of(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1
 }
@@ -33,7 +33,7 @@ pub fn grouped(number: usize) -> String {
     }
 }
 
-/// `text` with every character that could steer a terminal or reorder a line written as an escape.
+/// `text` with every character that could control a terminal or reorder a line written as an escape.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {

@@ -16,7 +16,7 @@ pub struct Crate {
 
 /// The crates in `drivers` that make a shared library, in alphabetical order.
 pub fn stock_drivers(checkout: &Checkout) -> Vec<Crate> {
-    let text = checkout.manifest("").expect("the checkout has a Cargo.toml");
+    let text = checkout.manifest("").expect("the workspace has a Cargo.toml");
     let workspace = parse(&text, "");
     let folders = checkout.children("drivers").into_iter().map(|name| format!("drivers/{name}"));
     let crates = folders.filter_map(|folder| read(checkout, &workspace, &folder));

@@ -31,6 +31,8 @@ edition = "2024"
 path = {source}
 crate-type = ["cdylib"]
 
+# Keep these paths. Do not run `cargo add race-api`: the crate of that name on
+# crates.io is an unrelated project.
 [dependencies]
 race-api = {{ path = "race/api" }}
 {kit}

@@ -18,17 +18,17 @@ pub enum Error {
         program: String,
         /// The language.
         purpose: &'static str,
-        /// What the system said.
+        /// The system's message.
         cause: String,
         /// How to get it.
         remedy: &'static str,
     },
-    /// A compiler or linker refused.
+    /// A compiler or linker failed.
     #[error("{}", format!("{summary}\n{messages}").trim_end())]
     Rejected {
         /// What failed.
         summary: String,
-        /// What the tool said, on several lines, unless the user has seen that already.
+        /// What the tool printed, on several lines, unless the user has seen that already.
         messages: String,
     },
 }

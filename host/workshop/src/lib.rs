@@ -14,7 +14,7 @@ mod template;
 
 #[doc(hidden)]
 pub use build::Scan;
-pub use build::{Built, Order, build};
+pub use build::{BuildRequest, Built, build};
 pub use check::{Check, Verdict, check};
 pub use error::Error;
 pub use language::Language;

@@ -5,7 +5,7 @@ use race_formats::{FileError, file};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// The longest name that results show whole.
+/// The longest name that a table of results shows in full.
 const MAX_NAME: usize = 40;
 
 /// A driver to start from, which already races.

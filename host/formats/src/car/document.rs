@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeValue;
 
 /// The version of car files and of setups.
 pub(super) const FORMAT: u32 = 1;
@@ -17,7 +17,7 @@ const MAX_KEY_BYTES: usize = 300;
 pub(super) enum Value {
     Number(f64),
     Text(String),
-    Switch(bool),
+    Boolean(bool),
     /// A table or a list, whose contents follow it. Lists count from 1.
     Group,
     Other,
@@ -36,14 +36,13 @@ pub(super) struct Document<'a> {
     text: &'a str,
     /// Everything but `format`.
     pub items: Vec<Item>,
-    /// Where `format` stands.
+    /// Where `format` is in the text, bytes.
     pub format: Range<usize>,
 }
 
 impl<'a> Document<'a> {
     /// Parses `text`, which came from `path`, and checks its `format`.
     pub fn parse(path: &'a Path, text: &'a str) -> Result<Document<'a>, FileError> {
-        toml_file::check_size(path, text, &[])?;
         if text.trim_start().starts_with('<') {
             return Err(FileError::at(
                 path,
@@ -51,12 +50,9 @@ impl<'a> Document<'a> {
                 "is XML, but must be TOML that begins with `format = 1`",
             ));
         }
-        let table = DeTable::parse(text).map_err(|error| {
-            let worded = toml_file::parse::<toml::Table>(path, text).err();
-            worded.unwrap_or_else(|| FileError::new(path, error.message()))
-        })?;
+        let table = toml_file::parse_table(path, text)?;
         let mut document = Document { path, text, items: Vec::new(), format: 0..0 };
-        for (key, value) in table.get_ref() {
+        for (key, value) in &table {
             document.add(vec![key.get_ref().to_string()], key.span().start, value)?;
         }
         document.items.sort_by_key(|item| item.span.start);
@@ -71,7 +67,7 @@ impl<'a> Document<'a> {
         if format.value != Value::Number(FORMAT.into()) {
             let hint = if matches!(format.value, Value::Text(_)) { ", without quotes" } else { "" };
             let cause = format!("this release reads only `format = {FORMAT}`{hint}");
-            return Err(document.blame(&format, cause));
+            return Err(document.error_at(&format, cause));
         }
         Ok(Document { format: format.span, ..document })
     }
@@ -82,9 +78,12 @@ impl<'a> Document<'a> {
         start: usize,
         value: &Spanned<DeValue>,
     ) -> Result<(), FileError> {
-        let item = Item { parts, value: plain(value.get_ref()), span: start..value.span().end };
+        let item =
+            Item { parts, value: simple_value(value.get_ref()), span: start..value.span().end };
         if item.parts.iter().map(|part| part.len() + 1).sum::<usize>() > MAX_KEY_BYTES {
-            return Err(self.blame(&item, format_args!("a key is over {MAX_KEY_BYTES} bytes long")));
+            return Err(
+                self.error_at(&item, format_args!("a key is over {MAX_KEY_BYTES} bytes long"))
+            );
         }
         let parts = item.parts.clone();
         self.items.push(item);
@@ -102,24 +101,24 @@ impl<'a> Document<'a> {
         }
     }
 
-    /// A fault of an item.
-    pub fn blame(&self, item: &Item, cause: impl Display) -> FileError {
+    /// An error on the line of an item.
+    pub fn error_at(&self, item: &Item, cause: impl Display) -> FileError {
         FileError::at(self.path, line_of(self.text, item.span.start), cause)
     }
 
-    /// A fault of the value with this dotted key, or of the nearest table round it if it is left out.
-    pub fn blame_key(&self, key: &str, cause: impl Display) -> FileError {
+    /// An error on the line of this dotted key, or of the innermost table around it if the key is missing.
+    pub fn error_at_key(&self, key: &str, cause: impl Display) -> FileError {
         let key = format!("{key}.");
         let around =
             self.items.iter().filter(|item| key.starts_with(&(item.parts.join(".") + ".")));
         match around.max_by_key(|item| item.parts.len()) {
-            Some(item) => self.blame(item, cause),
+            Some(item) => self.error_at(item, cause),
             None => FileError::new(self.path, cause),
         }
     }
 }
 
-fn plain(value: &DeValue) -> Value {
+fn simple_value(value: &DeValue) -> Value {
     let number = |number: Option<f64>| number.map_or(Value::Other, Value::Number);
     match value {
         DeValue::Integer(whole) => {
@@ -127,7 +126,7 @@ fn plain(value: &DeValue) -> Value {
         }
         DeValue::Float(real) => number(real.as_str().parse().ok()),
         DeValue::String(text) => Value::Text(text.to_string()),
-        DeValue::Boolean(on) => Value::Switch(*on),
+        DeValue::Boolean(on) => Value::Boolean(*on),
         DeValue::Table(_) | DeValue::Array(_) => Value::Group,
         DeValue::Datetime(_) => Value::Other,
     }

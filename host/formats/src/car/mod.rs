@@ -21,10 +21,10 @@ use race_sim::engine_car::EngineCar;
 use std::path::Path;
 use std::sync::Arc;
 
-/// A car, and what its reader has to say.
+/// A car, and its reader's warnings.
 #[derive(Clone, Debug)]
 pub struct Loaded {
-    /// Its short name, by which setups are filed: that of the stock car, the file or Racer's folder.
+    /// Its short name, after which its setup files are named: that of the stock car, the file or Racer's folder.
     pub name: String,
     /// The car.
     pub car: CarSpec,
@@ -40,7 +40,7 @@ impl Loaded {
         Loaded { name: name.into(), car: CarSpec::Engine(Arc::new(car)), warnings }
     }
 
-    /// The engine car, unless this is the point mass.
+    /// The engine car, if this is one. `None` does not say which other model it is: match on `car`.
     pub fn engine_car(&self) -> Option<&Arc<EngineCar>> {
         match &self.car {
             CarSpec::Engine(car) => Some(car),

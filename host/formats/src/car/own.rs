@@ -11,19 +11,19 @@ use toml::de::{DeTable, DeValue};
 /// Reads a car from `text`, which came from `path`.
 pub fn read(path: &Path, text: &str) -> Reading {
     let document = Document::parse(path, text)?;
-    // The rest of the file is the car, and keeps its lines.
+    // Without `format` the file is just the car. No line break is removed, so line numbers still hold.
     let rest = [&text[..document.format.start], &text[document.format.end..]].concat();
     let car: EngineCar = toml_file::parse(path, &rest)?;
-    let blame = |fault: CarError| document.blame_key(&fault.key, &fault);
-    car.check().map_err(blame)?;
-    let warnings = car.warnings().into_iter().map(blame).collect();
+    let located = |fault: CarError| document.error_at_key(&fault.key, &fault);
+    car.check().map_err(located)?;
+    let warnings = car.warnings().into_iter().map(located).collect();
     Ok((car, warnings))
 }
 
-/// The file for `car`, from which [`read`] gives the very same car.
+/// The file for `car`, from which [`read`] gives exactly the same car.
 pub fn write(car: &EngineCar) -> String {
     // The serialiser gives every small table a heading and a whole curve one line, so its text is
-    // laid out afresh: a heading for each part of the car, and a line for each item of a list.
+    // laid out again: a heading for each part of the car, and a line for each item of a list.
     let text = toml::to_string(car).expect("a car is made of tables, lists, numbers and text");
     let table = DeTable::parse(&text).expect("what was just written is TOML");
     let mut file = format!("format = {FORMAT}\n");

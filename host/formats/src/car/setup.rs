@@ -26,20 +26,20 @@ use std::sync::Arc;
 /// The most private values that a driver may have.
 const MAX_PRIVATE: usize = 1024;
 
-/// Whose setup is wanted, and for where.
+/// The driver and the track that a setup is wanted for.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry<'a> {
     /// The driver's name.
     pub driver: &'a str,
     /// The driver's data folder, in which `setups/CAR.toml` is read if it is there.
     pub data_folder: Option<&'a Path>,
-    /// A setup that the user named, which goes over the driver's own.
+    /// A setup that the user named, whose values override the driver's own.
     pub file: Option<&'a Path>,
     /// The name of the track or of its file.
     pub track: &'a str,
 }
 
-/// A value that only the driver sees. A switch is the number 0 or 1.
+/// A value that only the driver sees. A boolean is the number 0 or 1.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Private {
     /// A finite number.
@@ -58,7 +58,7 @@ pub struct Tuned {
 }
 
 /// Merges a driver's setups over a car: its own and then the user's, and in each the general values
-/// and then the track's. A value that the car does not allow is refused, for whichever track it is.
+/// and then the track's. A value that the car does not allow is refused, even if it is for another track.
 pub fn apply(car: &Loaded, entry: &Entry) -> Result<Tuned, FileError> {
     let own =
         entry.data_folder.map(|folder| folder.join("setups").join(format!("{}.toml", car.name)));
@@ -93,7 +93,7 @@ impl Tuned {
                 key => (None, key),
             };
             let change =
-                self.change(key.join("."), item).map_err(|cause| document.blame(item, cause))?;
+                self.change(key.join("."), item).map_err(|cause| document.error_at(item, cause))?;
             match place {
                 None => general.push(change),
                 Some(place) if same_track(place, track) => local.push(change),
@@ -113,15 +113,19 @@ impl Tuned {
                 format_args!("has over {MAX_PRIVATE} private values"),
             ));
         }
-        self.set(&values).map_err(|fault| document.blame_key(&fault.key, &fault))
+        self.set(&values).map_err(|fault| document.error_at_key(&fault.key, &fault))
     }
 
     fn set(
         &mut self,
         values: &BTreeMap<String, f64>,
     ) -> Result<(), race_sim::engine_car::CarError> {
-        let (CarSpec::Engine(car), false) = (&mut self.car, values.is_empty()) else {
+        if values.is_empty() {
             return Ok(());
+        }
+        let car = match &mut self.car {
+            CarSpec::Engine(car) => car,
+            CarSpec::PointMass => return Ok(()),
         };
         for (key, value) in Arc::make_mut(car).values_mut() {
             *value = values.get(&key).copied().unwrap_or(*value);
@@ -146,10 +150,12 @@ impl Tuned {
     }
 
     fn range(&self, key: &str) -> Result<Range, String> {
-        let CarSpec::Engine(car) = &self.car else {
-            return Err(format!(
-                "`{key}` is not tunable: the point mass takes only `[private]` values"
-            ));
+        let car = match &self.car {
+            CarSpec::Engine(car) => car,
+            CarSpec::PointMass => {
+                let reason = "the point mass takes only `[private]` values";
+                return Err(format!("`{key}` is not tunable: {reason}"));
+            }
         };
         car.tunable.get(key).copied().ok_or_else(|| {
             let is_fixed = car.as_ref().clone().values_mut().any(|(known, _)| known == key);
@@ -163,7 +169,7 @@ impl Tuned {
 fn private(value: &Value) -> Option<Private> {
     match value {
         Value::Number(number) if number.is_finite() => Some(Private::Number(*number)),
-        Value::Switch(on) => Some(Private::Number(f64::from(*on))),
+        Value::Boolean(on) => Some(Private::Number(f64::from(*on))),
         Value::Text(text) if !text.contains('\0') => Some(Private::Text(text.clone())),
         _ => None,
     }

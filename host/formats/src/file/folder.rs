@@ -15,8 +15,8 @@ pub fn make_folder(path: &Path) -> Result<(), FileError> {
     fs::create_dir_all(path).map_err(cannot_be("made", path))
 }
 
-/// What a folder holds, in order, but for what is hidden. Nothing if it cannot be listed. The empty
-/// path is the current folder.
+/// The paths in a folder in order, without the hidden ones. The list is empty if the folder cannot be
+/// read. The empty path is the current folder.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     let listing = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();
     let names = listing.map(|child| child.file_name());
@@ -26,13 +26,13 @@ pub fn children(folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// `path`, or failing that its neighbour whose name differs only in letter case, as it may in files
-/// that were made under DOS or Windows.
+/// `path` if it exists, or else a file in the same folder whose name differs only in letter case.
+/// Files that were made under DOS or Windows often name each other in another case.
 pub fn existing(path: &Path) -> Option<PathBuf> {
     if path.exists() {
         return Some(path.into());
     }
-    let folded = |path: &Path| Some(path.file_name()?.to_string_lossy().to_lowercase());
-    let wanted = folded(path)?;
-    children(path.parent()?).into_iter().find(|other| folded(other).as_ref() == Some(&wanted))
+    let lowercase = |path: &Path| Some(path.file_name()?.to_string_lossy().to_lowercase());
+    let wanted = lowercase(path)?;
+    children(path.parent()?).into_iter().find(|other| lowercase(other).as_ref() == Some(&wanted))
 }

@@ -14,7 +14,7 @@ use crate::FileError;
 use std::io;
 use std::path::Path;
 
-/// The system's words for an error, without its number.
+/// The system's message for an error, without its number.
 pub fn describe(error: &io::Error) -> String {
     let words = error.to_string();
     words.split(" (os error").next().unwrap_or_default().to_lowercase()

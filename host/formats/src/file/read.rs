@@ -20,7 +20,7 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     if file.metadata().is_ok_and(|file| file.is_file() && file.len() > limit) {
         return Err(too_large());
     }
-    // A pipe states no length.
+    // A pipe has no length to check in advance.
     let mut bytes = Vec::new();
     file.take(limit + 1).read_to_end(&mut bytes).map_err(cannot_be("read", path))?;
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }

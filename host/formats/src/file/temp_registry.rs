@@ -60,7 +60,7 @@ impl TempFolder {
         Ok(TempFolder { folder, _registration })
     }
 
-    /// Makes one in the system's place for them.
+    /// Makes one in the system's temporary folder.
     pub fn named(prefix: &str) -> Result<TempFolder, crate::FileError> {
         let parent = std::env::temp_dir();
         TempFolder::new(Builder::new().prefix(prefix), &parent)

@@ -29,7 +29,7 @@ pub fn write_with(
     written.map_err(cannot_be("written", path))
 }
 
-/// What is replaced is the file that a link leads to, so that the link stays one.
+/// The file that a symbolic link points to. Replacing that file keeps the link.
 fn through_links(path: &Path) -> PathBuf {
     path.is_symlink().then(|| fs::canonicalize(path).ok()).flatten().unwrap_or_else(|| path.into())
 }
@@ -51,18 +51,18 @@ fn prepare_replacement(new: &File, old: &Path) -> io::Result<()> {
     new.set_permissions(old.permissions()).and_then(|()| new.sync_all())
 }
 
-/// A file that grows during a race, and is of use even if that is cut short. A new one grows in its
-/// place. One that is to replace another grows beside it as `NAME.part`, until it is whole.
+/// A file that is written during a race, and is useful even if the race is interrupted. A new file is
+/// written under its own name. One that will replace another is `NAME.part` until it is complete.
 pub struct Stream {
     file: File,
-    /// Where it grows.
+    /// Where it is being written.
     path: PathBuf,
     replaces: Option<PathBuf>,
     failure: Option<io::Error>,
 }
 
 impl Stream {
-    /// Where the stream for `path` would grow.
+    /// Where the stream for `path` would be written.
     pub fn place_for(path: &Path) -> PathBuf {
         match path.metadata().is_ok_and(|old| old.is_file() && old.len() > 0) {
             true => through_links(path).with_added_extension("part"),
@@ -89,7 +89,7 @@ impl Stream {
     /// Ends the file. Unless it is `whole` it replaces nothing, and a warning says where it is.
     pub fn finish(self, whole: bool) -> Result<Option<FileError>, FileError> {
         let unwritable = cannot_be("written", &self.path);
-        // A reader that has seen enough, such as `head`, is no failure.
+        // It is no failure if a reader such as `head` closes the pipe early.
         let failure = self.failure.filter(|error| error.kind() != io::ErrorKind::BrokenPipe);
         match (failure, &self.replaces) {
             (Some(error), _) => Err(unwritable(error)),

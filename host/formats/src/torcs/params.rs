@@ -16,19 +16,19 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn fault(&self, cause: impl Display) -> FileError {
+    pub fn error(&self, cause: impl Display) -> FileError {
         FileError::at(&self.path, self.line, cause)
     }
 }
 
-/// An `attnum` or an `attstr` as written. Numbers are parsed on use, so that a slip in the scenery
-/// does not keep a track from racing.
+/// An `attnum` or an `attstr` as written. Numbers are parsed on use, so that a typing error in the
+/// scenery does not make a track unusable.
 #[derive(Clone, Debug)]
 pub struct Value {
     pub name: String,
     pub place: Place,
     pub text: String,
-    /// Takes a number to SI.
+    /// Converts the number to SI units.
     pub factor: f64,
     /// A number's `min` and `max`.
     pub bounds: [Option<String>; 2],
@@ -42,8 +42,8 @@ impl Value {
         self.parse(&self.text)
     }
 
-    /// The least and the greatest that may replace the number. The range always holds the number, and
-    /// nothing else where a bound is missing.
+    /// The least and the greatest that may replace the number. The range always includes the number.
+    /// A missing bound is the number itself.
     pub fn range(&self) -> Result<[f64; 2]> {
         let [min, max] = self.bounds.each_ref().map(|bound| bound.as_ref().unwrap_or(&self.text));
         let number = self.number()?;
@@ -63,7 +63,7 @@ impl Value {
             } else {
                 "write a number such as 12.5"
             };
-            self.place.fault(format_args!("`{}` has `{text:.40}`; {remedy}", self.name))
+            self.place.error(format_args!("`{}` has `{text:.40}`; {remedy}", self.name))
         })
     }
 }
@@ -73,7 +73,7 @@ impl Value {
 pub struct Section {
     pub name: String,
     pub place: Place,
-    /// Boxed, since even a map of one has room for a dozen.
+    /// Boxed to save memory: a `BTreeMap` with one entry allocates room for eleven.
     values: BTreeMap<Box<str>, Box<Value>>,
     children: Vec<Section>,
     child_named: BTreeMap<String, usize>,
@@ -93,7 +93,7 @@ impl Section {
     /// Adds a section, whose name must be new here.
     pub fn add_child(&mut self, child: Section) -> Result<()> {
         if let Some(first) = self.child(&child.name) {
-            return Err(child.place.fault(format_args!(
+            return Err(child.place.error(format_args!(
                 "there is already a section `{}` on line {}; rename one of them",
                 child.name, first.place.line
             )));
@@ -141,12 +141,12 @@ impl Section {
     /// A number above zero, which must be there if it has no default.
     pub fn positive(&self, path: &str, default: Option<f64>) -> Result<f64> {
         let Some(value) = self.value(path) else {
-            let lack = || self.place.fault(format_args!("`{}` needs a `{path}`", self.name));
+            let lack = || self.place.error(format_args!("`{}` needs a `{path}`", self.name));
             return default.ok_or_else(lack);
         };
         match value.number()? {
             number if number > 0.0 => Ok(number),
-            _ => Err(value.place.fault(format_args!("`{}` must be above zero", value.name))),
+            _ => Err(value.place.error(format_args!("`{}` must be above zero", value.name))),
         }
     }
 }

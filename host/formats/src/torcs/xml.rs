@@ -45,11 +45,11 @@ fn parse(path: &Path, text: &str, warnings: &mut Warnings) -> Result<Section> {
     loop {
         let place = lines.place_at(reader.buffer_position());
         let event = reader.read_event().map_err(|error| {
-            lines.place_at(reader.error_position()).fault(format_args!("bad XML: {error}"))
+            lines.place_at(reader.error_position()).error(format_args!("bad XML: {error}"))
         })?;
         match event {
             Event::Start(_) if elements == MAX_ELEMENTS => {
-                return Err(place.fault("the file has over 200,000 elements, the limit"));
+                return Err(place.error("the file has over 200,000 elements, the limit"));
             }
             Event::Start(tag) => {
                 elements += 1;
@@ -65,7 +65,7 @@ fn parse(path: &Path, text: &str, warnings: &mut Warnings) -> Result<Section> {
             Event::GeneralRef(entity) => {
                 let name = String::from_utf8_lossy(&entity);
                 if !STOCK_ENTITIES.contains(&&*name) {
-                    warnings.add(place.fault(format_args!(
+                    warnings.add(place.error(format_args!(
                         "the entity `&{name:.40};` is left out; paste what it stands for in its place"
                     )));
                 }
@@ -84,28 +84,28 @@ fn begin(element: &Element, open: &mut Vec<Section>, warnings: &mut Warnings) ->
         ("params", None) => open.push(Section::new("params".into(), place.clone())),
         (_, None) => return Err(not_parameters(place)),
         ("section", _) if too_deep => {
-            return Err(place.fault(format_args!("sections may nest {MAX_DEPTH} deep at most")));
+            return Err(place.error(format_args!("sections may nest {MAX_DEPTH} deep at most")));
         }
         ("section", _) => open.push(Section::new(element.required("name")?, place.clone())),
         ("attnum" | "attstr", Some(section)) => section.add_value(element.value(warnings)?),
         (tag, _) => {
             return Err(place
-                .fault(format_args!("`<{tag:.40}>` is none of `section`, `attnum` and `attstr`")));
+                .error(format_args!("`<{tag:.40}>` is none of `section`, `attnum` and `attstr`")));
         }
     }
     Ok(())
 }
 
 fn not_parameters(place: &Place) -> FileError {
-    place.fault("this is no TORCS file: it must hold a `<params>` element")
+    place.error("this is no TORCS file: it must hold a `<params>` element")
 }
 
 fn unfinished(innermost: Option<&Section>, end: &Place) -> FileError {
     let Some(Section { name, place, .. }) = innermost else { return not_parameters(end) };
-    place.fault(format_args!("the file ends before `{name}` is closed; is it cut short?"))
+    place.error(format_args!("the file ends before `{name}` is closed; is it cut short?"))
 }
 
-/// Where a number such as `350.0.0`, a slip that TORCS's own cars have, should have ended.
+/// Where a number such as `350.0.0`, a typing error in some of TORCS's own cars, should have ended.
 fn second_point(text: &str) -> Option<usize> {
     let (end, _) = text.match_indices('.').nth(1)?;
     text[..end].trim().parse::<f64>().is_ok().then_some(end)
@@ -141,10 +141,10 @@ impl Element {
         let mut attributes = Vec::new();
         for attribute in tag.attributes() {
             let attribute =
-                attribute.map_err(|error| place.fault(format_args!("bad XML: {error}")))?;
+                attribute.map_err(|error| place.error(format_args!("bad XML: {error}")))?;
             if attributes.len() == MAX_ATTRIBUTES {
                 let cause = format!("an element may have {MAX_ATTRIBUTES} attributes at most");
-                return Err(place.fault(cause));
+                return Err(place.error(cause));
             }
             let raw = text(&attribute.value);
             let value = unescape(&raw).map(String::from).unwrap_or(raw);
@@ -158,7 +158,7 @@ impl Element {
     }
 
     fn required(&self, key: &str) -> Result<String> {
-        let lack = || self.place.fault(format_args!("`<{}>` needs a `{key}`", self.tag));
+        let lack = || self.place.error(format_args!("`<{}>` needs a `{key}`", self.tag));
         self.get(key).ok_or_else(lack)
     }
 
@@ -166,13 +166,13 @@ impl Element {
         let unit = self.get("unit").unwrap_or_default();
         let factor = units::factor(&unit).unwrap_or_else(|| {
             let cause = format!("the unit `{unit:.40}` is unknown; as in TORCS, it is taken as SI");
-            warnings.add(self.place.fault(cause));
+            warnings.add(self.place.error(cause));
             1.0
         });
         let name = self.required("name")?;
-        let mut mended = |mut text: String| {
+        let mut corrected = |mut text: String| {
             if let Some(end) = second_point(&text).filter(|_| self.tag == "attnum") {
-                warnings.add(self.place.fault(format_args!(
+                warnings.add(self.place.error(format_args!(
                     "`{name}` has `{text:.40}`; as in TORCS, it is read as {:.40}",
                     &text[..end]
                 )));
@@ -181,8 +181,8 @@ impl Element {
             text
         };
         Ok(Value {
-            text: mended(self.required("val")?),
-            bounds: ["min", "max"].map(|bound| self.get(bound).map(&mut mended)),
+            text: corrected(self.required("val")?),
+            bounds: ["min", "max"].map(|bound| self.get(bound).map(&mut corrected)),
             name,
             place: self.place.clone(),
             factor,

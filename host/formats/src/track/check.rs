@@ -2,7 +2,7 @@
 
 use super::Loaded;
 use super::ground::{Ground, Patch};
-use super::pits::{Hindrance, hindrance};
+use super::pits::{Obstruction, obstruction};
 use super::source::{last_piece, part_of};
 use race_api::math::{sin, sin_cos};
 use race_api::units::FOOT;
@@ -14,8 +14,12 @@ use std::f64::consts::FRAC_PI_6;
 /// The size of RARS's car, m, which is larger than any real one.
 pub(super) const CAR_WIDTH: f64 = 10.0 * FOOT;
 const CAR_LENGTH: f64 = 20.0 * FOOT;
-/// The most by which the ends may miss each other: m, rad, and m of height.
-const LARGEST_GAP: [f64; 3] = [1.0, 0.01, 0.5];
+/// The most by which the ends may miss each other: in place, m; in heading, rad; and in height, m.
+const MAX_GAP: f64 = 1.0;
+const MAX_KINK: f64 = 0.01;
+const MAX_HEIGHT_STEP: f64 = 0.5;
+/// The most patches or obstacles that are compared with one, which bounds the time of a check.
+const MAX_NEIGHBOURS: usize = 64;
 /// Roads that meet at a smaller angle than this overlap rather than cross, rad.
 const CROSSING_ANGLE: f64 = 0.3;
 /// The most problems of one kind that are listed.
@@ -62,21 +66,21 @@ pub struct Findings {
 /// Looks for gaps, overlaps, impossible pits, and places that the car does not fit.
 pub fn check(loaded: &Loaded) -> Findings {
     let ground = Ground::new(&loaded.track);
-    let mut inspection = Inspection { loaded, findings: Findings::default() };
-    inspection.seam();
-    inspection.overlaps(&ground);
-    inspection.pits(&ground);
-    inspection.bends();
-    inspection.widths();
-    inspection.findings
+    let mut checker = Checker { loaded, findings: Findings::default() };
+    checker.closure();
+    checker.overlaps(&ground);
+    checker.pits(&ground);
+    checker.bends();
+    checker.widths();
+    checker.findings
 }
 
-struct Inspection<'a> {
+struct Checker<'a> {
     loaded: &'a Loaded,
     findings: Findings,
 }
 
-impl Inspection<'_> {
+impl Checker<'_> {
     fn report(&mut self, kind: Kind, part: Part, message: String) {
         let problems = &mut self.findings.problems;
         if problems.iter().filter(|problem| problem.kind == kind).count() < MAX_OF_A_KIND {
@@ -97,29 +101,30 @@ impl Inspection<'_> {
         self.report(kind, part_of(track, index), message);
     }
 
-    fn seam(&mut self) {
+    fn closure(&mut self) {
         let track = &self.loaded.track;
         let (gap, kink) = track.closure_gap();
-        if gap > LARGEST_GAP[0] || kink.abs() > LARGEST_GAP[1] {
+        if gap > MAX_GAP || kink.abs() > MAX_KINK {
             self.report(Kind::Gap, last_piece(track), describe_gap(gap, kink));
         }
         let step = track.segments[track.main_count - 1].height[1] - track.segments[0].height[0];
-        if step.abs() > LARGEST_GAP[2] {
+        if step.abs() > MAX_HEIGHT_STEP {
             let message = format!("the end of the track misses its start by {step:.1} m in height");
             self.report(Kind::Gap, last_piece(track), message);
         }
     }
 
     fn overlaps(&mut self, ground: &Ground) {
-        // Each meeting is seen from its earlier road. In a pile of roads a few patches will do.
-        let meeting = |patch: &Patch| {
+        // Each contact between two parts of the road is found once, from the earlier part.
+        let contact = |patch: &Patch| {
             let later = |it: &&Patch| (it.segment, it.distance) > (patch.segment, patch.distance);
             let others = ground.under(*patch).filter(|it| !ground.belong_together(patch, it));
-            let nearest = others.take(64).filter(later).map(|it| (patch.gap_to(it), *patch, *it));
+            let nearest =
+                others.take(MAX_NEIGHBOURS).filter(later).map(|it| (patch.gap_to(it), *patch, *it));
             nearest.min_by(|a, b| a.0.total_cmp(&b.0))
         };
-        let meetings: Vec<_> = ground.patches.iter().map(meeting).collect();
-        for run in meetings.split(Option::is_none) {
+        let contacts: Vec<_> = ground.patches.iter().map(contact).collect();
+        for run in contacts.split(Option::is_none) {
             let closest = run.iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0));
             let Some((gap, here, there)) = closest else { continue };
             let slant = sin(here.pose.heading - there.pose.heading).abs();
@@ -146,17 +151,18 @@ impl Inspection<'_> {
         }
         let steps = (track.ahead(pits.lane_start, pits.exit) / ground.step) as usize;
         let mut places = (0..=steps).map(|step| pits.lane_start + step as f64 * ground.step);
-        let fault = match places.find_map(|distance| hindrance(ground, &pits, distance)) {
-            Some(Hindrance::Road(index)) => ("runs over the road that starts", index),
-            Some(Hindrance::Bend(index)) => ("has no room inside the bend", index),
+        let (fault, index) = match places.find_map(|distance| obstruction(ground, &pits, distance))
+        {
+            Some(Obstruction::Road(index)) => ("runs over the road that starts", index),
+            Some(Obstruction::Bend(index)) => ("has no room inside the bend", index),
             None => return,
         };
-        let place = self.place(fault.1, track.segments[fault.1].distance);
-        let message = format!("the pit lane {} {place}; move it or change its side", fault.0);
+        let place = self.place(index, track.segments[index].distance);
+        let message = format!("the pit lane {fault} {place}; move it or change its side");
         self.report(Kind::Pits, Part::Pits, message);
     }
 
-    /// A kink of a few degrees is no bend, whatever its radius.
+    /// A bend of only a few degrees is never too tight, whatever its radius.
     fn bends(&mut self) {
         let tight = |it: &Segment| it.curvature.abs() * CAR_LENGTH > 1.0;
         for (index, run) in runs(&self.loaded.track.segments, tight) {
@@ -190,7 +196,7 @@ impl Inspection<'_> {
     }
 }
 
-/// Words for ends that miss each other by `gap`, m, and `kink`, rad.
+/// A message for ends that miss each other by `gap`, m, and `kink`, rad.
 pub(super) fn describe_gap(gap: f64, kink: f64) -> String {
     format!(
         "there is a gap: the end of the track misses its start by {gap:.1} m and {:.1} degrees",
@@ -222,7 +228,8 @@ fn room_beside(track: &race_api::Track, obstacle: &Obstacle) -> f64 {
         [other.offset - half, other.offset + half]
     };
     let left = segment.value_at(segment.left.width, along);
-    let mut blocked: Vec<_> = track.obstacles.iter().filter(level).take(64).map(across).collect();
+    let mut blocked: Vec<_> =
+        track.obstacles.iter().filter(level).take(MAX_NEIGHBOURS).map(across).collect();
     blocked.push([left, left]);
     blocked.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let (mut free_from, mut widest) = (-segment.value_at(segment.right.width, along), 0.0_f64);

@@ -8,7 +8,7 @@ use race_api::Pose;
 use race_api::math::{exp, hypot, wrap_angle};
 use race_sim::track::Piece;
 
-/// How much dearer a change of angle is than one of size. An angle swings all the road after it.
+/// How much more a change of angle costs than one of size, since it moves all the road after it.
 const ANGLE_STIFFNESS: f64 = 100.0;
 /// The largest change of a piece in one step, as a share, within which the linear model holds.
 const LARGEST_STEP: f64 = 0.2;
@@ -36,13 +36,13 @@ pub(super) fn end_of(start: Pose, pieces: &[Piece]) -> Pose {
 pub(super) fn close(pieces: &mut [Piece], start: Pose, target: Pose) -> Option<Adjustment> {
     let length: f64 = pieces.iter().map(|piece| piece.length).sum();
     // Each piece adds its rounding error.
-    let noise = 1e-15 * (100 + pieces.len()) as f64;
-    let tolerance = noise * (length + hypot(start.x, start.y));
+    let rounding = 1e-15 * (100 + pieces.len()) as f64;
+    let tolerance = rounding * (length + hypot(start.x, start.y));
     let mut adjusted = pieces.to_vec();
     for _ in 0..STEPS {
         let end = end_of(start, &adjusted);
         let gap = [target.x - end.x, target.y - end.y, wrap_angle(target.heading - end.heading)];
-        if hypot(gap[0], gap[1]) <= tolerance && gap[2].abs() <= 100.0 * noise {
+        if hypot(gap[0], gap[1]) <= tolerance && gap[2].abs() <= 100.0 * rounding {
             let adjustment = largest_change(pieces, &adjusted)?;
             pieces.copy_from_slice(&adjusted);
             return Some(adjustment);
@@ -54,19 +54,19 @@ pub(super) fn close(pieces: &mut [Piece], start: Pose, target: Pose) -> Option<A
 
 fn step(pieces: &mut [Piece], start: Pose, end: Pose, gap: Motion) {
     let motions = motions(pieces, start, end);
-    let ease = |piece: &Piece| [1.0 / piece.length, 1.0 / (ANGLE_STIFFNESS * piece.length)];
-    // A trace on the diagonal keeps a road that cannot move some way from dividing by zero.
+    let weight = |piece: &Piece| [1.0 / piece.length, 1.0 / (ANGLE_STIFFNESS * piece.length)];
+    // Tiny values on the diagonal avoid a division by zero if the end cannot move in some direction.
     let mut normal = [[1e-12, 0.0, 0.0], [0.0, 1e-12, 0.0], [0.0, 0.0, 1e-18]];
     for (piece, motions) in pieces.iter().zip(&motions) {
-        for (motion, ease) in motions.iter().zip(ease(piece)) {
+        for (motion, weight) in motions.iter().zip(weight(piece)) {
             for (row, factor) in normal.iter_mut().zip(motion) {
-                *row = [0, 1, 2].map(|column| row[column] + ease * factor * motion[column]);
+                *row = [0, 1, 2].map(|column| row[column] + weight * factor * motion[column]);
             }
         }
     }
-    let pull = solve(normal, gap);
+    let multipliers = solve(normal, gap);
     let change = |(piece, motions): (&Piece, &[Motion; 2])| {
-        [0, 1].map(|way| ease(piece)[way] * dot(motions[way], pull))
+        [0, 1].map(|way| weight(piece)[way] * dot(motions[way], multipliers))
     };
     let changes: Vec<[f64; 2]> = pieces.iter().zip(&motions).map(change).collect();
     let largest = changes.as_flattened().iter().fold(LARGEST_STEP, |most, it| most.max(it.abs()));

@@ -44,7 +44,7 @@ impl Patch {
     }
 }
 
-/// The road of every route as a row of patches, filed by square of the map.
+/// The road of every route as a row of patches, indexed by the squares of a grid.
 pub(super) struct Ground<'a> {
     pub track: &'a Track,
     /// The distance between patches, m.
@@ -54,7 +54,7 @@ pub(super) struct Ground<'a> {
     /// The side of a square, m, which no patch is wider than.
     square: f64,
     /// Each patch's square and index, sorted.
-    filed: Vec<([i64; 2], usize)>,
+    by_square: Vec<([i64; 2], usize)>,
 }
 
 impl<'a> Ground<'a> {
@@ -71,9 +71,9 @@ impl<'a> Ground<'a> {
             }
             along -= segment.length;
         }
-        let mut ground = Ground { track, step, patches, square, filed: Vec::new() };
-        ground.filed = ground.patches.iter().map(|it| ground.square_of(it)).zip(0..).collect();
-        ground.filed.sort_unstable();
+        let mut ground = Ground { track, step, patches, square, by_square: Vec::new() };
+        ground.by_square = ground.patches.iter().map(|it| ground.square_of(it)).zip(0..).collect();
+        ground.by_square.sort_unstable();
         ground
     }
 
@@ -85,8 +85,8 @@ impl<'a> Ground<'a> {
     pub fn under(&self, patch: Patch) -> impl Iterator<Item = &Patch> {
         let [x, y] = self.square_of(&patch);
         let column = move |x| {
-            let first = self.filed.partition_point(|(square, _)| *square < [x, y - 1]);
-            self.filed[first..].iter().take_while(move |(square, _)| *square <= [x, y + 1])
+            let first = self.by_square.partition_point(|(square, _)| *square < [x, y - 1]);
+            self.by_square[first..].iter().take_while(move |(square, _)| *square <= [x, y + 1])
         };
         (x - 1..=x + 1).flat_map(column).map(|&(_, index)| &self.patches[index]).filter(move |it| {
             it.gap_to(&patch) < it.radius + patch.radius - 0.1
@@ -94,13 +94,13 @@ impl<'a> Ground<'a> {
         })
     }
 
-    /// Whether two patches are parts of one stretch of road, or of routes that stand in for each
-    /// other, and so may touch.
+    /// Whether two patches are parts of one stretch of road, or of routes that are alternatives to
+    /// each other, and so may touch.
     pub fn belong_together(&self, a: &Patch, b: &Patch) -> bool {
         // Half-way round the tightest possible bend, the road is clear of itself.
         let near = FRAC_PI_2 * (a.radius + b.radius) + self.step;
         let (track, segments) = (self.track, &self.track.segments);
-        let stands_in = |alternative: &Patch, other: &Patch| {
+        let is_alternative_to = |alternative: &Patch, other: &Patch| {
             let route = (segments[alternative.segment].route as usize).checked_sub(1);
             route.is_some_and(|route| {
                 let own = track.segments_of(&track.routes[route]);
@@ -110,6 +110,6 @@ impl<'a> Ground<'a> {
         };
         let other_route = segments[a.segment].route != segments[b.segment].route;
         track.ahead(a.distance, b.distance).min(track.ahead(b.distance, a.distance)) <= near
-            || other_route && (stands_in(a, b) || stands_in(b, a))
+            || other_route && (is_alternative_to(a, b) || is_alternative_to(b, a))
     }
 }

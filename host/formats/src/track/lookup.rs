@@ -9,9 +9,9 @@ use crate::text::suggestion;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-/// The extensions that hide a stock track from the current folder. The others do not, since `oval.csv` is
-/// more often the telemetry of a race on `oval`.
-const NATIVE: &[&str] = EXTENSIONS.split_at(2).0;
+/// A file in the current folder is preferred to a stock track only if it has one of these extensions:
+/// `oval.csv` is more often the telemetry of a race on `oval` than a track.
+const PREFERRED_EXTENSIONS: &[&str] = &["trk", "toml"];
 const FOLDER: &str = "tracks";
 
 pub(super) enum Found {
@@ -34,7 +34,7 @@ pub fn local_files() -> Vec<PathBuf> {
 pub(super) fn find(name: &Path) -> Result<Found, FileError> {
     let stock = || name.to_str().and_then(stock::find).map(Found::Stock);
     let file = |path: &Path, extensions| file_called(path, extensions).map(Found::File);
-    file(name, NATIVE)
+    file(name, PREFERRED_EXTENSIONS)
         .or_else(|| file(&Path::new(FOLDER).join(name), &EXTENSIONS))
         .or_else(stock)
         .or_else(|| is_random(Some(name.as_os_str())).then_some(Found::Random))
@@ -48,7 +48,7 @@ pub(super) fn find(name: &Path) -> Result<Found, FileError> {
 
 /// Whether this is the name of the generated track.
 pub(super) fn is_random(name: Option<&OsStr>) -> bool {
-    matches!(folded(name).as_str(), "random" | "random.trk")
+    matches!(lowercase(name).as_str(), "random" | "random.trk")
 }
 
 /// The file that `path` names, as it stands or with one of the `extensions`. The exact spelling is
@@ -56,18 +56,18 @@ pub(super) fn is_random(name: Option<&OsStr>) -> bool {
 fn file_called(path: &Path, extensions: &[&str]) -> Option<PathBuf> {
     let mut spellings = vec![path.to_path_buf()];
     spellings.extend(extensions.iter().map(|extension| path.with_added_extension(extension)));
-    // Not `is_file`, since a pipe will do.
+    // Not `is_file`, since a pipe can be read too.
     let readable = |path: &PathBuf| path.exists() && !path.is_dir();
     let exact = spellings.iter().find(|path| readable(path)).cloned();
     exact.or_else(|| spellings.iter().filter_map(|path| existing(path)).find(readable))
 }
 
-fn folded(name: Option<&OsStr>) -> String {
+fn lowercase(name: Option<&OsStr>) -> String {
     name.unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 fn track_files(folder: &Path) -> Vec<PathBuf> {
-    let is_track = |path: &PathBuf| EXTENSIONS.contains(&folded(path.extension()).as_str());
+    let is_track = |path: &PathBuf| EXTENSIONS.contains(&lowercase(path.extension()).as_str());
     children(folder).into_iter().filter(|path| is_track(path) && path.is_file()).collect()
 }
 
@@ -83,7 +83,7 @@ fn not_found(name: &Path) -> FileError {
         known.push("random".into());
     }
     let stems = known.iter().filter_map(|path| path.file_stem()?.to_str());
-    let hint = match suggestion(&folded(name.file_stem()), stems) {
+    let hint = match suggestion(&lowercase(name.file_stem()), stems) {
         hint if hint.is_empty() => "; `race tracks` lists them".into(),
         hint => hint,
     };

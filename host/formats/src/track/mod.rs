@@ -32,11 +32,12 @@ use race_sim::track::Layout;
 use seeded::Seeded;
 use std::path::Path;
 
-/// Ends that miss each other by more than this, m or rad, suggest that a file says something other
+/// Ends that miss each other by more than these, m and rad, suggest that a file says something other
 /// than its author meant. Historic tracks miss by up to 17 m and 0.084 rad.
-const SUSPECT_GAP: (f64, f64) = (20.0, 0.1);
+const SUSPECT_GAP: f64 = 20.0;
+const SUSPECT_KINK: f64 = 0.1;
 
-/// A track, and what its reader has to say.
+/// A track, and its reader's warnings.
 #[derive(Clone, Debug)]
 pub struct Loaded {
     /// The track.
@@ -114,7 +115,7 @@ pub fn count_in_list(word: &str) -> usize {
 pub fn parse(path: &Path, text: &str, options: &Options) -> Result<Loaded, FileError> {
     let format = Format::of_name(path).unwrap_or_else(|| Format::of_text(text));
     let mut draft = match format {
-        // RARS comes with a `random.trk` that only holds the place of a generated track.
+        // RARS comes with a `random.trk` that is only a placeholder for a generated track.
         Format::Trk if lookup::is_random(path.file_name()) && !trk::has_segments(path, text) => {
             return Ok(generate::random(options.seed).into());
         }
@@ -151,10 +152,10 @@ impl Draft {
         let Draft { layout, mut warnings, source } = self;
         let track = source.build(layout)?;
         let (gap, kink) = track.closure_gap();
-        if gap > SUSPECT_GAP.0 || kink.abs() > SUSPECT_GAP.1 {
+        if gap > SUSPECT_GAP || kink.abs() > SUSPECT_KINK {
             let remedy = "look at it with `race tracks show`";
             let cause = format!("{}; {remedy}", check::describe_gap(gap, kink));
-            warnings.push(source.blame(source::last_piece(&track), cause));
+            warnings.push(source.error_at(source::last_piece(&track), cause));
         }
         Ok(Loaded { track, warnings, source })
     }

@@ -18,7 +18,7 @@ const SEARCH: f64 = 3000.0;
 
 /// What is in the way of a pit lane.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Hindrance {
+pub(super) enum Obstruction {
     /// The road itself, at the segment of this index.
     Road(usize),
     /// A bend, of this index, whose centre is nearer than the lane.
@@ -26,18 +26,18 @@ pub(super) enum Hindrance {
 }
 
 /// What is in the way of a lane on the side and at the offset of `pits`, at a lap distance.
-pub(super) fn hindrance(ground: &Ground, pits: &Pits, distance: f64) -> Option<Hindrance> {
+pub(super) fn obstruction(ground: &Ground, pits: &Pits, distance: f64) -> Option<Obstruction> {
     let (index, along, offset) = lane_at(ground.track, pits, distance);
     let segment = &ground.track.segments[index];
     if offset * segment.curvature >= 1.0 {
-        return Some(Hindrance::Bend(index));
+        return Some(Obstruction::Bend(index));
     }
     let beside = Patch::at(ground.track, index, along);
     let lane = Patch { pose: segment.pose_at(along, offset), radius: HALF_WIDTH, ..beside };
     let route = |patch: &Patch| ground.track.segments[patch.segment].route;
     let mut under = ground.under(lane);
     let road = under.find(|road| route(road) != 0 || !ground.belong_together(road, &lane));
-    road.map(|road| Hindrance::Road(road.segment))
+    road.map(|road| Obstruction::Road(road.segment))
 }
 
 /// The pits of a track that says nothing about them.
@@ -62,7 +62,7 @@ pub(super) fn automatic(track: &Track, sides: &[f64], lane_offset: f64) -> Pits 
         let costs: Vec<f64> = (0..2 * reach + span).map(cost_at).collect();
         for (step, stretch) in costs.windows(span).enumerate() {
             let pits = from_entry(place(step), side);
-            // Half a radian of bends is worth a kilometre between the boxes and the line.
+            // A kilometre between the boxes and the line costs as much as half a radian of bends.
             let remoteness = (pits.lane_start + pits.lane_end).abs() / 4000.0;
             let total = stretch.iter().sum::<f64>() + remoteness;
             if total < best.0 {
@@ -75,7 +75,7 @@ pub(super) fn automatic(track: &Track, sides: &[f64], lane_offset: f64) -> Pits 
 
 /// How bad one step of lane is, in radians of bend.
 fn cost(ground: &Ground, pits: &Pits, distance: f64) -> f64 {
-    if hindrance(ground, pits, distance).is_some() {
+    if obstruction(ground, pits, distance).is_some() {
         return 100.0;
     }
     // The lane is tighter than the road on the inside of a bend, and gentler on the outside.

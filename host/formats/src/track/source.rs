@@ -40,13 +40,13 @@ impl Source {
         }
     }
 
-    /// Checks a layout, and blames a fault on its line.
+    /// Checks a layout, and reports an error on the line of the part at fault.
     pub(super) fn build(&self, layout: Layout) -> Result<Track, FileError> {
-        Track::new(layout).map_err(|error| self.blame(error.part, error.cause))
+        Track::new(layout).map_err(|error| self.error_at(error.part, error.cause))
     }
 
     /// A message about a part, at its line.
-    pub fn blame(&self, part: Part, cause: impl Display) -> FileError {
+    pub fn error_at(&self, part: Part, cause: impl Display) -> FileError {
         FileError { line: self.line(part), ..FileError::new(&self.path, cause) }
     }
 }

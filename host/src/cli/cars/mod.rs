@@ -9,6 +9,7 @@ use crate::output;
 use anyhow::{Result, bail, ensure};
 use race_formats::car::{self, Loaded, own};
 use race_formats::file;
+use race_sim::CarSpec;
 use race_sim::engine_car::EngineCar;
 use show::{list, show};
 use std::path::{Path, PathBuf};
@@ -69,9 +70,11 @@ fn load(name: &Path) -> Result<Loaded> {
 }
 
 fn engine_car(loaded: &Loaded) -> Result<&Arc<EngineCar>> {
-    match loaded.engine_car() {
-        Some(car) => Ok(car),
-        None => bail!("{} is a point mass, with no engine or file; try `gt`", loaded.name),
+    match &loaded.car {
+        CarSpec::Engine(car) => Ok(car),
+        CarSpec::PointMass => {
+            bail!("{} is a point mass, with no engine or file; try `gt`", loaded.name)
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::output::{self, Table};
 use anyhow::Result;
 use race_formats::car::{self, Loaded, stock};
+use race_sim::CarSpec;
 use race_sim::engine_car::{EngineCar, Range};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -23,20 +24,25 @@ struct Summary {
 
 impl Summary {
     fn of(loaded: &Loaded) -> Summary {
-        let (constants, car) = (loaded.car.constants(Default::default()), loaded.engine_car());
-        let description = match car {
-            None => "RARS's point mass, driven by slip angle and wheel speed",
-            Some(car) if car.description.is_empty() => &car.name,
-            Some(car) => &car.description,
+        let constants = loaded.car.constants(Default::default());
+        let (model, drive, description) = match &loaded.car {
+            CarSpec::PointMass => {
+                ("point_mass", None, "RARS's point mass, driven by slip angle and wheel speed")
+            }
+            CarSpec::Engine(car) => {
+                let drive = match car.gearbox.front_share {
+                    0.0 => "rear",
+                    1.0 => "front",
+                    _ => "all",
+                };
+                let about = if car.description.is_empty() { &car.name } else { &car.description };
+                ("engine", Some(drive), about.as_str())
+            }
         };
         Summary {
             name: loaded.name.clone(),
-            model: if car.is_some() { "engine" } else { "point_mass" },
-            drive: car.map(|car| match car.gearbox.front_share {
-                0.0 => "rear",
-                1.0 => "front",
-                _ => "all",
-            }),
+            model,
+            drive,
             mass_kg: constants.mass,
             power_w: constants.power,
             grip: constants.grip,
@@ -105,7 +111,10 @@ pub fn show(loaded: &Loaded, json: bool) -> Result<()> {
         tunable: Vec<Tunable>,
     }
     let summary = Summary::of(loaded);
-    let tunable = loaded.engine_car().map(|car| tunables(car)).unwrap_or_default();
+    let tunable = match &loaded.car {
+        CarSpec::Engine(car) => tunables(car),
+        CarSpec::PointMass => Vec::new(),
+    };
     if json {
         return output::json_report(&Shown { summary, tunable });
     }

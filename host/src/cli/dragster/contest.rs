@@ -1,15 +1,13 @@
 //! `race dragster -d A -d B`: drivers against each other and against the optimum.
 
-use super::attempt::{Attempt, Racer};
-use super::report::{RunReport, verdict};
-use super::{game, offset_parser, offsets};
+use super::report::brief_result;
+use super::{game, offset_parser, offsets, run_driver};
 use crate::cli::trust::Trust;
 use crate::output::{self, Table};
 use anyhow::Result;
-use race_dragster::{Optimum, digits, solve};
+use race_dragster::{Attempt, Contestant, Optimum, Score, score, solve};
 use race_plugins::Catalogue;
 use serde::Serialize;
-use std::cmp::Reverse;
 use std::fmt::Display;
 
 #[derive(clap::Args)]
@@ -39,20 +37,20 @@ pub fn run(args: ContestArgs) -> Result<()> {
     }
     let offsets = offsets(args.offset);
     let entries = Catalogue::new(args.trust.options()?).entries(&args.driver)?;
-    let racers: Vec<Racer> = entries
+    let contestants: Vec<Contestant> = entries
         .iter()
-        .map(|entry| Racer::try_out(entry, &offsets, args.seed))
+        .map(|entry| run_driver(entry, &offsets, args.seed))
         .collect::<Result<_>>()?;
     if args.watch {
-        game::watch(&racers)?;
+        game::watch(&contestants)?;
     }
     let mut optima = solve();
     optima.retain(|optimum| offsets.contains(&optimum.offset));
-    let scores = score(&racers, &optima);
+    let scores = score(&contestants, &optima);
     if args.json {
         return output::json(&Report { format: 1, drivers: scores });
     }
-    output::line(by_offset(&racers, &optima))?;
+    output::line(by_offset(&contestants, &optima))?;
     output::line(format_args!("\n{}", standings(&scores)))
 }
 
@@ -62,82 +60,17 @@ struct Report<'a> {
     drivers: Vec<Score<'a>>,
 }
 
-#[derive(Serialize)]
-struct Score<'a> {
-    /// From 1; equal scores share one.
-    position: usize,
-    driver: &'a str,
-    finished: usize,
-    /// The runs in the best possible time.
-    optimal: usize,
-    /// Over the finished runs.
-    steps_lost: u32,
-    runs: Vec<ScoredRun<'a>>,
-}
-
-#[derive(Serialize)]
-struct ScoredRun<'a> {
-    #[serde(flatten)]
-    run: RunReport,
-    optimum: String,
-    steps_lost: Option<u32>,
-    reason: Option<race_sim::Reason>,
-    detail: Option<&'a str>,
-    countdown: String,
-    inputs: String,
-}
-
-/// The steps by which a finished run missed the optimum.
-fn steps_lost(attempt: &Attempt, optimum: &Optimum) -> Option<u32> {
-    attempt.run.time().map(|time| time.steps - optimum.time.steps)
-}
-
-/// Ranks by the runs finished, and then by the steps lost in them.
-fn score<'a>(racers: &'a [Racer], optima: &[Optimum]) -> Vec<Score<'a>> {
-    let mut scores: Vec<Score> = racers.iter().map(|racer| Score::of(racer, optima)).collect();
-    let rank = |score: &Score| (Reverse(score.finished), score.steps_lost);
-    let ranks: Vec<_> = scores.iter().map(rank).collect();
-    for (score, own) in scores.iter_mut().zip(&ranks) {
-        score.position += ranks.iter().filter(|&other| other < own).count();
-    }
-    scores.sort_by_key(|score| score.position);
-    scores
-}
-
-impl<'a> Score<'a> {
-    fn of(racer: &'a Racer, optima: &[Optimum]) -> Score<'a> {
-        let scored = |(attempt, optimum): (&'a Attempt, &Optimum)| ScoredRun {
-            run: RunReport::from(&attempt.run),
-            optimum: optimum.time.to_string(),
-            steps_lost: steps_lost(attempt, optimum),
-            reason: attempt.reason(),
-            detail: attempt.fault.as_ref().map(|fault| fault.detail.as_str()),
-            countdown: digits(&attempt.play.countdown),
-            inputs: digits(&attempt.play.inputs),
-        };
-        let runs: Vec<ScoredRun> = racer.attempts.iter().zip(optima).map(scored).collect();
-        let losses = || runs.iter().filter_map(|run| run.steps_lost);
-        Score {
-            position: 1,
-            driver: &racer.name,
-            finished: losses().count(),
-            optimal: losses().filter(|&lost| lost == 0).count(),
-            steps_lost: losses().sum(),
-            runs,
-        }
-    }
-}
-
-fn by_offset(racers: &[Racer], optima: &[Optimum]) -> Table {
-    let names = racers.iter().map(|racer| racer.name.as_str());
+fn by_offset(contestants: &[Contestant], optima: &[Optimum]) -> Table {
+    let names = contestants.iter().map(|contestant| contestant.name.as_str());
     let mut table =
         Table::new(&[">Offset", "Optimum"].into_iter().chain(names).collect::<Vec<_>>());
     for (index, optimum) in optima.iter().enumerate() {
-        let cell = |attempt: &Attempt| match steps_lost(attempt, optimum) {
-            Some(lost @ 1..) => format!("{} (+{lost})", verdict(&attempt.run)),
-            _ => verdict(&attempt.run),
+        let cell = |attempt: &Attempt| match attempt.steps_lost(optimum) {
+            Some(lost @ 1..) => format!("{} (+{lost})", brief_result(&attempt.run)),
+            _ => brief_result(&attempt.run),
         };
-        let cells: Vec<String> = racers.iter().map(|racer| cell(&racer.attempts[index])).collect();
+        let cells: Vec<String> =
+            contestants.iter().map(|contestant| cell(&contestant.attempts[index])).collect();
         let mut row: Vec<&dyn Display> = vec![&optimum.offset, &optimum.time];
         row.extend(cells.iter().map(|cell| cell as &dyn Display));
         table.row(&row);

@@ -1,14 +1,15 @@
 //! `race dragster`.
 
-mod attempt;
 mod contest;
 mod game;
 mod report;
 mod run_list;
 mod solve;
 
+use crate::output;
 use clap::builder::RangedI64ValueParser;
-use race_dragster::PHASES;
+use race_dragster::{Contestant, Notice, PHASES};
+use race_plugins::Entry;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -36,6 +37,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(Command::Play(args)) => game::play(args),
         None => contest::run(args.contest),
     }
+}
+
+/// Runs a driver on each offset. What it logs, and why it fails, go to standard error.
+fn run_driver(entry: &Entry, offsets: &[u8], seed: u64) -> anyhow::Result<Contestant> {
+    Ok(Contestant::run(entry, offsets, seed, |name, offset, notice| match notice {
+        Notice::Log(text) => output::note(format_args!("{name}, offset {offset}: {text}")),
+        Notice::Failure(fault) => {
+            output::warn(format_args!("`{name}` failed on offset {offset}: {fault}"));
+        }
+    })?)
 }
 
 fn offset_parser() -> RangedI64ValueParser<u8> {

@@ -1,10 +1,10 @@
 //! `race dragster run`.
 
 use super::offset_parser;
-use super::report::{Export, RunReport, account};
+use super::report::{Export, describe};
 use crate::output;
 use anyhow::Result;
-use race_dragster::InputList;
+use race_dragster::{InputList, RunReport};
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -36,7 +36,7 @@ pub fn run(args: Args) -> Result<()> {
     list.offset = args.offset.unwrap_or(list.offset);
     let run = list.play.result(list.offset);
     let listed = list.play.inputs.len() as i32;
-    // The input of the finishing step has no effect, so it is not missed.
+    // The input of the finishing step has no effect, so a list may leave it out.
     if run.step > listed + 1 {
         output::warn(format_args!("the inputs end at step {listed}; no button was held after it"));
     }
@@ -45,6 +45,6 @@ pub fn run(args: Args) -> Result<()> {
     }
     match args.json {
         true => output::json(&Report { format: 1, run: RunReport::from(&run) }),
-        false => output::line(account(&run)),
+        false => output::line(describe(&run)),
     }
 }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-/// The two times below the limit: 5.54, and the 5.51 that was long claimed as a record.
+/// The two times just below the best possible one: 5.54, and the 5.51 that was long claimed as a record.
 const CLAIMS: [Time; 2] = [Time { steps: 166 }, Time { steps: 165 }];
 
 #[derive(clap::Args)]
@@ -70,7 +70,7 @@ fn table(optima: &[Optimum]) -> Table {
     for optimum in optima {
         let Optimum { offset, time, start, .. } = optimum;
         let [first, second] = CLAIMS.map(|claim| shortfall(optimum, claim));
-        let (distance, start) = (optimum.distance(), report::start(*start));
+        let (distance, start) = (optimum.distance(), report::describe_start(*start));
         table.row(&[offset, time, &time.steps, &distance, &start, &first, &second]);
     }
     table

@@ -18,7 +18,7 @@ pub struct Args {
 }
 
 pub fn run(Args { driver, trust }: &Args, json: bool) -> Result<()> {
-    // A driver that learns from one run would not repeat it in the next.
+    // No store: a driver that learns from one run would drive differently in the next.
     let catalogue = Catalogue::new(Options { store: None, ..trust.options()? });
     let (mut checks, mut shown) = (Vec::<Check>::new(), Ok(()));
     race_workshop::check(&catalogue, driver, |check| {

@@ -4,8 +4,9 @@ use crate::cli::Usage;
 use crate::output;
 use anyhow::Result;
 use race_formats::text::printable;
-use race_workshop::{Built, Error, Language, Order, Template};
+use race_workshop::{BuildRequest, Built, Error, Language, Template};
 use serde_json::json;
+use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -73,15 +74,15 @@ pub fn new(NewArgs { name: folder, lang, dragster }: &NewArgs, json: bool) -> Re
 
 pub fn build(args: BuildArgs, json: bool) -> Result<()> {
     let BuildArgs { path, output, entry, debug, strip, trust } = args;
-    let order = Order { path, output, entry, debug, strip };
-    let built = race_workshop::build(&order, &super::catalogue(trust)?).map_err(classify)?;
+    let request = BuildRequest { path, output, entry, debug, strip };
+    let built = race_workshop::build(&request, &super::catalogue(trust)?).map_err(classify)?;
     for warning in &built.warnings {
         match warning.lines().map(printable).collect::<Vec<_>>().as_slice() {
             [only] => output::warn(only),
             lines => output::note(lines.join("\n")),
         }
     }
-    if json { output::json(&report(&built)) } else { tell(&built) }
+    if json { output::json(&report(&built)) } else { print_built(&built) }
 }
 
 fn report(built: &Built) -> serde_json::Value {
@@ -93,7 +94,9 @@ fn report(built: &Built) -> serde_json::Value {
     })
 }
 
-fn tell(Built { library, driver, dragster, rars_entry, data_files, .. }: &Built) -> Result<()> {
+fn print_built(
+    Built { library, driver, dragster, rars_entry, data_files, .. }: &Built,
+) -> Result<()> {
     let robot = rars_entry.as_ref().map(|entry| format!(" from the RARS robot {entry}"));
     output::line(format_args!("Built {}{}", shown(library), robot.unwrap_or_default()))?;
     for file in data_files {
@@ -103,7 +106,7 @@ fn tell(Built { library, driver, dragster, rars_entry, data_files, .. }: &Built)
         return Ok(());
     }
     let argument = match library.strip_prefix("drivers") {
-        Ok(file) if file.extension() == Some("so".as_ref()) => file.with_extension(""),
+        Ok(file) if file.extension() == Some(DLL_EXTENSION.as_ref()) => file.with_extension(""),
         _ => library.clone(),
     };
     output::line(format_args!("Race it: {}", how_to_race(&shell_word(&argument), *dragster)))

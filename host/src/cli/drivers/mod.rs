@@ -41,7 +41,7 @@ pub fn run(Args { command, json, trust }: Args) -> Result<()> {
     }
 }
 
-/// The drivers that can be found. What trusted ones print stays out of the report.
+/// The drivers that can be found. What trusted drivers print is kept out of standard output.
 fn catalogue(trust: bool) -> Result<race_plugins::Catalogue> {
     if trust {
         super::output::reserve()?;

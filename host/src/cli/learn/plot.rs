@@ -3,9 +3,9 @@
 use super::report::Report;
 use crate::output::clock;
 use race_api::math::{exp, ln};
-use race_formats::text::markup_escaped;
+use race_chart::{Axis, Chart, Curve, Panel, Shape, colour};
 
-/// The scales of a plot, whose places are shares of its width and height.
+/// Converts attempts and lap times to shares of the width (`across`) and of the height (`up`) of a plot.
 struct Axes<'a>(&'a Report);
 
 impl Axes<'_> {
@@ -29,7 +29,7 @@ impl Axes<'_> {
         clock(self.0.best_lap_s + up * self.range())
     }
 
-    /// The attempts to label: none, the powers of ten that have room, and the last.
+    /// The attempts to label: zero, the powers of ten that have room, and the last.
     fn marks(&self) -> impl Iterator<Item = u64> {
         let tens = std::iter::successors(Some(10_u64), |ten| ten.checked_mul(10));
         let tens = tens.take_while(|&ten| self.across(ten) < 0.88);
@@ -65,29 +65,26 @@ pub fn text(report: &Report) -> String {
 
 /// An SVG picture.
 pub fn svg(report: &Report) -> String {
+    /// In pixels.
+    const HEIGHT: f64 = 330.0;
+    const ROWS: u32 = 4;
     let axes = Axes(report);
-    let (x, y) = (|across: f64| 90.0 + 700.0 * across, |up: f64| 400.0 - 330.0 * up);
-    let rows = (0..=4).map(|row| f64::from(row) / 4.0).map(|up| {
-        let (y, label) = (y(up), axes.lap_label(up));
-        format!("<path d='M90 {y}H790' stroke='#dde'/><text x='80' y='{y}' dy='5' text-anchor='end'>{label}</text>\n")
-    });
-    let columns = axes.marks().map(|mark| {
-        let x = x(axes.across(mark));
-        format!("<path d='M{x:.1} 70V400' stroke='#dde'/><text x='{x:.1}' y='424'>{mark}</text>\n")
-    });
-    let steps = report
-        .progress
-        .iter()
-        .map(|step| format!("H{:.1}V{:.1}", x(axes.across(step.attempt)), y(axes.up(step.lap_s))));
-    let [grid, steps]: [String; 2] = [rows.chain(columns).collect(), steps.collect()];
-    let title = markup_escaped(&format!("Best lap of {} in {}", report.track, report.car));
-    format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 840 470' font-family='sans-serif' \
-         font-size='14' text-anchor='middle' fill='#30343b'>\n\
-         <rect width='840' height='470' fill='white'/>\n\
-         <text x='440' y='38' font-size='20'>{title}</text>\n{grid}\
-         <text x='440' y='452'>attempt</text>\n\
-         <path d='M90 {:.1}{steps}H790' fill='none' stroke='#1f6fb5' stroke-width='2.5'/>\n</svg>\n",
-        y(axes.up(report.first_lap_s)),
-    )
+    let columns = axes.marks().map(|attempt| (axes.across(attempt), attempt.to_string()));
+    let rows = (0..=ROWS).map(|row| f64::from(row) / f64::from(ROWS));
+    let rows = rows.map(|up| (up, axes.lap_label(up)));
+    let gains = report.progress.iter().map(|step| [axes.across(step.attempt), axes.up(step.lap_s)]);
+    let laps = Curve {
+        y: Axis { name: "Lap time".into(), range: [0.0, 1.0], ticks: rows.collect() },
+        colour: colour::BLUE,
+        shape: Shape::Steps,
+        points: [[0.0, axes.up(report.first_lap_s)]].into_iter().chain(gains).collect(),
+        dot: None,
+    };
+    let chart = Chart {
+        title: format!("Best lap of {} in {}", report.track, report.car),
+        x: Axis { name: "Attempt".into(), range: [0.0, 1.0], ticks: columns.collect() },
+        panels: vec![Panel { height: HEIGHT, left: laps, right: None }],
+        figures: Vec::new(),
+    };
+    chart.to_svg()
 }

@@ -20,7 +20,7 @@ struct Report<'a> {
 pub fn run(input: &Input, json: bool) -> Result<()> {
     let loaded = match input.load() {
         Ok(loaded) => loaded,
-        Err(error) => return refuse(error, json),
+        Err(error) => return report_invalid(error, json),
     };
     let Findings { problems, crossings } = check(&loaded);
     let summary = Summary::of(&loaded.track);
@@ -54,7 +54,7 @@ pub fn run(input: &Input, json: bool) -> Result<()> {
 }
 
 /// A script gets the same kind of report for a file that cannot be loaded.
-fn refuse(error: FileError, json: bool) -> Result<()> {
+fn report_invalid(error: FileError, json: bool) -> Result<()> {
     if json {
         let problem =
             Problem { kind: Kind::Invalid, line: error.line, message: error.cause.clone() };

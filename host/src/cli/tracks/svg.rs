@@ -3,11 +3,12 @@
 use super::line::{RacingLine, SPEED_COLOURS};
 use crate::output::clock;
 use race_api::{Pits, Pose, Segment, Side};
-use race_formats::text::markup_escaped;
+use race_chart::Svg;
 use race_sim::Track;
 
 /// The room for the track, the border round it, and the bands for text above and below, pixels.
-const ROOM: [f64; 2] = [1100.0, 800.0];
+const ROOM_WIDTH: f64 = 1100.0;
+const ROOM_HEIGHT: f64 = 800.0;
 const BORDER: f64 = 50.0;
 const BAND: f64 = 40.0;
 /// The narrowest picture, which the caption needs, pixels.
@@ -16,6 +17,7 @@ const MIN_WIDTH: f64 = 800.0;
 const TURN_STEP: f64 = 0.05;
 const PIT_LANE_WIDTH: f64 = 5.0;
 
+const GRASS_COLOUR: &str = "#e6efdc";
 const STYLE: &str = "\
     path{fill:none;stroke-linejoin:round;stroke-linecap:round}\
     text{font:15px sans-serif;fill:#26303a}\
@@ -34,7 +36,7 @@ type Points = Vec<[f64; 2]>;
 
 /// A picture of `track` under a caption, with the racing line if one is given.
 pub fn draw(track: &Track, caption: &str, line: Option<&RacingLine>) -> String {
-    let mut page = Page::around(track);
+    let mut page = Page::around(track, caption);
     let road = |segment: &Segment| outline(segment, |side| side.width);
     let verged = |side: &Side| [0, 1].map(|end| side.width[end] + side.verge[end]);
     let has_verge = |it: &&Segment| it.left.verge != [0.0; 2] || it.right.verge != [0.0; 2];
@@ -52,7 +54,7 @@ pub fn draw(track: &Track, caption: &str, line: Option<&RacingLine>) -> String {
         page.racing_line(line);
     }
     page.scale_bar();
-    page.finished(&markup_escaped(caption))
+    page.svg.finish()
 }
 
 /// The left edge and back along the right, at the distances that `reach` gives for a side.
@@ -82,11 +84,11 @@ struct Page {
     /// Pixels to the metre.
     scale: f64,
     size: [f64; 2],
-    elements: Vec<String>,
+    svg: Svg,
 }
 
 impl Page {
-    fn around(track: &Track) -> Page {
+    fn around(track: &Track, caption: &str) -> Page {
         let outermost =
             |side: &Side| [0, 1].map(|i| side.barrier[i].max(side.width[i] + side.verge[i]));
         let points = track.segments.iter().flat_map(|segment| outline(segment, outermost));
@@ -94,21 +96,23 @@ impl Page {
             [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]]
         });
         let [wide, tall] = [0, 1].map(|axis| high[axis] - low[axis]);
-        let scale = (ROOM[0] / wide).min(ROOM[1] / tall);
+        let scale = (ROOM_WIDTH / wide).min(ROOM_HEIGHT / tall);
         let size =
             [(wide * scale + 2.0 * BORDER).max(MIN_WIDTH), tall * scale + 2.0 * (BORDER + BAND)];
         let middle = [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0);
-        Page { middle, scale, size: size.map(f64::round), elements: Vec::new() }
+        let size = size.map(f64::round);
+        let mut svg = Svg::new(size, caption, STYLE, GRASS_COLOUR);
+        svg.text("", [BORDER, BAND], caption);
+        Page { middle, scale, size, svg }
     }
 
     fn path(&mut self, attributes: &str, points: &[[f64; 2]]) {
         let pixel = |[x, y]: &[f64; 2]| {
             let across = self.size[0] / 2.0 + (x - self.middle[0]) * self.scale;
             let down = self.size[1] / 2.0 - (y - self.middle[1]) * self.scale;
-            format!("{across:.1} {down:.1}")
+            [across, down]
         };
-        let pixels: Vec<_> = points.iter().map(pixel).collect();
-        self.elements.push(format!(r#"<path {attributes} d="M{}"/>"#, pixels.join(" ")));
+        self.svg.path(attributes, points.iter().map(pixel));
     }
 
     fn paths(&mut self, class: &str, paths: impl IntoIterator<Item = Points>) {
@@ -119,8 +123,7 @@ impl Page {
     /// Text in the lower band.
     fn label(&mut self, x: f64, anchor: &str, text: &str) {
         let y = self.size[1] - BAND / 2.0;
-        self.elements
-            .push(format!(r#"<text x="{x:.0}" y="{y}" text-anchor="{anchor}">{text}</text>"#));
+        self.svg.text(&format!(r#"text-anchor="{anchor}""#), [x.round_ties_even(), y], text);
     }
 
     fn pits(&mut self, track: &Track, pits: &Pits) {
@@ -167,9 +170,7 @@ impl Page {
         let left = right - swatch * SPEED_COLOURS.len() as f64;
         for (index, colour) in SPEED_COLOURS.iter().enumerate() {
             let x = left + swatch * index as f64;
-            self.elements.push(format!(
-                r##"<rect x="{x}" y="{y}" width="{swatch}" height="12" fill="#{colour:06x}"/>"##
-            ));
+            self.svg.rectangle(&format!("#{colour:06x}"), [x, y], [swatch, 12.0]);
         }
         let [low, high] = line.speed_mps.map(|speed| speed * 3.6);
         self.label(left - 8.0, "end", &format!("Lap {}, from {low:.0}", clock(line.lap_time_s)));
@@ -181,21 +182,7 @@ impl Page {
             (0..9).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10_f64.powi(power)));
         let metres = rounds.take_while(|it| it * self.scale <= 160.0).last().unwrap_or(1.0);
         let (length, y) = (metres * self.scale, self.size[1] - BAND / 2.0 - 8.0);
-        self.elements.push(format!(r#"<path class="mark" d="M{BORDER} {y}v6h{length:.1}v-6"/>"#));
+        self.svg.element(&format!(r#"<path class="mark" d="M{BORDER} {y}v6h{length:.1}v-6"/>"#));
         self.label(BORDER + length + 8.0, "start", &format!("{metres} m"));
-    }
-
-    fn finished(self, caption: &str) -> String {
-        let ([width, height], elements) = (self.size, self.elements.join("\n"));
-        format!(
-            r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
-<title>{caption}</title>
-<style>{STYLE}</style>
-<rect width="100%" height="100%" fill="#e6efdc"/>
-<text x="{BORDER}" y="{BAND}">{caption}</text>
-{elements}
-</svg>
-"##
-        )
     }
 }

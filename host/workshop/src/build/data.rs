@@ -1,4 +1,4 @@
-//! The data files that travel with a library, as `NAME.data` beside `NAME.so`.
+//! The data files that are installed with a library, as `NAME.data` beside `NAME.so`.
 
 use crate::disk;
 use race_formats::{FileError, file};

@@ -1,6 +1,6 @@
 //! Turning sources into a driver's library.
 //!
-//! Everything is made in a temporary folder, the [`Site`], and installed only once it is whole.
+//! Everything is made in the temporary folder of a [`Job`], and installed only when it is complete.
 
 mod c;
 mod data;
@@ -9,6 +9,7 @@ mod project;
 mod rars;
 mod rust;
 mod symbols;
+mod system;
 mod tool;
 
 pub use rars::Scan;
@@ -20,10 +21,11 @@ use race_formats::FileError;
 use race_formats::file::TempFolder;
 use race_plugins::Catalogue;
 use std::path::{Path, PathBuf};
+use system::LIBRARY_SUFFIX;
 
 /// What to build, and how.
 #[derive(Clone, Debug, Default)]
-pub struct Order {
+pub struct BuildRequest {
     /// A driver's folder, a source file or an object file.
     pub path: PathBuf,
     /// The library to write, or a folder for it. By default it is `drivers/NAME.so`.
@@ -49,13 +51,13 @@ pub struct Built {
     pub rars_entry: Option<String>,
     /// The data files that were put beside the library.
     pub data_files: Vec<PathBuf>,
-    /// What the compiler and the build have to say. Each may have several lines.
+    /// The warnings of the compiler and of the build. Each may have several lines.
     pub warnings: Vec<String>,
 }
 
-/// A build under way.
-struct Site<'a> {
-    order: &'a Order,
+/// A build in progress.
+struct Job<'a> {
+    request: &'a BuildRequest,
     /// Loads what has been built.
     catalogue: &'a Catalogue,
     folder: TempFolder,
@@ -63,14 +65,17 @@ struct Site<'a> {
     warnings: Vec<String>,
 }
 
-impl Site<'_> {
+/// The name that `rars::identity` uses.
+type Site<'a> = Job<'a>;
+
+impl Job<'_> {
     fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
     /// Where the library is made.
     fn library(&self) -> PathBuf {
-        self.path("driver.so")
+        self.path("driver").with_extension(LIBRARY_SUFFIX)
     }
 
     /// Where its data files are gathered.
@@ -86,62 +91,65 @@ impl Site<'_> {
 
 /// Builds a driver. If that fails, an earlier library stays as it was. The compilers run with the
 /// user's rights; the library itself runs only as `catalogue` would run it in a race.
-pub fn build(order: &Order, catalogue: &Catalogue) -> Result<Built, Error> {
-    let project = Project::at(&order.path)?;
-    let library = output_path(order, &project.name)?;
+pub fn build(request: &BuildRequest, catalogue: &Catalogue) -> Result<Built, Error> {
+    let project = Project::at(&request.path)?;
+    let library = output_path(request, &project.name)?;
     let folder = TempFolder::named("race-build-")?;
-    let mut site = Site { order, catalogue, folder, rars_entry: None, warnings: Vec::new() };
+    let mut job = Job { request, catalogue, folder, rars_entry: None, warnings: Vec::new() };
 
-    data::gather(&project.data, &site.data())?;
-    compile(&mut site, &project.sources)?;
-    let bytes = disk::read(&site.library())?;
+    data::gather(&project.data, &job.data())?;
+    compile(&mut job, &project.sources)?;
+    let bytes = disk::read(&job.library())?;
     if !symbols::exports_entry(&bytes) {
         let remedy = "start from what `race drivers new` makes";
         let cause = format!("is no driver: it does not export `{}`; {remedy}", symbols::ENTRY);
-        return Err(FileError::new(&order.path, cause).into());
+        return Err(FileError::new(&request.path, cause).into());
     }
-    if order.entry.is_some() && site.rars_entry.is_none() {
+    if request.entry.is_some() && job.rars_entry.is_none() {
         return Err(Error::Usage("--entry chooses among RARS robots, and this is none".into()));
     }
 
-    let data_files = data::install(&site.data(), &library.with_extension("data"))?;
+    let data_files = data::install(&job.data(), &library.with_extension("data"))?;
     disk::write(&library, bytes)?;
-    let entry = catalogue.open(&library).inspect_err(|error| site.warn(error.to_string())).ok();
+    let entry = catalogue.open(&library).inspect_err(|error| job.warn(error.to_string())).ok();
     Ok(Built {
         library,
         driver: entry.as_ref().map(|entry| entry.name().into()),
         dragster: entry.is_some_and(|entry| !entry.info().drives_circuits()),
-        rars_entry: site.rars_entry,
+        rars_entry: job.rars_entry,
         data_files,
-        warnings: site.warnings,
+        warnings: job.warnings,
     })
 }
 
-fn compile(site: &mut Site, sources: &Sources) -> Result<(), Error> {
+fn compile(job: &mut Job, sources: &Sources) -> Result<(), Error> {
     match sources {
-        Sources::Package(folder) => rust::build_package(site, folder),
-        Sources::Rust(source) => rust::build_source(site, source),
-        Sources::Pascal(source) => pascal::build(site, source),
+        Sources::Package(folder) => rust::build_package(job, folder),
+        Sources::Rust(source) => rust::build_source(job, source),
+        Sources::Pascal(source) => pascal::build(job, source),
         Sources::C(sources) => match rars::recognise(sources)? {
-            Some(robot) => rars::build(site, &robot),
-            None => c::build(site, sources),
+            Some(robot) => rars::build(job, &robot),
+            None => c::build(job, sources),
         },
         Sources::Objects(objects) => match rars::holds_robot(objects)? {
-            true => rars::link_objects(site, objects),
-            false => c::link_driver(site, objects),
+            true => rars::link_objects(job, objects),
+            false => c::link_driver(job, objects),
         },
     }
 }
 
-fn output_path(order: &Order, name: &str) -> Result<PathBuf, Error> {
-    let given = order.output.as_deref().unwrap_or(Path::new("drivers/"));
-    if given.is_dir() || given.as_os_str().as_encoded_bytes().ends_with(b"/") {
-        return Ok(given.join(format!("{name}.so")));
+fn output_path(request: &BuildRequest, name: &str) -> Result<PathBuf, Error> {
+    let given = request.output.as_deref().unwrap_or(Path::new("drivers/"));
+    if given.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator) {
+        return Ok(given.join(format!("{name}.{LIBRARY_SUFFIX}")));
     }
-    if is_code(given) || disk::extension(given) == "data" || disk::is_same_file(given, &order.path)
+    if is_code(given)
+        || disk::extension(given) == "data"
+        || disk::is_same_file(given, &request.path)
     {
         let given = given.display();
-        return Err(Error::Usage(format!("the output is a library: name it `.so`, not `{given}`")));
+        let remedy = format!("name it `.{LIBRARY_SUFFIX}`, not `{given}`");
+        return Err(Error::Usage(format!("the output is a library: {remedy}")));
     }
     Ok(given.into())
 }

@@ -1,5 +1,6 @@
 //! What there is to build at a path.
 
+use super::system::LIBRARY_SUFFIX;
 use crate::language::is_object;
 use crate::{Language, disk};
 use race_formats::{FileError, file};
@@ -7,10 +8,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub struct Project {
-    /// What its library is called, without `.so`.
+    /// What its library is called, without the extension.
     pub name: String,
     pub sources: Sources,
-    /// The folder of the files that travel with it, which need not exist.
+    /// The folder of the files that are installed with it, which need not exist.
     pub data: PathBuf,
 }
 
@@ -45,7 +46,7 @@ impl Project {
             Some(Language::Pascal) => Sources::Pascal(path.clone()),
             Some(Language::C | Language::Cpp) => Sources::C(vec![path.clone()]),
             None if is_object(&path) => Sources::Objects(vec![path.clone()]),
-            None if disk::extension(&path) == "so" => {
+            None if disk::extension(&path) == LIBRARY_SUFFIX => {
                 return Err(FileError::new(path, "is built already; race it with -d"));
             }
             None => return Err(FileError::new(path, format_args!("cannot be built; {KINDS}"))),
@@ -58,7 +59,7 @@ impl Project {
 const KINDS: &str =
     "name a driver's folder, or a file that ends in .rs, .c, .cpp, .pas, .o or .obj";
 
-/// Sources lie in the folder itself or in its `src`.
+/// Sources are in the folder itself or in its `src`.
 fn sources_in(folder: &Path) -> Result<Sources, FileError> {
     if folder.join("Cargo.toml").is_file() {
         return Ok(Sources::Package(folder.into()));

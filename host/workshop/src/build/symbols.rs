@@ -12,7 +12,7 @@ pub const ENTRY: &str = "race_driver_entry";
 /// The symbols of object files that are to be linked together.
 #[derive(Default)]
 pub struct Symbols {
-    /// The global functions that they define, but for inline ones.
+    /// The global functions that they define, except inline ones.
     pub functions: BTreeSet<String>,
     /// What they refer to and none of them defines.
     pub undefined: BTreeSet<String>,

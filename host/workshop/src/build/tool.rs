@@ -10,7 +10,7 @@ use std::process::{Command, Output, Stdio};
 #[derive(Clone, Copy)]
 pub struct Tool {
     program: &'static str,
-    /// The environment variable that names another.
+    /// The environment variable that names another program to use.
     variable: &'static str,
     purpose: &'static str,
     remedy: &'static str,
@@ -58,7 +58,7 @@ impl Tool {
         command
     }
 
-    /// Runs a command from [`Tool::command`] to its end, however that is.
+    /// Runs a command from [`Tool::command`] to its end. It is no error if the command fails.
     pub fn attempt(self, command: &mut Command) -> Result<Output, Error> {
         command.output().map_err(|error| Error::MissingTool {
             program: command.get_program().to_string_lossy().into(),
@@ -68,7 +68,7 @@ impl Tool {
         })
     }
 
-    /// Runs a command and returns what it said. If it fails, the error is "`subject` `failure`".
+    /// Runs a command and returns what it printed. If it fails, the error is "`subject` `failure`".
     pub fn run(
         self,
         command: &mut Command,

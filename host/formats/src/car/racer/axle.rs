@@ -7,12 +7,13 @@ use race_sim::engine_car::{Axle, GRAVITY, Grip};
 
 /// The most wheels that a car may have.
 const MAX_WHEELS: usize = 16;
-/// Pacejka's C is held within this. Beyond it, a sliding tyre would have next to no grip.
-const SHAPES: (f64, f64) = (1.0, 1.8);
-/// What stands in for a tyre that the file leaves out.
+/// Pacejka's C is kept within these. Above them, a sliding tyre would have almost no grip.
+const MIN_SHAPE: f64 = 1.0;
+const MAX_SHAPE: f64 = 1.8;
+/// The tyre that is used if the file describes none.
 const ROAD_TYRE: Grip = Grip { grip: 1.05, stiffness: 18.0, load_sensitivity: 0.1 };
 
-/// A car's wheels, sorted into axles by where they hang.
+/// A car's wheels, sorted into axles by their position.
 pub(super) struct Wheels<'a> {
     ini: &'a Ini<'a>,
     /// The numbers of each axle's wheels; never empty.
@@ -34,7 +35,7 @@ impl<'a> Wheels<'a> {
         let (front, rear): (Vec<_>, Vec<_>) = (0..count).partition(|&wheel| ahead[wheel] > middle);
         if front.is_empty() || rear.is_empty() {
             return Err(
-                ini.blame("susp0.z", "all wheels have the same `z`, but a car needs two axles")
+                ini.error_at("susp0.z", "all wheels have the same `z`, but a car needs two axles")
             );
         }
         let centre = ini.number("car.cg.z").unwrap_or(0.0);
@@ -43,7 +44,7 @@ impl<'a> Wheels<'a> {
         let mass = |wheel| ini.number(&format!("wheel{wheel}.mass")).unwrap_or(20.0);
         let body_mass = ini.number("body.mass").unwrap_or(750.0);
         if body_mass <= 0.0 {
-            return Err(ini.blame(
+            return Err(ini.error_at(
                 "body.mass",
                 format_args!("`body.mass` is {body_mass}, but must be above 0"),
             ));
@@ -80,7 +81,7 @@ impl<'a> Wheels<'a> {
         (self.ini.number("car.cg.y").unwrap_or(0.0) + mean(heights)).max(0.0)
     }
 
-    /// Racer gives the travel from lock to lock.
+    /// Racer gives the angle from full left to full right; ours is half of that.
     pub fn steer_lock_deg(&self) -> f64 {
         let locks = self.each(0, "lock", 40.0).zip(self.each(0, "steering", 1.0));
         locks
@@ -100,7 +101,9 @@ impl<'a> Wheels<'a> {
         let driven =
             [0, 1].map(|end| self.each(end, "powered", 0.0).filter(|on| *on != 0.0).count());
         match driven[0] + driven[1] {
-            0 => Err(self.ini.blame("wheel0.powered", "no wheel is driven; give some `powered=1`")),
+            0 => Err(self
+                .ini
+                .error_at("wheel0.powered", "no wheel is driven; give some `powered=1`")),
             all => Ok(driven[0] as f64 / all as f64),
         }
     }
@@ -120,9 +123,9 @@ impl<'a> Wheels<'a> {
         let key = self.source_of(end, &["pacejka"]);
         match self.ini.text(&key) {
             Some(_) => self.fit_tyres(end, &mut axle),
-            None => self
-                .ini
-                .warn(self.ini.blame(&key, format_args!("with no `{key}`, road tyres are fitted"))),
+            None => self.ini.warn(
+                self.ini.error_at(&key, format_args!("with no `{key}`, road tyres are fitted")),
+            ),
         }
         axle
     }
@@ -143,11 +146,11 @@ impl<'a> Wheels<'a> {
         };
         axle.sideways = grip(a[1], a[2], (a[3] * sin(2.0 * atan2(load, a[4]))).to_degrees());
         axle.lengthways = grip(b[1], b[2], 100.0 * (b[3] * load + b[4]) * load * exp(-b[5] * load));
-        axle.shape = a[0].clamp(SHAPES.0, SHAPES.1);
+        axle.shape = a[0].clamp(MIN_SHAPE, MAX_SHAPE);
         axle.curvature = (a[6] * load + a[7]).clamp(-20.0, 1.0);
     }
 
-    /// The key in `car.ini` from which an axle's value chiefly comes.
+    /// The key in `car.ini` from which an axle's value mainly comes.
     pub fn source_of(&self, end: usize, key: &[&str]) -> String {
         let wheel = self.axles[end][0];
         let key = match key {

@@ -16,7 +16,10 @@ pub(super) fn read(ini: &Ini, path: &Path) -> Result<EngineSpec, FileError> {
         number(&key).or_else(|| ini.number(&key))
     };
     let torque_curve = named_curve(ini, path, "engine.curve_torque")?.ok_or_else(|| {
-        ini.blame("engine.curve_torque", "`engine.curve_torque` must name the torque curve's file")
+        ini.error_at(
+            "engine.curve_torque",
+            "`engine.curve_torque` must name the torque curve's file",
+        )
     })?;
     let last_rpm = torque_curve.0.last().map_or(0.0, |point| point[0]);
     let stall_rpm = number("stall_rpm").unwrap_or(usual.stall_rpm);
@@ -79,7 +82,7 @@ fn named_curve(ini: &Ini, car: &Path, key: &str) -> Result<Option<Curve>, FileEr
     };
     let without_comment = || beside(name.split(';').next()?);
     let path = beside(name).or_else(without_comment).ok_or_else(|| {
-        ini.blame(key, format_args!("the curve `{name}` is missing; put it in the car's folder"))
+        ini.error_at(key, format_args!("the curve `{name}` is missing; put it in the car's folder"))
     })?;
     let text = file::read_settings(&path)?;
     let file = Ini::parse(&path, &text)?;
@@ -88,7 +91,7 @@ fn named_curve(ini: &Ini, car: &Path, key: &str) -> Result<Option<Curve>, FileEr
     Ok(Some(curve))
 }
 
-/// Reads a `.crv` file. Points beyond the declared number are the editor's leftovers.
+/// Reads a `.crv` file. Racer's editor leaves old points beyond the declared number; they are ignored.
 pub fn read_curve(file: &Ini) -> Result<Curve, FileError> {
     let mut points: Vec<[f64; 2]> = Vec::new();
     for point in 0..file.count("curve.points", 0, [1, Curve::MAX_POINTS])? {
@@ -96,7 +99,7 @@ pub fn read_curve(file: &Ini) -> Result<Curve, FileError> {
         let rpm = file.required(&x)?;
         if let Some([last, _]) = points.last().filter(|last| rpm < last[0]) {
             let cause = format!("`{x}` is {rpm} after {last}; put the points in rising order");
-            return Err(file.blame(&x, cause));
+            return Err(file.error_at(&x, cause));
         }
         points.push([rpm, file.required(&y)?]);
     }

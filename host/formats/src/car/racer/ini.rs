@@ -22,7 +22,7 @@ struct Entry<'a> {
     children: BTreeMap<&'a str, usize>,
 }
 
-/// A parsed file, which collects warnings as it is consulted.
+/// A parsed file, which collects warnings as values are read from it.
 pub struct Ini<'a> {
     path: PathBuf,
     entries: Vec<Entry<'a>>,
@@ -125,12 +125,14 @@ impl<'a> Ini<'a> {
     pub fn number(&self, key: &str) -> Option<f64> {
         let text = self.text(key)?;
         let Some((number, rest)) = leading_number(text) else {
-            self.warn(self.blame(key, format_args!("`{key}` is no number, and counts as missing")));
+            self.warn(
+                self.error_at(key, format_args!("`{key}` is no number, and counts as missing")),
+            );
             return None;
         };
         if !rest.is_empty() && !rest.starts_with(';') {
             let cause = format!("`{key}` is taken as {number}, and `{}` is ignored", brief(rest));
-            self.warn(self.blame(key, cause));
+            self.warn(self.error_at(key, cause));
         }
         Some(number)
     }
@@ -138,7 +140,7 @@ impl<'a> Ini<'a> {
     /// The number at a dotted key, for which there is no default.
     pub fn required(&self, key: &str) -> Result<f64, FileError> {
         self.number(key)
-            .ok_or_else(|| self.blame(key, format_args!("`{key}` must be given a number")))
+            .ok_or_else(|| self.error_at(key, format_args!("`{key}` must be given a number")))
     }
 
     /// The whole number at a dotted key, which must lie from `least` to `most`.
@@ -151,7 +153,7 @@ impl<'a> Ini<'a> {
         let count = self.number(key).map_or(default as f64, f64::trunc);
         if !(least as f64..=most as f64).contains(&count) {
             let cause = format!("`{key}` is {count}, but must be from {least} to {most}");
-            return Err(self.blame(key, cause));
+            return Err(self.error_at(key, cause));
         }
         Ok(count as usize)
     }
@@ -162,18 +164,16 @@ impl<'a> Ini<'a> {
         let numbers = words.map_while(|word| leading_number(word).map(|(number, _)| number));
         let vector = numbers.take(3).collect::<Vec<f64>>().try_into().ok();
         if vector.is_none() {
-            self.warn(
-                self.blame(
-                    key,
-                    format_args!("`{key}` is not three numbers, and counts as missing"),
-                ),
-            );
+            self.warn(self.error_at(
+                key,
+                format_args!("`{key}` is not three numbers, and counts as missing"),
+            ));
         }
         vector
     }
 
-    /// A fault of the entry at a dotted key, or of the nearest block round it if it is missing.
-    pub fn blame(&self, key: &str, cause: impl Display) -> FileError {
+    /// An error on the line of a dotted key, or of the innermost block around it if the key is missing.
+    pub fn error_at(&self, key: &str, cause: impl Display) -> FileError {
         let mut block = ROOT;
         let along = key.split('.').map_while(|name| {
             block = self.child(block, name)?;
@@ -182,7 +182,7 @@ impl<'a> Ini<'a> {
         FileError { line: along.last(), ..FileError::new(&self.path, cause) }
     }
 
-    /// Notes a warning, unless it is a repeat or one too many.
+    /// Notes a warning, unless it is a repeat or there are too many.
     pub fn warn(&self, warning: FileError) {
         let mut warnings = self.warnings.borrow_mut();
         if warnings.len() < MAX_WARNINGS && !warnings.contains(&warning) {

@@ -44,12 +44,12 @@ pub fn parse(path: &Path, text: &str) -> Reading {
         tunable: BTreeMap::new(),
         engine,
     };
-    let blame = |fault: CarError| match source_of(&fault.key, &wheels) {
-        key if key == fault.key => ini.blame(&key, fault),
-        key => ini.blame(&key, format_args!("with this `{key}`, {fault}")),
+    let located = |fault: CarError| match source_of(&fault.key, &wheels) {
+        key if key == fault.key => ini.error_at(&key, fault),
+        key => ini.error_at(&key, format_args!("with this `{key}`, {fault}")),
     };
-    car.check().map_err(blame)?;
-    car.warnings().into_iter().for_each(|fault| ini.warn(blame(fault)));
+    car.check().map_err(located)?;
+    car.warnings().into_iter().for_each(|fault| ini.warn(located(fault)));
     Ok((car, ini.into_warnings()))
 }
 
@@ -119,7 +119,7 @@ fn seconds(milliseconds: f64) -> f64 {
     milliseconds / 1000.0
 }
 
-/// The key in `car.ini` from which the value with our `key` chiefly comes.
+/// The key in `car.ini` from which the value with our `key` mainly comes.
 fn source_of(key: &str, wheels: &Wheels) -> String {
     let parts: Vec<&str> = key.split('.').collect();
     let source = match parts[..] {

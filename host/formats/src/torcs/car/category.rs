@@ -9,18 +9,18 @@ const INSTALLED: [&str; 2] =
     ["/usr/share/games/torcs/categories", "/usr/local/share/games/torcs/categories"];
 
 /// The category that `car` names, if it can be found. The name selects a file in one of a few fixed
-/// folders, and can lead nowhere else.
+/// folders, and cannot be a path.
 pub fn read(car: &Section, warnings: &mut Warnings) -> Result<Option<Section>> {
     let Some(value) = car.value("Car/category") else { return Ok(None) };
     let name = &value.text;
     if !name.chars().all(|letter| letter.is_alphanumeric() || "-_+. ".contains(letter)) {
-        return Err(value.place.fault(format_args!(
+        return Err(value.place.error(format_args!(
             "the category `{name:.40}` must be a plain name, such as `trb1`, and not a path"
         )));
     }
     let mut files = folders(&value.place.path).map(|folder| folder.join(format!("{name}.xml")));
     let Some(file) = files.find(|file| file.is_file()) else {
-        warnings.add(value.place.fault(format_args!(
+        warnings.add(value.place.error(format_args!(
             "the category `{name:.40}` was not found, so defaults stand in for what the car leaves \
              out; copy its file into a folder `categories` beside the car"
         )));

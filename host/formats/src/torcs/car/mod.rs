@@ -3,13 +3,13 @@
 mod category;
 mod chassis;
 mod drive;
-mod sheet;
+mod merged;
 
 use super::params::Result;
 use super::xml::{self, Warnings};
 use crate::FileError;
+use merged::MergedValues;
 use race_sim::engine_car::EngineCar;
-use sheet::Sheet;
 use std::path::Path;
 
 /// Reads a TORCS car and merges it over its category. Gives a car that passes [`EngineCar::check`],
@@ -18,31 +18,31 @@ pub fn read_car(path: &Path) -> Result<(EngineCar, Vec<FileError>)> {
     let mut warnings = Warnings::default();
     let root = xml::read(path, &mut warnings)?;
     if root.child("Car").is_none() {
-        return Err(root.place.fault("this is no TORCS car: it has no section `Car`"));
+        return Err(root.place.error("this is no TORCS car: it has no section `Car`"));
     }
     let category = category::read(&root, &mut warnings)?;
-    let mut sheet = Sheet::new(&root, category.as_ref(), &mut warnings);
+    let mut values = MergedValues::new(&root, category.as_ref(), &mut warnings);
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let class = root.text("Car/category").map(|class| format!(" of the category {class:.40}"));
-    let car = assemble(&mut sheet, name, format!("A TORCS car{}", class.unwrap_or_default()))?;
-    car.check().map_err(|fault| sheet.blame(&fault))?;
+    let car = assemble(&mut values, name, format!("A TORCS car{}", class.unwrap_or_default()))?;
+    car.check().map_err(|fault| values.error_at(&fault))?;
     Ok((car, warnings.0))
 }
 
-fn assemble(sheet: &mut Sheet, name: String, description: String) -> Result<EngineCar> {
-    let body = chassis::body(sheet)?;
-    let ends = chassis::ends(sheet, body.mass)?;
-    let engine = drive::engine(sheet)?;
+fn assemble(values: &mut MergedValues, name: String, description: String) -> Result<EngineCar> {
+    let body = chassis::body(values)?;
+    let ends = chassis::ends(values, body.mass)?;
+    let engine = drive::engine(values)?;
     Ok(EngineCar {
         name,
         description,
         body,
-        front: ends[0].axle(sheet)?,
-        rear: ends[1].axle(sheet)?,
-        brakes: chassis::brakes(sheet, &ends)?,
-        gearbox: drive::gearbox(sheet, &engine)?,
+        front: ends[0].axle(values)?,
+        rear: ends[1].axle(values)?,
+        brakes: chassis::brakes(values, &ends)?,
+        gearbox: drive::gearbox(values, &engine)?,
         engine,
-        wings: vec![ends[0].wing(sheet, 1)?, ends[1].wing(sheet, 2)?],
-        tunable: std::mem::take(&mut sheet.tunable),
+        wings: vec![ends[0].wing(values, 1)?, ends[1].wing(values, 2)?],
+        tunable: std::mem::take(&mut values.tunable),
     })
 }

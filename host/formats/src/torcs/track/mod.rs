@@ -10,7 +10,7 @@ mod version;
 use super::params::{Place, Result, Section};
 use super::xml::{self, Warnings};
 use crate::FileError;
-use pits::Landmark;
+use pits::SegmentPlace;
 use plan::Plan;
 use race_sim::track::{Layout, MAX_SEGMENTS, Part, Piece, Track};
 use relief::Relief;
@@ -25,7 +25,7 @@ pub fn read_track(path: &Path) -> Result<(Layout, Vec<FileError>)> {
     let mut warnings = Warnings::default();
     let root = xml::read(path, &mut warnings)?;
     let main = root.child("Main Track").ok_or_else(|| {
-        root.place.fault("this is no TORCS track: it has no section `Main Track`")
+        root.place.error("this is no TORCS track: it has no section `Main Track`")
     })?;
     let version = Version::of(&root)?;
     let surfaces = Surfaces { own: root.section(version.surfaces()), warnings: &mut warnings };
@@ -34,7 +34,7 @@ pub fn read_track(path: &Path) -> Result<(Layout, Vec<FileError>)> {
     let text = |name: Option<&OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
     let mut layout = Layout {
         file_name: text(path.file_name()),
-        pits: pits::read(main, version, &road.landmarks, &mut warnings)?,
+        pits: pits::read(main, version, &road.segment_places, &mut warnings)?,
         ..Layout::new(&text(path.file_stem()), road.pieces)
     };
     if let Err(fault) = Track::new(layout.clone()) {
@@ -44,10 +44,10 @@ pub fn read_track(path: &Path) -> Result<(Layout, Vec<FileError>)> {
             _ => &main.place,
         };
         if fault.part != Part::Pits {
-            return Err(place.fault(fault));
+            return Err(place.error(fault));
         }
-        // TORCS races with pits in any order.
-        warnings.add(place.fault(format_args!("the pits are left out: {fault}")));
+        // TORCS accepts pits whose points are out of order, so the track must still load.
+        warnings.add(place.error(format_args!("the pits are left out: {fault}")));
         layout.pits = None;
     }
     Ok((layout, warnings.0))
@@ -59,7 +59,7 @@ struct Road<'a> {
     pieces: Vec<Piece>,
     /// Where the segment of each piece was written.
     places: Vec<&'a Place>,
-    landmarks: Vec<Landmark<'a>>,
+    segment_places: Vec<SegmentPlace<'a>>,
 }
 
 impl<'a> Road<'a> {
@@ -76,7 +76,7 @@ impl<'a> Road<'a> {
         for segment in segments(main, version)? {
             let Some(mut plan) = Plan::read(segment, step)? else {
                 let cause = format!("`{}` has no `type`, and is left out", segment.name);
-                surfaces.warnings.add(segment.place.fault(cause));
+                surfaces.warnings.add(segment.place.error(cause));
                 continue;
             };
             relief.advance(segment, plan.nominal_length)?;
@@ -120,9 +120,9 @@ impl<'a> Road<'a> {
             self.pieces.push(piece(curvature, [index, index + 1].map(|i| i as f64 / count as f64)));
             self.places.push(&segment.place);
         }
-        let start = self.landmarks.last().map_or(0.0, |previous| previous.distance[1]);
+        let start = self.segment_places.last().map_or(0.0, |previous| previous.distance[1]);
         let distance = [start, start + plan.piece_length * count as f64];
-        self.landmarks.push(Landmark { name: &segment.name, distance, roadside });
+        self.segment_places.push(SegmentPlace { name: &segment.name, distance, roadside });
         Ok(())
     }
 }
@@ -130,7 +130,7 @@ impl<'a> Road<'a> {
 fn segments(main: &Section, version: Version) -> Result<&[Section]> {
     let name = version.segments();
     main.child(name).map(Section::children).ok_or_else(|| {
-        main.place.fault(format_args!(
+        main.place.error(format_args!(
             "`Main Track` has no section `{name}`; check it against the `version` in `Header`"
         ))
     })

@@ -11,7 +11,7 @@ const MIN_LANE_OFFSET: f64 = 4.0;
 const MERGE: f64 = 60.0;
 
 /// What the pits need to know of a segment.
-pub struct Landmark<'a> {
+pub struct SegmentPlace<'a> {
     pub name: &'a str,
     /// The lap distances of its start and its end, m.
     pub distance: [f64; 2],
@@ -23,7 +23,7 @@ pub struct Landmark<'a> {
 pub fn read(
     main: &Section,
     version: Version,
-    landmarks: &[Landmark],
+    segment_places: &[SegmentPlace],
     warnings: &mut Warnings,
 ) -> Result<Option<Pits>> {
     if version == Version::Three && main.text("pit type") != Some("track side") {
@@ -31,9 +31,9 @@ pub fn read(
     }
     let named = ["entry", "start", "end", "exit"].map(|place| {
         let value = main.value(&version.pit(place))?;
-        let found = landmarks.iter().find(|landmark| landmark.name == value.text);
+        let found = segment_places.iter().find(|segment| segment.name == value.text);
         if found.is_none() {
-            warnings.add(value.place.fault(format_args!(
+            warnings.add(value.place.error(format_args!(
                 "there is no segment `{:.40}`, so the track has no pits",
                 value.text
             )));
@@ -43,7 +43,7 @@ pub fn read(
     let [Some(entry), Some(start), Some(end), Some(exit)] = named else { return Ok(None) };
     let on_left = main.text(&version.pit("side")) == Some("left");
     let [border, side] = start.roadside[usize::from(!on_left)];
-    let lap = landmarks.last().map_or(0.0, |last| last.distance[1]);
+    let lap = segment_places.last().map_or(0.0, |last| last.distance[1]);
     let slip_road = (exit.distance[1] - end.distance[1]).rem_euclid(lap);
     Ok(Some(Pits {
         entry: entry.distance[0],

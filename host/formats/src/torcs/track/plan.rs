@@ -1,5 +1,5 @@
-//! A segment seen from above, cut into pieces exactly as TORCS cuts it: the number of pieces shapes
-//! a spiral, so no other would close the lap.
+//! A segment seen from above, cut into pieces exactly as TORCS cuts it: the shape of a spiral
+//! depends on the number of pieces, so with another number the lap would not close.
 
 use crate::text::suggestion;
 use crate::torcs::params::{Result, Section};
@@ -8,7 +8,7 @@ use std::f64::consts::TAU;
 
 /// The centre line of a segment.
 pub struct Plan {
-    /// The length by which TORCS reckons slopes, m; more than the true one of a spiral.
+    /// The length by which TORCS computes slopes, m. For a spiral it is more than the true length.
     pub nominal_length: f64,
     /// The length of each piece, m.
     pub piece_length: f64,
@@ -24,7 +24,7 @@ impl Plan {
             "str" => Plan::straight(segment, step),
             "lft" => Plan::turn(segment, step, 1.0),
             "rgt" => Plan::turn(segment, step, -1.0),
-            other => Err(kind.place.fault(format_args!(
+            other => Err(kind.place.error(format_args!(
                 "a segment's type is `str`, `lft` or `rgt`, not `{other:.40}`{}",
                 suggestion(other, ["str", "lft", "rgt"])
             ))),
@@ -90,7 +90,7 @@ fn piece_count(segment: &Section, length: f64, track_step: f64) -> Result<usize>
 }
 
 pub fn too_many_pieces(segment: &Section) -> crate::FileError {
-    segment.place.fault(format_args!(
+    segment.place.error(format_args!(
         "`{}` takes the track beyond the limit of {MAX_SEGMENTS} pieces; use longer profile steps",
         segment.name
     ))

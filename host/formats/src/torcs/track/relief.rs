@@ -30,7 +30,7 @@ pub struct Relief {
     length: f64,
     /// Left, then right.
     edges: [Edge; 2],
-    /// Once given, it holds until another is.
+    /// It applies to the following segments too, until the file gives another.
     grade: Option<f64>,
 }
 

@@ -15,7 +15,7 @@ impl Surface {
     const PLAIN: Surface = Surface { friction: 0.8, rolling_resistance: 0.001 };
 
     /// Whether a car can race on it: tarmac, concrete, kerbs and packed dirt, but neither grass,
-    /// which lacks the grip, nor sand and gravel, in which it bogs down.
+    /// which lacks the grip, nor sand and gravel, in which it gets stuck.
     pub fn is_firm(self) -> bool {
         self.friction >= 0.7 && self.rolling_resistance <= 0.05
     }
@@ -90,7 +90,7 @@ impl Surfaces<'_> {
     pub fn update(&mut self, surface: &mut Surface, choice: Option<&Value>) -> Result<()> {
         let Some(Value { text: name, place, .. }) = choice else { return Ok(()) };
         *surface = self.find(name)?.unwrap_or_else(|| {
-            self.warnings.add(place.fault(format_args!(
+            self.warnings.add(place.error(format_args!(
                 "the surface `{name:.40}` is not defined; as in TORCS, its friction is 0.8"
             )));
             Surface::PLAIN

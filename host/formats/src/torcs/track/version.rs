@@ -10,6 +10,7 @@ pub enum Version {
     Four,
 }
 
+/// Which side of the road.
 #[derive(Clone, Copy)]
 pub enum Hand {
     Left,
@@ -24,7 +25,7 @@ impl Version {
             4 => Ok(Version::Four),
             other => Err(value
                 .place
-                .fault(format_args!("this track is of version {other}; only 0 to 4 can be read"))),
+                .error(format_args!("this track is of version {other}; only 0 to 4 can be read"))),
         }
     }
 

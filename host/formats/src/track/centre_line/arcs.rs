@@ -52,7 +52,11 @@ pub(super) fn biarc(from: Pose, to: Pose, share: f64) -> [Arc; 2] {
 
 /// For each of `points` in turn, the least and the greatest curvature of an arc from `start` that
 /// passes it and all before it within `tolerance`. It ends where there is none, or at half a circle.
-pub(super) fn fan(start: Pose, points: &[Point], tolerance: f64) -> impl Iterator<Item = [f64; 2]> {
+pub(super) fn curvature_ranges(
+    start: Pose,
+    points: &[Point],
+    tolerance: f64,
+) -> impl Iterator<Item = [f64; 2]> {
     let (sin, cos) = sin_cos(start.heading);
     let (mut least, mut greatest, mut furthest) = (f64::NEG_INFINITY, f64::INFINITY, 0.0);
     points.iter().map_while(move |point| {

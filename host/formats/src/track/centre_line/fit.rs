@@ -5,21 +5,22 @@
 //! gets furthest. The work for a point does not depend on how many there are.
 
 use super::Point;
-use super::arcs::{Arc, biarc, fan};
+use super::arcs::{Arc, biarc, curvature_ranges};
 use race_api::Pose;
 use race_api::math::{atan2, hypot};
 
 /// The chains that are kept in each round.
-const BEAM: usize = 48;
+const BEAM_WIDTH: usize = 48;
 /// The most of them that may end at one point.
-const ALIKE: usize = 6;
+const MAX_AT_ONE_POINT: usize = 6;
 /// Where an arc is tried to end, as shares of the furthest that it can go.
 const STOPS: [f64; 11] = [1.0, 0.97, 0.94, 0.9, 0.85, 0.8, 0.73, 0.65, 0.55, 0.4, 0.25];
 /// The curvatures that are tried, as shares of the way across those that are possible.
-const AIMS: [f64; 4] = [0.02, 0.3, 0.7, 0.98];
+const CURVATURE_SHARES: [f64; 4] = [0.02, 0.3, 0.7, 0.98];
 /// Where the joint of the last two arcs is tried.
 const JOINTS: [f64; 5] = [0.5, 0.3, 0.7, 0.15, 0.85];
-/// The progress, m, that is given up to save 1/m of bending, so that no arc is saved by a kink.
+/// The progress, m, that is given up to save 1/m of bending, so that a kink is never used to
+/// save an arc.
 const SMOOTHNESS: f64 = 400.0;
 /// The shortest arc that the search lays, m.
 const MIN_LENGTH: f64 = 0.2;
@@ -48,7 +49,7 @@ struct Link {
     passed: usize,
     /// The index of the last point that one more arc can pass.
     reach: usize,
-    /// That of the whole chain, beyond what its line needs.
+    /// The sum of [`Arc::bending`] over the whole chain.
     bending: f64,
     /// The index of the link before it.
     previous: usize,
@@ -80,7 +81,7 @@ pub(super) fn fit(points: &[Point], tolerance: f64) -> Fit {
         let first = search.links.len();
         search.extend(beam.clone());
         if search.links.len() == first {
-            let last = search.rescue(beam.start);
+            let last = search.bridge_corner(beam.start);
             if search.links[last].passed == points.len() - 1 {
                 return search.trace(last);
             }
@@ -101,14 +102,14 @@ impl Search<'_> {
     }
 
     /// The curvatures that are possible from `end`, which is level with the point `passed`.
-    fn fan(&self, end: Pose, passed: usize) -> impl Iterator<Item = [f64; 2]> {
-        fan(end, &self.points[passed + 1..], self.tolerance)
+    fn curvature_ranges(&self, end: Pose, passed: usize) -> impl Iterator<Item = [f64; 2]> {
+        curvature_ranges(end, &self.points[passed + 1..], self.tolerance)
     }
 
     fn link(&self, previous: usize, arc: Arc, passed: usize) -> Link {
         let before = &self.links[previous];
         let end = arc.end(before.end);
-        let reach = passed + self.fan(end, passed).count();
+        let reach = passed + self.curvature_ranges(end, passed).count();
         Link { arc, end, passed, reach, bending: before.bending + arc.bending(), previous }
     }
 
@@ -125,14 +126,14 @@ impl Search<'_> {
             }
         }
         candidates.retain(|link| link.reach > link.passed);
-        let merit = |link: &Link| self.distances[link.reach] - SMOOTHNESS * link.bending;
-        candidates.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
-        // Chains that end alike would crowd out the others, and fail together.
+        let score = |link: &Link| self.distances[link.reach] - SMOOTHNESS * link.bending;
+        candidates.sort_by(|a, b| score(b).total_cmp(&score(a)));
+        // Chains that end at the same point tend to fail together, so only a few of them are kept.
         let first = self.links.len();
         for link in candidates {
             let kept = &self.links[first..];
-            if kept.len() < BEAM
-                && kept.iter().filter(|it| it.passed == link.passed).count() < ALIKE
+            if kept.len() < BEAM_WIDTH
+                && kept.iter().filter(|it| it.passed == link.passed).count() < MAX_AT_ONE_POINT
             {
                 self.links.push(link);
             }
@@ -144,7 +145,7 @@ impl Search<'_> {
         let Link { end, passed, .. } = self.links[link];
         // The last points are left to the arcs that close the line.
         let room = (self.points.len() - passed).saturating_sub(4);
-        let ranges: Vec<_> = self.fan(end, passed).take(room).collect();
+        let ranges: Vec<_> = self.curvature_ranges(end, passed).take(room).collect();
         let straight =
             ranges.iter().take_while(|[least, most]| *least <= 0.0 && 0.0 <= *most).count();
         let stops = |most: usize| {
@@ -157,14 +158,17 @@ impl Search<'_> {
         if link != 0 || self.distances[straight] < HOME_STRAIGHT {
             for stop in stops(ranges.len()) {
                 let [least, most] = ranges[stop - 1];
-                let aims = AIMS.map(|aim| (least + aim * (most - least), stop));
-                choices.extend(aims.into_iter().filter(|(curvature, _)| curvature.is_finite()));
+                let curvatures =
+                    CURVATURE_SHARES.map(|share| (least + share * (most - least), stop));
+                choices
+                    .extend(curvatures.into_iter().filter(|(curvature, _)| curvature.is_finite()));
             }
         }
         choices
     }
 
-    /// Ends the chain that two more arcs take to the start most smoothly, if they take any there.
+    /// Tries to close each chain with two more arcs back to the start, and returns the last link of the
+    /// smoothest, if any closes.
     fn close(&mut self, beam: std::ops::Range<usize>) -> Option<usize> {
         let attempts = beam.filter(|&link| link > 0).flat_map(|link| JOINTS.map(|it| (link, it)));
         let endings = attempts.filter_map(|(link, joint)| self.ending(link, joint));
@@ -185,7 +189,8 @@ impl Search<'_> {
             let direct = arc.length < self.distances[to] - self.distances[from] + 10.0;
             arc.length >= MIN_LENGTH
                 && direct
-                && (from == to || self.fan(start, from).nth(to - from - 1).is_some_and(within))
+                && (from == to
+                    || self.curvature_ranges(start, from).nth(to - from - 1).is_some_and(within))
         };
         (holds(arcs[0], before.end, before.passed, split) && holds(arcs[1], middle, split, last))
             .then(|| {
@@ -195,8 +200,8 @@ impl Search<'_> {
             })
     }
 
-    /// Where no single arc leads on, as at a sharp corner, takes two to the next point.
-    fn rescue(&mut self, mut previous: usize) -> usize {
+    /// Where no single arc can continue, as at a sharp corner, adds two that lead to the next point.
+    fn bridge_corner(&mut self, mut previous: usize) -> usize {
         let Link { end, passed, .. } = self.links[previous];
         let [first, second] = biarc(end, self.pose_on_line(passed + 1), 0.5);
         for (arc, passed) in [(first, passed), (second, passed + 1)] {

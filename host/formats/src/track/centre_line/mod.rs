@@ -13,9 +13,11 @@ use fit::Fit;
 use outline::Outline;
 use std::path::Path;
 
-/// How far the fit may stray from a point, m, just inside the promised 0.3 m since it may stray a
-/// little further between two. The later ones are for laps so short that the length suffers.
-const TOLERANCES: [f64; 3] = [0.29, 0.2, 0.1];
+/// How far the fit may be from a point, m. This is just under the promised 0.3 m, since the fit may be
+/// a little further away between two points.
+const TOLERANCE: f64 = 0.29;
+/// These are tried in turn if the length of the fit is too far off, as it can be on a very short lap.
+const TIGHTER_TOLERANCES: [f64; 2] = [0.2, 0.1];
 /// How far the length of the fit may be from that of the line, as a share.
 const LENGTH_TOLERANCE: f64 = 0.002;
 
@@ -52,11 +54,12 @@ pub(super) fn read(path: &Path, text: &str, scale: f64) -> Result<Draft, FileErr
 fn fit_within_length(path: &Path, outline: &Outline, warnings: &mut Vec<FileError>) -> Fit {
     let excess = |fit: &Fit| fit.length() / outline.length - 1.0;
     let holds = |fit: &Fit| excess(fit).abs() <= LENGTH_TOLERANCE;
-    let loosest = fit::fit(&outline.points, TOLERANCES[0]);
+    let loosest = fit::fit(&outline.points, TOLERANCE);
     if holds(&loosest) {
         return loosest;
     }
-    let mut tighter = TOLERANCES[1..].iter().map(|&tolerance| fit::fit(&outline.points, tolerance));
+    let mut tighter =
+        TIGHTER_TOLERANCES.iter().map(|&tolerance| fit::fit(&outline.points, tolerance));
     tighter.find(holds).unwrap_or_else(|| {
         let percent = 100.0 * excess(&loosest);
         let cause =

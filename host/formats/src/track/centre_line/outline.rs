@@ -3,17 +3,18 @@
 use super::Point;
 use crate::FileError;
 use race_api::math::hypot;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
-/// Points that are closer than this to the one before say nothing new, m.
+/// Points that are closer than this to the one before are dropped, m.
 const MIN_SPACING: f64 = 0.4;
 /// Longer steps are divided, so that the fit holds between the file's points too, m.
 const MAX_SPACING: f64 = 3.0;
 /// The shortest and the longest lap, m.
-const LENGTHS: [f64; 2] = [30.0, 200_000.0];
+const LENGTHS: RangeInclusive<f64> = 30.0..=200_000.0;
 /// The step from the last point to the first may be this many times the longest other step.
 const CLOSING_STEP: f64 = 2.5;
-/// The cosine of the sharpest corner that is no mistake.
+/// The cosine of the sharpest corner that is not taken for a mistake.
 const SHARPEST: f64 = -0.9;
 
 pub(super) struct Outline {
@@ -41,7 +42,7 @@ impl Outline {
             return Err(FileError::at(path, last.line, cause));
         }
         let length = steps().sum::<f64>() + gap;
-        if !(LENGTHS[0]..=LENGTHS[1]).contains(&length) {
+        if !LENGTHS.contains(&length) {
             let cause = format!(
                 "the line is {length:.1} m long, and must be from 30 m to 200 km; if x and y are \
                  not in metres, use `--scale`"

@@ -72,7 +72,7 @@ pub(super) fn read(
     Ok(points)
 }
 
-/// A spreadsheet's `#N/A` or `#REF!` is a missing number, and no comment.
+/// A spreadsheet's `#N/A` or `#REF!` is a missing number, not a comment.
 fn is_comment(row: &str) -> bool {
     let first_cell = row.trim_start_matches([' ', '"']).split([',', ';', '\t', '"', ' ']).next();
     first_cell.is_some_and(|it| it.starts_with('#') && it != "#N/A" && !it.ends_with(['!', '?']))
@@ -82,7 +82,7 @@ fn words(name: &str) -> impl Iterator<Item = &str> {
     name.split(|letter: char| !letter.is_alphabetic())
 }
 
-/// The sign between cells, judged by the rows that are mostly digits.
+/// The character between cells, judged by the rows that are mostly digits.
 fn separator(text: &str) -> char {
     let is_data =
         |row: &&str| 2 * row.bytes().filter(u8::is_ascii_digit).count() > row.trim().len() / 2;
@@ -102,7 +102,7 @@ fn cells(row: &str, separator: char) -> Vec<&str> {
     cells.filter(|cell| separator != ' ' || !cell.is_empty()).take(MAX_COLUMNS).collect()
 }
 
-/// A comma that is left inside a cell is a decimal one.
+/// A comma inside a cell is a decimal comma.
 fn number(cell: &str) -> Option<f64> {
     cell.parse().ok().or_else(|| cell.replace(',', ".").replace('\u{2212}', "-").parse().ok())
 }
@@ -113,7 +113,7 @@ fn header(cells: &[&str]) -> Option<Columns> {
     [Role::X, Role::Y].iter().all(|role| columns.contains(&Some(*role))).then_some(columns)
 }
 
-/// Knows a name such as `w_tr_right_m`, `Right width (m)` or `rightWidth` by its words.
+/// Recognises a name such as `w_tr_right_m`, `Right width (m)` or `rightWidth` by its words.
 fn role(name: &str) -> Option<Role> {
     if !name.contains(char::is_alphabetic) {
         return None;

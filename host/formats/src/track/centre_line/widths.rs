@@ -19,7 +19,7 @@ const MAX_WARNINGS: usize = 10;
 
 /// The widths at a place along an arc.
 #[derive(Clone, Copy)]
-struct Station {
+struct Sample {
     along: f64,
     widths: [f64; 2],
     line: usize,
@@ -36,19 +36,19 @@ pub(super) fn pieces(
     let (mut pose, mut first, count) = (fit.start, 0, fit.arcs.len());
     for (index, &(arc, last)) in fit.arcs.iter().enumerate() {
         let [before, after] = [index + count - 1, index + 1].map(|it| fit.arcs[it % count].0);
-        let station = |along, point: &Point, neighbour| {
+        let sample = |along, point: &Point, neighbour| {
             let widths = fitted(fitted(point.widths, arc), neighbour);
-            Station { along, widths, line: point.line }
+            Sample { along, widths, line: point.line }
         };
         let inner = points[first..last]
             .iter()
             .skip(1)
-            .map(|point| station(Arc::past(pose, arc.curvature, point.at).length, point, arc));
-        let mut stations = vec![station(0.0, &points[first], before)];
-        stations.extend(inner.filter(|it| (0.1..arc.length - 0.1).contains(&it.along)));
-        stations.dedup_by(|next, kept| next.along < kept.along + 0.1 && kept.along > 0.0);
-        stations.push(station(arc.length, &points[last], after));
-        for pair in corners(&stations).windows(2) {
+            .map(|point| sample(Arc::past(pose, arc.curvature, point.at).length, point, arc));
+        let mut samples = vec![sample(0.0, &points[first], before)];
+        samples.extend(inner.filter(|it| (0.1..arc.length - 0.1).contains(&it.along)));
+        samples.dedup_by(|next, kept| next.along < kept.along + 0.1 && kept.along > 0.0);
+        samples.push(sample(arc.length, &points[last], after));
+        for pair in breakpoints(&samples).windows(2) {
             pieces.push(piece(pair[0], pair[1], arc.curvature));
             lines.push(pair[0].line);
         }
@@ -63,59 +63,59 @@ pub(super) fn pieces(
     (pieces, lines)
 }
 
-/// The hand of a bend's inside, 0 left or 1 right, and the widest that it may be, m.
+/// The side of a bend's inside, 0 left or 1 right, and the widest that it may be, m.
 fn inside(arc: Arc) -> (usize, f64) {
     (usize::from(arc.curvature < 0.0), INSIDE_SHARE / arc.curvature.abs())
 }
 
 /// Widths that fit an arc, in whole millimetres.
 fn fitted(mut widths: [f64; 2], arc: Arc) -> [f64; 2] {
-    let (hand, widest) = inside(arc);
-    widths[hand] = widths[hand].min(widest);
+    let (side, widest) = inside(arc);
+    widths[side] = widths[side].min(widest);
     widths.map(|width| ((width * 1000.0).round() / 1000.0).max(MIN_WIDTH))
 }
 
 fn narrowing(path: &Path, points: &[Point], arc: Arc) -> Option<FileError> {
-    let (hand, widest) = inside(arc);
-    let point = points.iter().max_by(|a, b| a.widths[hand].total_cmp(&b.widths[hand]))?;
+    let (side, widest) = inside(arc);
+    let point = points.iter().max_by(|a, b| a.widths[side].total_cmp(&b.widths[side]))?;
     let cause = format!(
         "a bend of radius {:.1} m is tighter than the road is wide, so its inside is narrowed from \
          {:.1} m to {widest:.1} m",
         1.0 / arc.curvature.abs(),
-        point.widths[hand]
+        point.widths[side]
     );
-    (point.widths[hand] > widest).then(|| FileError::at(path, point.line, cause))
+    (point.widths[side] > widest).then(|| FileError::at(path, point.line, cause))
 }
 
-/// The stations between which the widths change evenly, within the tolerance.
-fn corners(stations: &[Station]) -> Vec<Station> {
+/// The samples between which the widths change evenly, within the tolerance.
+fn breakpoints(samples: &[Sample]) -> Vec<Sample> {
     const ANY_SLOPE: [[f64; 2]; 2] = [[f64::NEG_INFINITY, f64::INFINITY]; 2];
-    let (mut corners, mut slopes) = (vec![stations[0]], ANY_SLOPE);
-    for pair in stations.windows(2) {
-        let slope = |from: &Station, hand: usize, error: f64| {
-            (pair[1].widths[hand] + error - from.widths[hand]) / (pair[1].along - from.along)
+    let (mut kept, mut slopes) = (vec![samples[0]], ANY_SLOPE);
+    for pair in samples.windows(2) {
+        let slope = |from: &Sample, side: usize, error: f64| {
+            (pair[1].widths[side] + error - from.widths[side]) / (pair[1].along - from.along)
         };
-        let from = corners[corners.len() - 1];
-        let strays = |hand: usize| {
-            let [least, most] = slopes[hand];
-            slope(&from, hand, 0.0) < least || slope(&from, hand, 0.0) > most
+        let from = kept[kept.len() - 1];
+        let strays = |side: usize| {
+            let [least, most] = slopes[side];
+            slope(&from, side, 0.0) < least || slope(&from, side, 0.0) > most
         };
         if strays(0) || strays(1) {
-            corners.push(pair[0]);
+            kept.push(pair[0]);
             slopes = ANY_SLOPE;
         }
-        let from = corners[corners.len() - 1];
-        for (hand, [least, most]) in slopes.iter_mut().enumerate() {
-            *least = least.max(slope(&from, hand, -TOLERANCE));
-            *most = most.min(slope(&from, hand, TOLERANCE));
+        let from = kept[kept.len() - 1];
+        for (side, [least, most]) in slopes.iter_mut().enumerate() {
+            *least = least.max(slope(&from, side, -TOLERANCE));
+            *most = most.min(slope(&from, side, TOLERANCE));
         }
     }
-    corners.extend(stations.last());
-    corners
+    kept.extend(samples.last());
+    kept
 }
 
-fn piece(from: Station, to: Station, curvature: f64) -> Piece {
+fn piece(from: Sample, to: Sample, curvature: f64) -> Piece {
     let [left, right] =
-        [0, 1].map(|hand| Side { width: [from.widths[hand], to.widths[hand]], ..Side::road(0.0) });
+        [0, 1].map(|side| Side { width: [from.widths[side], to.widths[side]], ..Side::road(0.0) });
     Piece { left, right, ..Piece::road(to.along - from.along, curvature, 0.0) }
 }

@@ -1,16 +1,16 @@
 //! The track generator.
 //!
-//! A circuit is a [belt](belt) round pulleys, so it closes whatever they are. It starts as a plain
-//! outline with a long home straight. [Features](features) are then worked into its other
+//! A [circuit](circuit) is a list of circles joined by their tangents, so it always closes. It starts
+//! as a plain outline with a long home straight. [Features](features) are then added to its other
 //! straights, and each is kept only if the road stays clear of itself.
 
-mod belt;
+mod circuit;
 mod features;
 mod outline;
 
 use super::pits;
-use belt::Belt;
-use features::{Feature, Palette};
+use circuit::Circuit;
+use features::{Feature, Sizes};
 use race_api::math::Random;
 use race_sim::Track;
 use race_sim::track::{Layout, Piece};
@@ -21,10 +21,10 @@ pub const LENGTHS: RangeInclusive<f64> = 400.0..=25_000.0;
 /// The widths of road that can be asked for, m.
 pub const WIDTHS: RangeInclusive<f64> = 6.0..=50.0;
 /// A lap is at least this many times as long as the road is wide.
-const SLENDERNESS: f64 = 30.0;
+const MIN_LENGTH_PER_WIDTH: f64 = 30.0;
 /// The grass between two parts of the road, at least, m.
 const GRASS: f64 = 16.0;
-/// The circuits that are grown in search of one that has everything.
+/// The most circuits that are made, of which the best is taken.
 const CIRCUITS: usize = 12;
 /// How often the features that shape a circuit are tried, and how often each detail.
 const SHAPE_TRIES: usize = 400;
@@ -85,7 +85,7 @@ pub enum RecipeError {
     Width,
     /// The road is too wide for so short a lap.
     #[error("a road this wide needs a lap of at least {0} m")]
-    Cramped(f64),
+    TooShortForWidth(f64),
 }
 
 /// The road circuit of a seed: the track called `random`.
@@ -97,23 +97,23 @@ pub fn random(seed: u64) -> Track {
 pub fn generate(recipe: &Recipe) -> Result<Track, RecipeError> {
     let mut random = Random::new(recipe.seed);
     let (length, width) = size(recipe, &mut random)?;
-    let mut designer =
-        Designer { random, palette: Palette::new(recipe.style, length, width), length };
-    let belt = designer.best_circuit();
-    let mirror = recipe.style != Style::Oval && designer.random.between(0.0, 1.0) < 0.6;
-    let (scale, hand) = (length / belt.length(), if mirror { -1.0 } else { 1.0 });
+    let mut generator =
+        Generator { random, sizes: Sizes::new(recipe.style, length, width), length };
+    let circuit = generator.best_circuit();
+    let mirror = recipe.style != Style::Oval && generator.random.between(0.0, 1.0) < 0.6;
+    let (scale, direction) = (length / circuit.length(), if mirror { -1.0 } else { 1.0 });
     let piece = |(run, curvature): (f64, f64)| {
         Piece::road(
             run * scale,
-            if curvature == 0.0 { 0.0 } else { hand * curvature / scale },
+            if curvature == 0.0 { 0.0 } else { direction * curvature / scale },
             width,
         )
     };
     let name = format!("{}-{}", recipe.style.name(), recipe.seed);
-    let mut layout = Layout::new(&name, belt.pieces().map(piece).collect());
+    let mut layout = Layout::new(&name, circuit.pieces().map(piece).collect());
     layout.finish = (0.65 * layout.pieces[0].length).round();
     layout.grid_columns = (width / 8.0).clamp(2.0, 4.0) as u32;
-    let build = |layout| Track::new(layout).expect("a belt has room for its road");
+    let build = |layout| Track::new(layout).expect("a circuit has room for its road");
     layout.pits = Some(pits::default_for(&build(layout.clone())));
     Ok(build(layout))
 }
@@ -121,68 +121,69 @@ pub fn generate(recipe: &Recipe) -> Result<Track, RecipeError> {
 fn size(recipe: &Recipe, random: &mut Random) -> Result<(f64, f64), RecipeError> {
     let ([shortest, longest], usual_width) = recipe.style.usual();
     let usual_length = (random.between(shortest, longest) / 10.0).round() * 10.0;
-    let length =
-        recipe.length.unwrap_or(usual_length.max(SLENDERNESS * recipe.width.unwrap_or(0.0)));
+    let length = recipe
+        .length
+        .unwrap_or(usual_length.max(MIN_LENGTH_PER_WIDTH * recipe.width.unwrap_or(0.0)));
     let width = recipe.width.unwrap_or(usual_width.min((length / 50.0).floor().max(10.0)));
     if !WIDTHS.contains(&width) {
         Err(RecipeError::Width)
     } else if !LENGTHS.contains(&length) {
         Err(RecipeError::Length)
-    } else if length < SLENDERNESS * width {
-        Err(RecipeError::Cramped(SLENDERNESS * width))
+    } else if length < MIN_LENGTH_PER_WIDTH * width {
+        Err(RecipeError::TooShortForWidth(MIN_LENGTH_PER_WIDTH * width))
     } else {
         Ok((length, width))
     }
 }
 
-struct Designer {
+struct Generator {
     random: Random,
-    palette: Palette,
+    sizes: Sizes,
     /// The length that is wanted, m.
     length: f64,
 }
 
-impl Designer {
-    fn best_circuit(&mut self) -> Belt {
-        let mut best = self.circuit();
+impl Generator {
+    fn best_circuit(&mut self) -> Circuit {
+        let mut best = self.candidate();
         for _ in 1..CIRCUITS {
             if best.0 == 0.0 {
                 break;
             }
-            best = std::cmp::min_by(best, self.circuit(), |a, b| a.0.total_cmp(&b.0));
+            best = std::cmp::min_by(best, self.candidate(), |a, b| a.0.total_cmp(&b.0));
         }
         best.1
     }
 
-    /// A circuit about as long as is wanted and not much longer, and by how much it disappoints.
-    fn circuit(&mut self) -> (f64, Belt) {
-        let mut belt = outline::draw(&mut self.random, &self.palette, self.length);
-        if self.palette.style == Style::Oval {
-            return (0.0, belt);
+    /// A circuit about as long as is wanted and not much longer, and its penalty.
+    fn candidate(&mut self) -> (f64, Circuit) {
+        let mut circuit = outline::draw(&mut self.random, &self.sizes, self.length);
+        if self.sizes.style == Style::Oval {
+            return (0.0, circuit);
         }
         for _ in 0..SHAPE_TRIES {
-            if belt.length() > 0.95 * self.length {
+            if circuit.length() > 0.95 * self.length {
                 break;
             }
-            let feature = self.palette.shaping(&mut self.random);
-            self.work_in(feature, &mut belt);
+            let feature = self.sizes.shaping(&mut self.random);
+            self.try_add(feature, &mut circuit);
         }
         let mut missing = 0.0;
-        for feature in self.palette.details(&mut self.random, self.length) {
-            if !(0..DETAIL_TRIES).any(|_| self.work_in(feature, &mut belt)) {
+        for feature in self.sizes.details(&mut self.random, self.length) {
+            if !(0..DETAIL_TRIES).any(|_| self.try_add(feature, &mut circuit)) {
                 missing += 0.05;
             }
         }
-        (self.palette.disappointment(&belt, self.length) + (missing - 0.1_f64).max(0.0), belt)
+        (self.sizes.penalty(&circuit, self.length) + (missing - 0.1_f64).max(0.0), circuit)
     }
 
     /// Whether the feature fitted where it was tried.
-    fn work_in(&mut self, feature: Feature, belt: &mut Belt) -> bool {
-        let changed = self.palette.apply(feature, belt, &mut self.random).filter(|changed| {
+    fn try_add(&mut self, feature: Feature, circuit: &mut Circuit) -> bool {
+        let changed = self.sizes.apply(feature, circuit, &mut self.random).filter(|changed| {
             changed.length() <= 1.03 * self.length
-                && changed.keeps_home_straight(belt)
-                && changed.is_clear(self.palette.width + GRASS)
+                && changed.keeps_home_straight(circuit)
+                && changed.is_clear(self.sizes.width + GRASS)
         });
-        changed.map(|changed| *belt = changed).is_some()
+        changed.map(|changed| *circuit = changed).is_some()
     }
 }

@@ -3,8 +3,8 @@
 use super::FORMAT;
 use super::road::Road;
 use super::schema::{self, File, PitSide, Stretch};
-use super::shape::{piece_count, shape};
-use crate::text::{line_of, suggestion};
+use super::shape::shape;
+use crate::text::{grouped, line_of, suggestion};
 use crate::track::close::{close, end_of};
 use crate::track::{Draft, Source, layout_for, pits};
 use crate::{FileError, toml_file};
@@ -18,16 +18,10 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 use toml::Spanned;
+use toml::de::{DeTable, DeValue};
 
-/// Closing is worth a warning once it changes a segment by this share.
+/// Closing the lap gives a warning if it changes a segment by more than this share.
 const NOTABLE_ADJUSTMENT: f64 = 0.05;
-
-/// The keys by which the parts of a track are counted before it is parsed.
-const LIMITS: [(&[&str], usize, &str); 3] = [
-    (&["straight", "left", "right"], MAX_SEGMENTS, "segments"),
-    (&["fork"], MAX_ROUTES, "routes"),
-    (&["at"], MAX_OBSTACLES, "obstacles"),
-];
 
 const TOO_MANY_PIECES: &str =
     "the track has over 100,000 segments, the limit; each arc of a spiral counts as one";
@@ -35,12 +29,14 @@ const TOO_MANY_PIECES: &str =
 type Result<T> = std::result::Result<T, FileError>;
 
 pub fn read(path: &Path, text: &str) -> Result<Draft> {
-    toml_file::check_size(path, text, &LIMITS)?;
-    check_spirals(path, text)?;
+    let table = toml_file::parse_table(path, text)?;
+    check_counts(path, text, &table)?;
+    // A key that only a later release knows must not be reported as a misspelling.
+    let newer = newer_format(&table).map(|format| FileError::new(path, unknown_format(format)));
+    let file: File =
+        toml_file::deserialize(path, text, table).map_err(|error| newer.unwrap_or(error))?;
     let line_ends = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let mut reader = Reader { line_ends, source: Source::new(path), ..Reader::default() };
-    let file: File =
-        toml_file::parse(path, text).map_err(|it| newer_format(path, text).unwrap_or(it))?;
     if let Some(format) = file.format.as_ref().filter(|format| *format.get_ref() != FORMAT) {
         return Err(reader.error(format, unknown_format(*format.get_ref())));
     }
@@ -53,24 +49,30 @@ pub fn read(path: &Path, text: &str) -> Result<Draft> {
     Ok(Draft { layout, warnings: reader.warnings, source: reader.source })
 }
 
-/// Counts the pieces of spirals too, before the cost of parsing.
-fn check_spirals(path: &Path, text: &str) -> Result<()> {
-    let mut pieces = 0;
-    toml_file::skim(text, |offset, numbers| {
-        pieces += piece_count(numbers);
-        let refusal = || FileError::at(path, line_of(text, offset), TOO_MANY_PIECES);
-        (pieces <= MAX_SEGMENTS).then_some(()).ok_or_else(refusal)
-    })
+/// Refuses lists that are too long, before their items are given memory of their own.
+fn check_counts(path: &Path, text: &str, table: &DeTable) -> Result<()> {
+    let refuse = |excess: Option<&Spanned<DeValue>>, limit: usize, what: &str| {
+        let Some(item) = excess else { return Ok(()) };
+        let cause = format!("the file has over {} {what}, the limit", grouped(limit));
+        Err(FileError::at(path, line_of(text, item.span().start), cause))
+    };
+    let routes = items(table.get("routes"));
+    let of_routes = routes.iter().flat_map(|route| items(route.get_ref().get("segments")));
+    let mut segments = items(table.get("segments")).iter().chain(of_routes);
+    refuse(segments.nth(MAX_SEGMENTS), MAX_SEGMENTS, "segments")?;
+    refuse(routes.get(MAX_ROUTES), MAX_ROUTES, "routes")?;
+    refuse(items(table.get("obstacles")).get(MAX_OBSTACLES), MAX_OBSTACLES, "obstacles")
 }
 
-/// A later release's keys are no misspellings.
-fn newer_format(path: &Path, text: &str) -> Option<FileError> {
-    #[derive(serde::Deserialize)]
-    struct Version {
-        format: u32,
-    }
-    let Version { format } = toml::from_str(text).ok()?;
-    (format > FORMAT).then(|| FileError::new(path, unknown_format(format)))
+/// The items of a value, if it is there and is a list.
+fn items<'a, 'i>(value: Option<&'a Spanned<DeValue<'i>>>) -> &'a [Spanned<DeValue<'i>>] {
+    value.and_then(|value| value.get_ref().as_array()).map_or(&[], |list| list)
+}
+
+/// The file's format, if it is that of a later release.
+fn newer_format(table: &DeTable) -> Option<u32> {
+    let format = table.get("format")?.get_ref().as_integer()?;
+    u32::from_str_radix(format.as_str(), format.radix()).ok().filter(|&format| format > FORMAT)
 }
 
 fn unknown_format(format: u32) -> String {
@@ -183,14 +185,14 @@ impl Reader {
             hypot(end.x - to.x, end.y - to.y),
             wrap_angle(end.heading - to.heading).abs().to_degrees()
         );
-        let blame = |index, cause| self.source.blame(Part::Piece { route, index }, cause);
+        let located = |index, cause| self.source.error_at(Part::Piece { route, index }, cause);
         let Some(adjustment) = close(pieces, from, to) else {
             let remedy = "bring the ends nearer, looking at them with `close = false`";
-            return Err(blame(last, format!("{gap} is too much to close; {remedy}")));
+            return Err(located(last, format!("{gap} is too much to close; {remedy}")));
         };
         if adjustment.share > NOTABLE_ADJUSTMENT {
             let cause = format!("closing {gap} changed this by {:.0}%", 100.0 * adjustment.share);
-            self.warnings.push(blame(adjustment.index, cause));
+            self.warnings.push(located(adjustment.index, cause));
         }
         Ok(())
     }
@@ -279,7 +281,7 @@ impl Reader {
                 let track = self.source.build(layout.clone())?;
                 Ok(Some(Pits { speed, ..pits::automatic(&track, sides, lane_offset) }))
             }
-            _ => Err(self.source.blame(
+            _ => Err(self.source.error_at(
                 Part::Pits,
                 "give the pits all of `side`, `entry`, `boxes` and `exit`, or none of the last three",
             )),
@@ -296,7 +298,7 @@ fn starts_of(pieces: &[Piece], first: f64) -> Vec<f64> {
     [first].into_iter().chain(ends).collect()
 }
 
-/// A place on a stretch of this `length`. One at its very end may lie a hair beyond, since the
+/// A place on a stretch of this `length`. One at its very end may lie slightly beyond, since the
 /// numbers in a file are rounded; it is moved back.
 fn within(place: f64, length: f64) -> f64 {
     if (place - length).abs() <= 1e-9 * length { place.min(length) } else { place }

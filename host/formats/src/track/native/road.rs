@@ -84,7 +84,7 @@ impl Road {
 
     /// The piece that covers the segment between two `shares` of its length.
     pub fn piece(&self, length: f64, curvature: f64, shares: Ends) -> Piece {
-        // Rounding must not take an end beyond a limit that it lies on.
+        // The last value is exactly `end`. If that is at a limit, rounding must not take it beyond.
         let part = |[start, end]: Ends| {
             shares.map(|share| if share == 1.0 { end } else { start + (end - start) * share })
         };

@@ -10,17 +10,6 @@ fn arcs(degrees: f64) -> usize {
     SPIRAL_ARCS.max((degrees / SPIRAL_STEP) as usize)
 }
 
-/// How many pieces a table with these numbers is laid as; none if it is no segment.
-pub(super) fn piece_count(numbers: &[(&str, f64)]) -> usize {
-    let of = |keys: &'static [&str]| numbers.iter().filter(|(key, _)| keys.contains(key));
-    let mut radii = of(&["radius"]);
-    let is_spiral = radii.next().zip(radii.next()).is_some_and(|(first, last)| first != last);
-    match of(&["straight", "left", "right"]).next() {
-        Some(&(_, degrees)) if is_spiral => arcs(degrees.min(360.0)),
-        shape => shape.iter().len(),
-    }
-}
-
 /// A segment's length, and the curvatures of the equally long pieces that it is laid as.
 pub(super) fn shape(keys: &Stretch) -> Result<(f64, Vec<f64>), &'static str> {
     let (degrees, hand, radius) = match (keys.straight, keys.left, keys.right, keys.radius) {

@@ -62,11 +62,11 @@ fn a_fit_holds_the_line_with_little_more_than_the_arcs_that_drew_it() {
 
 #[test]
 fn sparse_noisy_and_cornered_lines_are_held_too() {
-    let (oval, mut dice) = (read("a.toml", native::OVAL).track, Random::new(3));
+    let (oval, mut random_numbers) = (read("a.toml", native::OVAL).track, Random::new(3));
     let mut shaken = |spacing, by: f64| -> Vec<_> {
         points_of(&oval, spacing)
             .iter()
-            .map(|point| point.map(|it| it + dice.between(-by, by)))
+            .map(|point| point.map(|it| it + random_numbers.between(-by, by)))
             .collect()
     };
     let square = vec![[0.0, 0.0], [200.0, 0.0], [200.0, 150.0], [0.0, 150.0]];

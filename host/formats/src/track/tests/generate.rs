@@ -6,9 +6,9 @@ use race_api::math::Random;
 
 #[test]
 fn any_recipe_gives_a_faultless_track_of_its_size() {
-    let mut dice = Random::new(1);
+    let mut random_numbers = Random::new(1);
     for seed in 0..90 {
-        let width = dice.between(6.0, 50.0);
+        let width = random_numbers.between(6.0, 50.0);
         let length = [30.0, 31.0, 60.0, 150.0][seed as usize % 4] * width.max(14.0);
         let style = Style::ALL[seed as usize % 3];
         let recipe = Recipe { seed, style, length: Some(length), width: Some(width) };
@@ -55,5 +55,5 @@ fn sizes_beyond_the_limits_are_refused() {
     assert_eq!(error(Some(f64::NAN), None), Some(RecipeError::Length));
     assert_eq!(error(Some(1e9), None), Some(RecipeError::Length));
     assert_eq!(error(None, Some(2.0)), Some(RecipeError::Width));
-    assert_eq!(error(Some(500.0), Some(40.0)), Some(RecipeError::Cramped(1200.0)));
+    assert_eq!(error(Some(500.0), Some(40.0)), Some(RecipeError::TooShortForWidth(1200.0)));
 }

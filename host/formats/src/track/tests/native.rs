@@ -164,10 +164,18 @@ fn a_place_at_the_very_end_of_its_stretch_survives_the_rounding_of_a_file() {
 }
 
 #[test]
-fn too_many_spirals_are_refused_before_the_file_is_parsed() {
-    // Each is laid as 36 arcs, and the parser would stop at the missing bracket.
-    let text =
-        |count| "segments = [\n".to_owned() + &"{ left = 360, radius = [9, 8] },\n".repeat(count);
-    assert_refused("a.toml", &text(2778), 2779, "over 100,000 segments");
-    assert_refused("a.toml", &text(2777), 2778, "bad TOML");
+fn each_arc_of_a_spiral_counts_towards_the_limit_of_segments() {
+    // Each is laid as 36 arcs, so the 2,778th is the first beyond the limit.
+    let text = format!("segments = [\n{}]", "{ left = 360, radius = [9, 8] },\n".repeat(2800));
+    assert_refused("a.toml", &text, 2779, "over 100,000 segments");
+}
+
+#[test]
+fn a_list_beyond_its_limit_is_refused_at_the_first_item_too_many() {
+    for (key, count, limit) in [("routes", 64, "64 routes"), ("obstacles", 10_000, "10,000 obst")] {
+        let text = format!("{key} = [\n{}]", "{},\n".repeat(count + 5));
+        assert_refused("a.toml", &text, count + 2, &format!("over {limit}"));
+    }
+    let half = format!("segments = [{}]", "1,".repeat(50_001));
+    assert_refused("a.toml", &format!("{half}\n[[routes]]\n{half}"), 3, "over 100,000 segments");
 }

@@ -14,7 +14,7 @@ pub(super) const DEGREES_FROM: f64 = 5.0;
 /// The width of road for each column of a grid that the file does not describe, ft.
 const COLUMN_WIDTH: f64 = 30.0;
 
-/// What stands above the segments, in feet.
+/// What comes before the segments, in feet.
 struct Header {
     count: usize,
     count_line: usize,
@@ -50,7 +50,7 @@ pub fn read(path: &Path, text: &str) -> Result<Draft, FileError> {
         Some(pits) if fault.is_none() => Some(pits),
         _ => Some(pits::default_for(&source.build(layout.clone())?)),
     };
-    let warning = |fault| source.blame(Part::Pits, format!("{fault}; default pits are used"));
+    let warning = |fault| source.error_at(Part::Pits, format!("{fault}; default pits are used"));
     Ok(Draft { layout, warnings: fault.map(warning).into_iter().collect(), source })
 }
 
@@ -58,9 +58,10 @@ fn skip_title(records: &mut Records) {
     while let Some(first) = records.peek(0) {
         let counts = || [1, 2].map(|skipped| records.peek(skipped).map_or(0, |it| it.count()));
         let is_title = match first.count() {
-            // "NaN" above the extent of the display is a bad count of segments.
+            // A word such as "NaN" just above the two numbers of the display is no title: it is a
+            // bad count of segments.
             0 => records.peek(1).is_some_and(|next| next.count() < 2),
-            // "24 hours" is told from a count with a comment by the real count below it.
+            // "24 hours" could be a count with a comment. It is a title if the real count follows.
             _ => !first.is_bare() && matches!(counts(), [1, 2 | 3]),
         };
         if !is_title {
@@ -103,8 +104,8 @@ fn read_header(records: &mut Records, source: &mut Source) -> Result<Header, Fil
     })
 }
 
-/// With the start as the next record: in 1995 the fourth after it was the finish line, alone on its
-/// line, where 0.91 has one more place on the screen.
+/// Whether the header is that of 1995. The next record must be the start. In 1995 the fourth record
+/// after it was the finish line, a single number; in 0.91 it is a place on the screen, two numbers.
 fn is_short_header(records: &Records) -> bool {
     let (Some(start), Some(fourth)) = (records.peek(0), records.peek(4)) else { return false };
     let is_fraction = fourth.values("").is_ok_and(|[value]| value <= 1.0);
@@ -150,7 +151,7 @@ fn read_pits(records: &mut Records, source: &mut Source) -> Result<Option<Pits>,
 }
 
 /// Why pits make no sense on a lap of this length, m. RARS never checked, so many files have
-/// another track's.
+/// pits that were copied from another track.
 pub(super) fn pit_fault(pits: &Pits, lap: f64) -> Option<&'static str> {
     let places = [pits.entry, pits.lane_start, pits.lane_end, pits.exit];
     let [_, start, end, exit] = places.map(|place| (place - pits.entry).rem_euclid(lap));

@@ -53,7 +53,7 @@ impl Record<'_> {
 
 fn without_comment(word: &str) -> &str {
     match word.split_once(COMMENT_SIGNS) {
-        // "1/2" is a fraction, and no 1 with a comment.
+        // "1/2" is a fraction, not the number 1 with a comment.
         Some((number, rest)) if !rest.starts_with(|c: char| c.is_ascii_digit()) => number,
         _ => word.trim_end_matches(','),
     }

@@ -4,15 +4,15 @@
 use race_dragster::Buttons;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
 
-/// The player's buttons.
+/// The player's buttons, as the keys have set them.
 #[derive(Default)]
-pub struct Pedals {
+pub struct ButtonKeys {
     held: Buttons,
     /// What was pressed since the last step, which counts for one step however brief it was.
     tapped: Buttons,
 }
 
-impl Pedals {
+impl ButtonKeys {
     pub fn take(&mut self, key: KeyEvent) {
         use KeyCode::{Char, Down, Left, Right, Up};
         let pressed = key.kind != KeyEventKind::Release;
@@ -51,10 +51,10 @@ mod tests {
 
     /// The digits of a run in which these keys come before each step.
     fn played(steps: &[&[KeyEvent]]) -> String {
-        let mut pedals = Pedals::default();
+        let mut state = ButtonKeys::default();
         let step = |keys: &&[KeyEvent]| {
-            keys.iter().for_each(|&key| pedals.take(key));
-            pedals.buttons().digit()
+            keys.iter().for_each(|&key| state.take(key));
+            state.buttons().digit()
         };
         steps.iter().map(step).collect()
     }

@@ -1,24 +1,23 @@
 //! The game in the terminal: `race dragster play`, and `--watch`.
 
-mod heat;
+mod display;
+mod drag_race;
 mod keys;
-mod show;
 mod view;
 
-use super::attempt::Racer;
-use super::report::{Export, account};
-use super::{offset_parser, offsets};
+use super::report::{Export, describe};
+use super::{offset_parser, offsets, run_driver};
 use crate::cli::trust::Trust;
 use crate::output;
 use anyhow::Result;
-use heat::{Heat, Lane};
-use race_dragster::{InputList, Run};
+use display::GameDisplay;
+use drag_race::{DragRace, Lane};
+use race_dragster::{Contestant, InputList, Run};
 use race_plugins::Catalogue;
-use show::Show;
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
-pub use show::require_terminal;
+pub use display::require_terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -49,26 +48,26 @@ pub fn play(args: Args) -> Result<()> {
     require_terminal("race dragster play")?;
     let offsets = offsets(args.offset);
     let entry = Catalogue::new(args.trust.options()?).entry(&args.driver)?;
-    let rival = Racer::try_out(&entry, &offsets, 0)?;
-    let runs = race_heats(&rival, args.speed)?;
-    let merit = |run: &Run| (run.time().map(Reverse), run.distance);
-    let Some(best) = runs.iter().max_by_key(|list| merit(&list.play.result(list.offset))) else {
+    let rival = run_driver(&entry, &offsets, 0)?;
+    let runs = play_races(&rival, args.speed)?;
+    let rank = |run: &Run| (run.time().map(Reverse), run.distance);
+    let Some(best) = runs.iter().max_by_key(|list| rank(&list.play.result(list.offset))) else {
         return Ok(());
     };
-    output::line(format_args!("Your best run. {}", account(&best.play.result(best.offset))))?;
+    output::line(format_args!("Your best run. {}", describe(&best.play.result(best.offset))))?;
     export.map_or(Ok(()), |export| export.write(best))
 }
 
-/// The runs that the player saw through to their end.
-fn race_heats(rival: &Racer, speed: f64) -> Result<Vec<InputList>> {
-    let mut show = Show::open(speed, true)?;
+/// Races until the player quits, and returns the runs that the player did not abandon.
+fn play_races(rival: &Contestant, speed: f64) -> Result<Vec<InputList>> {
+    let mut display = GameDisplay::open(speed, true)?;
     let mut runs = Vec::new();
     for attempt in rival.attempts.iter().cycle() {
         let offset = attempt.run.offset;
-        let mut heat = Heat::new(vec![Lane::player(offset), Lane::driver(rival, attempt)]);
-        let goes_on = show.present(&mut heat)?;
-        if heat.lanes[0].has_stopped() {
-            runs.push(InputList { offset, play: heat.recording });
+        let mut race = DragRace::new(vec![Lane::player(offset), Lane::driver(rival, attempt)]);
+        let goes_on = display.show(&mut race)?;
+        if race.lanes[0].has_stopped() {
+            runs.push(InputList { offset, play: race.recording });
         }
         if !goes_on {
             break;
@@ -78,11 +77,13 @@ fn race_heats(rival: &Racer, speed: f64) -> Result<Vec<InputList>> {
 }
 
 /// Shows the drivers' runs side by side, one offset after another.
-pub fn watch(racers: &[Racer]) -> Result<()> {
-    let mut show = Show::open(1.0, false)?;
-    for index in 0..racers.first().map_or(0, |racer| racer.attempts.len()) {
-        let lanes = racers.iter().map(|racer| Lane::driver(racer, &racer.attempts[index]));
-        if !show.present(&mut Heat::new(lanes.collect()))? {
+pub fn watch(contestants: &[Contestant]) -> Result<()> {
+    let mut display = GameDisplay::open(1.0, false)?;
+    for index in 0..contestants.first().map_or(0, |contestant| contestant.attempts.len()) {
+        let lanes = contestants
+            .iter()
+            .map(|contestant| Lane::driver(contestant, &contestant.attempts[index]));
+        if !display.show(&mut DragRace::new(lanes.collect()))? {
             break;
         }
     }

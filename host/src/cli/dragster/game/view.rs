@@ -1,7 +1,7 @@
-//! Drawing a heat: the starting lights, and for each car its lane and instruments.
+//! Drawing a race: the starting lights, and for each car its lane and instruments.
 
-use super::heat::{Heat, Lane};
-use crate::cli::dragster::report::verdict;
+use super::drag_race::{DragRace, Lane};
+use crate::cli::dragster::report::brief_result;
 use race_dragster::{COUNTDOWN_STEPS, LINE, MAX_ENGINE_SPEED, Outcome, TURBO_ENGINE_SPEED};
 use race_formats::text::printable;
 use ratatui::Frame;
@@ -15,15 +15,15 @@ const LIGHTS: i32 = 4;
 /// The engine speed from which one step of throttle out of drive blows the engine.
 const RED_LINE: u8 = MAX_ENGINE_SPEED - 2;
 
-/// Draws `heat`, with `status` beside the lights and `help` below the lanes.
-pub fn draw(frame: &mut Frame, heat: &Heat, status: &str, help: &[&'static str]) {
+/// Draws `race`, with `status` beside the lights and `help` below the lanes.
+pub fn draw(frame: &mut Frame, race: &DragRace, status: &str, help: &[&'static str]) {
     let width = usize::from(frame.area().width);
-    let offset = heat.lanes.first().map_or(0, |lane| lane.run.offset);
+    let offset = race.lanes.first().map_or(0, |lane| lane.run.offset);
     let mut title = Line::from(vec![" DRAGSTER ".bold(), format!(" offset {offset}   ").dim()]);
-    title.extend(lights(heat.step));
+    title.extend(lights(race.step));
     title.push_span(format!("  {}", printable(status)).bold());
     let mut lines = vec![title];
-    for lane in &heat.lanes {
+    for lane in &race.lanes {
         lines.push(Line::default());
         lines.extend(strip(lane, width));
         lines.push(instruments(lane));
@@ -52,7 +52,7 @@ fn strip(lane: &Lane, width: usize) -> [Line<'static>; 4] {
     };
     let ending = match lane.run.outcome {
         Some(Outcome::Finished) => "finished".green(),
-        _ if lane.has_stopped() => verdict(&lane.run).red().bold(),
+        _ if lane.has_stopped() => brief_result(&lane.run).red().bold(),
         _ => "".into(),
     };
     let name = format!(" {:16.16}", printable(lane.name)).fg(colour).bold();

@@ -2,25 +2,23 @@
 
 use super::source::{Robot, SourceFile, bare_name};
 use crate::build::tool::{CXX, words_of};
-use crate::build::{Site, c};
+use crate::build::{Job, c, system};
 use crate::{Error, disk};
 use race_formats::file;
 use std::path::{Path, PathBuf};
 
-/// Accepts the dialect, and gives what is undefined in it the same meaning in every build.
-const FLAGS: [&str; 9] = [
+/// Accepts old C++, and makes its undefined behaviour the same in every build.
+const FLAGS: [&str; 7] = [
     "-xc++",
     "-fpermissive",
-    "-fvisibility=hidden",
     "-fno-strict-aliasing",
     "-fwrapv",
     "-fsigned-char",
     "-fno-delete-null-pointer-checks",
-    "-U_FORTIFY_SOURCE",
     "-Wreturn-type",
 ];
 
-/// More of the same, which not every compiler knows.
+/// More flags for that purpose, which not every compiler knows.
 const FLAGS_IF_KNOWN: [&str; 4] = [
     "-ftrivial-auto-var-init=zero",
     "-fno-aggressive-loop-optimizations",
@@ -34,15 +32,15 @@ const ATTEMPTS: [&[&str]; 5] = [
     &["-std=gnu++98", "-DRARS_OWN_MAXCARS"],
     // For a robot that got these through the car.h of its day.
     &["-std=gnu++98", "-includeos.h", "-includemisc.h", "-includedraw.h"],
-    // For one that has been kept up, or written since.
+    // For a robot that was updated or written later.
     &["-std=gnu++17"],
     &["-std=gnu++17", "-DRARS_NO_ALLOWANCES"],
 ];
 
 /// Returns an object file for each of the robot's sources.
-pub fn compile(site: &mut Site, robot: &Robot) -> Result<Vec<PathBuf>, Error> {
-    stage(site, robot)?;
-    let mut flags = FLAGS.to_vec();
+pub fn compile(job: &mut Job, robot: &Robot) -> Result<Vec<PathBuf>, Error> {
+    stage(job, robot)?;
+    let mut flags = [&FLAGS, system::RARS_CODE].concat();
     for flag in FLAGS_IF_KNOWN {
         let probe = ["-Werror", "-fsyntax-only", "-xc++", "-", flag];
         flags.extend(CXX.attempt(CXX.command().args(probe))?.status.success().then_some(flag));
@@ -50,15 +48,15 @@ pub fn compile(site: &mut Site, robot: &Robot) -> Result<Vec<PathBuf>, Error> {
     let mut objects = Vec::new();
     for (index, source) in robot.sources.iter().enumerate() {
         let (copy, object) =
-            (site.path(&format!("robot/{index}.rars")), site.path(&format!("{index}.o")));
+            (job.path(&format!("robot/{index}.rars")), job.path(&format!("{index}.o")));
         disk::write(&copy, staged(source))?;
-        let run = |more: &[&str]| run(site, &source.path, &copy, &object, &[&flags, more].concat());
+        let run = |more: &[&str]| run(job, &source.path, &copy, &object, &[&flags, more].concat());
         let (attempt, warnings) = first_that_compiles(run)?;
-        // A function that runs off its end crashes when optimised, and otherwise returns.
-        if warnings.contains("[-Wreturn-type]") && !site.order.debug {
+        // A function that ends without `return` crashes if it is optimised, and otherwise works.
+        if warnings.contains("[-Wreturn-type]") && !job.request.debug {
             run(&[attempt, &["-O0"]].concat())?;
             let source = source.path.display();
-            site.warn(format!("{source} has a function without `return`, so it is not optimised"));
+            job.warn(format!("{source} has a function without `return`, so it is not optimised"));
         }
         objects.push(object);
     }
@@ -85,32 +83,32 @@ fn first_that_compiles(
 }
 
 fn run(
-    site: &Site,
+    job: &Job,
     source: &Path,
     copy: &Path,
     object: &Path,
     flags: &[&str],
 ) -> Result<String, Error> {
-    let mut compiler = c::compiler(site, CXX, object);
+    let mut compiler = c::compiler(job, CXX, object);
     compiler.args(flags).args(words_of("CXXFLAGS"));
     for folder in ["rars/include", "rars/include/aliases"] {
-        compiler.arg("-I").arg(site.path(folder));
+        compiler.arg("-I").arg(job.path(folder));
     }
     compiler.arg("-idirafter").arg(file::folder_of(source)).arg(copy);
     CXX.run(&mut compiler, source, "does not compile as a RARS robot")
 }
 
 /// Puts the robot's own headers where its copy will be, under the names that it uses for them, and
-/// makes aliases for the other headers that it spells as only DOS allowed.
-fn stage(site: &Site, robot: &Robot) -> Result<(), Error> {
+/// makes aliases for the other headers whose names are spelt in a way that only DOS accepted.
+fn stage(job: &Job, robot: &Robot) -> Result<(), Error> {
     // Searching this folder also finds "../car.h".
-    let aliases = site.path("rars/include/aliases");
+    let aliases = job.path("rars/include/aliases");
     file::make_folder(&aliases)?;
     let is_one_name = |name: &str| {
         (1..200).contains(&name.len()) && !name.contains(['/', '\0']) && !name.ends_with('.')
     };
     for file in robot.included.iter().filter(|file| is_one_name(&file.name)) {
-        disk::write(&site.path("robot").join(&file.name), staged(file))?;
+        disk::write(&job.path("robot").join(&file.name), staged(file))?;
     }
     for name in robot.files().flat_map(|file| file.scan.includes()) {
         if is_one_name(name) && bare_name(name) != *name {

@@ -1,7 +1,7 @@
 //! Finding a robot's entry point. The headers tag the types that entry points return, and the tag
 //! shows in their symbols.
 
-use crate::Order;
+use crate::BuildRequest;
 use race_formats::FileError;
 use std::collections::BTreeSet;
 
@@ -33,14 +33,14 @@ impl EntryPoint {
         })
     }
 
-    /// The function's name less what a factory adds, as `Swift` of `getSwiftDriverInstance`.
+    /// The function's name without what a factory adds, such as `Swift` of `getSwiftDriverInstance`.
     pub fn robot_name(&self) -> &str {
         let name = self.function.strip_prefix("get").unwrap_or(&self.function);
         let name = name.trim_end_matches("Instance").trim_end_matches("Driver");
         if self.is_factory && !name.is_empty() { name } else { &self.function }
     }
 
-    fn answers_to(&self, name: &str) -> bool {
+    fn is_called(&self, name: &str) -> bool {
         let class = self.function.trim_start_matches("get").trim_end_matches("Instance");
         [&self.function, self.robot_name(), class].iter().any(|own| own.eq_ignore_ascii_case(name))
     }
@@ -50,11 +50,14 @@ pub fn all(functions: &BTreeSet<String>) -> Vec<EntryPoint> {
     functions.iter().filter_map(|symbol| EntryPoint::parse(symbol)).collect()
 }
 
-/// The only entry point, or the one that the order names.
-pub fn choose(functions: &BTreeSet<String>, order: &Order) -> Result<EntryPoint, FileError> {
+/// The only entry point, or the one that the request names.
+pub fn choose(
+    functions: &BTreeSet<String>,
+    request: &BuildRequest,
+) -> Result<EntryPoint, FileError> {
     let entries = all(functions);
     let names = entries.iter().map(EntryPoint::robot_name).collect::<Vec<_>>().join(", ");
-    let cause = match (entries.as_slice(), &order.entry) {
+    let cause = match (entries.as_slice(), &request.entry) {
         ([], _) => "includes RARS's headers but has no entry point; it needs a global \
                     `con_vec Name(situation&)` or `Driver* getNameInstance()`"
             .into(),
@@ -62,11 +65,11 @@ pub fn choose(functions: &BTreeSet<String>, order: &Order) -> Result<EntryPoint,
         (_, None) => format!("holds several robots; choose one with --entry: {names}"),
         (_, Some(name)) => {
             let exact = entries.iter().find(|entry| entry.function == *name);
-            match exact.or_else(|| entries.iter().find(|entry| entry.answers_to(name))) {
+            match exact.or_else(|| entries.iter().find(|entry| entry.is_called(name))) {
                 Some(entry) => return Ok(entry.clone()),
                 None => format!("has no robot `{name}`; choose one with --entry: {names}"),
             }
         }
     };
-    Err(FileError::new(&order.path, cause))
+    Err(FileError::new(&request.path, cause))
 }

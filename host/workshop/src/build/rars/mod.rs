@@ -1,7 +1,7 @@
 //! Building a robot that was written for RARS, against our own headers and adapter.
 
-mod companions;
 mod compile;
+mod data_files;
 mod entry;
 mod identity;
 mod scan;
@@ -12,7 +12,7 @@ pub use source::{Robot, recognise};
 
 use super::symbols::{ENTRY, Symbols};
 use super::tool::CXX;
-use super::{Site, c};
+use super::{Job, c, system};
 use crate::{Error, disk, embedded_sources};
 use entry::EntryPoint;
 use identity::Identity;
@@ -20,82 +20,81 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Globals that no header declares, so the adapter defines them only for a robot that lacks them.
-const LENT_GLOBALS: [&str; 3] = ["NSEG", "width", "pcar"];
+const OPTIONAL_GLOBALS: [&str; 3] = ["NSEG", "width", "pcar"];
 
-/// Whether object files hold a robot, and not a driver of today.
+/// Whether object files hold a RARS robot, and not a driver for our own interface.
 pub fn holds_robot(objects: &[PathBuf]) -> Result<bool, Error> {
     let symbols = Symbols::of(objects)?;
     Ok(!symbols.functions.contains(ENTRY) && !entry::all(&symbols.functions).is_empty())
 }
 
-pub fn build(site: &mut Site, robot: &Robot) -> Result<(), Error> {
-    unpack(site)?;
-    let objects = compile::compile(site, robot)?;
-    adapt(site, &objects, &Symbols::of(&objects)?, &robot.sources[0].path, &robot.texts())
+pub fn build(job: &mut Job, robot: &Robot) -> Result<(), Error> {
+    unpack(job)?;
+    let objects = compile::compile(job, robot)?;
+    adapt(job, &objects, &Symbols::of(&objects)?, &robot.sources[0].path, &robot.texts())
 }
 
 /// Links a robot that was compiled against our headers.
-pub fn link_objects(site: &mut Site, objects: &[PathBuf]) -> Result<(), Error> {
-    unpack(site)?;
+pub fn link_objects(job: &mut Job, objects: &[PathBuf]) -> Result<(), Error> {
+    unpack(job)?;
     let symbols = Symbols::of(objects)?;
-    adapt(site, objects, &symbols, &objects[0], &symbols.texts)
+    adapt(job, objects, &symbols, &objects[0], &symbols.texts)
 }
 
-fn unpack(site: &Site) -> Result<(), Error> {
-    embedded_sources::unpack("rars", &site.path("rars"))?;
-    Ok(embedded_sources::unpack("include", &site.path("rars/adapter"))?)
+fn unpack(job: &Job) -> Result<(), Error> {
+    embedded_sources::unpack("rars", &job.path("rars"))?;
+    Ok(embedded_sources::unpack("include", &job.path("rars/adapter"))?)
 }
 
 /// Makes the library of a robot's objects. Its data files are beside `source`, and named in `texts`.
 fn adapt(
-    site: &mut Site,
+    job: &mut Job,
     objects: &[PathBuf],
     symbols: &Symbols,
     source: &Path,
     texts: &BTreeSet<String>,
 ) -> Result<(), Error> {
-    let entry = entry::choose(&symbols.functions, site.order)?;
-    if companions::opens_files(symbols) {
-        companions::gather(source, texts, &site.data())?;
+    let entry = entry::choose(&symbols.functions, job.request)?;
+    if data_files::opens_files(symbols) {
+        data_files::gather(source, texts, &job.data())?;
     }
-    let objects = [&[compile_adapter(site, &entry, symbols)?], objects].concat();
-    link(site, &objects, &Identity::default())?;
-    let mut identity = Identity::ask(site).unwrap_or_else(|cause| {
+    let objects = [&[compile_adapter(job, &entry, symbols)?], objects].concat();
+    link(job, &objects, &Identity::default())?;
+    let mut identity = Identity::ask(job).unwrap_or_else(|cause| {
         let remedy = "if it lacks a data file, put that beside the source and build again";
-        site.warn(format!("the robot could not be asked its name: {cause}; {remedy}"));
+        job.warn(format!("the robot could not be asked its name: {cause}; {remedy}"));
         Identity::default()
     });
     identity.complete(entry.robot_name());
-    link(site, &objects, &identity)?;
-    site.rars_entry = Some(entry.function);
+    link(job, &objects, &identity)?;
+    job.rars_entry = Some(entry.function);
     Ok(())
 }
 
-fn compile_adapter(site: &Site, entry: &EntryPoint, symbols: &Symbols) -> Result<PathBuf, Error> {
+fn compile_adapter(job: &Job, entry: &EntryPoint, symbols: &Symbols) -> Result<PathBuf, Error> {
     // One unit compiles several times as fast as its parts.
     let parts = embedded_sources::under("rars/adapter").filter(|(name, _)| name.ends_with(".cpp"));
-    let (unit, object) = (site.path("rars/adapter/all.cpp"), site.path("adapter.o"));
+    let (unit, object) = (job.path("rars/adapter/all.cpp"), job.path("adapter.o"));
     disk::write(
         &unit,
         parts.map(|(name, _)| format!("#include \"{name}\"\n")).collect::<String>(),
     )?;
-    let mut compiler = c::compiler(site, CXX, &object);
-    compiler.args(["-std=gnu++98", "-g0", "-fvisibility=hidden", "-U_FORTIFY_SOURCE"]);
+    let mut compiler = c::compiler(job, CXX, &object);
+    compiler.args(["-std=gnu++98", "-g0"]).args(system::RARS_CODE);
     let style = if entry.is_factory { "FACTORY" } else { "FUNCTION" };
     compiler.arg(format!("-DRARS_{style}=\"{}\"", entry.symbol));
-    let lent = LENT_GLOBALS.iter().filter(|name| symbols.undefined.contains(**name));
-    compiler.args(lent.map(|name| format!("-DRARS_LENDS_{name}")));
-    compiler.arg("-I").arg(site.path("rars/include")).arg(&unit);
+    let needed = OPTIONAL_GLOBALS.iter().filter(|name| symbols.undefined.contains(**name));
+    compiler.args(needed.map(|name| format!("-DRARS_LENDS_{name}")));
+    compiler.arg("-I").arg(job.path("rars/include")).arg(&unit);
     CXX.run(&mut compiler, Path::new("the adapter for RARS robots"), "does not compile")?;
     Ok(object)
 }
 
-fn link(site: &Site, objects: &[PathBuf], identity: &Identity) -> Result<(), Error> {
-    let (source, object) = (site.path("identity.cpp"), site.path("identity.o"));
+fn link(job: &Job, objects: &[PathBuf], identity: &Identity) -> Result<(), Error> {
+    let (source, object) = (job.path("identity.cpp"), job.path("identity.o"));
     disk::write(&source, identity.source())?;
-    CXX.run(c::compiler(site, CXX, &object).arg("-g0").arg(&source), &source, "does not compile")?;
+    CXX.run(c::compiler(job, CXX, &object).arg("-g0").arg(&source), &source, "does not compile")?;
     let adapter = Symbols::of(&objects[..1])?;
-    let wrapped = adapter.functions.iter().filter_map(|name| name.strip_prefix("__wrap_"));
-    let flags: Vec<_> = wrapped.map(|name| format!("-Wl,--wrap={name}")).collect();
-    c::link(site, CXX, &[objects, &[object]].concat(), &flags).map(drop)
+    let flags: Vec<_> = adapter.functions.iter().filter_map(|it| system::wrap_option(it)).collect();
+    c::link(job, CXX, &[objects, &[object]].concat(), &flags).map(drop)
 }

@@ -1,4 +1,4 @@
-//! A look at a C++ source that needs no compiler.
+//! Finding the includes, strings and identifiers of a C++ source, without a compiler.
 
 use std::collections::BTreeSet;
 

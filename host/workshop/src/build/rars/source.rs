@@ -56,7 +56,7 @@ impl Robot {
     }
 }
 
-/// The robot, if these sources include RARS's headers and are no driver of today.
+/// The robot, if these sources include RARS's headers and are no driver for our own interface.
 pub fn recognise(sources: &[PathBuf]) -> Result<Option<Robot>, FileError> {
     let read = |path: &PathBuf| SourceFile::read(path, &disk::name(path));
     let mut sources = sources.iter().map(read).collect::<Result<Vec<_>, _>>()?;
@@ -96,7 +96,7 @@ fn own_includes(file: &SourceFile) -> Vec<(PathBuf, String)> {
     let beside =
         |name: &str| neighbours.iter().find(|it| disk::name(it).eq_ignore_ascii_case(name));
     let find = |name: &String| {
-        // Beside a car.h lie the headers of RARS itself, which ours replace.
+        // A folder with a car.h holds the headers of RARS itself, which ours replace.
         let is_replaced =
             is_ours(&bare_name(name)) && (beside("car.h").is_some() || name.contains('/'));
         let path = Some(folder.join(name)).filter(|path| path.is_file());
@@ -111,7 +111,7 @@ pub fn is_ours(name: &str) -> bool {
     embedded_sources::under("rars/include").any(|(ours, _)| ours == name)
 }
 
-/// The last part of a path of DOS or Unix, in small letters.
+/// The last part of a path of DOS or Unix, in lower case.
 pub fn bare_name(path: &str) -> String {
     path.rsplit(['/', '\\', ':']).next().unwrap_or_default().to_ascii_lowercase()
 }

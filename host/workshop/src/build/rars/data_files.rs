@@ -1,9 +1,10 @@
 //! Finding the data files of a robot. It may share its folder with a hundred others and with the
-//! user's own papers, so only what its string literals could name travels with it.
+//! user's own documents, so only the files that its string literals could name are copied.
 
 use super::source::bare_name;
 use crate::build::data;
 use crate::build::symbols::Symbols;
+use crate::build::system::LIBRARY_SUFFIX;
 use crate::disk;
 use crate::language::{is_code, is_object};
 use race_formats::{FileError, file};
@@ -15,40 +16,40 @@ pub fn opens_files(symbols: &Symbols) -> bool {
     symbols.undefined.iter().any(opens)
 }
 
-/// Copies the data files around `source` into `target`, in small letters as the adapter expects.
+/// Copies the data files around `source` into `target`, with names in lower case as the adapter expects.
 pub fn gather(source: &Path, texts: &BTreeSet<String>, target: &Path) -> Result<(), FileError> {
     let names: BTreeSet<_> = texts.iter().map(|text| bare_name(text)).collect();
-    let own_stem = stem(&small_name(source)).to_owned();
+    let own_stem = stem(&lowercase_name(source)).to_owned();
     let is_named = |path: &Path| {
-        let is_binary = is_object(path) || disk::extension(path) == "so";
-        path.is_file() && !is_binary && names.contains(&small_name(path))
+        let is_binary = is_object(path) || disk::extension(path) == LIBRARY_SUFFIX;
+        path.is_file() && !is_binary && names.contains(&lowercase_name(path))
     };
-    let is_hinted = |path: &Path| {
-        let name = small_name(path);
-        let is_data = path.is_file() && !is_code(path) && disk::extension(path) != "so";
-        is_data && (stem(&name) == own_stem || names.iter().any(|text| hints_at(text, &name)))
+    let may_be_named = |path: &Path| {
+        let name = lowercase_name(path);
+        let is_data = path.is_file() && !is_code(path) && disk::extension(path) != LIBRARY_SUFFIX;
+        is_data && (stem(&name) == own_stem || names.iter().any(|text| could_name(text, &name)))
     };
 
     let mut files = Vec::new();
     let mut take = |folder: &Path, place: PathBuf, wanted: &dyn Fn(&Path) -> bool| {
         let found = file::children(folder).into_iter().filter(|path| wanted(path));
-        files.extend(found.map(|path| (path.clone(), place.join(small_name(&path)))));
+        files.extend(found.map(|path| (path.clone(), place.join(lowercase_name(&path)))));
     };
     let home = file::folder_of(source);
     // RARS ran in the folder above its robots. What is beside the source replaces what is there.
-    if home.canonicalize().is_ok_and(|home| small_name(&home) == "robots") {
+    if home.canonicalize().is_ok_and(|home| lowercase_name(&home) == "robots") {
         take(&home.join(".."), target.into(), &|path| is_named(path) && !is_code(path));
     }
-    let is_wanted = |path: &Path| is_named(path) || is_hinted(path);
+    let is_wanted = |path: &Path| is_named(path) || may_be_named(path);
     take(home, target.into(), &is_wanted);
     for folder in file::children(home).iter().filter(|path| is_named_folder(path, texts)) {
-        take(folder, target.join(small_name(folder)), &is_wanted);
+        take(folder, target.join(lowercase_name(folder)), &is_wanted);
     }
     data::copy(&files)
 }
 
 fn is_named_folder(path: &Path, texts: &BTreeSet<String>) -> bool {
-    let name = small_name(path);
+    let name = lowercase_name(path);
     let leads_through = |text: &String| {
         text.rsplit(['/', '\\']).skip(1).any(|folder| folder.eq_ignore_ascii_case(&name))
     };
@@ -56,7 +57,7 @@ fn is_named_folder(path: &Path, texts: &BTreeSet<String>) -> bool {
 }
 
 /// Whether a robot could put a file's name together from a text: its stem, its ending, or a format.
-fn hints_at(text: &str, name: &str) -> bool {
+fn could_name(text: &str, name: &str) -> bool {
     let Some((start, rest)) = text.split_once('%') else {
         let ending = text.trim_start_matches('.');
         let ending = if ending.contains('.') { ending.into() } else { format!(".{ending}") };
@@ -68,7 +69,7 @@ fn hints_at(text: &str, name: &str) -> bool {
     end.contains('.') && name.starts_with(start) && name.ends_with(end)
 }
 
-fn small_name(path: &Path) -> String {
+fn lowercase_name(path: &Path) -> String {
     disk::name(path).to_ascii_lowercase()
 }
 
@@ -81,12 +82,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_stem_an_ending_or_a_format_hints_at_a_file() {
+    fn only_a_stem_an_ending_or_a_format_could_name_a_file() {
         for text in [".txt", "txt", "%s.txt", "v%02d.trk.txt", "v01.trk", "1.trk.txt", "%s%s.txt"] {
-            assert!(hints_at(text, "v01.trk.txt"), "{text}");
+            assert!(could_name(text, "v01.trk.txt"), "{text}");
         }
         for text in ["", ".", "r", "xt", "%s", "%lf", "%d %d", "%s.dat", "x%s.txt", "%.2f"] {
-            assert!(!hints_at(text, "v01.trk.txt"), "{text}");
+            assert!(!could_name(text, "v01.trk.txt"), "{text}");
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Cars side by side on one offset.
 
-use crate::cli::dragster::attempt::{Attempt, Racer};
-use race_dragster::{Buttons, COUNTDOWN_STEPS, Outcome, Play, Run};
+use race_dragster::{Attempt, Buttons, COUNTDOWN_STEPS, Contestant, Outcome, Play, Run};
 use std::cmp::Reverse;
 
 /// One car.
@@ -12,26 +11,26 @@ pub struct Lane<'a> {
     pub run: Run,
     /// What its driver did. The lanes do not affect each other, so drivers run beforehand. The player
     /// has none.
-    script: Option<&'a Attempt>,
+    attempt: Option<&'a Attempt>,
 }
 
 impl<'a> Lane<'a> {
     pub fn player(offset: u8) -> Lane<'a> {
-        Lane { name: "you", colour: 0xff_5f_5f, run: Run::new(offset), script: None }
+        Lane { name: "you", colour: 0xff_5f_5f, run: Run::new(offset), attempt: None }
     }
 
-    pub fn driver(racer: &'a Racer, attempt: &'a Attempt) -> Lane<'a> {
-        let (name, colour) = (racer.name.as_str(), racer.colour);
-        Lane { name, colour, run: Run::new(attempt.run.offset), script: Some(attempt) }
+    pub fn driver(contestant: &'a Contestant, attempt: &'a Attempt) -> Lane<'a> {
+        let (name, colour) = (contestant.name.as_str(), contestant.colour);
+        Lane { name, colour, run: Run::new(attempt.run.offset), attempt: Some(attempt) }
     }
 
     pub fn has_stopped(&self) -> bool {
-        self.run.outcome.is_some() || self.script.is_some_and(|script| script.run == self.run)
+        self.run.outcome.is_some() || self.attempt.is_some_and(|attempt| attempt.run == self.run)
     }
 }
 
 /// One race, from the countdown until every car has stopped.
-pub struct Heat<'a> {
+pub struct DragRace<'a> {
     pub lanes: Vec<Lane<'a>>,
     /// The last step taken.
     pub step: i32,
@@ -39,9 +38,9 @@ pub struct Heat<'a> {
     pub recording: Play,
 }
 
-impl<'a> Heat<'a> {
-    pub fn new(lanes: Vec<Lane<'a>>) -> Heat<'a> {
-        Heat { lanes, step: -COUNTDOWN_STEPS, recording: Play::default() }
+impl<'a> DragRace<'a> {
+    pub fn new(lanes: Vec<Lane<'a>>) -> DragRace<'a> {
+        DragRace { lanes, step: -COUNTDOWN_STEPS, recording: Play::default() }
     }
 
     pub fn is_over(&self) -> bool {
@@ -52,10 +51,11 @@ impl<'a> Heat<'a> {
     pub fn advance(&mut self, buttons: Buttons) {
         self.step += 1;
         for lane in self.lanes.iter_mut().filter(|lane| !lane.has_stopped()) {
-            if lane.script.is_none() {
+            if lane.attempt.is_none() {
                 self.recording.set(self.step, buttons);
             }
-            lane.run.advance(lane.script.map_or(buttons, |script| script.play.buttons(self.step)));
+            lane.run
+                .advance(lane.attempt.map_or(buttons, |attempt| attempt.play.buttons(self.step)));
         }
     }
 
@@ -63,9 +63,9 @@ impl<'a> Heat<'a> {
     pub fn result(&self) -> String {
         let finished =
             || self.lanes.iter().filter(|lane| lane.run.outcome == Some(Outcome::Finished));
-        let mark = |lane: &Lane| (lane.run.step, Reverse(lane.run.distance));
-        let best = finished().map(mark).min();
-        let winners: Vec<_> = finished().filter(|lane| Some(mark(lane)) == best).collect();
+        let rank = |lane: &Lane| (lane.run.step, Reverse(lane.run.distance));
+        let best = finished().map(rank).min();
+        let winners: Vec<_> = finished().filter(|lane| Some(rank(lane)) == best).collect();
         match winners[..] {
             [] => "Nobody finished".into(),
             [winner] => format!("Winner: {}, in {}", winner.name, winner.run.clock()),

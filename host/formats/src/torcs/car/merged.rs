@@ -15,22 +15,22 @@ struct Number<'a> {
 
 /// The merged values, and what has been made of them so far. A *path* names one of TORCS's values,
 /// and a *key* one of ours.
-pub struct Sheet<'a> {
+pub struct MergedValues<'a> {
     car: &'a Section,
     category: Option<&'a Section>,
     warnings: &'a mut Warnings,
-    /// For each key, the value that it was chiefly made from.
+    /// For each key, the value that it was mainly made from.
     sources: BTreeMap<String, &'a Value>,
     pub tunable: BTreeMap<String, Range>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> MergedValues<'a> {
     pub fn new(
         car: &'a Section,
         category: Option<&'a Section>,
         warnings: &'a mut Warnings,
     ) -> Self {
-        Sheet { car, category, warnings, sources: BTreeMap::new(), tunable: BTreeMap::new() }
+        MergedValues { car, category, warnings, sources: BTreeMap::new(), tunable: BTreeMap::new() }
     }
 
     /// Where the car has this section, or else where it begins.
@@ -48,7 +48,7 @@ impl<'a> Sheet<'a> {
         if own.text == base.text || base.choices.split(',').any(|choice| choice == own.text) {
             return Some(own);
         }
-        self.warnings.add(own.place.fault(format_args!(
+        self.warnings.add(own.place.error(format_args!(
             "the category does not allow `{:.40}` for `{path}`; as in TORCS, it is `{:.40}`",
             own.text, base.text
         )));
@@ -92,17 +92,17 @@ impl<'a> Sheet<'a> {
         Ok(value)
     }
 
-    /// A fault of the finished car, placed at what it was made from.
-    pub fn blame(&self, fault: &CarError) -> FileError {
+    /// An error of the finished car, on the line of the value that it was made from.
+    pub fn error_at(&self, fault: &CarError) -> FileError {
         if let Some(Value { place, name, .. }) = self.sources.get(&fault.key) {
-            return place.fault(format_args!("`{name}` gives an impossible car: {fault}"));
+            return place.error(format_args!("`{name}` gives an impossible car: {fault}"));
         }
         let section = match fault.key.split('.').next() {
             Some("engine") => "Engine",
             Some("gearbox") => "Gearbox",
             _ => "Car",
         };
-        self.place_of(section).fault(format_args!("the car is impossible: {fault}"))
+        self.place_of(section).error(format_args!("the car is impossible: {fault}"))
     }
 
     fn merged(&mut self, path: &str) -> Result<Option<Number<'a>>> {
@@ -111,10 +111,11 @@ impl<'a> Sheet<'a> {
         let (Some(base), Some(_)) = self.both(path) else { return Ok(Some(own)) };
         let [min, max] = base.range()?;
         let range = [own.range[0].max(min), own.range[1].min(max)];
-        // The upper bound comes last, so a bare value below the category's range survives.
+        // The upper bound is applied last. So a value without bounds of its own is kept, even if it is
+        // below the category's range.
         let value = own.value.max(range[0]).min(range[1]);
         if (value - own.value).abs() > 1e-6 * value.abs() {
-            self.warnings.add(source.place.fault(format_args!(
+            self.warnings.add(source.place.error(format_args!(
                 "`{path}` is beyond what the category allows; as in TORCS, it is {}",
                 rounded(value / source.factor)
             )));
@@ -133,8 +134,8 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// `number` to the seven digits that TORCS keeps, so that 21 degrees are still 21 after a trip through
-/// radians.
+/// `number` to the seven digits that TORCS keeps, so that 21 degrees are still 21 after conversion to
+/// radians and back.
 pub fn rounded(number: f64) -> f64 {
     format!("{number:.6e}").parse().unwrap_or(number)
 }

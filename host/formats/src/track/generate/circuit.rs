@@ -1,4 +1,4 @@
-//! A closed road as a belt round pulleys: an arc on each, and a straight from each to the next.
+//! A closed road around circles: an arc on each, and a straight along the tangent to the next.
 
 use race_api::Pose;
 use race_api::math::{atan2, hypot};
@@ -11,74 +11,75 @@ const MIN_STRAIGHT: f64 = 5.0;
 
 /// The circle of a bend.
 #[derive(Clone, Copy)]
-pub(super) struct Pulley {
+pub(super) struct Circle {
     pub centre: [f64; 2],
     /// Positive for a left turn, m.
     pub radius: f64,
 }
 
-impl Pulley {
-    /// The pulley that a road at `pose` turns on to.
-    pub fn touching(pose: Pose, radius: f64) -> Pulley {
-        Pulley { centre: pose.shifted(0.0, radius).point(), radius }
+impl Circle {
+    /// The circle that a road at `pose` turns on to.
+    pub fn touching(pose: Pose, radius: f64) -> Circle {
+        Circle { centre: pose.shifted(0.0, radius).point(), radius }
     }
 }
 
-/// The straight that leads to a pulley, and the bend round it.
+/// The straight that leads to a circle, and the bend round it.
 #[derive(Clone, Copy)]
 pub(super) struct Leg {
     pub start: Pose,
     pub straight: f64,
-    pub pulley: Pulley,
-    /// Positive either way, rad.
+    pub circle: Circle,
+    /// The angle of the bend, rad, which is positive for both left and right.
     pub turn: f64,
 }
 
 impl Leg {
     pub fn bend_length(&self) -> f64 {
-        self.turn * self.pulley.radius.abs()
+        self.turn * self.circle.radius.abs()
     }
 }
 
 /// A road that goes once round, anticlockwise. The first leg has the home straight.
 #[derive(Clone)]
-pub(super) struct Belt {
+pub(super) struct Circuit {
     pub legs: Vec<Leg>,
 }
 
-impl Belt {
-    /// The belt round these pulleys, unless it would slip off one or loop.
-    pub fn round(pulleys: &[Pulley]) -> Option<Belt> {
-        let count = pulleys.len();
-        let leg = |index| tangent(pulleys[(index + count - 1) % count], pulleys[index]);
+impl Circuit {
+    /// The circuit around these circles, unless a bend or a straight would be out of its limits or the
+    /// road would loop.
+    pub fn around(circles: &[Circle]) -> Option<Circuit> {
+        let count = circles.len();
+        let leg = |index| tangent(circles[(index + count - 1) % count], circles[index]);
         let mut legs: Vec<Leg> = (0..count).map(leg).collect::<Option<_>>()?;
         let mut total = 0.0;
         for index in 0..count {
             let swing = legs[(index + 1) % count].start.heading - legs[index].start.heading;
-            let hand = pulleys[index].radius.signum();
+            let direction = circles[index].radius.signum();
             legs[index].turn =
-                Some((hand * swing).rem_euclid(TAU)).filter(|it| TURNS.contains(it))?;
-            total += hand * legs[index].turn;
+                Some((direction * swing).rem_euclid(TAU)).filter(|it| TURNS.contains(it))?;
+            total += direction * legs[index].turn;
         }
-        ((total - TAU).abs() < PI).then_some(Belt { legs })
+        ((total - TAU).abs() < PI).then_some(Circuit { legs })
     }
 
-    pub fn pulleys(&self) -> Vec<Pulley> {
-        self.legs.iter().map(|leg| leg.pulley).collect()
+    pub fn circles(&self) -> Vec<Circle> {
+        self.legs.iter().map(|leg| leg.circle).collect()
     }
 
     /// The length and the curvature of each straight and bend.
     pub fn pieces(&self) -> impl Iterator<Item = (f64, f64)> {
         self.legs
             .iter()
-            .flat_map(|leg| [(leg.straight, 0.0), (leg.bend_length(), 1.0 / leg.pulley.radius)])
+            .flat_map(|leg| [(leg.straight, 0.0), (leg.bend_length(), 1.0 / leg.circle.radius)])
     }
 
     pub fn length(&self) -> f64 {
         self.pieces().map(|(length, _)| length).sum()
     }
 
-    pub fn keeps_home_straight(&self, before: &Belt) -> bool {
+    pub fn keeps_home_straight(&self, before: &Circuit) -> bool {
         (self.legs[0].straight - before.legs[0].straight).abs() < 1e-6
     }
 
@@ -109,7 +110,7 @@ impl Belt {
                 if room < 0.0 {
                     return false;
                 }
-                // The road cannot come too near in less than this.
+                // The points that are skipped cannot be too near, since each is only `step` further on.
                 other += 1 + (room / step) as usize;
             }
             true
@@ -125,13 +126,13 @@ impl Belt {
     }
 }
 
-/// The leg from one pulley to the next, as yet without its turn.
-fn tangent(from: Pulley, pulley: Pulley) -> Option<Leg> {
-    let [dx, dy] = [0, 1].map(|axis| pulley.centre[axis] - from.centre[axis]);
-    let sideways = pulley.radius - from.radius;
+/// The leg from one circle to the next, as yet without its turn.
+fn tangent(from: Circle, circle: Circle) -> Option<Leg> {
+    let [dx, dy] = [0, 1].map(|axis| circle.centre[axis] - from.centre[axis]);
+    let sideways = circle.radius - from.radius;
     let straight =
         Some((dx * dx + dy * dy - sideways * sideways).sqrt()).filter(|it| *it >= MIN_STRAIGHT)?;
     let heading = atan2(dy, dx) - atan2(sideways, straight);
     let start = Pose { x: from.centre[0], y: from.centre[1], heading }.shifted(0.0, -from.radius);
-    Some(Leg { start, straight, pulley, turn: 0.0 })
+    Some(Leg { start, straight, circle, turn: 0.0 })
 }

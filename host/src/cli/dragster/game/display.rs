@@ -1,7 +1,7 @@
-//! Running heats on the screen, in real time.
+//! Running races on the screen, in real time.
 
-use super::heat::Heat;
-use super::keys::Pedals;
+use super::drag_race::DragRace;
+use super::keys::ButtonKeys;
 use super::view;
 use crate::cli::Usage;
 use crate::terminal::Screen;
@@ -35,18 +35,18 @@ pub fn require_terminal(command: &str) -> Result<()> {
 }
 
 /// The terminal, taken over for the game.
-pub struct Show {
+pub struct GameDisplay {
     screen: Screen,
     step: Duration,
     has_player: bool,
-    /// Whether a heat has been shown.
+    /// Whether a race has been shown.
     begun: bool,
 }
 
-impl Show {
+impl GameDisplay {
     /// `speed` is the share of the console's pace.
-    pub fn open(speed: f64, has_player: bool) -> Result<Show> {
-        let show = Show {
+    pub fn open(speed: f64, has_player: bool) -> Result<GameDisplay> {
+        let display = GameDisplay {
             screen: Screen::open()?,
             step: Duration::from_secs_f64(STEP_LENGTH / speed),
             has_player,
@@ -55,20 +55,20 @@ impl Show {
         // A terminal that cannot report releases ignores the request.
         let releases = Flags::DISAMBIGUATE_ESCAPE_CODES | Flags::REPORT_EVENT_TYPES;
         execute!(stdout(), PushKeyboardEnhancementFlags(releases))?;
-        Ok(show)
+        Ok(display)
     }
 
-    /// Runs a heat until the user asks for the next (true) or quits (false).
-    pub fn present(&mut self, heat: &mut Heat) -> Result<bool> {
-        let needs_briefing = self.has_player && !std::mem::replace(&mut self.begun, true);
-        if needs_briefing && !self.hold(heat, "Press Enter to start")? {
+    /// Runs a race until the user asks for the next (true) or quits (false).
+    pub fn show(&mut self, race: &mut DragRace) -> Result<bool> {
+        let is_first_race = self.has_player && !std::mem::replace(&mut self.begun, true);
+        if is_first_race && !self.pause(race, "Press Enter to start")? {
             return Ok(false);
         }
-        let mut pedals = Pedals::default();
+        let mut keys = ButtonKeys::default();
         let mut due = Instant::now();
-        while !heat.is_over() {
-            self.draw(heat, if heat.step < 0 { "Get ready" } else { "Go!" })?;
-            // After a hitch, go on at the same pace rather than hurry to catch up.
+        while !race.is_over() {
+            self.draw(race, if race.step < 0 { "Get ready" } else { "Go!" })?;
+            // After a delay, go on at the same pace; do not hurry to catch up.
             due = (due + self.step).max(Instant::now());
             loop {
                 let wait = due.saturating_duration_since(Instant::now());
@@ -77,34 +77,34 @@ impl Show {
                     return Ok(goes_on);
                 }
                 match key {
-                    Some(key) => pedals.take(key),
+                    Some(key) => keys.take(key),
                     None if wait.is_zero() => break,
                     None => {}
                 }
             }
-            heat.advance(pedals.buttons());
+            race.advance(keys.buttons());
         }
-        self.hold(heat, &heat.result())
+        self.pause(race, &race.result())
     }
 
     /// Shows a still picture until the user goes on or quits.
-    fn hold(&mut self, heat: &Heat, status: &str) -> Result<bool> {
+    fn pause(&mut self, race: &DragRace, status: &str) -> Result<bool> {
         loop {
-            self.draw(heat, status)?;
+            self.draw(race, status)?;
             if let Some(goes_on) = self.screen.key(IDLE)?.and_then(choice) {
                 return Ok(goes_on);
             }
         }
     }
 
-    fn draw(&mut self, heat: &Heat, status: &str) -> Result<()> {
+    fn draw(&mut self, race: &DragRace, status: &str) -> Result<()> {
         let help: &[&str] = if self.has_player { &PLAYER_HELP } else { &SPECTATOR_HELP };
-        self.screen.draw(|frame| view::draw(frame, heat, status, help))?;
+        self.screen.draw(|frame| view::draw(frame, race, status, help))?;
         Ok(())
     }
 }
 
-impl Drop for Show {
+impl Drop for GameDisplay {
     fn drop(&mut self) {
         // There is nothing to be done about a terminal that has gone away.
         let _ = execute!(stdout(), PopKeyboardEnhancementFlags);
