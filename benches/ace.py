@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Measures ace and race learn through the real command, and prints Markdown.
+"""Measures the stock drivers and race learn through the real command, and prints Markdown.
 
-Usage: benches/ace.py [champions] [passing] [pack] [cars] [learning]
+Usage: benches/ace.py [laps] [champions] [passing] [pack] [cars] [torcs] [learning]
 RACE names the program (default target/release/race), and DRIVER another driver than ace.
+Standard output is the same on every machine; CPU times go to standard error.
 The exit status is 1 if a figure misses its mark.
 """
 
@@ -23,6 +24,10 @@ SHARED = ROOT.parent / "shared"
 RACE = os.environ.get("RACE", ROOT / "target/release/race")
 DRIVER = os.environ.get("DRIVER", "ace")
 STOCK_TRACKS = sorted(path.stem for path in (ROOT / "tracks").glob("*.t*"))
+STOCK_FIELD = ["ace", "vixen", "bulldog", "sunny", "warden", "sharpy", "rookie", "follower"]
+TORCS = Path("/usr/share/games/torcs")
+# The best of 20 laps by TORCS's robot bt, measured in TORCS, s.
+TORCS_LAP = 40.30
 
 Json = dict[str, Any]
 
@@ -48,9 +53,33 @@ def head(*cells: str) -> None:
     print("|---" + "|--:" * (len(cells) - 1) + "|")
 
 
+def note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
 def table(name: str) -> dict[str, dict[str, str]]:
-    with (SHARED / "rars" / name).open(newline="") as file:
+    with (ROOT / "host/tests/reference/rars" / name).open(newline="") as file:
         return {entry["track"]: entry for entry in csv.DictReader(file)}
+
+
+def stock_laps() -> bool:
+    finished = True
+    head("Driver", "Best lap, s")
+    for driver in STOCK_FIELD:
+        [car] = race("track", 1, 3, field=driver)
+        finished &= car["laps"] == 3
+        row(f"`{driver}`", f"{car['best_lap_s']:.1f}")
+    return finished
+
+
+def torcs() -> bool:
+    track, car = TORCS / "tracks/road/g-track-1/g-track-1.xml", TORCS / "cars/car1-trb1"
+    head("Simulator, driver", "Best lap, s")
+    row("TORCS 1.3.7, `bt`", f"{TORCS_LAP:.2f}")
+    for driver in ("sharpy", DRIVER):
+        lap = race(track, 1, 20, "--car", car, field=driver)[0]["best_lap_s"]
+        row(f"`race`, `{driver}`", f"{lap:.2f}")
+    return bool(abs(lap / TORCS_LAP - 1) < 0.1)
 
 
 def champions() -> bool:
@@ -80,7 +109,7 @@ def champions() -> bool:
     print(f"\nBoth records beaten, with no tick off the road: {wins} of {len(ratios)} tracks.")
     print(f"Lap ratio: median {median(ratios):.4f}, worst {max(ratios):.4f}.")
     print(f"Over the limit: median {median(gaps):.2%}, worst {max(gaps):.2%}.")
-    print(f"CPU for planning and five laps: median {median(cpu):.2f} s, worst {max(cpu):.2f} s.")
+    note(f"CPU for planning and five laps: median {median(cpu):.2f} s, worst {max(cpu):.2f} s.")
     return wins == len(ratios) and median(ratios) <= 0.993 and max(gaps) <= 0.003 and max(cpu) < 1
 
 
@@ -134,7 +163,7 @@ def children_cpu() -> float:
 
 def learning() -> bool:
     gaps, cpu = [], []
-    head("Track", "follower", "Learnt", "Raced", DRIVER, "Learnt, over it", "CPU, s")
+    head("Track", "follower", "Learnt", "Raced", DRIVER, "Learnt, over it")
     for track in STOCK_TRACKS:
         with tempfile.TemporaryDirectory() as folder:
             replay, line = Path(folder, "teacher.race"), Path(folder, "learnt.line")
@@ -147,16 +176,19 @@ def learning() -> bool:
             )
         gaps.append(learnt["best_lap_s"] / master["best_lap_s"] - 1)
         laps = (f"{result['best_lap_s']:.2f}" for result in (teacher, learnt, pupil, master))
-        row(track, *laps, f"{gaps[-1]:.1%}", f"{cpu[-1]:.1f}")
-    print(f"\nMedian over {DRIVER}: {median(gaps):.1%}. Longest: {max(cpu):.1f} s.")
+        row(track, *laps, f"{gaps[-1]:.1%}")
+    print(f"\nMedian over {DRIVER}: {median(gaps):.1%}.")
+    note(f"The longest took {max(cpu):.1f} s of CPU.")
     return median(gaps) <= 0.05 and max(cpu) < 30
 
 
 PARTS: dict[str, Callable[[], bool]] = {
+    "laps": stock_laps,
     "champions": champions,
     "passing": passing,
     "pack": pack,
     "cars": engine_cars,
+    "torcs": torcs,
     "learning": learning,
 }
 

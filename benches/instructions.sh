@@ -1,11 +1,13 @@
 #!/bin/bash
 # Instructions for a car-step through the real command, counted by callgrind, and peak memory.
 # Start-up is subtracted as the difference between a long race and a short one.
-# Needs valgrind, GNU time and ../shared.
+#
+# Usage: benches/instructions.sh [counts] [memory]   (RACE may name a program that is already built)
+# The counts need valgrind and ../shared, and the memory needs GNU time.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-cargo build --release --quiet
-race=$PWD/target/release/race
+[ -n "${RACE:-}" ] || cargo build --release --quiet
+race=$(realpath "${RACE:-target/release/race}")
 source=$PWD/drivers/follower/src/lib.rs
 tracks=$PWD/../shared/rars/tracks
 cd "$(mktemp -d)"
@@ -27,21 +29,38 @@ row() {
         $(((long - short) / (long_ticks - short_ticks) / $2)) "$(grep -c '"retired"' result || true)"
 }
 
-echo "follower:"
-driver=(-d follower)
-row oval2.trk 1 1 12
-row oval2.trk 9 1 12
-row oval2.trk 32 1 12
-row spa.trk 256 1 2
+counts() {
+    echo "follower:"
+    driver=(-d follower)
+    row oval2.trk 1 1 12
+    row oval2.trk 9 1 12
+    row oval2.trk 32 1 12
+    row spa.trk 256 1 2
 
-echo "follower, rebuilt so that it is given the nearby cars, and trusted:"
-sed 's/ | IGNORES_TRAFFIC//' "$source" >watchful.rs
-"$race" drivers build watchful.rs -o watchful.so >/dev/null 2>&1
-driver=(-d ./watchful.so --trust)
-row oval2.trk 9 1 12
-row oval2.trk 32 1 12
-row spa.trk 256 1 2
+    echo "follower, rebuilt so that it is given the nearby cars, and trusted:"
+    sed 's/ | IGNORES_TRAFFIC//' "$source" >watchful.rs
+    if cmp -s "$source" watchful.rs; then
+        echo "$source: the flag IGNORES_TRAFFIC was not found" >&2
+        exit 1
+    fi
+    "$race" drivers build watchful.rs -o watchful.so >/dev/null 2>&1
+    driver=(-d ./watchful.so --trust)
+    row oval2.trk 1 1 12
+    row oval2.trk 9 1 12
+    row oval2.trk 32 1 12
+    row spa.trk 256 1 2
+}
 
-for laps in 12 120 1200; do
-    /usr/bin/time -f "9 cars, $laps laps: peak memory %M KiB" "$race" track.trk 9 $laps fast 2>&1 >/dev/null | tail -1
+memory() {
+    for laps in ${LAPS:-12 120 1200}; do
+        /usr/bin/time -f "9 cars, $laps laps: peak memory %M KiB" "$race" track.trk 9 "$laps" fast 2>&1 >/dev/null | tail -1
+    done
+}
+
+[ $# -gt 0 ] || set -- counts memory
+for part; do
+    case $part in
+        counts | memory) "$part" ;;
+        *) echo "there is no part '$part'; the parts are counts and memory" >&2 && exit 2 ;;
+    esac
 done

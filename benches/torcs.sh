@@ -1,7 +1,8 @@
 #!/bin/sh
 # Races nine cars for 20 laps of g-track-1 in Debian's TORCS and then in race, and compares their
 # speeds in simulated car-seconds for each second of CPU, start-up and drivers included.
-# They take turns for seven rounds, and each ratio is taken within a round.
+# They take turns for ROUNDS rounds, an odd number that is 5 by default.
+# Each ratio is taken within a round.
 #
 # Usage: benches/torcs.sh [DRIVER...]   (RACE may name a program that is already built)
 # It needs the packages torcs and time, and ../shared.
@@ -29,7 +30,7 @@ ours() {
 # NAME SPEED BASE
 note() { echo "$2 $3" | awk '{ print $1, $1 / $2 }' >>"$scratch/$1.speeds"; }
 
-for _ in 1 2 3 4 5 6 7; do
+for _ in $(seq "${ROUNDS:-5}"); do
     base=$(sh "$bench/torcs-bench.sh" "$bench/nine.xml" | sed 's/.*per_cpu_s=\([0-9]*\).*/\1/')
     note TORCS "$base" "$base"
     for driver; do
@@ -41,8 +42,8 @@ done
 echo "Car-seconds for each second of CPU. Both step at 500 Hz; TORCS has four wheels to our two."
 for driver in TORCS "$@"; do
     speeds=$scratch/${driver##*/}.speeds
-    median=$(sort -n "$speeds" | awk 'NR == 4 { print $1 }')
+    median=$(sort -n "$speeds" | awk '{ speed[NR] = $1 } END { print speed[(NR + 1) / 2] }')
     sort -n -k2 "$speeds" | awk -v name="$driver" -v speed="$median" '
         { ratio[NR] = $2 }
-        END { printf "%-8s %6d  %4.1f times TORCS (%.1f to %.1f)\n", name, speed, ratio[4], ratio[1], ratio[7] }'
+        END { printf "%-8s %6d  %4.1f times TORCS (%.1f to %.1f)\n", name, speed, ratio[(NR + 1) / 2], ratio[1], ratio[NR] }'
 done

@@ -1,0 +1,317 @@
+"""The sections of docs/performance.md: the benchmark that each runs, and how its output is read.
+
+A section is a function. Its docstring is the method that the page gives, and its result the table.
+Its argument asks for the shortest form of the benchmark.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+Measure = Callable[[bool], str]
+
+
+class BenchmarkError(Exception):
+    """A benchmark failed, or printed something else than its figures."""
+
+
+@dataclass
+class Section:
+    title: str
+    timed: bool
+    needs: str
+    method: str
+    measure: Measure
+
+
+SECTIONS: dict[str, Section] = {}
+
+
+def section(title: str, *, timed: bool, needs: str = "") -> Callable[[Measure], Measure]:
+    def register(measure: Measure) -> Measure:
+        SECTIONS[measure.__name__] = Section(title, timed, needs, measure.__doc__ or "", measure)
+        return measure
+
+    return register
+
+
+def output(*command: str, **variables: str) -> str:
+    """The standard output of a command that is run in the checkout."""
+    try:
+        done = subprocess.run(
+            command, cwd=ROOT, env=os.environ | variables, stdout=subprocess.PIPE, encoding="utf-8"
+        )
+    except OSError as error:
+        raise BenchmarkError(f"`{command[0]}` cannot be run: {error.strerror}") from error
+    if done.returncode:
+        print(done.stdout, file=sys.stderr)
+        raise BenchmarkError(f"`{' '.join(command)}` ended with status {done.returncode}")
+    return done.stdout
+
+
+def cargo_bench(name: str, quick: bool, *arguments: str) -> str:
+    profile = "--profile=dev" if quick else "--profile=bench"
+    return output("cargo", "bench", "-q", "--workspace", profile, "--bench", name, "--", *arguments)
+
+
+def find(pattern: str, text: str, count: int | None = None) -> list[tuple[str, ...]]:
+    """The groups of each match. There must be `count` matches, or else at least one."""
+    found = [match.groups() for match in re.finditer(pattern, text, re.MULTILINE)]
+    if not found or count not in (None, len(found)):
+        print(text, file=sys.stderr)
+        raise BenchmarkError(f"this output has {len(found)} matches of `{pattern}`")
+    return found
+
+
+def one(pattern: str, text: str) -> str:
+    return find(pattern, text, 1)[0][0]
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    first, *rest = (f"| {' | '.join(cells)} |" for cells in [head, *rows])
+    return "\n".join([first, "|---" + "|--:" * (len(head) - 1) + "|", *rest])
+
+
+def whole(number: str) -> str:
+    return f"{int(number):,}"
+
+
+def mebibytes(kibibytes: str) -> str:
+    return f"{int(kibibytes) / 1024:.1f} MiB"
+
+
+def ace(part: str) -> str:
+    text = output(sys.executable, "benches/ace.py", part, DRIVER="ace")
+    return text.strip().removeprefix(f"## {part}").strip()
+
+
+@section("Instructions for a car-step", timed=False, needs="valgrind and ../shared")
+def instructions(_quick: bool) -> str:
+    """A car-step is one car for one tick, its driver included. `benches/instructions.sh` counts
+    with callgrind, through the real command, for `follower` without noise on two of RARS's tracks.
+    It subtracts start-up as the difference between a long race and a short one. RARS always lists
+    the nearby cars, so the like-for-like figure is for a `follower` that is given them, run with
+    `--trust`. The stock one declines them with the flag `IGNORES_TRAFFIC`. RARS's figures were
+    counted once, for its race loop and the same driver.
+    """
+    rars = {"1": "2,030", "9": "3,768", "32": "6,283"}
+    text = output("benches/instructions.sh", "counts")
+    counts = find(r"^(\w+)\.trk +(\d+) cars +(\d+) instructions", text, 8)
+    rows = [
+        [f"{cars} on `{track}`", rars.get(cars, ""), whole(listed), whole(unlisted)]
+        for (track, cars, unlisted), (_, _, listed) in zip(counts[:4], counts[4:], strict=True)
+    ]
+    return table(["Cars", "RARS 0.91", "`race`, like for like", "Without nearby cars"], rows)
+
+
+@section("Instructions in a season", timed=False, needs="valgrind and ../shared")
+def lanes(_quick: bool) -> str:
+    """A season runs one-car races side by side in vector lanes. `benches/season.sh` counts 64 such
+    races of `follower` on `oval2`, in the same way.
+    """
+    counts = find(r"noise (\w+): (\d+) instructions", output("benches/season.sh", "counts"), 2)
+    rows = [["On" if noise == "true" else "Off", whole(count)] for noise, count in counts]
+    return table(["Noise", "Instructions a car-step"], rows)
+
+
+@section("Whole races", timed=True, needs="GNU time")
+def races(quick: bool) -> str:
+    """`cargo bench --bench races` times races of 12 laps with noise, drivers included. The
+    followers race on `oval`, and the stock field on `track`. `benches/instructions.sh` takes the
+    peak memory of the real command, with nine cars of the stock field.
+    """
+    form = ["--quick"] if quick else ["--warm-up-time=1", "--measurement-time=3"]
+    text = cargo_bench("races", quick, "--color=never", *form)
+    speeds = find(r"^races/(.+?)\s+time:.*\s+thrpt: +\[\S+ \S+ (\S+) ([KM])elem", text, 4)
+    scale = {"K": 1e3, "M": 1e6}
+    rows = [[name, f"{round(float(rate) * scale[unit], -4):,.0f}"] for name, rate, unit in speeds]
+    text = output("benches/instructions.sh", "memory", LAPS="2" if quick else "12 120 1200")
+    peaks = [[whole(laps), mebibytes(peak)] for laps, peak in find(r"(\d+) laps: \D+(\d+)", text)]
+    return table(["Race", "Car-steps a second"], rows) + "\n\n" + table(["Laps", "Memory"], peaks)
+
+
+@section("Speed beside TORCS", timed=True, needs="torcs, GNU time and ../shared")
+def torcs(quick: bool) -> str:
+    """`benches/torcs.sh` races nine of `car1-trb1` for 20 laps of `g-track-1`, in TORCS 1.3.7 with
+    its robot `bt` and then in `race`. Start-up and drivers are included. Both step at 500 Hz and
+    call their drivers at 50 Hz, but TORCS has four wheels and suspension to our two wheels.
+    `rookie` plans nothing, so its figure is close to that of the simulator alone. The figures are
+    the medians of five rounds. A ratio is taken within a round, and its range follows it.
+    """
+    text = output("benches/torcs.sh", ROUNDS="1" if quick else "5")
+    base, *ours = find(r"^(\w+) +(\d+) +(\S+) times TORCS (.*)", text, 4)
+    rows = [[f"`race`, `{name}`", whole(speed), " ".join(ratio)] for name, speed, *ratio in ours]
+    head = ["Simulator, driver", "Car-seconds for each second of CPU", "Times TORCS"]
+    return table(head, [["TORCS, `bt`", whole(base[1]), ""], *rows])
+
+
+@section("Confinement", timed=True)
+def confinement(quick: bool) -> str:
+    """`cargo bench --bench confinement` runs stock drivers as if they were strangers', six to a
+    race. Name drivers after `--` to measure those instead.
+    """
+    text = cargo_bench("confinement", quick, *(["follower"] if quick else []))
+    rows = [
+        ["A tick of six confined cars", one(r"cars: (\S+ µs) a tick", text)],
+        ["The same in real time, with start-up and no viewer", one(r"(\S+ of a core)", text)],
+    ]
+    for count, driver, cost in find(r"^(\d+) races of \d+ . (\w+) .* (\S+ times as long)", text):
+        rows.append([f"{count} races of `{driver}`, confined against trusted", cost])
+    for count, peak in find(r"memory after (\d+) confined races: (\d+)", text, 2):
+        rows.append([f"The host's peak memory after {whole(count)} races", mebibytes(peak)])
+    return table(["What", "Cost"], rows)
+
+
+@section("Seasons", timed=True, needs="GNU time")
+def seasons(quick: bool) -> str:
+    """`benches/season.sh` runs seasons of six copies of the C template. That is a hard case: it
+    does almost nothing, and each car needs [a copy of it](security.md#many-races-at-once) and a
+    scratch folder. A ratio is the median of five rounds of 512 races, followed by its range.
+    """
+    rounds, repeats = ("1", "16") if quick else ("5", "256")
+    text = output("benches/season.sh", "timings", ROUNDS=rounds, REPEATS=repeats)
+    rows = [
+        ["Two jobs against one, confined: times as fast", one(r"fast: confined (.*),", text)],
+        ["The same, trusted", one(r", trusted (.*)", text)],
+        ["Confined against trusted: times as long", one(r"as long: (.*)", text)],
+    ]
+    for count, peak in find(r"^(\d+) races: peak memory (\d+)", text, 2):
+        rows.append([f"Peak memory for {whole(count)} races", mebibytes(peak)])
+    return table(["Measure", "Figure"], rows)
+
+
+@section("The viewer", timed=True, needs="Chromium, and `npm ci` in host/viewer")
+def viewer(quick: bool) -> str:
+    """`npm run bench` in `host/viewer` opens a replay of 16 cars and 100 laps of `track`, in
+    headless Chromium at 1920 by 1080 with no GPU. A frame is drawn with every panel open.
+    """
+    text = output("node", "host/viewer/browser/bench.js", *(["paddock 2 2"] if quick else []))
+    patterns = {
+        "First picture": r"first picture (\S+ s)",
+        "Whole race ready": r"whole race (\S+ s)",
+        "Seek, median and longest": r"seek: +median (\S+ ms).* longest (\S+ ms)",
+        "Script time of a frame, median and 95th percentile": r"frame: \D+(\S+ ms).*ile (\S+ ms)",
+        "File size": r"(?:replay|page) (\S+ MB)",
+    }
+    rows = [[name, *map(", ".join, find(pattern, text, 2))] for name, pattern in patterns.items()]
+    return table(["Measure", "`race replay --web`", "Exported page"], rows)
+
+
+@section("Python", timed=True, needs="`pip install './host/python[bench]'` for this interpreter")
+def python(_quick: bool) -> str:
+    """`host/python/benches/speed.py` takes the CPU time of one thread. Actions are random, and the
+    resets that they lead to are included. The observations differ: `CarRacing-v3` draws a picture
+    and `racetrack-v0` fills a grid, which takes much of their time. The resets leave out the first,
+    in which `ace` plans.
+    """
+    text = output(sys.executable, "host/python/benches/speed.py")
+    steps = find(r"^(.+?) +(\([\d, ]+\)) +([\d,]+)$", text, 6)
+    resets = find(r"^(.+?) +([\d,]+) +(\d+\.\d+) +(-?[\d,]+)$", text, 5)
+    return (
+        table(["Environment", "Shape of an observation", "Steps a second"], steps)
+        + "\n\n"
+        + table(["Reset", "Count", "Each, ms", "Growth of memory, KiB"], resets)
+    )
+
+
+@section("Large input", timed=True, needs="GNU time")
+def limits(quick: bool) -> str:
+    """`benches/limits.py` feeds each reader large files, below its limits and beyond them. A time
+    is the least CPU time of three runs.
+    """
+    cases = ["car.ini"] if quick else []
+    text = output(sys.executable, "benches/limits.py", os.environ["RACE"], *cases)
+    below = find(r"^\S+ +below +(\S+) s +(\d+) MiB +(\S+) times", text)
+    beyond = find(r"^\S+ +beyond +(\S+) s +(\d+) MiB", text)
+
+    def most(runs: list[tuple[str, ...]]) -> str:
+        seconds, memory = (max(float(run[column]) for run in runs) for column in (0, 1))
+        return f"{seconds:.2f} s and {memory:.0f} MiB"
+
+    growth = [float(run[2]) for run in below]
+    rows = [
+        [f"Beyond a limit, in {len(beyond)} forms", f"Refused within {most(beyond)}"],
+        [f"Large, but below the limits, in {len(below)} forms", f"Read within {most(below)}"],
+        ["Those against a tenth of the size", f"{min(growth):.0f} to {max(growth):.0f} times"],
+    ]
+    return table(["Input", "Result"], rows)
+
+
+@section("Laps of the stock drivers", timed=False)
+def laps(_quick: bool) -> str:
+    """The best lap of `race track 1 3 fast -d NAME`, which is a flying lap."""
+    return ace("laps")
+
+
+@section("The characters", timed=False)
+def characters(_quick: bool) -> str:
+    """The example `characters` gives the means for one car: two cars of each character on a
+    shuffled grid, six laps with `--boost`, on five stock tracks. Moves are counted by their
+    gestures, so revenge is not among the rams.
+    """
+    return output("cargo", "run", "-q", "--example", "characters").strip()
+
+
+@section("ace against RARS's champions", timed=False, needs="../shared")
+def champions(_quick: bool) -> str:
+    """`race FILE 1 5 fast -d ace --no-noise --fuel 68.03` on the historic tracks. The champion is
+    the quickest of 16 stock robots of RARS 0.91, each alone for five laps, and "its total" is the
+    best total by any of them. The limit is the least lap time found by optimal control on the
+    continuous model. Times are in seconds. `longrand` is left out, because a lap of it takes most
+    of a tank.
+    """
+    return ace("champions")
+
+
+@section("ace from the back of the grid", timed=False)
+def passing(_quick: bool) -> str:
+    """It starts last behind eight `sharpy`, with 20 seeds on each stock track."""
+    return ace("passing")
+
+
+@section("ace in a pack", timed=False)
+def pack(_quick: bool) -> str:
+    """Twelve `ace` race 50 laps. Contacts are summed over the cars. A car retires beyond 30,000
+    damage points.
+    """
+    return ace("pack")
+
+
+@section("ace in engine cars", timed=False, needs="../shared")
+def cars(_quick: bool) -> str:
+    """It drives two laps of each stock track alone, in the stock engine cars and Racer's samples.
+    A clean race is one without damage.
+    """
+    return ace("cars")
+
+
+@section("Laps beside TORCS", timed=False, needs="torcs-data")
+def torcs_laps(_quick: bool) -> str:
+    """The best of 20 laps alone, in TORCS's `car1-trb1` on its `g-track-1`. TORCS's own lap was
+    measured once.
+    """
+    return ace("torcs")
+
+
+@section("Learning", timed=False)
+def learning(_quick: bool) -> str:
+    """`race learn` starts from two laps of `follower`, and makes 2,000 attempts. Laps are in
+    seconds. "Raced" is `learner`'s best in a two-lap race, where it carries less fuel. On `fork`,
+    `follower` takes the long way round and `ace` the short cut.
+    """
+    return ace("learning")
+
+
+@section("Verdicts of race compare", timed=False)
+def verdicts(_quick: bool) -> str:
+    """`benches/season.sh` compares two drivers with 200 seeds, under independent noise, for at most
+    64 rounds and at an error rate of 5%.
+    """
+    claims = find(r"^rookie (.*): (\d+) claims in 200", output("benches/season.sh", "claims"), 2)
+    rows = [[f"`rookie` {pair}", count] for pair, count in claims]
+    return table(["Comparison", "Claims of a difference, of 200"], rows)
