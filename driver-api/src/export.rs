@@ -113,7 +113,7 @@ struct Instance<D> {
 }
 
 thread_local! {
-    // Leaked text, since a thread-local with a destructor would keep the library loaded.
+    // The text is leaked, because a thread-local with a destructor would keep the library loaded.
     static LAST_PANIC: Cell<&'static str> = const { Cell::new("panicked") };
 }
 

@@ -13,14 +13,14 @@ pub struct Host<'a>(Option<&'a abi::Host>);
 type Fetch = unsafe extern "C" fn(*mut c_void, *const c_char, *mut u64) -> *const u8;
 
 impl<'a> Host<'a> {
-    /// Stands in where there is no host: it shows, finds and stores nothing.
+    /// For use where there is no host: it shows, finds and stores nothing.
     pub const ABSENT: Host<'static> = Host(None);
 
     /// # Safety
     /// `table` must be the host's own, and `'a` must lie within a call by the host.
     #[inline]
     pub(crate) unsafe fn from_raw(table: *const abi::Host) -> Host<'a> {
-        // SAFETY: the caller vouches for the table.
+        // SAFETY: the caller guarantees that the table is valid.
         Host(unsafe { table.as_ref() })
     }
 

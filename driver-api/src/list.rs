@@ -30,14 +30,14 @@ impl<'a, T> Items<'a, T> {
     #[inline]
     pub(crate) unsafe fn following(situation: *const Situation, span: Span) -> Items<'a, T> {
         let items = situation.wrapping_byte_add(span.offset as usize).cast();
-        // SAFETY: the caller vouches for the items.
+        // SAFETY: the caller guarantees that the items are valid.
         unsafe { Items::of(List { items, count: span.count, stride: span.stride }) }
     }
 
     /// The item `index` places on.
     #[inline]
     pub fn get(&self, index: usize) -> Option<&'a T> {
-        // SAFETY: the index is within the array that the constructor's caller vouched for.
+        // SAFETY: the index is within the array that the constructor's caller guaranteed.
         (index < self.left).then(|| unsafe { &*self.next.add(index * self.stride).cast() })
     }
 }
@@ -92,7 +92,7 @@ pub(crate) unsafe fn text<'a>(pointer: *const c_char) -> &'a str {
     if pointer.is_null() {
         return "";
     }
-    // SAFETY: the caller vouches for the text.
+    // SAFETY: the caller guarantees that the text is valid.
     unsafe { CStr::from_ptr(pointer) }.to_str().unwrap_or_default()
 }
 

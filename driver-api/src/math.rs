@@ -119,7 +119,7 @@ impl Real for f64 {
     }
 }
 
-/// Adding 1.5 × 2⁵² pushes a number's fraction off the end of its encoding.
+/// Adding 1.5 × 2⁵² rounds a number to a whole one, because the sum has no bits left for a fraction.
 const ROUNDER: f64 = 6_755_399_441_055_744.0;
 
 /// The nearest whole number, ties to even, for |x| < 2⁵¹.
@@ -168,7 +168,7 @@ const fn alternating_series<const N: usize>(lowest: usize) -> [f64; N] {
 pub fn sin_cos<R: Real>(angle: R) -> (R, R) {
     // π/2 in two parts, the first short enough for its multiples to be exact.
     const QUARTER_TURN: [f64; 2] = [1.570_796_326_734_125_6, 6.077_100_506_506_192e-11];
-    // Most angles in a race are small, and the long way would give them the same bits.
+    // Most angles in a race are small, and the general method would give them the same bits.
     if !angle.abs().above(angle.like(0.785)).any() {
         return small_sin_cos(angle);
     }
@@ -206,7 +206,7 @@ pub fn cos<R: Real>(angle: R) -> R {
 #[inline(always)]
 pub fn atan2<R: Real>(y: R, x: R) -> R {
     let zero = x.like(0.0);
-    // Most angles in a race are small, and the long way would give them the same bits.
+    // Most angles in a race are small, and the general method would give them the same bits.
     if !(!y.abs().below(x * (SQRT_2 - 1.0)) | x.below(x.like(f64::MIN_POSITIVE))).any() {
         return small_atan((y + 0.0) / x);
     }

@@ -37,7 +37,8 @@ impl Pose {
     /// The pose after `length` metres on a path of constant `curvature`.
     pub fn advanced(self, length: f64, curvature: f64) -> Pose {
         let turn = length * curvature;
-        // The chord points half-way round the turn. Unlike the centre, it stays near for any radius.
+        // The chord points half-way round the turn. This avoids the turn's centre, which is far
+        // away when the radius is large.
         let chord = if turn == 0.0 { length } else { 2.0 * sin_cos(turn / 2.0).0 / curvature };
         let end = Pose { heading: self.heading + turn / 2.0, ..self }.shifted(chord, 0.0);
         Pose { heading: self.heading + turn, ..end }

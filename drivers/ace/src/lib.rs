@@ -4,10 +4,12 @@ use race_api::{Controls, Driver, Info, Parameter, Refusal, Setup, View, abi};
 use race_kit::craft::Basics;
 use race_kit::line::{self, Demand, Envelope, Navigator};
 
-/// The least and the most power that a rubber band leaves an engine, as shares of its own.
-const BAND: [f64; 2] = [0.85, 1.15];
+/// The least power that a rubber band leaves an engine, as a share of its own.
+const MIN_BAND_POWER: f64 = 0.85;
+/// The most power that it gives one.
+const MAX_BAND_POWER: f64 = 1.15;
 /// The further room that an engine car needs, which holds its course less exactly, m.
-const SWAY: f64 = 0.25;
+const ENGINE_CAR_ROOM: f64 = 0.25;
 
 struct Ace {
     navigator: Navigator,
@@ -37,8 +39,8 @@ impl Driver for Ace {
         let envelope = Envelope::of(setup).with_grip(setup.number("grip"));
         let margin = envelope.least_margin() + setup.number("margin");
         let mut navigator = Navigator::of(setup, line::shared(&setup.track(), &envelope, margin));
-        navigator.elbow_room =
-            setup.number("elbow_room") + if envelope.is_point_mass() { 0.0 } else { SWAY };
+        navigator.elbow_room = setup.number("elbow_room")
+            + if envelope.is_point_mass() { 0.0 } else { ENGINE_CAR_ROOM };
         Ok(Ace {
             navigator,
             basics: Basics::of(setup),
@@ -57,22 +59,23 @@ impl Driver for Ace {
         self.navigator.draw(view, view.host());
 
         let boost = wants_boost(view, demand);
-        self.basics.power = self.feel_band(view) + f64::from(boost) * self.boost_gain;
+        self.basics.power = self.estimate_band(view) + f64::from(boost) * self.boost_gain;
         Controls { boost: boost.into(), ..self.basics.controls(view, demand) }
     }
 }
 
 impl Ace {
     /// Nobody tells a driver what the band does, so it asks for more until it is cut back.
-    fn feel_band(&mut self, view: &View) -> f64 {
+    fn estimate_band(&mut self, view: &View) -> f64 {
         if let Some(band) = self.band.as_mut().filter(|_| view.power_request > 0.85) {
-            *band = (*band + 0.3 * (0.999 - view.power_request)).clamp(BAND[0], BAND[1]);
+            *band =
+                (*band + 0.3 * (0.999 - view.power_request)).clamp(MIN_BAND_POWER, MAX_BAND_POWER);
         }
         self.band.unwrap_or(1.0)
     }
 }
 
-/// Boost pays when the engine holds the car back and braking is far off.
+/// Boost helps when the engine's power is the limit and the car need not brake soon.
 fn wants_boost(view: &View, demand: Demand) -> bool {
     view.boost > 0.1 && view.power > 0.8 && demand.forward > 30.0
 }

@@ -1,4 +1,4 @@
-//! The yardstick: it keeps to the centre line, remembers nothing and never stops. The same formula
+//! The reference driver: it keeps to the centre line, remembers nothing and never stops. The same formula
 //! drove RARS for the reference data, so it must not be improved.
 
 use race_api::abi::{DRIVES_ON_SIGHT, DRIVES_POINT_MASS, IGNORES_TRAFFIC, SHARES_LIBRARY};

@@ -5,3 +5,4 @@
 pub mod craft;
 pub mod dragster;
 pub mod line;
+mod model;

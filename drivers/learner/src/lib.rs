@@ -6,7 +6,7 @@ use race_kit::line::{Envelope, Fault, Habit, LineFile, Lines, Navigator, Subject
 use std::sync::Arc;
 
 /// It aims a little above the speeds that it learnt, or it would never quite reach them.
-const HASTE: f64 = 1.01;
+const SPEED_FACTOR: f64 = 1.01;
 
 struct Learner {
     navigator: Navigator,
@@ -39,7 +39,7 @@ impl Driver for Learner {
                 habits.push(Habit::of_novice(&track, &[route], &envelope));
             }
         }
-        let lines = Lines::of(&track, habits.iter().map(|habit| habit.way(HASTE)).collect());
+        let lines = Lines::of(&track, habits.iter().map(|habit| habit.way(SPEED_FACTOR)).collect());
         Ok(Learner { navigator: Navigator::of(setup, Arc::new(lines)), basics: Basics::of(setup) })
     }
 

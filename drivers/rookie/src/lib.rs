@@ -33,7 +33,7 @@ impl Driver for Rookie {
         let lateral =
             bend + (view.to_left - view.to_right).clamp(-4.0, 4.0) - 2.5 * view.lateral_speed;
 
-        // Go no faster than lets it slow for each turn in sight, for a car in its way, and for a
+        // Go slowly enough to brake in time for each turn in sight, for a car in its way, and for a
         // hairpin where its sight ends. `from` gives the speed before braking over a gap.
         let from = |squared: f64, gap: f64| (squared + 2.0 * self.braking * gap.max(0.0)).sqrt();
         let (mut speed, mut distance) = (f64::INFINITY, -0.3 * view.speed);

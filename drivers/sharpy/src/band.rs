@@ -4,8 +4,10 @@ use race_api::math::Real;
 
 /// How stiffly a limit pushes the line back, beside the rod's own stiffness of 1.
 const LIMIT_STIFFNESS: f64 = 0.3;
-/// How the middle of the road draws each point, and the last, beyond which nothing is known.
-const CENTRING: [f64; 2] = [1e-7, 3e-4];
+/// How strongly the middle of the road pulls each point.
+const CENTRING_PULL: f64 = 1e-7;
+/// The same for the last point, beyond which nothing is known.
+const END_CENTRING_PULL: f64 = 3e-4;
 /// The most times that the set of limits which the line touches is revised. The last plan's is a
 /// good start.
 const ROUNDS: usize = 4;
@@ -60,7 +62,7 @@ fn best_share(knots: &[Knot]) -> f64 {
         (slope, stiffness) = (slope + bend * change, stiffness + change * change);
     }
     for (index, knot) in knots.iter().enumerate() {
-        let centring = CENTRING[usize::from(index + 1 == knots.len())] * knot.step;
+        let centring = centring_pull(index + 1 == knots.len()) * knot.step;
         (slope, stiffness) = (slope + centring * knot.offset, stiffness + centring * knot.step);
     }
     (0..3).fold(1.0, |share: f64, _| {
@@ -74,6 +76,10 @@ fn best_share(knots: &[Knot]) -> f64 {
         }
         (share - slope / stiffness).clamp(0.0, 1.0)
     })
+}
+
+fn centring_pull(is_last: bool) -> f64 {
+    if is_last { END_CENTRING_PULL } else { CENTRING_PULL }
 }
 
 impl Knot {
@@ -91,7 +97,7 @@ fn eliminate(knots: &mut [Knot], fixed: usize) {
         // The line has a bend at the knot before, and at this and the next unless they end it.
         let [here, next] = [index, index + 1].map(|knot| f64::from(knot < last));
         let knot = knots[index];
-        let centring = CENTRING[usize::from(index == last)];
+        let centring = centring_pull(index == last);
         let overlap = knot.overlap(knot.offset);
         let (stiffness, limit) =
             (LIMIT_STIFFNESS * f64::from(overlap != 0.0), knot.offset - overlap);

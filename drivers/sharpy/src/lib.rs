@@ -21,7 +21,7 @@ use race_kit::line::Envelope;
 use sight::Sight;
 
 /// The time from one decision to the next, s.
-const THINKING_TIME: f64 = 0.2;
+const DECISION_INTERVAL: f64 = 0.2;
 /// The longest that a plan is kept while the road is clear and known, s.
 const PLAN_LIFE: f64 = 0.75;
 /// The distance to the target point of a standing car, m.
@@ -74,8 +74,8 @@ impl Driver for Sharpy {
     fn drive(&mut self, view: &View) -> Controls {
         self.sight.advance(view);
         self.traffic.look(view);
-        if view.time - self.decided_at >= THINKING_TIME {
-            self.think(view);
+        if view.time - self.decided_at >= DECISION_INTERVAL {
+            self.replan(view);
         }
         let here = self.sight.place(0.0);
         let reach = NEAREST_TARGET + self.look_ahead * view.speed;
@@ -96,7 +96,7 @@ impl Driver for Sharpy {
 }
 
 impl Sharpy {
-    fn think(&mut self, view: &View) {
+    fn replan(&mut self, view: &View) {
         self.decided_at = view.time;
         let pit_side = self.basics.pits.side(view);
         let lane = self.tactics.decide(view, &self.traffic, self.sight.coming_turn(), pit_side);
@@ -109,10 +109,10 @@ impl Sharpy {
             let passed = self.sight.survey(view, self.plan.horizon(view), &self.traffic);
             self.plan.update(view, &mut self.sight, passed, lane);
         }
-        self.plan.gauge_brakes(self.sight.place(0.0), view.speed);
+        self.plan.update_braking(self.sight.place(0.0), view.speed);
     }
 
-    /// The filter on the brakes: the most acceleration that keeps it off the cars in front, m/s².
+    /// The most acceleration that keeps it off the cars in front, m/s².
     fn following(&self, view: &View) -> f64 {
         let [straight, in_turn] = self.plan.braking;
         let limits = self.traffic.neighbours().iter().map(|other| {

@@ -1,4 +1,4 @@
-//! Debug drawing of what `sharpy` thinks.
+//! Debug drawing of `sharpy`'s plan.
 
 use crate::plan::Plan;
 use crate::sight::{BEHIND, STEP, Sight};

@@ -4,7 +4,7 @@ use super::{Demand, Handling, PitPlan, Recovery};
 use race_api::{Controls, Setup, View};
 
 /// How firmly a car is held to the speed that saves fuel, 1/s.
-const THRIFT_GAIN: f64 = 0.5;
+const FUEL_SAVING_GAIN: f64 = 0.5;
 
 /// Works the controls of either car model, recovers from spins, and looks after fuel and repairs.
 #[derive(Clone, Debug)]
@@ -32,8 +32,8 @@ impl Basics {
 
     /// The controls for this tick, with side vision on. Call it in every tick.
     pub fn controls(&mut self, view: &View, demand: Demand) -> Controls {
-        let thrifty = (THRIFT_GAIN * (self.pits.speed_cap(view) - view.speed)).max(-0.5);
-        let demand = Demand { forward: demand.forward.min(thrifty), ..demand };
+        let saving_fuel = (FUEL_SAVING_GAIN * (self.pits.speed_cap(view) - view.speed)).max(-0.5);
+        let demand = Demand { forward: demand.forward.min(saving_fuel), ..demand };
         let rescue = self.recovery.controls(view, &mut self.handling);
         let mut controls =
             rescue.unwrap_or_else(|| self.handling.controls(view, demand, self.power));

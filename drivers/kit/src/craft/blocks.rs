@@ -8,7 +8,7 @@ use std::ops::Range;
 /// The angle that a car's body may make with the road as it passes something, rad.
 const YAW: f64 = 0.3;
 /// A gap that is this wide, m, is as good as any wider one.
-const AMPLE: f64 = 2.0;
+const WIDE_ENOUGH: f64 = 2.0;
 
 /// A part of the road that a car's centre must keep out of.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -47,7 +47,7 @@ impl Blocks {
         }
     }
 
-    /// Starts afresh with the track's obstacles within `reach` metres, for a car that takes these
+    /// Starts again with the track's obstacles within `reach` metres, for a car that takes these
     /// alternative `routes`.
     pub fn look(&mut self, now: &Situation, reach: f64, routes: &[u32]) {
         self.blocks.clear();
@@ -110,14 +110,14 @@ impl Blocks {
         &self.blocks
     }
 
-    /// The blocks, nearest first once they are threaded.
+    /// The blocks, nearest first after [`Blocks::thread`].
     pub fn blocks(&self) -> &[Block] {
         &self.blocks
     }
 }
 
 /// The gap among some intervals on a road that is wide enough and nearest to a wished offset. If
-/// they shut the road, it is the place where they overlap least.
+/// they block the whole road, it is the place where they overlap least.
 fn best_gap(
     road: [f64; 2],
     blocked: impl Iterator<Item = [f64; 2]> + Clone,
@@ -131,7 +131,7 @@ fn best_gap(
     });
     let cost = |[right, left]: &[f64; 2]| {
         let (width, detour) = (left - right, (right - wished).max(wished - left).max(0.0));
-        detour - width.min(AMPLE) - 100.0 * width.min(0.0)
+        detour - width.min(WIDE_ENOUGH) - 100.0 * width.min(0.0)
     };
     let [right, left] = gaps.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(road);
     let middle = (right + left) / 2.0;
@@ -162,7 +162,7 @@ mod tests {
     }
 
     #[test]
-    fn a_shut_road_is_tried_where_the_overlap_is_least() {
+    fn a_blocked_road_is_tried_where_the_overlap_is_least() {
         let blocked = [[-6.0, 1.0], [0.0, 8.0]];
         assert_eq!(best_gap([-4.0, 4.0], blocked.into_iter(), 3.0), [0.5, 0.5]);
     }

@@ -3,21 +3,23 @@
 use super::Demand;
 use super::pedals::Pedals;
 use crate::line::Tread;
-use race_api::abi::MODEL_ENGINE_CAR;
+use crate::model::Model;
 use race_api::math::{atan2, hypot, sin_cos};
 use race_api::tyre::Surface;
 use race_api::{Car, Controls, Setup, Situation};
 
-/// The slip with which a point mass crawls, m/s, on the road and off it.
-const CRAWLING_SLIP: [f64; 2] = [0.8, 2.5];
+/// The slip with which a point mass crawls on the road, m/s.
+const ROAD_CRAWL_SLIP: f64 = 0.8;
+/// The same off the road.
+const GRASS_CRAWL_SLIP: f64 = 2.5;
 
-/// Works a car's controls. It asks no more of the tyres than they have, and steering comes before
+/// Operates a car's controls. It asks no more of the tyres than they have, and steering comes before
 /// driving.
 #[derive(Clone, Debug)]
-pub struct Handling(Model);
+pub struct Handling(Controller);
 
 #[derive(Clone, Debug)]
-enum Model {
+enum Controller {
     PointMass(Box<Tread>),
     Engine(Box<Pedals>),
 }
@@ -28,19 +30,22 @@ impl Handling {
         Handling::new(&setup.car(), setup.surface(), setup.tick_length)
     }
 
-    /// For a car that is driven every `tick` seconds. Only a point mass heeds `surface`.
+    /// For a car that is driven every `tick` seconds. Only a point mass uses `surface`.
+    ///
+    /// # Panics
+    /// If the car is of a model that this version of the toolbox does not know.
     pub fn new(car: &Car, surface: Surface, tick: f64) -> Handling {
-        Handling(match car.model {
-            MODEL_ENGINE_CAR => Model::Engine(Box::new(Pedals::new(car, tick))),
-            _ => Model::PointMass(Box::new(Tread::new(car, surface, tick))),
+        Handling(match Model::of(car) {
+            Model::Engine => Controller::Engine(Box::new(Pedals::new(car, tick))),
+            Model::PointMass => Controller::PointMass(Box::new(Tread::new(car, surface, tick))),
         })
     }
 
     /// The controls that come closest to a demand, with `power` times the engine's own power.
     pub fn controls(&mut self, now: &Situation, demand: Demand, power: f64) -> Controls {
         match &mut self.0 {
-            Model::PointMass(tread) => tread.controls(now, demand, power),
-            Model::Engine(pedals) => pedals.controls(now, demand, power),
+            Controller::PointMass(tread) => tread.controls(now, demand, power),
+            Controller::Engine(pedals) => pedals.controls(now, demand, power),
         }
     }
 
@@ -48,8 +53,8 @@ impl Handling {
     /// `turn` rad to its left. A negative speed is reverse.
     pub(crate) fn crawl(&mut self, now: &Situation, speed: f64, turn: f64) -> Controls {
         match &mut self.0 {
-            Model::PointMass(_) => crawl(now, speed, turn),
-            Model::Engine(pedals) => pedals.crawl(now, speed, turn),
+            Controller::PointMass(_) => crawl(now, speed, turn),
+            Controller::Engine(pedals) => pedals.crawl(now, speed, turn),
         }
     }
 }
@@ -61,7 +66,7 @@ fn crawl(now: &Situation, speed: f64, turn: f64) -> Controls {
     // The grass takes more than half of its grip.
     let push = if off_road && speed * cos > 0.0 { 0.5 } else { 0.0 };
     let slip = [0.3 * (speed * cos - now.speed) + push, 0.3 * speed * sin];
-    let most = CRAWLING_SLIP[usize::from(off_road)];
+    let most = if off_road { GRASS_CRAWL_SLIP } else { ROAD_CRAWL_SLIP };
     let scale = most / hypot(slip[0], slip[1]).max(most);
     let [along, across] = [now.speed + slip[0] * scale, slip[1] * scale];
     let way = if along < 0.0 { -1.0 } else { 1.0 };

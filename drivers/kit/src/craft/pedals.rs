@@ -6,15 +6,16 @@ use race_api::abi::{PIT_NONE, TORQUE_POINTS};
 use race_api::math::{atan, atan2, hypot, sin_cos};
 use race_api::{Car, Controls, Situation};
 
-/// How quickly an error of the yaw rate is mended, 1/s.
+/// How quickly an error of the yaw rate is corrected, 1/s.
 const YAW_GAIN: f64 = 14.0;
 /// How quickly the sideways acceleration should answer, 1/s.
 const RESPONSE: f64 = 6.0;
 /// How quickly the rear tyres' slip may near its limit, or is brought back within it, 1/s.
 const SLIDE_GAIN: f64 = 4.0;
-/// Below the first speed the wheels are simply pointed along the turn, and above the second the
-/// tyres' forces decide, m/s.
-const KINEMATIC: [f64; 2] = [3.0, 7.0];
+/// Below this speed the front wheels are simply pointed along the turn, m/s.
+const GEOMETRIC_STEERING_SPEED: f64 = 3.0;
+/// Above this speed the steering follows from the tyres' forces, m/s. In between, the two are blended.
+const FORCE_STEERING_SPEED: f64 = 7.0;
 /// The share of what the front and the rear tyres have that the pedals may use.
 const USABLE: [f64; 2] = [1.0, 0.96];
 /// However hard the car turns, the brakes get what this share of the grip leaves over.
@@ -33,15 +34,15 @@ pub(super) struct Pedals {
     wheels: f64,
     last_yaw_rate: f64,
     /// The share of the push that is left while a wheel spins or locks.
-    ease: f64,
+    traction_control: f64,
 }
 
 /// The car's state in a tick. Pairs are the front, then the rear.
-struct Stance {
+struct CarState {
     mass: f64,
     /// The velocity towards the nose and to the left, m/s.
     velocity: [f64; 2],
-    /// What the air and the road hold the car back with, N.
+    /// Air drag and rolling resistance, N.
     resistance: f64,
     friction: f64,
     /// The load before any is transferred, N.
@@ -62,36 +63,36 @@ impl Pedals {
             brakes: [0, 1].map(|end| car.brake_torque[end] / car.wheel_radius[end]),
             wheels: 0.0,
             last_yaw_rate: 0.0,
-            ease: 1.0,
+            traction_control: 1.0,
         }
     }
 
     pub fn controls(&mut self, now: &Situation, demand: Demand, power: f64) -> Controls {
-        let stance = self.stance(now, demand.friction);
-        let push = self.within_grip(&stance, stance.mass * demand.forward + stance.resistance);
-        let (throttle, brake) = self.press(now, &stance, push, power);
-        let angle = self.steering(now, &stance, demand.lateral);
+        let state = self.state(now, demand.friction);
+        let push = self.within_grip(&state, state.mass * demand.forward + state.resistance);
+        let (throttle, brake) = self.press(now, &state, push, power);
+        let angle = self.steering(now, &state, demand.lateral);
         let standing = now.speed < 1.0 && demand.forward <= 0.0;
         let (throttle, brake) = if standing { (0.0, 0.3) } else { (throttle, brake) };
         Controls::pedals(self.turn_wheels(now, angle), throttle, brake)
     }
 
     pub fn crawl(&mut self, now: &Situation, speed: f64, turn: f64) -> Controls {
-        let stance = self.stance(now, 1.0);
+        let state = self.state(now, 1.0);
         let way = if speed < 0.0 { -1.0 } else { 1.0 };
-        let rolling = way * stance.velocity[0];
+        let rolling = way * state.velocity[0];
         if speed == 0.0 || rolling < -0.5 {
             return Controls { gear: 0, ..Controls::pedals(self.turn_wheels(now, 0.0), 0.0, 1.0) };
         }
-        // The firm gain gets it up a slope and over the grass.
+        // The high gain gets it up a slope and over the grass.
         let wanted = (2.0 * (speed.abs() - rolling)).clamp(-6.0, 5.0);
-        let push = self.eased(&stance, stance.mass * wanted + stance.resistance);
-        let (throttle, brake) = self.press(now, &stance, push, 1.0);
+        let push = self.with_traction_control(&state, state.mass * wanted + state.resistance);
+        let (throttle, brake) = self.press(now, &state, push, 1.0);
         let steer = self.turn_wheels(now, way * 1.5 * turn);
         Controls { gear: way as i32, ..Controls::pedals(steer, throttle, brake) }
     }
 
-    fn stance(&self, now: &Situation, friction: f64) -> Stance {
+    fn state(&self, now: &Situation, friction: f64) -> CarState {
         let (car, mass) = (&self.car, self.car.mass + now.fuel);
         let (sin, cos) = sin_cos(now.alpha);
         let [forward, left] = [now.speed * cos, -now.speed * sin];
@@ -110,7 +111,7 @@ impl Pedals {
             [forward, left - car.axle_distance[1] * now.yaw_rate],
         ];
         let slip = [0, 1].map(|end| self.axles[end].slip(now.wheel_speed[end], hubs[end]));
-        Stance {
+        CarState {
             mass,
             velocity: [forward, left],
             resistance,
@@ -124,48 +125,51 @@ impl Pedals {
 
     /// The angle of the front wheels that balances the rear tyres' force and gives the wanted yaw.
     /// It is measured from where the front axle is going, so in a slide it steers into the slide.
-    fn steering(&self, now: &Situation, stance: &Stance, lateral: f64) -> f64 {
+    fn steering(&self, now: &Situation, state: &CarState, lateral: f64) -> f64 {
         let [to_front, to_rear] = self.car.axle_distance;
-        let blend = ((now.speed - KINEMATIC[0]) / (KINEMATIC[1] - KINEMATIC[0])).clamp(0.0, 1.0);
+        let blend = ((now.speed - GEOMETRIC_STEERING_SPEED)
+            / (FORCE_STEERING_SPEED - GEOMETRIC_STEERING_SPEED))
+            .clamp(0.0, 1.0);
         let pointed = || atan((to_front + to_rear) * lateral / (now.speed * now.speed).max(0.01));
         if blend == 0.0 {
             return pointed();
         }
-        let spin_up = YAW_GAIN * (self.wanted_yaw_rate(now, stance, lateral) - now.yaw_rate);
-        let rear = stance.shares[1][1] * stance.peak[1][1];
+        let spin_up = YAW_GAIN * (self.wanted_yaw_rate(now, state, lateral) - now.yaw_rate);
+        let rear = state.shares[1][1] * state.peak[1][1];
         let front = (to_rear * rear + self.car.yaw_inertia * spin_up) / to_front;
-        let slip = self.axles[0].angle_for([stance.shares[0][0], front / stance.peak[0][1]]);
-        let [forward, left] = stance.velocity;
+        let slip = self.axles[0].angle_for([state.shares[0][0], front / state.peak[0][1]]);
+        let [forward, left] = state.velocity;
         let forced = atan2(left + to_front * now.yaw_rate, forward.max(1.0)) + slip;
         if blend == 1.0 { forced } else { blend * forced + (1.0 - blend) * pointed() }
     }
 
-    /// The yaw rate that gives a sideways acceleration soon, but never lets the tail out too far.
-    fn wanted_yaw_rate(&self, now: &Situation, stance: &Stance, lateral: f64) -> f64 {
+    /// The yaw rate that gives a sideways acceleration soon, but never lets the rear slide too far.
+    fn wanted_yaw_rate(&self, now: &Situation, state: &CarState, lateral: f64) -> f64 {
         let (car, rear) = (&self.car, &self.axles[1]);
         let spin_up = (now.yaw_rate - self.last_yaw_rate) / self.tick;
-        // The sideways acceleration that the rear tyres' force stands for, which steering does not jolt.
+        // The sideways acceleration that follows from the rear tyres' force alone. Unlike the measured
+        // one, it does not jump when the steering moves.
         let settled = now.lateral_acceleration
-            - car.yaw_inertia * spin_up / (stance.mass * car.axle_distance[0]);
-        let stiffness = stance.peak[1][1] * rear.sharpness[1] / (stance.mass * rear.weight_share);
+            - car.yaw_inertia * spin_up / (state.mass * car.axle_distance[0]);
+        let stiffness = state.peak[1][1] * rear.sharpness[1] / (state.mass * rear.weight_share);
         let lead = (RESPONSE * now.speed / stiffness - 1.0).clamp(0.0, 3.0);
         let wanted = (lateral + lead * (lateral - settled)) / now.speed;
 
-        let (angle, most) = (stance.slip[1][1] / rear.sharpness[1], rear.limit / rear.sharpness[1]);
+        let (angle, most) = (state.slip[1][1] / rear.sharpness[1], rear.limit / rear.sharpness[1]);
         let holding = now.lateral_acceleration / now.speed;
         let within = |most: f64| holding + SLIDE_GAIN * (most - angle);
         wanted.clamp(within(-most), within(most))
     }
 
     /// As much of a push along the car, N, as the traction circle of each axle has room for.
-    fn within_grip(&mut self, stance: &Stance, push: f64) -> f64 {
+    fn within_grip(&mut self, state: &CarState, push: f64) -> f64 {
         let all_brakes = (self.brakes[0] + self.brakes[1]).max(1.0);
         let room = |end: usize| {
             let axle = &self.axles[end];
-            let peak = axle.peak(stance.load[end], stance.friction);
+            let peak = axle.peak(state.load[end], state.friction);
             let hold = USABLE[end] * axle.most * peak[1];
-            let gain = hold / stance.load[end] * self.pitch * [-1.0, 1.0][end] * push.signum();
-            let side = (stance.shares[end][1] * stance.peak[end][1]).abs();
+            let gain = hold / state.load[end] * self.pitch * [-1.0, 1.0][end] * push.signum();
+            let side = (state.shares[end][1] * state.peak[end][1]).abs();
             let (share, side) = match push > 0.0 {
                 true => (self.car.drive_share[end], side.min(0.995 * hold)),
                 false => (self.brakes[end] / all_brakes, side.min(TURNING_UNDER_BRAKES * hold)),
@@ -176,21 +180,25 @@ impl Pedals {
             spare / (root - hold * gain).max(1e-9)
         };
         let most = room(0).min(room(1));
-        self.eased(stance, push.clamp(-most, most))
+        self.with_traction_control(state, push.clamp(-most, most))
     }
 
-    /// Lessens a push while a wheel spins or locks all the same.
-    fn eased(&mut self, stance: &Stance, push: f64) -> f64 {
-        let slipping = (self.axles.iter().zip(stance.slip)).any(|(axle, [along, across])| {
+    /// Reduces a push if a wheel spins or locks in spite of that limit.
+    fn with_traction_control(&mut self, state: &CarState, push: f64) -> f64 {
+        let slipping = (self.axles.iter().zip(state.slip)).any(|(axle, [along, across])| {
             hypot(along, across) > 1.3 * axle.limit && along.abs() > 0.5 * axle.limit
         });
-        self.ease = if slipping { 0.8 * self.ease } else { self.ease + 3.0 * self.tick };
-        self.ease = self.ease.clamp(0.1, 1.0);
-        push * self.ease
+        self.traction_control = if slipping {
+            0.8 * self.traction_control
+        } else {
+            self.traction_control + 3.0 * self.tick
+        };
+        self.traction_control = self.traction_control.clamp(0.1, 1.0);
+        push * self.traction_control
     }
 
     /// The throttle and the brake pedal for a push, N.
-    fn press(&self, now: &Situation, stance: &Stance, push: f64, power: f64) -> (f64, f64) {
+    fn press(&self, now: &Situation, state: &CarState, push: f64, power: f64) -> (f64, f64) {
         let car = &self.car;
         let gear = (now.gear.max(1) as usize - 1).min(car.gear_ratios.len() - 1);
         let ratio = if now.gear < 0 { -car.reverse_ratio } else { car.gear_ratios[gear] };
@@ -199,7 +207,7 @@ impl Pedals {
         let spinning =
             |end: usize| car.axle_inertia[end] / car.wheel_radius[end] / car.wheel_radius[end];
         let flywheel = car.engine_inertia * leverage * leverage;
-        let gain = (push - stance.resistance) / stance.mass;
+        let gain = (push - state.resistance) / state.mass;
         let force = push + gain * (spinning(0) + spinning(1) + flywheel);
 
         let place = (now.rpm / car.max_rpm).clamp(0.0, 0.9999) * (TORQUE_POINTS - 1) as f64;

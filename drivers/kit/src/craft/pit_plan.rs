@@ -6,31 +6,35 @@ use race_api::{Car, Controls, Pits, Setup, Situation};
 
 /// The factor on the fuel that a distance is expected to take.
 const MARGIN: f64 = 1.08;
-/// The distance after which the fuel burnt counts as much as the first guess, m.
-const PROVEN: f64 = 150.0;
-/// How far before the pit entry a car makes for that side, and how far after it it still asks, m.
-const APPROACH: [f64; 2] = [200.0, 30.0];
+/// The first guess of the consumption counts as much as a measurement over this distance, m.
+const GUESS_WEIGHT: f64 = 150.0;
+/// How far before the pit entry a car moves to that side of the road, m.
+const APPROACH_LENGTH: f64 = 200.0;
+/// How far after the pit entry it still asks for the stop, m.
+const REQUEST_LENGTH: f64 = 30.0;
 /// The distance that is allowed from the entry to the box, m.
 const PIT_LANE: f64 = 800.0;
-/// The shares of the most damage: from the first a car stops for repairs, and it means to finish
-/// within the second.
-const DAMAGE: [f64; 2] = [0.6, 0.85];
+/// A car stops for repairs only with more than this share of the most damage.
+const REPAIR_DAMAGE: f64 = 0.6;
+/// It aims to finish with less than this share.
+const FINISH_DAMAGE: f64 = 0.85;
 /// The damage points that are repaired in the time that a kilogram of fuel takes.
 const FREE_REPAIRS: f64 = 22.0;
-/// With more than this to go, s, the drag of a damage point costs more time than its repair.
-const REPAIRS_PAY: f64 = 1500.0;
+/// With more than this time left to race, s, all damage is repaired: its drag would cost more time
+/// than the repair.
+const FULL_REPAIR_TIME_LEFT: f64 = 1500.0;
 /// Saving fuel never slows a car below this, m/s.
 const SLOWEST: f64 = 15.0;
 
 /// Chooses the fuel to start with, when to stop, and what to take on and repair there. It stops as
-/// late as it can, and takes no more than gets the car home.
+/// late as it can, and takes only the fuel that it needs to finish.
 #[derive(Clone, Debug)]
 pub struct PitPlan {
     pits: Option<Pits>,
     lap: f64,
     tank: f64,
     max_damage: f64,
-    /// The consumption expected before any is measured, kg/m. It errs on the high side.
+    /// The consumption expected before any is measured, kg/m. It is deliberately high.
     guess: f64,
     top_speed: f64,
     /// The totals so far: m, kg and damage points.
@@ -52,7 +56,7 @@ impl PitPlan {
     pub fn new(car: &Car, lap: f64, pits: Option<Pits>) -> PitPlan {
         let cube = car.power / car.drag.max(0.01);
         let top_speed = exp(ln(cube) / 3.0).min(150.0);
-        // The mean force that the engine pays for: full power at a low speed, or most of the grip.
+        // The mean force that the engine must deliver: full power at a low speed, or most of the grip.
         let force = (car.power / (0.35 * top_speed)).min(0.8 * car.grip * car.mass * car.gravity);
         PitPlan {
             pits,
@@ -77,10 +81,13 @@ impl PitPlan {
         } else if self.to_entry(now).is_some_and(|to| to <= 0.0) && self.wants_stop(now) {
             let to_finish = self.to_finish(now);
             let fuel = (1.1 * self.fuel_for(to_finish) - now.fuel).clamp(0.0, self.tank - now.fuel);
-            let spare = DAMAGE[1] * self.max_damage - self.damage_over(to_finish);
-            let pays = to_finish / self.driven.max(1.0) * now.time > REPAIRS_PAY;
-            let needed =
-                if pays { now.damage } else { now.damage - spare.min(0.5 * self.max_damage) };
+            let spare = FINISH_DAMAGE * self.max_damage - self.damage_over(to_finish);
+            let repairs_all = to_finish / self.driven.max(1.0) * now.time > FULL_REPAIR_TIME_LEFT;
+            let needed = if repairs_all {
+                now.damage
+            } else {
+                now.damage - spare.min(0.5 * self.max_damage)
+            };
             controls.request_pit = 1;
             controls.fuel = fuel;
             controls.repair = needed.max(FREE_REPAIRS * fuel).min(now.damage) as u32;
@@ -89,7 +96,8 @@ impl PitPlan {
 
     /// The side of the road to keep to because a stop is near: 1 left, -1 right, or else 0.
     pub fn side(&self, now: &Situation) -> f64 {
-        let near = self.to_entry(now).is_some_and(|to| to < APPROACH[0]) && self.wants_stop(now);
+        let near =
+            self.to_entry(now).is_some_and(|to| to < APPROACH_LENGTH) && self.wants_stop(now);
         self.pits.filter(|_| near).map_or(0.0, |pits| pits.side)
     }
 
@@ -98,7 +106,7 @@ impl PitPlan {
     pub fn speed_cap(&self, now: &Situation) -> f64 {
         let to_pits = self.to_entry(now).map_or(f64::INFINITY, |to| to + PIT_LANE);
         let need = 1.03 * self.consumption() * to_pits.min(self.to_finish(now));
-        if now.fuel >= need || self.driven < 4.0 * PROVEN {
+        if now.fuel >= need || self.driven < 4.0 * GUESS_WEIGHT {
             return f64::INFINITY;
         }
         // The steep curve makes a small shortfall enough to slow the car, before it grows.
@@ -108,7 +116,7 @@ impl PitPlan {
 
     /// Fuel burnt over distance, kg/m.
     pub(crate) fn consumption(&self) -> f64 {
-        (self.burnt + self.guess * PROVEN) / (self.driven + PROVEN)
+        (self.burnt + self.guess * GUESS_WEIGHT) / (self.driven + GUESS_WEIGHT)
     }
 
     fn measure(&mut self, now: &Situation) {
@@ -131,17 +139,17 @@ impl PitPlan {
         }
         let to_next_chance = to_entry + self.lap + PIT_LANE;
         let dry = now.fuel < self.fuel_for(to_finish.min(to_next_chance)).min(0.9 * self.tank);
-        let wrecked = now.damage > DAMAGE[0] * self.max_damage
-            && now.damage + self.damage_over(to_finish) > DAMAGE[1] * self.max_damage;
+        let wrecked = now.damage > REPAIR_DAMAGE * self.max_damage
+            && now.damage + self.damage_over(to_finish) > FINISH_DAMAGE * self.max_damage;
         dry || wrecked
     }
 
     /// How far the pit entry is ahead, m; a little negative while a request still counts.
     fn to_entry(&self, now: &Situation) -> Option<f64> {
         let to = self.pits?.entry - now.distance;
-        Some(if to < -APPROACH[1] {
+        Some(if to < -REQUEST_LENGTH {
             to + self.lap
-        } else if to > self.lap - APPROACH[1] {
+        } else if to > self.lap - REQUEST_LENGTH {
             to - self.lap
         } else {
             to

@@ -5,17 +5,19 @@ use race_api::math::{hypot, round};
 use race_api::{Car, Situation, View};
 
 /// Below this speed, m/s, a car counts as an obstacle.
-const SLOW: f64 = 8.0;
+const SLOW_SPEED: f64 = 8.0;
 /// How far behind the field is watched, m.
-const MIRROR: f64 = 40.0;
-/// The gap that is kept to a car ahead: m, and s at the follower's speed.
-const HEADWAY: (f64, f64) = (1.2, 0.07);
+const REAR_VIEW_RANGE: f64 = 40.0;
+/// The gap that is kept to a car ahead at a standstill, m.
+const FOLLOWING_GAP: f64 = 1.2;
+/// The gap grows by the distance that the follower covers in this time, s.
+const FOLLOWING_TIME: f64 = 0.07;
 /// How firmly the speed is held to a safe one, 1/s.
 const FOLLOWING_GAIN: f64 = 4.0;
 /// The longest that a sideways drift is expected to last, s.
 const DRIFT_TIME: f64 = 0.8;
-/// The speed at which a car noses past one that stands in its way, m/s.
-const NOSING: f64 = 2.5;
+/// The speed at which a car creeps past one that stands in its way, m/s.
+const CREEP_SPEED: f64 = 2.5;
 
 /// Another car, as the driver sees it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -43,7 +45,8 @@ pub struct Neighbour {
 impl Neighbour {
     /// Whether it is so slow that it is better avoided than raced.
     pub fn is_slow(&self, now: &Situation) -> bool {
-        let crawling = self.speed < 1.0 || (self.speed < SLOW && self.closing > 0.5 * SLOW);
+        let crawling =
+            self.speed < 1.0 || (self.speed < SLOW_SPEED && self.closing > 0.5 * SLOW_SPEED);
         // On the grid everybody stands.
         (crawling && now.time > 3.0) || self.speed < 0.3 * now.speed
     }
@@ -102,7 +105,6 @@ impl Traffic {
                 speed: if oncoming || crossing { 0.0 } else { car.speed },
                 drift: car.lateral_speed - view.lateral_speed,
                 room: [car.to_right, car.to_left],
-
                 laps_done: car.laps_done,
                 ..Neighbour::default()
             };
@@ -117,7 +119,7 @@ impl Traffic {
         for (car, rival) in (0..).zip(view.field()) {
             let gap = self.gap(view, rival.distance);
             let racing = rival.state == RIVAL_RUNNING && rival.in_pit_lane == 0;
-            if !(-MIRROR..0.0).contains(&gap)
+            if !(-REAR_VIEW_RANGE..0.0).contains(&gap)
                 || !racing
                 || self.neighbours.iter().any(|n| n.car == car)
             {
@@ -159,7 +161,7 @@ impl Traffic {
     }
 
     /// The distance across the road to keep from another car's centre, m. It allows for both bodies
-    /// being askew, and grows with the difference in speed.
+    /// being at an angle to the road, and grows with the difference in speed.
     pub fn spacing(&self, other: &Neighbour) -> f64 {
         self.width + 0.1 * self.length + 0.6 + (0.2 * other.closing.abs()).min(1.2)
     }
@@ -214,19 +216,20 @@ impl Traffic {
             return f64::INFINITY;
         }
         // It takes room to steer round a car that stands.
-        let spare = gap - HEADWAY.0 - HEADWAY.1 * now.speed - if slow { self.length } else { 0.0 };
+        let spare =
+            gap - FOLLOWING_GAP - FOLLOWING_TIME * now.speed - if slow { self.length } else { 0.0 };
         let slowing = other.slowing.min(braking);
         let safe = if spare < 0.0 {
             other.speed + 0.7 * spare
         } else {
-            // It could stop behind the other if both braked, or shed the difference gently.
+            // It could stop behind the other if both braked, or lose the difference in speed gently.
             let stopping = (other.speed * other.speed + 1.4 * braking * spare).sqrt();
             stopping.max(other.speed + (0.3 * (braking - slowing) * spare).sqrt().min(spare))
         };
-        let safe = safe.max(if slow && gap > 1.0 { NOSING } else { 0.0 });
+        let safe = safe.max(if slow && gap > 1.0 { CREEP_SPEED } else { 0.0 });
         // The safe speed falls as the other slows, and as the gap closes.
         let falling = (slowing * other.speed + 0.7 * braking * other.closing.max(0.0))
-            / safe.max(other.speed).max(NOSING);
+            / safe.max(other.speed).max(CREEP_SPEED);
         FOLLOWING_GAIN * (safe - now.speed) - falling
     }
 }

@@ -18,7 +18,7 @@ const SPEEDS: usize = MAX_SPEED as usize + 1;
 const STATES: usize = 2 * GEARS * ENGINE_SPEEDS * SPEEDS;
 /// The index that stands for a blown engine.
 const BLOWN: usize = STATES;
-/// Of equally good buttons the first is taken, which makes for a play that a person can read.
+/// Of equally good buttons the first is taken, which gives a play that is easy to read.
 const CHOICES: [Buttons; 4] = [Buttons::THROTTLE, Buttons::NONE, Buttons::BOTH, Buttons::CLUTCH];
 /// A choice takes two bits, so a word holds those of this many sweeps.
 const SWEEPS_PER_PAGE: usize = 8;

@@ -31,9 +31,11 @@ struct Gains {
 
 const POINT_MASS: Gains = Gains { position: 12.0, drift: 6.0, speed: 6.0 };
 const ENGINE_CAR: Gains = Gains { position: 4.0, drift: 3.5, speed: 4.0 };
-/// How long an engine car takes to answer its steering, s, from this speed up, m/s.
-const LAG: (f64, f64) = (0.15, 20.0);
-/// s.
+/// How long an engine car takes to respond to its steering, s.
+const STEERING_LAG: f64 = 0.15;
+/// Below this speed, m/s, the lag is shorter in proportion.
+const FULL_LAG_SPEED: f64 = 20.0;
+/// The length of the point mass's tick, s.
 const POINT_MASS_TICK: f64 = 0.0549;
 
 /// A cubic that takes a car from beside a lane on to it.
@@ -80,7 +82,7 @@ impl Swerve {
     /// The swerve that starts from a place in a direction.
     pub fn from(place: &Place, direction: [f64; 2], length: f64) -> Swerve {
         let [along, across] = place.point.resolve(direction);
-        let slope = (across / along.max(0.5)) * squeeze(&place.point, place.left);
+        let slope = (across / along.max(0.5)) * parallel_length(&place.point, place.left);
         Swerve { start: place.point.along, length, left: place.left, slope }
     }
 
@@ -99,7 +101,7 @@ impl Swerve {
         let slope = (rise + t * (2.0 * square + 3.0 * t * cube)) * per_metre;
         let bend = (2.0 * square + 6.0 * t * cube) * per_metre * per_metre;
 
-        let along = squeeze(point, left);
+        let along = parallel_length(point, left);
         let stretch = hypot(along, slope);
         let shrink = 1.0 / stretch;
         let turning = curvature * (along * along + 2.0 * slope * slope)
@@ -117,7 +119,7 @@ impl Swerve {
 }
 
 /// The length of a parallel `left` metres from a line, for each metre of the line.
-fn squeeze(point: &Point, left: f64) -> f64 {
+fn parallel_length(point: &Point, left: f64) -> f64 {
     (1.0 - point.curvature * left).max(0.2)
 }
 
@@ -183,13 +185,14 @@ impl Course {
                 point.limit_slope,
             )
         } else {
-            let soon = lane.at(point.along + LAG.0 * now.speed * (now.speed / LAG.1).min(1.0));
+            let soon = lane
+                .at(point.along + STEERING_LAG * now.speed * (now.speed / FULL_LAG_SPEED).min(1.0));
             (self.beside(lane, &soon).curvature, point.limit_slope.min(soon.limit_slope))
         };
-        let astray = here.relative([now.x, now.y])[1].clamp(-2.0, 2.0);
+        let error = here.relative([now.x, now.y])[1].clamp(-2.0, 2.0);
         let drift = here.resolve([now.vx, now.vy])[1];
         let lateral =
-            curvature * now.speed * now.speed - gains.position * astray - gains.drift * drift;
+            curvature * now.speed * now.speed - gains.position * error - gains.drift * drift;
 
         let keep_to = |(limit, slope): (f64, f64)| {
             // The slope matters to a car that is at the limit, not to one far below it.
@@ -210,8 +213,8 @@ impl Course {
     }
 }
 
-/// A line's mean curvature over the road that a point mass covers in a tick. A line may flick from
-/// one turn into the next within that, and flicking half a tick late takes the car off the road.
+/// A line's mean curvature over the road that a point mass covers in a tick. A line can change from
+/// one turn to the next within that distance, and steering half a tick late takes the car off the road.
 fn curvature_over_tick(lane: &Line, point: &Point, speed: f64) -> f64 {
     let length = (POINT_MASS_TICK * speed).max(0.1);
     let [from, to] = [-0.5, 0.5].map(|way| lane.at(point.along + way * length));

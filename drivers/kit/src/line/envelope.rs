@@ -1,7 +1,7 @@
 //! What a car can do: how hard it corners, brakes and accelerates at each speed.
 
 use super::jet::Number;
-use race_api::abi::MODEL_ENGINE_CAR;
+use crate::model::Model;
 use race_api::math::Real;
 use race_api::tyre::{SLIP_SCALE, Surface};
 use race_api::{Car, Setup};
@@ -74,9 +74,9 @@ pub struct Envelope {
     /// The most that the brakes can give.
     brakes: f64,
     top_speed: f64,
-    /// The curvature at full lock, with some in hand, 1/m.
+    /// The curvature at full lock, less a safety margin, 1/m.
     sharpest_turn: f64,
-    /// How fast the steering changes the curvature, with some in hand, 1/(m s).
+    /// How fast the steering changes the curvature, less a safety margin, 1/(m s).
     steering: f64,
     size: [f64; 2],
 }
@@ -87,7 +87,7 @@ impl Envelope {
         Envelope::new(&setup.car(), setup.surface())
     }
 
-    /// The envelope of a car with a nearly full tank. Only a point mass heeds `surface`.
+    /// The envelope of a car with a nearly full tank. Only a point mass uses `surface`.
     pub fn new(car: &Car, surface: Surface) -> Envelope {
         let mass = car.mass + PLANNED_FUEL * car.tank;
         let axle = Axle {
@@ -111,7 +111,10 @@ impl Envelope {
             steering: f64::INFINITY,
             size: [car.length, car.width],
         };
-        if car.model == MODEL_ENGINE_CAR { point_mass.with_engine(car, mass) } else { point_mass }
+        match Model::of(car) {
+            Model::PointMass => point_mass,
+            Model::Engine => point_mass.with_engine(car, mass),
+        }
     }
 
     fn with_engine(self, car: &Car, mass: f64) -> Envelope {
@@ -146,7 +149,7 @@ impl Envelope {
         }
     }
 
-    /// The same with only a `share` of the grip, for a driver who keeps some in hand.
+    /// The same with only a `share` of the grip, for a driver who wants a safety margin.
     pub fn with_grip(&self, share: f64) -> Envelope {
         Envelope { grip: self.grip * share.clamp(0.05, 1.0), ..self.clone() }
     }
@@ -255,7 +258,7 @@ impl Envelope {
         kept * (axle.friction * ground.friction * self.grip)
     }
 
-    /// What presses the car on the road, downforce apart, and what its tyres must give sideways.
+    /// What presses the car on the road, without downforce, and what its tyres must give sideways.
     #[inline(always)]
     fn load_and_side<N: Number>(&self, ground: &Ground, lateral: N) -> (N, N) {
         let (sin, cos) = (ground.banking, ground.banking_cosine());
@@ -289,7 +292,8 @@ impl Envelope {
         [used_squared / (agility(m.speed_squared) * self.grip).squared(), power / self.power]
     }
 
-    /// How much of an engine car's quickness a slope of the curvature takes, 1/m²; 1 is all.
+    /// How much of an engine car's ability to change its turn a slope of the curvature, 1/m², takes;
+    /// 1 is all.
     #[inline(always)]
     pub(super) fn steering_strain<N: Number>(&self, speed: N, curvature_slope: N) -> N {
         let body = (speed.squared() / JERK).squared();

@@ -10,7 +10,7 @@ use race_api::math::hypot;
 pub(super) const STEP: f64 = 0.4;
 pub(super) const MOMENTS: usize = 11;
 /// How long a car is expected to go on braking, and drifting across its lane, s.
-const HABIT: f64 = 0.8;
+const EXTRAPOLATION_TIME: f64 = 0.8;
 
 /// A rival's expected position and speed at even steps of time.
 #[derive(Clone, Copy, Debug)]
@@ -36,9 +36,9 @@ impl Forecast {
 
         let mut moments = [[rival.x, rival.y, speed]; MOMENTS];
         for (step, moment) in moments.iter_mut().enumerate().skip(1) {
-            let fresh = step as f64 * STEP <= HABIT;
+            let extrapolating = step as f64 * STEP <= EXTRAPOLATION_TIME;
             let most = way.envelope().acceleration(&point.ground, speed, 0.0);
-            let acceleration = if fresh || rival.pit_phase == PIT_IN {
+            let acceleration = if extrapolating || rival.pit_phase == PIT_IN {
                 rival.forward_acceleration.min(most)
             } else {
                 rival.forward_acceleration.clamp(0.0, most.max(0.0))
@@ -47,7 +47,7 @@ impl Forecast {
             let stretch = (1.0 - point.curvature * left).max(0.5);
             point = lane.at(point.along + (speed + next) / 2.0 * STEP / stretch);
             speed = next.min(pace * point.limit);
-            left += if fresh { drift * STEP } else { 0.0 };
+            left += if extrapolating { drift * STEP } else { 0.0 };
             left = left.min(point.room[1] + outside).max(-point.room[0] - outside);
             let [x, y] = point.beside(left);
             *moment = [x, y, speed];

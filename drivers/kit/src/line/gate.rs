@@ -33,7 +33,7 @@ impl Gate {
         [dx * self.left[1] - dy * self.left[0], dx * self.left[0] + dy * self.left[1]]
     }
 
-    /// The gate that all but holds a line to one offset.
+    /// The gate narrowed so far that a line must pass at one offset.
     pub(super) fn pinned(self, offset: f64) -> Gate {
         Gate { span: [offset - 1e-4, offset + 1e-4], ..self }
     }

@@ -10,7 +10,7 @@ use race_api::Track;
 use race_api::math::hypot;
 use std::ops::Range;
 
-/// The share of the grip that a learnt line is driven with, since no planner has vouched for it.
+/// The share of the grip that a learnt line is driven with, since no planner has checked it.
 const GRIP: f64 = 0.985;
 /// The share of its grip with which a novice first drives the centre line.
 const NOVICE: f64 = 0.6;

@@ -11,7 +11,7 @@ const FULL_PLANS: usize = 12_000;
 /// The most gates of a lane that is worth planning in full.
 const FULL_LANES: usize = 5000;
 /// The number of plans that [`shared`] keeps.
-const REMEMBERED: usize = 8;
+const CACHED_PLANS: usize = 8;
 
 /// A racing line, and the lanes on either side of it for passing.
 #[derive(Debug)]
@@ -19,7 +19,7 @@ pub struct Way {
     corridor: Corridor,
     envelope: Envelope,
     line: Line,
-    /// Whether the line's speeds are all that the driver dares, on any lane.
+    /// Whether the line was learnt. Then its speeds are the limit on every lane.
     pub(super) learnt: bool,
     lanes: OnceLock<Vec<Line>>,
 }
@@ -67,16 +67,15 @@ impl Way {
             let caps = self.line.points().iter().filter(|_| self.learnt).map(|point| point.limit);
             let caps: Vec<f64> = caps.collect();
             let smooth = |lane: &Corridor| Line::capped(lane, &lane.smoothest(), &envelope, &caps);
-            // An engine car has grip in hand that makes up for a plain lane, and is slower to plan.
-            let is_fine = envelope.is_point_mass() && !self.learnt;
-            let berth = self.envelope.size()[1] + 1.1;
-            let beside = |berths: f64, side: usize| {
-                let lane = self.corridor.leaving(side, berths * berth).leaving(1 - side, 0.12);
-                let is_worth_it = berths < 3.0 && is_fine && lane.gates.len() < FULL_LANES;
-                if is_worth_it { lane.quickest(&envelope) } else { smooth(&lane) }
+            // Simple lanes are enough for an engine car: it has spare grip, and is slow to plan for.
+            let needs_fine_lanes = envelope.is_point_mass() && !self.learnt;
+            let car_room = self.envelope.size()[1] + 1.1;
+            let beside = |cars: f64, side: usize| {
+                let lane = self.corridor.leaving(side, cars * car_room).leaving(1 - side, 0.12);
+                let plans_in_full = cars < 3.0 && needs_fine_lanes && lane.gates.len() < FULL_LANES;
+                if plans_in_full { lane.quickest(&envelope) } else { smooth(&lane) }
             };
-            let sides =
-                [1.0, 2.0, f64::INFINITY].map(|berths| [1, 0].map(|side| beside(berths, side)));
+            let sides = [1.0, 2.0, f64::INFINITY].map(|cars| [1, 0].map(|side| beside(cars, side)));
             let lanes =
                 sides.into_iter().flatten().chain([smooth(&self.corridor.lane([0.45, 0.55]))]);
             lanes.map(|lane| lane.within(&self.corridor)).collect()
@@ -196,7 +195,7 @@ pub fn shared(track: &Track, envelope: &Envelope, margin: f64) -> Arc<Lines> {
             Arc::new(Request { track, envelope, margin, lines: OnceLock::new() })
         }
     };
-    if requests.len() == REMEMBERED {
+    if requests.len() == CACHED_PLANS {
         requests.remove(0);
     }
     requests.push(request.clone());

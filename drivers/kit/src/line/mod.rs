@@ -10,7 +10,7 @@
 //! # fn example(setup: &race_api::Setup, view: &race_api::View) {
 //! use race_kit::line::{self, Envelope};
 //!
-//! // Before the start: keep 5% of the grip in hand, and half a metre from the edges.
+//! // Before the start: leave 5% of the grip unused, and keep half a metre from the edges.
 //! let lines = line::shared(&setup.track(), &Envelope::of(setup).with_grip(0.95), 0.5);
 //!
 //! // In a tick:
@@ -23,14 +23,15 @@
 
 mod corridor;
 mod course;
+mod cyclic_matrix;
 mod envelope;
+mod evaluate;
 mod file;
 mod forecast;
 mod gate;
 mod habit;
 mod jet;
 mod lines;
-mod lookout;
 mod navigator;
 mod obstacles;
 mod opening;
@@ -38,16 +39,15 @@ mod path;
 mod plan;
 mod profile;
 mod refine;
-mod ring;
 pub mod sketch;
 mod solid;
 mod solver;
+mod surroundings;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod trail;
 mod tread;
-mod trial;
 
 pub use corridor::Corridor;
 pub use course::Demand;

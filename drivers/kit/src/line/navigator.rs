@@ -2,46 +2,47 @@
 
 use super::course::{Course, Demand, STATIONS, Swerve};
 use super::envelope::Envelope;
-
+use super::evaluate::{Evaluation, Evaluator};
 use super::lines::{Lines, Way};
-use super::lookout::Lookout;
 use super::opening::Opening;
 use super::path::{Line, Place, Point};
-use super::trial::{Trial, Verdict};
-
+use super::surroundings::Surroundings;
 use race_api::{Host, Setup, Situation, View};
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-/// How far a decision looks ahead, s, and at least, m.
-const HORIZON: (f64, f64) = (2.6, 70.0);
+/// How far a decision looks ahead, s.
+const HORIZON_TIME: f64 = 2.6;
+/// The least distance that it looks ahead, m.
+const MIN_HORIZON: f64 = 70.0;
 /// The lengths of swerve that are tried, as shares of the horizon.
 const SWERVES: [f64; 4] = [0.6, 0.35, 1.0, 0.18];
 /// The share of the grip that a swerve is planned with. Its curvature is known only roughly.
 const SWERVING_GRIP: f64 = 0.975;
 
-/// How far away a lane may be to be tried, m. Further off, its every wrinkle bends the swerve.
+/// How far away a lane may be to be tried, m. A swerve to a lane that is further away would
+/// magnify every small bend in that lane.
 const FURTHEST_LANE: f64 = 12.0;
 /// What a new course must save to be preferred, s.
-const LOYALTY: f64 = 0.03;
+const SWITCHING_COST: f64 = 0.03;
 /// The share of its limit at which a car drives in a slipstream, where it has less drag to brake with.
-const TOWED_PACE: f64 = 0.99;
+const SLIPSTREAM_PACE: f64 = 0.99;
 
-/// How hard a navigator thinks.
-struct Temper {
+/// How often and how widely a navigator searches.
+struct DecisionSettings {
     /// The time from one decision to the next, s.
     interval: f64,
     /// The cost of its course at which it tries all the others at once, s.
-    alarming: f64,
+    urgent_cost: f64,
 }
 
-const POINT_MASS: Temper = Temper { interval: 0.2, alarming: 0.5 };
-/// An engine car takes longer to act on a decision, so more of them would only unsettle it.
-const ENGINE_CAR: Temper = Temper { interval: 0.35, alarming: 2.0 };
+const POINT_MASS: DecisionSettings = DecisionSettings { interval: 0.2, urgent_cost: 0.5 };
+/// An engine car takes longer to act on a decision, so more of them would only make it weave.
+const ENGINE_CAR: DecisionSettings = DecisionSettings { interval: 0.35, urgent_cost: 2.0 };
 
 /// Follows the quickest of some [`Lines`], and leaves it to pass or avoid other cars.
 ///
-/// Several times a second it forecasts its neighbours, tries swerves on to each lane in thought, and
+/// Several times a second it forecasts its neighbours, simulates swerves on to each lane, and
 /// takes the course that loses least time. The same swerves join the line from the grid or the
 /// pits. It sees other cars through [`View::field`], so its driver must declare
 /// [`WATCHES_FIELD`](race_api::abi::WATCHES_FIELD).
@@ -53,14 +54,13 @@ pub struct Navigator {
     pub elbow_room: f64,
     /// The side that it should keep to, as for the pits: 1 left, -1 right, 0 neither.
     pub side: f64,
-    wary: Envelope,
+    swerve_envelope: Envelope,
     way: usize,
     opening: Option<Opening>,
     course: Course,
-    lookout: Lookout,
+    surroundings: Surroundings,
     decisions: usize,
     next_decision: f64,
-
     drawn: bool,
 }
 
@@ -68,17 +68,16 @@ impl Navigator {
     /// A navigator for the car of that index.
     pub fn new(lines: Arc<Lines>, car: usize) -> Navigator {
         Navigator {
-            wary: lines.ways()[0].envelope().with_grip(SWERVING_GRIP),
+            swerve_envelope: lines.ways()[0].envelope().with_grip(SWERVING_GRIP),
             lines,
             elbow_room: 0.4,
             side: 0.0,
             way: 0,
             opening: None,
             course: Course::default(),
-            lookout: Lookout::new(car),
+            surroundings: Surroundings::new(car),
             decisions: 0,
             next_decision: 0.0,
-
             drawn: false,
         }
     }
@@ -106,27 +105,27 @@ impl Navigator {
 
     /// The accelerations for this tick.
     pub fn demand(&mut self, view: &View) -> Demand {
-        let leeway = self.leeway();
+        let tolerance = self.tolerance();
         self.opening.take_if(|Opening { line, end }| {
             let place = line.locate([view.x, view.y], view.distance);
-            place.point.along > *end || place.left.abs() > leeway
+            place.point.along > *end || place.left.abs() > tolerance
         });
         if view.time >= self.next_decision && self.opening.is_none() {
-            self.next_decision = view.time + self.temper().interval;
+            self.next_decision = view.time + self.settings().interval;
             self.decide(view);
         }
         let point = self.locate(view).point;
-        let pace = if self.lookout.towed { TOWED_PACE } else { 1.0 };
+        let pace = if self.surroundings.in_slipstream { SLIPSTREAM_PACE } else { 1.0 };
         self.course.demand((self.lane(), &point), self.way().envelope(), view, pace)
     }
 
     /// How far the car may be from its course before it needs a new one, m.
-    fn leeway(&self) -> f64 {
-        0.75 + 1.5 * self.wary.least_margin()
+    fn tolerance(&self) -> f64 {
+        0.75 + 1.5 * self.swerve_envelope.least_margin()
     }
 
-    fn temper(&self) -> Temper {
-        if self.wary.is_point_mass() { POINT_MASS } else { ENGINE_CAR }
+    fn settings(&self) -> DecisionSettings {
+        if self.swerve_envelope.is_point_mass() { POINT_MASS } else { ENGINE_CAR }
     }
 
     fn way(&self) -> &Way {
@@ -148,22 +147,22 @@ impl Navigator {
             (self.way, self.course) = (way, Course::default());
         }
         let point = self.locate(view).point;
-        let braking = self.wary.braking(&point.ground, view.speed / 2.0, 0.0).max(1.0);
-        let horizon = (HORIZON.0 * view.speed).max(0.6 * view.speed * view.speed / braking);
-        let horizon = horizon.max(HORIZON.1).min(self.lane().length() / 3.0);
-        self.lookout.watch(view, &self.lines.ways()[self.way], horizon);
+        let braking = self.swerve_envelope.braking(&point.ground, view.speed / 2.0, 0.0).max(1.0);
+        let horizon = (HORIZON_TIME * view.speed).max(0.6 * view.speed * view.speed / braking);
+        let horizon = horizon.max(MIN_HORIZON).min(self.lane().length() / 3.0);
+        self.surroundings.watch(view, &self.lines.ways()[self.way], horizon);
 
         let bearing = self.course.beside(self.lane(), &point);
-        let [astray, drift] =
+        let [error, drift] =
             [bearing.relative([view.x, view.y])[1], bearing.resolve([view.vx, view.vy])[1]];
         let on_course =
-            !rerouted && astray.abs() < self.leeway() && drift.abs() < 3.0 * self.leeway();
+            !rerouted && error.abs() < self.tolerance() && drift.abs() < 3.0 * self.tolerance();
         let on_line = self.course.lane == 0 && self.course.swerve_left(self.lane(), &point) == 0.0;
-        if on_course && on_line && self.lookout.rivals.is_empty() && self.side == 0.0 {
+        if on_course && on_line && self.surroundings.rivals.is_empty() && self.side == 0.0 {
             self.course = Course::default();
             return;
         }
-        // Starting from the course, not from the car, keeps small errors for the steering to mend.
+        // Starting from the course, not from the car, leaves small errors for the steering to correct.
         let start = if on_course {
             (bearing.position, bearing.direction)
         } else {
@@ -183,23 +182,23 @@ impl Navigator {
         held: Option<&Point>,
     ) -> Course {
         let (way, on_line) = (self.way(), self.way().line().locate(position, now.distance));
-        let trial = Trial {
+        let evaluator = Evaluator {
             way,
-            envelope: &self.wary,
-            rivals: &self.lookout.rivals,
-            solids: &self.lookout.solids,
+            envelope: &self.swerve_envelope,
+            rivals: &self.surroundings.rivals,
+            solids: &self.surroundings.solids,
             elbow_room: self.elbow_room,
             speed: now.speed,
             step: horizon / (STATIONS - 1) as f64,
             clock: on_line.point.time,
         };
-        let mut best = held.and_then(|point| self.retry(&trial, point));
+        let mut best = held.and_then(|point| self.evaluate_present(&evaluator, point));
         let free = best.is_some_and(|held| !held.hindered) && self.side == 0.0;
         if free && self.course.lane == 0 && self.course.swerve.length == 0.0 {
             return Course::default();
         }
-        // With time in hand, each decision tries only one length of swerve.
-        let calm = best.is_some_and(|held| held.cost < self.temper().alarming);
+        // If nothing is urgent, each decision tries only one length of swerve.
+        let calm = best.is_some_and(|held| held.cost < self.settings().urgent_cost);
         let lengths = if calm { &SWERVES[self.decisions % 3..][..1] } else { &SWERVES[..] };
         let homing = calm && free && on_line.left.abs() < FURTHEST_LANE / 2.0;
         for lane in 0..if homing { 1 } else { Way::LANES } {
@@ -207,39 +206,48 @@ impl Navigator {
             if place.left.abs() > FURTHEST_LANE + place.outside().max(0.0) && best.is_some() {
                 continue;
             }
-            let stations = LazyCell::new(|| trial.stations(lane, &place.point));
-            let handicap = self.handicap(lane, &place.point);
+            let stations = LazyCell::new(|| evaluator.stations(lane, &place.point));
+            let lane_penalty = self.lane_penalty(lane, &place.point);
             for length in lengths.iter().map(|share| share * horizon) {
-                let to_beat = best.map_or(f64::INFINITY, |best| best.cost) - handicap;
+                let to_beat = best.map_or(f64::INFINITY, |best| best.cost) - lane_penalty;
                 let swerve = Swerve::from(&place, direction, length);
-                if trial.is_too_sharp(swerve, &place.point, to_beat) {
+                if evaluator.is_too_sharp(swerve, &place.point, to_beat) {
                     continue;
                 }
-                let verdict = trial.judge((lane, &stations), swerve, length, to_beat);
-                let better = verdict.filter(|verdict| verdict.cost < to_beat);
-                best = better.map(|it| Verdict { cost: it.cost + handicap, ..it }).or(best);
+                let evaluation = evaluator.evaluate((lane, &stations), swerve, length, to_beat);
+                let better = evaluation.filter(|evaluation| evaluation.cost < to_beat);
+                best = better.map(|it| Evaluation { cost: it.cost + lane_penalty, ..it }).or(best);
             }
         }
         best.map_or(self.course, |best| best.course)
     }
 
     /// Tries the rest of the present course, from a point of its lane.
-    fn retry(&self, trial: &Trial, point: &Point) -> Option<Verdict> {
+    fn evaluate_present(&self, evaluator: &Evaluator, point: &Point) -> Option<Evaluation> {
         let Course { lane, swerve, .. } = self.course;
         let left = self.course.swerve_left(self.lane(), point);
-        let verdict =
-            trial.judge((lane, &trial.stations(lane, point)), swerve, left, f64::INFINITY)?;
-        Some(Verdict { cost: verdict.cost + self.handicap(lane, point) - LOYALTY, ..verdict })
+        let evaluation = evaluator.evaluate(
+            (lane, &evaluator.stations(lane, point)),
+            swerve,
+            left,
+            f64::INFINITY,
+        )?;
+        Some(Evaluation {
+            cost: evaluation.cost + self.lane_penalty(lane, point) - SWITCHING_COST,
+            ..evaluation
+        })
     }
 
-    /// What a lane costs for being other than where the car should be, s.
-    fn handicap(&self, lane: usize, point: &Point) -> f64 {
+    /// The extra cost of a lane that is not where the car should be, s.
+    fn lane_penalty(&self, lane: usize, point: &Point) -> f64 {
         const SECONDS_A_METRE: f64 = 0.08;
         if self.side == 0.0 {
-            // A learnt line is driven for its own sake, even where a lane is quicker.
-            return f64::from(self.way().learnt && lane != 0 && self.lookout.rivals.is_empty());
+            // A car alone keeps to a learnt line, even where another lane is quicker.
+            return f64::from(
+                self.way().learnt && lane != 0 && self.surroundings.rivals.is_empty(),
+            );
         }
-        let ahead = self.way().lane(lane).at(point.along + HORIZON.1);
+        let ahead = self.way().lane(lane).at(point.along + MIN_HORIZON);
         SECONDS_A_METRE * ahead.room[usize::from(self.side > 0.0)]
     }
 
@@ -256,6 +264,6 @@ impl Navigator {
         target.circle(course[4], 1.0);
         target.plot("speed limit", here.limit);
         super::sketch::feathers(now, self.way().envelope(), &here.ground, host);
-        super::sketch::rivals(&self.lookout.rivals, self.wary.size()[1], host);
+        super::sketch::rivals(&self.surroundings.rivals, self.swerve_envelope.size()[1], host);
     }
 }

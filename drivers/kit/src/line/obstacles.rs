@@ -28,19 +28,19 @@ impl Corridor {
             let [first, last] = [-near, near].map(|way| self.gate_at(obstacle.distance + way));
             let corners = obstacle.corners();
             for index in (first..=first + (last + count - first) % count).map(|i| i % count) {
-                blocked[index].extend(shadow(&self.gates[index], corners, clearance[0]));
+                blocked[index].extend(blocked_span(&self.gates[index], corners, clearance[0]));
             }
         }
         let gaps: Vec<_> = (self.gates.iter().zip(&mut blocked))
             .map(|(gate, blocked)| gaps_or_squeeze(gate.span, blocked, clearance[1]))
             .collect();
-        let chosen = thread(&gaps, &wish(self));
+        let chosen = choose_gaps(&gaps, &wish(self));
         self.gates.iter_mut().zip(chosen).for_each(|(gate, gap)| gate.span = gap);
     }
 }
 
 /// The part of a gate that is level with what a box has within `reach` before or beyond it.
-fn shadow(gate: &Gate, corners: [[f64; 2]; 4], reach: f64) -> Option<Span> {
+fn blocked_span(gate: &Gate, corners: [[f64; 2]; 4], reach: f64) -> Option<Span> {
     let corners = corners.map(|corner| gate.relative(corner));
     let mut offsets = Vec::new();
     for (i, &[ahead, left]) in corners.iter().enumerate() {
@@ -54,7 +54,8 @@ fn shadow(gate: &Gate, corners: [[f64; 2]; 4], reach: f64) -> Option<Span> {
     Some([offsets.clone().reduce(f64::min)?, offsets.reduce(f64::max)?])
 }
 
-/// The gaps in a gate, with less clearance if there is none otherwise. A shut road stays whole.
+/// The gaps in a gate, with less clearance if there is none otherwise. If the road is fully blocked,
+/// the whole gate counts as one gap.
 fn gaps_or_squeeze(span: Span, blocked: &mut [Span], clearance: f64) -> Vec<Span> {
     blocked.sort_by(|a, b| a[0].total_cmp(&b[0]));
     let tries = (0..10).map(|less| gaps(span, blocked, clearance * (1.0 - 0.07 * less as f64)));
@@ -73,7 +74,7 @@ fn gaps([mut from, end]: Span, blocked: &[Span], clearance: f64) -> Vec<Span> {
 }
 
 /// One gap in each gate, such that they join up, are wide, and stray least from the `wished` offsets.
-fn thread(gaps: &[Vec<Span>], wished: &[f64]) -> Vec<Span> {
+fn choose_gaps(gaps: &[Vec<Span>], wished: &[f64]) -> Vec<Span> {
     let count = gaps.len();
     let start = gaps.iter().position(|gaps| gaps.len() == 1).unwrap_or(0);
     // For each gate from the start and each of its gaps: the least cost, and the gap before.

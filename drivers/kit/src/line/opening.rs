@@ -6,7 +6,7 @@ use super::gate::Gate;
 use super::path::Line;
 use race_api::Situation;
 
-/// How far an opening runs, m: enough for the racing line to have forgotten the start.
+/// How far an opening runs, m: far enough that the start no longer affects the best line.
 const LENGTH: f64 = 1200.0;
 /// How far before its end a car leaves it, m.
 const HANDOVER: f64 = 15.0;
@@ -35,7 +35,6 @@ impl Opening {
         let start = |back: f64| Gate {
             centre: [now.x - cos * back, now.y - sin * back],
             left: [-sin, cos],
-
             distance: now.distance - back,
             ..corridor.gates[first].pinned(0.0)
         };

@@ -88,7 +88,7 @@ impl Corridor {
             self.gates.iter().zip(&highest).flat_map(|(gate, &top)| [gate.span, [CRAWL, top]]);
         let bounds: Vec<_> = bounds.collect();
         let last_weight = if envelope.is_point_mass() { 5e-5 } else { 1e-3 };
-        // A lighter barrier at first pins the line to the edges before it has found its shape.
+        // With a smaller first weight, the line sticks to the edges before it has found its shape.
         let effort = Effort { first_weight: 0.1, last_weight, most_steps: 200 };
         let path = Path { gates: &self.gates, closed: ends.is_none() };
         let on_path = start.points().iter().zip(0..).filter(|&(_, index)| path.bends_at(index));

@@ -13,8 +13,8 @@ const MOST_PIECES: f64 = 8.0;
 const GRADING: f64 = 0.15;
 
 impl Corridor {
-    /// Cuts up the road where a smooth line turns sharply, and beside a hairpin. Its gates all but
-    /// meet at the apex, and a car cannot follow a line whose long chords end in such short ones.
+    /// Cuts up the road where a smooth line turns sharply, and beside a hairpin. A hairpin's gates
+    /// almost meet at the apex, and a car cannot follow a line whose long chords end in such short ones.
     pub(super) fn refine(&mut self, surveyor: &Surveyor) {
         let (line, count) = (Line::shaped(self, &self.smoothest()), self.gates.len());
         self.gates.push(Gate { distance: self.gates[0].distance + self.lap, ..self.gates[0] });

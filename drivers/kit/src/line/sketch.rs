@@ -1,4 +1,4 @@
-//! Debug drawing of what a navigator thinks.
+//! Debug drawing of a navigator's plans.
 
 use super::envelope::{Envelope, Ground};
 use super::forecast::Forecast;
@@ -34,7 +34,7 @@ pub fn feathers(now: &Situation, envelope: &Envelope, ground: &Ground, host: Hos
     }
 }
 
-/// Each rival that is heeded, and where it is expected to be soon.
+/// Each rival that is considered, and where it is expected to be soon.
 pub(super) fn rivals(rivals: &[Forecast], width: f64, host: Host) {
     let Some(layer) = host.layer("avoiding", 0xff_55_55) else { return };
     for rival in rivals {

@@ -2,13 +2,14 @@
 //!
 //! Every iterate keeps within all limits, so the result is usable however early the search stops.
 
+use super::cyclic_matrix::CyclicMatrix;
 use super::jet::{Jet, Number};
-use super::ring::Ring;
 use race_api::math::ln;
 use std::array::from_fn;
 
 /// A sum of costs to minimise, one for each node. A node sees `W` consecutive unknowns and has `K`
-/// strains, which must stay below 1.
+/// constraints. Each is given as a *strain*: the share of some limit that is used, which must stay
+/// below 1.
 pub(super) trait Problem<const W: usize, const K: usize> {
     /// The unknowns that belong to each node. Its window starts with those of the node before.
     const STRIDE: usize;
@@ -25,8 +26,8 @@ pub(super) struct Effort {
     pub most_steps: usize,
 }
 
-/// The share of its slack, or of its price, that a limit keeps in a step.
-const KEPT: f64 = 0.02;
+/// The share of its slack, or of its multiplier, that a limit keeps in a step.
+const MIN_KEPT_SHARE: f64 = 0.02;
 
 /// Improves `unknowns`, which must be strictly within `bounds`. Returns false, and changes nothing,
 /// if they strain some node beyond its limit.
@@ -69,16 +70,16 @@ struct Search<'a, P, const W: usize, const K: usize> {
     problem: &'a P,
     bounds: &'a [[f64; 2]],
     now: Iterate,
-    /// The dual unknown of each limit.
-    prices: Vec<f64>,
+    /// The Lagrange multiplier of each limit.
+    multipliers: Vec<f64>,
     /// The gradient of each strain.
     gradients: Vec<[f64; W]>,
     /// The mean cost of a node.
     scale: f64,
     weight: f64,
     damping: f64,
-    matrix: Ring<W>,
-    factor: Ring<W>,
+    matrix: CyclicMatrix<W>,
+    factor: CyclicMatrix<W>,
 }
 
 impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
@@ -95,14 +96,14 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
         Some(Search {
             problem,
             bounds,
-            prices: now.slacks.iter().map(|slack| weight / slack).collect(),
+            multipliers: now.slacks.iter().map(|slack| weight / slack).collect(),
             gradients: vec![[0.0; W]; nodes * K],
             now,
             scale,
             weight,
             damping: 0.0,
-            matrix: Ring::new(size),
-            factor: Ring::new(size),
+            matrix: CyclicMatrix::new(size),
+            factor: CyclicMatrix::new(size),
         })
     }
 
@@ -141,7 +142,7 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
         Some(Iterate { unknowns, cost, slacks, room })
     }
 
-    /// Takes a Newton step, and tells whether it is time for a lighter barrier. `None` if the
+    /// Takes a Newton step, and tells whether it is time for a smaller weight of the barrier. `None` if the
     /// equations have no solution.
     fn step(&mut self) -> Option<bool> {
         let downhill = self.assemble();
@@ -150,15 +151,17 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
             self.damping = Some((self.damping * 4.0).max(1e-6)).filter(|&more| more < 1e9)?;
         }
         let direction = self.factor.solve(&downhill);
-        let promise: f64 = direction.iter().zip(&downhill).map(|(a, b)| a * b).sum();
+        let predicted_gain: f64 = direction.iter().zip(&downhill).map(|(a, b)| a * b).sum();
         let rates = self.slack_rates(&direction);
-        let Some(next) = self.advance(&direction, &rates, promise) else {
+        let Some(next) = self.advance(&direction, &rates, predicted_gain) else {
             return Some(true);
         };
-        self.reprice(&rates, &next);
+        self.update_multipliers(&rates, &next);
         self.now = next;
-        // A heavily damped step promises little however far the optimum is.
-        Some(promise * (1.0 + 100.0 * self.damping) < 0.1 * self.weight * self.nodes() as f64)
+        // A heavily damped step predicts a small gain even far from the optimum.
+        Some(
+            predicted_gain * (1.0 + 100.0 * self.damping) < 0.1 * self.weight * self.nodes() as f64,
+        )
     }
 
     /// Fills in the Newton matrix, and returns the negated gradient of the barrier function.
@@ -172,8 +175,8 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
             let (mut sum, strains) = self.problem.node(node, jets);
             let mut gradient = sum.gradient;
             for (limit, strain) in (node * K..).zip(strains) {
-                let (price, slack) = (self.prices[limit], slacks[limit]);
-                sum = sum + strain.map(0.0, price, price / slack);
+                let (multiplier, slack) = (self.multipliers[limit], slacks[limit]);
+                sum = sum + strain.map(0.0, multiplier, multiplier / slack);
                 gradient = from_fn(|i| gradient[i] + strain.gradient[i] * (self.weight / slack));
                 self.gradients[limit] = strain.gradient;
             }
@@ -188,7 +191,7 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
             self.matrix.add(
                 i,
                 i,
-                self.prices[low] / slacks[low] + self.prices[high] / slacks[high],
+                self.multipliers[low] / slacks[low] + self.multipliers[high] / slacks[high],
             );
         }
         downhill
@@ -204,15 +207,17 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
     }
 
     /// Goes as far in a direction as keeps within the limits and lowers the barrier function.
-    fn advance(&self, direction: &[f64], rates: &[f64], promise: f64) -> Option<Iterate> {
+    fn advance(&self, direction: &[f64], rates: &[f64], predicted_gain: f64) -> Option<Iterate> {
         let now = &self.now;
         let fastest = rates.iter().zip(&now.slacks).map(|(rate, slack)| -rate / slack);
         let mut share = 0.9 / fastest.fold(0.9, f64::max);
         while share > 1e-5 {
             let moved = now.unknowns.iter().zip(direction).map(|(x, dx)| x + share * dx).collect();
-            let next = Self::evaluate(self.problem, self.bounds, moved, |i| KEPT * now.slacks[i]);
+            let next = Self::evaluate(self.problem, self.bounds, moved, |i| {
+                MIN_KEPT_SHARE * now.slacks[i]
+            });
             let gain = |next: &Iterate| now.cost - next.cost + self.weight * (next.room - now.room);
-            if let Some(next) = next.filter(|next| gain(next) > 1e-4 * share * promise) {
+            if let Some(next) = next.filter(|next| gain(next) > 1e-4 * share * predicted_gain) {
                 return Some(next);
             }
             share *= 0.6;
@@ -220,11 +225,12 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
         None
     }
 
-    fn reprice(&mut self, rates: &[f64], next: &Iterate) {
-        for (i, price) in self.prices.iter_mut().enumerate() {
-            let newton = (self.weight - *price * rates[i]) / self.now.slacks[i];
+    fn update_multipliers(&mut self, rates: &[f64], next: &Iterate) {
+        for (i, multiplier) in self.multipliers.iter_mut().enumerate() {
+            let newton = (self.weight - *multiplier * rates[i]) / self.now.slacks[i];
             let central = self.weight / next.slacks[i];
-            *price = newton.max(KEPT * *price).clamp(central / 30.0, central * 30.0);
+            *multiplier =
+                newton.max(MIN_KEPT_SHARE * *multiplier).clamp(central / 30.0, central * 30.0);
         }
     }
 }

@@ -5,12 +5,16 @@ use super::gate::Gate;
 use race_api::math::{hypot, sin, sin_cos};
 use race_api::{Segment, Side};
 
-/// The closest and the widest usual spacing of gates, m.
-const SPACING: [f64; 2] = [3.0, 14.0];
+/// The closest usual spacing of gates, m.
+const MIN_SPACING: f64 = 3.0;
+/// The widest usual spacing, m.
+const MAX_SPACING: f64 = 14.0;
 /// The number of gates that a long lap's spacing aims at.
 const GATES: f64 = 3500.0;
-/// The most that the road turns from gate to gate, for each of those spacings, rad.
-const TURN: [f64; 2] = [0.08, 0.16];
+/// The most that the road turns from gate to gate at the closest spacing, rad.
+const FINE_TURN: f64 = 0.08;
+/// The same at the widest spacing.
+const COARSE_TURN: f64 = 0.16;
 /// The share of a helpful banking that is counted on. A car sways as it runs on and off one.
 const TRUSTED_BANKING: f64 = 0.5;
 /// The angle that the body may make with the road when it passes something solid, rad.
@@ -31,13 +35,13 @@ impl Surveyor {
     /// For a lap of that length, m, and a car whose centre keeps `margin` metres inside the edges.
     pub fn new(length: f64, envelope: &Envelope, margin: f64) -> Surveyor {
         // An engine car changes its turn too slowly to gain from close gates.
-        let closest = if envelope.is_point_mass() { SPACING[0] } else { 1.6 * SPACING[0] };
-        let spacing = (length / GATES).clamp(closest, SPACING[1]).min(length / 40.0);
-        let coarseness = ((spacing - closest) / (SPACING[1] - closest)).max(0.0);
+        let closest = if envelope.is_point_mass() { MIN_SPACING } else { 1.6 * MIN_SPACING };
+        let spacing = (length / GATES).clamp(closest, MAX_SPACING).min(length / 40.0);
+        let coarseness = ((spacing - closest) / (MAX_SPACING - closest)).max(0.0);
         let [body_length, body_width] = envelope.size();
         Surveyor {
             spacing: spacing.max(length / (10.0 * GATES)),
-            turn: TURN[0] + (TURN[1] - TURN[0]) * coarseness,
+            turn: FINE_TURN + (COARSE_TURN - FINE_TURN) * coarseness,
             // A car keeps less well to a coarse line.
             margin: margin + 0.4 * coarseness,
             clearance: (body_width + body_length * YAW) / 2.0 + 0.3 + margin,
@@ -45,7 +49,7 @@ impl Surveyor {
         }
     }
 
-    /// Gates at the end of each segment and evenly within it, without those that would crowd.
+    /// Gates at the end of each segment and evenly within it, without those that would be too close together.
     pub fn gates(&self, segments: &[&Segment]) -> Vec<Gate> {
         let mut gates: Vec<Gate> = Vec::new();
         // Steps since the last gate, and the gates left out since then.
@@ -61,7 +65,9 @@ impl Surveyor {
                 }
                 since += steps / count;
                 if since < 0.45 && next.is_some() {
-                    gates.last_mut().into_iter().for_each(|last| restrict(last, &gate));
+                    if let Some(last) = gates.last_mut() {
+                        restrict(last, &gate);
+                    }
                     skipped.push(gate);
                     continue;
                 }
@@ -70,7 +76,7 @@ impl Surveyor {
                 since = 0.0;
             }
         }
-        self.mend_seam(&mut gates, segments);
+        self.join_ends(&mut gates, segments);
         gates
     }
 
@@ -132,7 +138,7 @@ impl Surveyor {
 
     /// Joins the end of the lap to its start, which it may miss. A car counts as being on the first
     /// segment from the last gate on, so that gate must lie within both roads.
-    fn mend_seam(&self, gates: &mut Vec<Gate>, segments: &[&Segment]) {
+    fn join_ends(&self, gates: &mut Vec<Gate>, segments: &[&Segment]) {
         let Some(mut seam) = gates.pop() else { return };
         let ends = seam.span.map(|offset| under(segments, seam.point(offset)));
         let [right, left] = [0, 1].map(|side| {
@@ -169,7 +175,7 @@ fn squeeze_before(gates: &mut [Gate], mut end: f64) {
     }
 }
 
-/// Makes a gate as narrow and as slippery as another that it stands in for.
+/// Makes a gate as narrow and as slippery as another that it replaces.
 fn restrict(gate: &mut Gate, other: &Gate) {
     gate.narrow(other.span);
     gate.ground.friction = gate.ground.friction.min(other.ground.friction);

@@ -5,15 +5,15 @@ use race_api::Rival;
 use race_api::math::hypot;
 use std::collections::VecDeque;
 
-/// The least time from one footprint to the next, s.
+/// The least time from one sample to the next, s.
 const INTERVAL: f64 = 0.3;
 /// How far a rival's position, m, and its velocity, m/s, may be from last lap's for that to count.
-const LIKENESS: f64 = 2.5;
+const MAX_DIFFERENCE: f64 = 2.5;
 /// The share of such a difference that is left after a step of the forecast.
 const FADING: f64 = 0.85;
 
 #[derive(Clone, Copy, Debug)]
-struct Footprint {
+struct Sample {
     time: f64,
     /// Lap distance, counted on through the laps, m.
     progress: f64,
@@ -21,9 +21,9 @@ struct Footprint {
     moment: [f32; 3],
 }
 
-/// A rival's footprints from a lap ago until now.
+/// A rival's samples from a lap ago until now.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Trail(VecDeque<Footprint>);
+pub(super) struct Trail(VecDeque<Sample>);
 
 fn progress(rival: &Rival, lap: f64) -> f64 {
     f64::from(rival.laps_done) * lap + rival.distance
@@ -33,10 +33,10 @@ impl Trail {
     pub fn note(&mut self, rival: &Rival, time: f64, lap: f64) {
         let progress = progress(rival, lap);
         let is_next =
-            |last: &Footprint| time >= last.time + INTERVAL && progress > last.progress + 1.0;
+            |last: &Sample| time >= last.time + INTERVAL && progress > last.progress + 1.0;
         if self.0.back().is_none_or(is_next) {
             let moment = [rival.x, rival.y, hypot(rival.vx, rival.vy)].map(|part| part as f32);
-            self.0.push_back(Footprint { time, progress, moment });
+            self.0.push_back(Sample { time, progress, moment });
         }
         while self.0.get(1).is_some_and(|second| second.progress <= progress - lap) {
             self.0.pop_front();
@@ -48,7 +48,7 @@ impl Trail {
     pub fn forecast(&self, rival: &Rival, lap: f64) -> Option<Forecast> {
         let start = self.0.front()?.progress;
         let here = start + (progress(rival, lap) - start).rem_euclid(lap);
-        let mut index = self.0.partition_point(|print| print.progress <= here).max(1) - 1;
+        let mut index = self.0.partition_point(|sample| sample.progress <= here).max(1) - 1;
         let (from, to) = (self.0[index], self.0.get(index + 1)?);
         let then = from.time
             + (to.time - from.time) * (here - from.progress) / (to.progress - from.progress);
@@ -75,7 +75,7 @@ fn fit(mut moments: [[f64; 3]; MOMENTS], rival: &Rival) -> Option<Forecast> {
     let velocity = [0, 1].map(|i| (4.0 * next[i] - 3.0 * now[i] - later[i]) / (2.0 * STEP));
     let mut shift = [rival.x - now[0], rival.y - now[1], hypot(rival.vx, rival.vy) - now[2]];
     let mut drift = [rival.vx - velocity[0], rival.vy - velocity[1]];
-    if hypot(shift[0], shift[1]).max(hypot(drift[0], drift[1])) > LIKENESS {
+    if hypot(shift[0], shift[1]).max(hypot(drift[0], drift[1])) > MAX_DIFFERENCE {
         return None;
     }
     for moment in &mut moments {

@@ -11,8 +11,10 @@ const MOST_SLIP: f64 = 5.8;
 /// The share of the engine's power that is asked for. Any more than all of it is cut back to 99.75%.
 const FULL_POWER: f64 = 0.9999;
 
-/// After the flag and above this speed, m/s, the host holds the tread at this share of the speed.
-const COOLING: (f64, f64) = (80.0 * FOOT, 0.95);
+/// After the flag, the host slows a car that is faster than this, m/s.
+const SPEED_AFTER_FLAG: f64 = 80.0 * FOOT;
+/// It does that by holding the tread at this share of the car's speed.
+const TREAD_SHARE_AFTER_FLAG: f64 = 0.95;
 
 /// Inverts the point mass's tyre model.
 #[derive(Clone, Debug)]
@@ -62,8 +64,8 @@ impl Tread {
         let force = patch.within_grip([(demand.forward + drag) / load, demand.lateral / load]);
         let (force, slip_per_force) = patch.within_power(force);
         let tread = [(speed + force[0] * slip_per_force).max(0.1), force[1] * slip_per_force];
-        let wanted = match now.laps_to_go <= 0 && speed > COOLING.0 {
-            true => cooling_alpha(force[1] / grip),
+        let wanted = match now.laps_to_go <= 0 && speed > SPEED_AFTER_FLAG {
+            true => alpha_after_flag(force[1] / grip),
             false => atan2(tread[1], tread[0]),
         };
         let alpha = wanted.clamp(now.alpha - self.swing, now.alpha + self.swing);
@@ -73,10 +75,10 @@ impl Tread {
 }
 
 /// The `alpha` that turns a `share` of the grip sideways while the host brakes the car.
-fn cooling_alpha(share: f64) -> f64 {
+fn alpha_after_flag(share: f64) -> f64 {
     let arcsine = |sine: f64| atan2(sine, (1.0 - sine * sine).max(0.0).sqrt());
-    let share = share.clamp(-COOLING.1, COOLING.1);
-    arcsine(share / COOLING.1) - arcsine(share)
+    let share = share.clamp(-TREAD_SHARE_AFTER_FLAG, TREAD_SHARE_AFTER_FLAG);
+    arcsine(share / TREAD_SHARE_AFTER_FLAG) - arcsine(share)
 }
 
 impl Patch {
@@ -91,7 +93,7 @@ impl Patch {
         [push * scale, side * scale]
     }
 
-    /// Lessens the push until the engine can pay for it and for the slip. Also gives the slip over
+    /// Reduces the push until the engine has the power for it and for the slip. Also gives the slip over
     /// the force, m/s.
     fn within_power(&self, [push, side]: [f64; 2]) -> ([f64; 2], f64) {
         let mut push = push.min(self.power / self.speed.max(0.1));

@@ -6,12 +6,16 @@ use crate::sight::{STEP, Sight, Station};
 use race_api::math::Real;
 use race_api::{RoadPoint, Situation};
 
-/// The limits on changing its offset for another car: m/s², and m/s.
-const SWERVE: [f64; 2] = [2.5, 3.5];
+/// The most sideways acceleration with which it changes its offset for another car, m/s².
+const SWERVE_ACCELERATION: f64 = 2.5;
+/// The most sideways speed for that, m/s.
+const SWERVE_SPEED: f64 = 3.5;
 /// The slope at which it comes back from beyond an edge.
 const REJOINING: f64 = 0.1;
-/// A verge is used if it has this share of the road's grip, and for at most this width, m.
-pub const GOOD_VERGE: (f64, f64) = (0.9, 2.0);
+/// A verge is used if it has this share of the road's grip.
+pub const MIN_VERGE_GRIP: f64 = 0.9;
+/// The most of its width that is used, m.
+const MAX_VERGE_WIDTH: f64 = 2.0;
 /// The share of a turn's radius by which the line may cut inside it.
 const DEEPEST_CUT: f64 = 0.5;
 
@@ -36,12 +40,12 @@ impl Plan {
 
     /// The least and the greatest offset that the road allows at a station, m.
     fn room(&self, stations: &[Station], index: usize) -> [f64; 2] {
-        // The body is longer than a step, and stands more askew in a tight turn.
+        // The body is longer than a step, and stands at a greater angle to the road in a tight turn.
         let around = &stations[index.max(1) - 1..stations.len().min(index + 2)];
         let turn =
             |sign: f64| around.iter().map(|station| sign * station.turn).fold(1e-9, f64::max);
-        let askew = (turn(1.0).max(turn(-1.0)) / 4.0).min(0.1);
-        let clearance = self.clearance + self.envelope.size()[0] * askew;
+        let body_angle = (turn(1.0).max(turn(-1.0)) / 4.0).min(0.1);
+        let clearance = self.clearance + self.envelope.size()[0] * body_angle;
         [(1, -1.0), (0, 1.0)].map(|(side, sign)| {
             let widths = around.iter().map(|station| usable_width(&station.road, side));
             let room = (widths.fold(f64::MAX, f64::min) - clearance).max(0.0);
@@ -81,14 +85,14 @@ impl Plan {
 
 /// From the centre line to the edge of the road or of a good verge, m: on the left (0) or right (1).
 fn usable_width(road: &RoadPoint, side: usize) -> f64 {
-    let good = road.verge_friction[side] >= GOOD_VERGE.0 * road.friction;
+    let good = road.verge_friction[side] >= MIN_VERGE_GRIP * road.friction;
     // A wall may stand at its far edge.
-    let verge = if good { (0.7 * road.verge[side]).min(GOOD_VERGE.1) } else { 0.0 };
+    let verge = if good { (0.7 * road.verge[side]).min(MAX_VERGE_WIDTH) } else { 0.0 };
     [road.to_left, road.to_right][side] + verge
 }
 
 /// How far a car that moves sideways at `speed`, m/s, may get that way within `time`, s.
 fn swerve(speed: f64, time: f64) -> f64 {
-    let speeding_up = ((SWERVE[1] - speed) / SWERVE[0]).clamp(0.0, time);
-    speed * time + SWERVE[0] * speeding_up * (time - speeding_up / 2.0)
+    let speeding_up = ((SWERVE_SPEED - speed) / SWERVE_ACCELERATION).clamp(0.0, time);
+    speed * time + SWERVE_ACCELERATION * speeding_up * (time - speeding_up / 2.0)
 }

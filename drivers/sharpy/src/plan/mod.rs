@@ -5,7 +5,7 @@ mod limits;
 use crate::band::{self, Knot};
 use crate::decide::Lane;
 use crate::sight::{BEHIND, STEP, Sight, Station};
-use limits::GOOD_VERGE;
+use limits::MIN_VERGE_GRIP;
 use race_api::Situation;
 use race_api::math::hypot;
 use race_kit::line::{Envelope, Ground};
@@ -13,10 +13,12 @@ use race_kit::line::{Envelope, Ground};
 /// The speed at which it could cope with whatever is out of sight, and the least that it plans, m/s.
 const BLIND_SPEED: f64 = 7.0;
 const SLOWEST: f64 = 4.0;
-/// How far beyond its braking distance it looks, and the furthest, m.
-const LOOKOUT: [f64; 2] = [125.0, 1200.0];
+/// How far beyond its braking distance it looks, m.
+const HORIZON_MARGIN: f64 = 125.0;
+/// The furthest that it looks, m.
+const MAX_HORIZON: f64 = 1200.0;
 /// How far from its line the car may be before the next starts from the car, m.
-const ASTRAY: f64 = 1.2;
+const MAX_LINE_ERROR: f64 = 1.2;
 
 /// The line at a station.
 #[derive(Clone, Copy)]
@@ -66,7 +68,7 @@ impl Plan {
         let slippery = self.waypoints.iter().map(|point| point.ground.friction).fold(1.0, f64::min);
         let ground = Ground { friction: slippery, ..Ground::FLAT };
         let braking = self.envelope.braking(&ground, 0.6 * now.speed, 0.0).max(1.0);
-        (0.6 * now.speed * now.speed / braking + LOOKOUT[0]).min(LOOKOUT[1])
+        (0.6 * now.speed * now.speed / braking + HORIZON_MARGIN).min(MAX_HORIZON)
     }
 
     /// Whether the car is on the line, and the line in a lane.
@@ -77,7 +79,7 @@ impl Plan {
     }
 
     fn is_near(&self, now: &Situation, sight: &Sight) -> bool {
-        (self.offset_at(sight.place(0.0)) - now.offset).abs() <= ASTRAY
+        (self.offset_at(sight.place(0.0)) - now.offset).abs() <= MAX_LINE_ERROR
     }
 
     /// Carries the line on over a new survey, in which `passed` stations were dropped.
@@ -118,10 +120,10 @@ impl Plan {
         for (index, (knot, station)) in self.knots.iter().zip(stations).enumerate() {
             let (road, next) = (&station.road, &stations[(stations.len() - 1).min(index + 1)].road);
             let side = usize::from(knot.offset < 0.0);
-            let on_verge = knot.offset.abs() > [road.to_left, road.to_right][side] - ASTRAY;
+            let on_verge = knot.offset.abs() > [road.to_left, road.to_right][side] - MAX_LINE_ERROR;
             let verge = if on_verge { road.verge_friction[side] } else { road.friction };
             let friction =
-                road.friction.min(next.friction).min(verge.max(GOOD_VERGE.0 * road.friction));
+                road.friction.min(next.friction).min(verge.max(MIN_VERGE_GRIP * road.friction));
             let slope = ((next.z - road.z) / STEP).clamp(-0.3, 0.3);
             let banking = road.banking * (1.0 - road.banking * road.banking / 6.0);
             let level = Ground { friction, ..Ground::FLAT };
@@ -148,8 +150,8 @@ impl Plan {
         }
     }
 
-    /// Far from the centre line the rod's law is off, most of all where a turn begins. Each plan
-    /// takes half of the error into the next, which irons the kinks out.
+    /// Far from the centre line the rod's linear law is inexact, most of all where a turn begins. Each plan
+    /// takes half of the error into the next, which smooths the line.
     fn learn_bends(&mut self) {
         for index in 1..self.knots.len() - 1 {
             let [before, here] = [&self.waypoints[index - 1], &self.waypoints[index]];
@@ -167,7 +169,7 @@ impl Plan {
         let Some((last, points)) = self.waypoints.split_last_mut() else { return };
         last.limit = speed;
         for group in points.rchunks_mut(4) {
-            // Speeds in bends are dear to work out: they come four at a time, and only if needed.
+            // Speeds in bends are slow to work out, so they are found four at a time, and only if needed.
             let mut corners = None;
             for index in (0..group.len()).rev() {
                 let Waypoint { ground, curvature, length, .. } = group[index];
@@ -211,7 +213,7 @@ impl Plan {
     }
 
     /// Brings `braking` up to date for a place and a speed.
-    pub fn gauge_brakes(&mut self, place: f64, speed: f64) {
+    pub fn update_braking(&mut self, place: f64, speed: f64) {
         let point = &self.waypoints[self.split(place).0];
         self.braking = [0.0, point.curvature]
             .map(|bend| self.envelope.braking(&point.ground, speed, bend).max(0.5));

@@ -4,12 +4,16 @@ use super::{Scene, Yoke, YokeLayer};
 use crate::craft::{Block, Blocks};
 use race_api::Setup;
 
-/// How far ahead it looks, s, and at least, m.
-const HORIZON: (f64, f64) = (3.5, 40.0);
-/// How fast the car is trusted to cross the road, m/s, and how long it takes to start, s.
-const CROSSING: (f64, f64) = (2.2, 0.5);
+/// How far ahead it looks, s.
+const HORIZON_TIME: f64 = 3.5;
+/// The least distance that it looks ahead, m.
+const MIN_HORIZON: f64 = 40.0;
+/// How fast the car is assumed to cross the road, m/s.
+const CROSSING_SPEED: f64 = 2.2;
+/// How long it takes to start doing that, s.
+const CROSSING_DELAY: f64 = 0.5;
 /// The speed at which it can steer round anything, m/s.
-const THREADING: f64 = 6.0;
+const SAFE_SPEED: f64 = 6.0;
 
 /// Turns the boxes of obstacles and of slow or stopped cars into intervals across the track, steers
 /// for the best gap in each cluster, and slows if it would not get there in time.
@@ -38,7 +42,7 @@ impl YokeLayer for Avoidance {
     fn adjust(&mut self, scene: &Scene, yoke: &mut Yoke) {
         let view = scene.view;
         let slow = || scene.traffic.neighbours().iter().filter(|other| other.is_slow(view));
-        self.blocks.look(view, (HORIZON.0 * view.speed).max(HORIZON.1), scene.line.routes());
+        self.blocks.look(view, (HORIZON_TIME * view.speed).max(MIN_HORIZON), scene.line.routes());
         slow().for_each(|other| self.blocks.add_car(view, other));
         let road = |ahead: f64| {
             let point = scene.line.at_distance(view.distance + ahead);
@@ -51,8 +55,8 @@ impl YokeLayer for Avoidance {
         }
         for other in slow() {
             let shift = scene.offset_at(other.ahead) - view.offset;
-            let time = (other.ahead / view.speed.max(1.0) - CROSSING.1).max(0.0);
-            let shift = shift + yoke.aim().clamp(-CROSSING.0 * time, CROSSING.0 * time);
+            let time = (other.ahead / view.speed.max(1.0) - CROSSING_DELAY).max(0.0);
+            let shift = shift + yoke.aim().clamp(-CROSSING_SPEED * time, CROSSING_SPEED * time);
             yoke.limit_acceleration(scene.traffic.following(view, other, scene.braking, || shift));
         }
         self.draw(scene);
@@ -74,7 +78,7 @@ fn dodge(scene: &Scene, block: &Block, yoke: &mut Yoke) {
     };
     yoke.confine(aims);
     if shortfall > 0.7 {
-        let in_time = (near / (CROSSING.1 + shortfall / CROSSING.0)).max(THREADING);
+        let in_time = (near / (CROSSING_DELAY + shortfall / CROSSING_SPEED)).max(SAFE_SPEED);
         yoke.limit_acceleration(3.0 * (in_time - speed));
     }
 }

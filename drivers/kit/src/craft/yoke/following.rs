@@ -13,8 +13,10 @@ const MARGIN: f64 = 1.0;
 const STEP: f64 = 0.12;
 /// The lanes of a [`Way`] from the racing line outwards: to the right, and to the left.
 const LANES: [[usize; 4]; 2] = [[0, 1, 3, 5], [0, 2, 4, 6]];
-/// How quickly the lane that it goes by follows the car, and returns to the line, 1/s.
-const LANE_RATES: [f64; 2] = [5.0, 0.4];
+/// How quickly the reference lane moves towards the car, 1/s.
+const LANE_FOLLOW_RATE: f64 = 5.0;
+/// How quickly it returns to the racing line, 1/s.
+const LANE_RETURN_RATE: f64 = 0.4;
 /// How far ahead the edges of the road limit the aim, s.
 const EDGE_TIME: f64 = 0.9;
 /// The time in which it means to stop a drift across its lane, s.
@@ -38,9 +40,9 @@ const ENGINE_CAR: Pid =
     Pid { proportional: 3.0, integral: 0.6, derivative: 2.8, crossing: 2.8, lags: true };
 
 /// The car, seen from its lane.
-struct Reading {
+struct LaneReading {
     /// How far it is to the left of the lane, m, and how fast that grows, m/s.
-    astray: f64,
+    lane_error: f64,
     drift: f64,
     /// The lane's curvature now and soon, 1/m.
     curvature: [f64; 2],
@@ -52,7 +54,7 @@ struct Reading {
     apart: f64,
 }
 
-/// Holds a car to the racing line. When later layers take it elsewhere, it goes by the curvature and
+/// Holds a car to the racing line. When later layers take it elsewhere, it uses the curvature and
 /// the speed of the lane that the car is then in.
 pub(super) struct LineFollowing {
     lines: Arc<Lines>,
@@ -65,7 +67,7 @@ pub(super) struct LineFollowing {
     /// The lane, counted from the racing line as in [`LANES`] and negative to the right.
     lane: f64,
     /// How far the car is to the left of that lane, m.
-    astray: f64,
+    lane_error: f64,
     /// The aim that leads to the racing line, m.
     home: f64,
     /// The integral of the aim, m s.
@@ -77,7 +79,6 @@ impl LineFollowing {
         let (envelope, car) = (Envelope::of(setup).with_grip(GRIP), setup.car());
         let friction = car.axle_traction.into_iter().fold(car.grip, f64::max);
         let downforce = (car.downforce[0] + car.downforce[1]) / car.mass;
-
         LineFollowing {
             lines: line::shared(track, &envelope, MARGIN),
             way: 0,
@@ -86,7 +87,7 @@ impl LineFollowing {
             tick: setup.tick_length,
             grip: [car.gravity, downforce].map(|load| load * friction),
             lane: 0.0,
-            astray: 0.0,
+            lane_error: 0.0,
             home: 0.0,
             sum: 0.0,
         }
@@ -109,7 +110,7 @@ impl LineFollowing {
     /// The offset that the car will have at a lap distance if it keeps its place across its lane, m.
     pub fn offset_at(&self, distance: f64) -> f64 {
         let (lanes, share) = self.lanes();
-        mix(lanes.map(|lane| lane.at_distance(distance).offset), share) + self.astray
+        mix(lanes.map(|lane| lane.at_distance(distance).offset), share) + self.lane_error
     }
 
     /// The yoke that takes the car to the racing line at its speed, and the line's point level with it.
@@ -146,18 +147,18 @@ impl LineFollowing {
             let lacking = bend.abs() + running_wide / SETTLING - hold;
             yoke.limit_acceleration((-2.0 * lacking).max(-0.35 * hold));
         }
-        (self.astray, self.home) = (lane.astray, yoke.aim);
+        (self.lane_error, self.home) = (lane.lane_error, yoke.aim);
         self.follow_car(lane.apart);
         (yoke, home.point)
     }
 
-    fn read_lane(&self, now: &Situation) -> Reading {
+    fn read_lane(&self, now: &Situation) -> LaneReading {
         let (lanes, share) = self.lanes();
         let places = lanes.map(|lane| lane.locate([now.x, now.y], now.distance));
         let later =
             |time: f64| [0, 1].map(|i| lanes[i].at(places[i].point.along + time * now.speed));
         let (here, next, soon) = (places.map(|place| place.point), later(STEP), later(EDGE_TIME));
-        let astray = mix(places.map(|place| place.left), share);
+        let lane_error = mix(places.map(|place| place.left), share);
         let room = |side: usize| {
             let [here, soon] =
                 [here, soon].map(|pair| mix(pair.map(|point| point.room[side]), share));
@@ -170,12 +171,12 @@ impl LineFollowing {
         } else {
             bend(here)
         };
-        Reading {
-            astray,
+        LaneReading {
+            lane_error,
             drift: mix(here.map(|point| point.resolve([now.vx, now.vy])[1]), share),
             curvature: [turning, bend(soon)],
             speed: mix(next.map(|point| point.limit), share),
-            room: [-room(0) - astray, room(1) - astray],
+            room: [-room(0) - lane_error, room(1) - lane_error],
             apart: (places[0].left - places[1].left) * if self.lane > 0.0 { 1.0 } else { -1.0 },
         }
     }
@@ -191,17 +192,18 @@ impl LineFollowing {
     /// Moves the lane towards the car. Where lanes are not far `apart`, m, the car's place says little
     /// about which it is in.
     fn follow_car(&mut self, apart: f64) {
-        // Where the racing line is nearer the edge than the lanes are, they are no guide.
-        let no_guide = if apart < -0.3 { self.lane } else { 0.0 };
+        // Where the racing line is nearer the edge than the lanes are, the lanes say nothing about the
+        // car, so the reference lane is pulled back to the line.
+        let pull_back = if apart < -0.3 { self.lane } else { 0.0 };
         let apart = apart.max(0.0);
-        let step = self.astray * (apart + 0.1) / (apart * apart + 1.0) - no_guide;
-        self.lane = (self.lane + LANE_RATES[0] * self.tick * step).clamp(-3.0, 3.0);
+        let step = self.lane_error * (apart + 0.1) / (apart * apart + 1.0) - pull_back;
+        self.lane = (self.lane + LANE_FOLLOW_RATE * self.tick * step).clamp(-3.0, 3.0);
     }
 
     /// Takes note of what the last layer passed down.
     pub fn note(&mut self, yoke: &Yoke) {
         if yoke.aim == self.home {
-            self.lane *= 1.0 - LANE_RATES[1] * self.tick;
+            self.lane *= 1.0 - LANE_RETURN_RATE * self.tick;
         }
         // While the car is on its way across the road, the integral would only wind up.
         let settled = yoke.aim.abs() < 1.0 && yoke.steer.abs() < 1.0;

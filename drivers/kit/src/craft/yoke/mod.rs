@@ -142,7 +142,7 @@ pub struct YokeDriver {
 }
 
 impl YokeDriver {
-    /// A driver that only follows the line, at `pace` times its speed. The line keeps grip in hand,
+    /// A driver that only follows the line, at `pace` times its speed. The line leaves some grip unused,
     /// so a pace of up to 1.03 is safe.
     pub fn new(setup: &Setup, pace: f64) -> YokeDriver {
         let track = setup.track();

@@ -4,10 +4,10 @@ use super::{Scene, Yoke};
 use crate::craft::Neighbour;
 use race_api::abi::{GESTURE_NO_WAY, GESTURE_NONE, GESTURE_TAUNT, GESTURE_WAVE};
 
-/// The speed at which a car is rammed from behind, m/s: a jolt, not a wreck.
+/// The speed at which a car is rammed from behind, m/s. It is low, so that neither is wrecked.
 const SHUNT_SPEED: f64 = 3.0;
-/// The share of the grip beyond which the steering is too busy for a ram.
-const BUSY: f64 = 0.95;
+/// A car does not ram while its steering uses more than this share of the grip.
+const MAX_STEER_FOR_RAM: f64 = 0.95;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Move {
@@ -24,14 +24,23 @@ impl Move {
     pub const ALL: [Move; 5] =
         [Move::SideRam, Move::Shunt, Move::GiveWay, Move::Block, Move::Overtake];
 
-    /// The longest that it lasts, and the rest after it, s.
-    pub fn timing(self) -> [f64; 2] {
+    /// The longest that it lasts, s.
+    pub fn max_duration(self) -> f64 {
         match self {
-            Move::SideRam => [2.0, 3.0],
-            Move::Shunt => [5.0, 3.0],
-            Move::GiveWay => [4.0, 5.0],
-            Move::Block => [2.0, 4.0],
-            Move::Overtake => [8.0, 0.0],
+            Move::SideRam | Move::Block => 2.0,
+            Move::Shunt => 5.0,
+            Move::GiveWay => 4.0,
+            Move::Overtake => 8.0,
+        }
+    }
+
+    /// How long after it ends it may be made again, s.
+    pub fn pause(self) -> f64 {
+        match self {
+            Move::SideRam | Move::Shunt => 3.0,
+            Move::GiveWay => 5.0,
+            Move::Block => 4.0,
+            Move::Overtake => 0.0,
         }
     }
 
@@ -44,26 +53,26 @@ impl Move {
         }
     }
 
-    /// Whether another car is placed for it. `slack` is 1 to begin it, and more to carry on.
-    pub fn suits(self, scene: &Scene, yoke: &Yoke, other: &Neighbour, slack: f64) -> bool {
+    /// Whether another car is in the right place for it. `tolerance` is 1 to begin, and more to go on.
+    pub fn suits(self, scene: &Scene, yoke: &Yoke, other: &Neighbour, tolerance: f64) -> bool {
         let ([length, width], speed) = (scene.traffic.size(), scene.view.speed);
-        let (gap, aside) = ((other.ahead.abs() - length) / slack, other.left.abs() / slack);
-        let calm = yoke.steer.abs() < BUSY * slack;
+        let (gap, aside) = ((other.ahead.abs() - length) / tolerance, other.left.abs() / tolerance);
+        let calm = yoke.steer.abs() < MAX_STEER_FOR_RAM * tolerance;
         match self {
             Move::SideRam => {
                 let far_edge = other.room[usize::from(other.left > 0.0)];
-                other.ahead.abs() < 0.7 * length * slack
+                other.ahead.abs() < 0.7 * length * tolerance
                     && aside < width + 3.5
                     && calm
                     && far_edge > width
             }
             Move::Shunt => {
-                let gaining = other.closing > -slack && other.slowing < 2.0 * slack;
+                let gaining = other.closing > -tolerance && other.slowing < 2.0 * tolerance;
                 other.ahead > 0.0 && gap < 1.5 * length && aside < width && gaining
             }
             Move::GiveWay => {
                 let pressing =
-                    gap < 0.2 * speed - 1.5 * other.closing && other.closing < slack - 1.2;
+                    gap < 0.2 * speed - 1.5 * other.closing && other.closing < tolerance - 1.2;
                 other.ahead < 0.5 * length && pressing && aside < 3.0 * width
             }
             Move::Block => {
@@ -74,7 +83,7 @@ impl Move {
             }
             Move::Overtake => {
                 let catching =
-                    gap < 0.15 * speed + 3.0 * other.closing && other.closing > 0.9 - slack;
+                    gap < 0.15 * speed + 3.0 * other.closing && other.closing > 0.9 - tolerance;
                 other.ahead > 0.0 && catching
             }
         }
@@ -112,7 +121,7 @@ impl Move {
             }
             Move::Block => {
                 yoke.steer_for(other.left);
-                // It lifts only with the other car in line, and not so as to be rammed hard.
+                // It slows only if the other car is right behind, and not so fast that it would hit hard.
                 if other.left.abs() < width && other.closing > -2.0 {
                     yoke.limit_acceleration(-0.3);
                 }

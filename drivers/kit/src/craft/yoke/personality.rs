@@ -7,20 +7,20 @@ use race_api::abi::{GESTURE_CHEER, GESTURE_FIST, GESTURE_NONE, GESTURE_SORRY, GE
 use race_api::math::Random;
 use race_api::{Setup, Situation};
 
-/// How often it makes up its mind, s.
-const WHIM: f64 = 0.5;
+/// The time between two decisions on a move, s.
+const DECISION_INTERVAL: f64 = 0.5;
 /// How much looser the conditions for carrying on with a move are than those for beginning it.
-const SLACK: f64 = 1.6;
+const CONTINUE_TOLERANCE: f64 = 1.6;
 /// How long a grudge takes to fade, s.
-const MEMORY: f64 = 120.0;
+const GRUDGE_TIME: f64 = 120.0;
 /// How long a gesture is held, s.
 const GESTURE_TIME: f64 = 1.0;
-/// Beyond this share of the most damage it picks no fights.
-const BATTERED: f64 = 0.3;
+/// Beyond this share of the most damage it neither rams nor blocks.
+const MAX_FIGHTING_DAMAGE: f64 = 0.3;
 /// Slower than this, m/s, it makes no move but overtaking.
 const RACING_SPEED: f64 = 14.0;
 
-/// Makes moves on other cars as its [`Traits`] incline it, remembers who hit it, and decides when to
+/// Makes moves on other cars according to its [`Traits`], remembers who hit it, and decides when to
 /// spend boost. Between moves it keeps clear of the others.
 pub struct Personality {
     traits: Traits,
@@ -29,8 +29,8 @@ pub struct Personality {
     /// The move under way.
     present: Option<Plan>,
     /// When each of [`Move::ALL`] may next be made, s.
-    rested_at: [f64; 5],
-    next_whim: f64,
+    allowed_at: [f64; 5],
+    next_decision: f64,
     /// When each car last hit it, s.
     hit_at: Vec<f64>,
     contacts: u32,
@@ -57,8 +57,8 @@ impl Personality {
             random: Random::new(setup.seed),
             max_damage: setup.car().max_damage,
             present: None,
-            rested_at: [0.0; 5],
-            next_whim: 0.0,
+            allowed_at: [0.0; 5],
+            next_decision: 0.0,
             hit_at: vec![f64::MIN; setup.car_count as usize],
             contacts: 0,
             gesture: (GESTURE_NONE, 0.0),
@@ -69,8 +69,8 @@ impl Personality {
 
     /// From 0 up to its temper, just after that car hit it.
     fn grudge(&self, now: &Situation, car: u32) -> f64 {
-        let since = self.hit_at.get(car as usize).map_or(MEMORY, |time| now.time - time);
-        self.traits.temper * (1.0 - since / MEMORY).max(0.0)
+        let since = self.hit_at.get(car as usize).map_or(GRUDGE_TIME, |time| now.time - time);
+        self.traits.temper * (1.0 - since / GRUDGE_TIME).max(0.0)
     }
 
     fn signal(&mut self, now: &Situation, gesture: u32) {
@@ -79,8 +79,8 @@ impl Personality {
         }
     }
 
-    /// Takes a new contact to heart, unless it was its own doing.
-    fn feel_contact(&mut self, scene: &Scene) {
+    /// Remembers a car that has just hit it, or apologises if the contact was its own fault.
+    fn react_to_contact(&mut self, scene: &Scene) {
         let now = scene.view;
         let is_new = std::mem::replace(&mut self.contacts, now.contacts) != now.contacts;
         let (true, Ok(car)) = (is_new, u32::try_from(now.contact_with)) else { return };
@@ -91,7 +91,9 @@ impl Personality {
         let level =
             |other: &Neighbour| other.car == car && other.ahead < 0.7 * scene.traffic.size()[0];
         if now.was_hit != 0 || scene.traffic.neighbours().iter().any(level) {
-            self.hit_at.get_mut(car as usize).into_iter().for_each(|time| *time = now.time);
+            if let Some(time) = self.hit_at.get_mut(car as usize) {
+                *time = now.time;
+            }
             if self.traits.temper >= 0.3 {
                 self.signal(now, GESTURE_FIST);
             }
@@ -106,14 +108,14 @@ impl Personality {
         })
     }
 
-    /// The chance that it makes a move on a car when it next makes up its mind.
-    fn inclination(&self, scene: &Scene, action: Move, other: &Neighbour) -> f64 {
+    /// The chance that it makes a move on a car in one decision.
+    fn chance_of(&self, scene: &Scene, action: Move, other: &Neighbour) -> f64 {
         let (now, traits) = (scene.view, &self.traits);
         let grudge = self.grudge(now, other.car);
         let crossed_between = other.ahead < 0.0 && now.distance < -other.ahead;
         let lapping =
             other.laps_done > now.laps_done - i32::from(crossed_between) && other.ahead < 0.0;
-        let fighting = f64::from(!lapping && now.damage < BATTERED * self.max_damage);
+        let fighting = f64::from(!lapping && now.damage < MAX_FIGHTING_DAMAGE * self.max_damage);
         match action {
             Move::Overtake if other.closing > 4.0 && traits.daring > 0.0 => 1.0,
             Move::Overtake => traits.daring,
@@ -134,12 +136,12 @@ impl Personality {
                 .present
                 .is_none_or(|plan| plan.action == Move::Overtake && action != Move::Overtake);
             if free
-                && now.time >= self.rested_at[action as usize]
+                && now.time >= self.allowed_at[action as usize]
                 && action.suits(scene, yoke, other, 1.0)
-                && self.random.between(0.0, 1.0) < self.inclination(scene, action, other)
+                && self.random.between(0.0, 1.0) < self.chance_of(scene, action, other)
                 && let Some(side) = action.side(scene, other)
             {
-                let until = now.time + action.timing()[0];
+                let until = now.time + action.max_duration();
                 self.present = Some(Plan { action, car: other.car, side, until });
                 let revenge = action.gesture() == GESTURE_TAUNT
                     && self.grudge(now, other.car) > self.traits.aggression;
@@ -151,9 +153,9 @@ impl Personality {
     fn carry_on(&mut self, scene: &Scene, yoke: &mut Yoke) {
         let (Some(plan), now) = (self.present, scene.view) else { return };
         let other = scene.traffic.neighbours().iter().find(|other| other.car == plan.car);
-        match other
-            .filter(|other| now.time < plan.until && plan.action.suits(scene, yoke, other, SLACK))
-        {
+        match other.filter(|other| {
+            now.time < plan.until && plan.action.suits(scene, yoke, other, CONTINUE_TOLERANCE)
+        }) {
             Some(other) => plan.action.make(scene, yoke, other, plan.side),
             None => {
                 if plan.action == Move::Overtake && other.is_some_and(|other| other.ahead <= 0.0) {
@@ -166,11 +168,11 @@ impl Personality {
 
     fn end_move(&mut self, now: &Situation) {
         if let Some(plan) = self.present.take() {
-            self.rested_at[plan.action as usize] = now.time + plan.action.timing()[1];
+            self.allowed_at[plan.action as usize] = now.time + plan.action.pause();
         }
     }
 
-    /// Leaves room for the cars alongside and stays off those ahead, but for one that it is ramming.
+    /// Leaves room for the cars alongside and stays off those ahead, except one that it is ramming.
     fn keep_clear(&self, scene: &Scene, yoke: &mut Yoke) {
         let (traffic, now) = (scene.traffic, scene.view);
         let others = traffic
@@ -191,14 +193,14 @@ impl Personality {
         }
     }
 
-    /// Boost is spent where the engine is the limit: in a move, on the last lap, or with plenty in hand.
+    /// Boost is spent where the engine is the limit: in a move, on the last lap, or with a large reserve.
     fn wants_boost(&mut self, now: &Situation, yoke: &Yoke) -> bool {
         self.full_boost = self.full_boost.max(now.boost);
         let flat_out = yoke.throttle > 0.9 && yoke.steer.abs() < 0.7 && now.speed > RACING_SPEED;
         let fighting =
             self.present.is_some_and(|plan| !matches!(plan.action, Move::GiveWay | Move::Block));
         let kept = if fighting || now.laps_to_go <= 1 { 0.0 } else { 1.0 - self.traits.boost };
-        // Having stopped, it waits for enough to make a burst of.
+        // After it has stopped boosting, it waits until it has enough for a useful burst.
         let burst = if self.boosting { 0.0 } else { 0.5 };
         self.boosting = flat_out && now.boost > kept * self.full_boost + burst;
         self.boosting
@@ -208,9 +210,9 @@ impl Personality {
 impl YokeLayer for Personality {
     fn adjust(&mut self, scene: &Scene, yoke: &mut Yoke) {
         let now = scene.view;
-        self.feel_contact(scene);
-        if now.time >= self.next_whim {
-            self.next_whim = now.time + WHIM;
+        self.react_to_contact(scene);
+        if now.time >= self.next_decision {
+            self.next_decision = now.time + DECISION_INTERVAL;
             self.choose_move(scene, yoke);
         }
         self.carry_on(scene, yoke);

@@ -15,7 +15,7 @@ pub struct Traits {
     pub defence: f64,
     /// How readily it pulls out to overtake.
     pub daring: f64,
-    /// How much of a grudge it bears a car that hit it.
+    /// How strongly it turns against a car that hit it.
     pub temper: f64,
     /// How freely it spends boost with no car to attack or to hold off.
     pub boost: f64,

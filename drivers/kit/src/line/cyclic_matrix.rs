@@ -1,21 +1,22 @@
-//! Linear equations round a lap, in which each unknown meets only its neighbours.
+//! Linear equations round a lap, in which each unknown is coupled only to its neighbours.
 
-/// A symmetric matrix over a ring of unknowns, of which any `W` in a row may meet.
+/// A symmetric band matrix whose band wraps round from the last unknown to the first. Any `W`
+/// consecutive unknowns may be coupled.
 #[derive(Clone)]
-pub(super) struct Ring<const W: usize> {
+pub(super) struct CyclicMatrix<const W: usize> {
     size: usize,
     /// Each row's entries from `BAND` left of the diagonal up to it, after `BAND` rows of padding.
     entries: Vec<f64>,
 }
 
-impl<const W: usize> Ring<W> {
+impl<const W: usize> CyclicMatrix<W> {
     /// Interleaving the lap's two halves doubles the distance between neighbours, but brings its
     /// two ends together, so the matrix is a plain band.
     const BAND: usize = 2 * (W - 1);
     const ROW: usize = Self::BAND + 1;
 
     pub fn new(size: usize) -> Self {
-        Ring { size, entries: vec![0.0; (size + Self::BAND) * Self::ROW] }
+        CyclicMatrix { size, entries: vec![0.0; (size + Self::BAND) * Self::ROW] }
     }
 
     pub fn clear(&mut self) {
@@ -93,13 +94,13 @@ mod tests {
     #[test]
     fn equations_that_wrap_round_the_lap_are_solved() {
         for size in [20, 21] {
-            let mut matrix = Ring::<5>::new(size);
+            let mut matrix = CyclicMatrix::<5>::new(size);
             for i in 0..size {
                 matrix.add(i, i, 3.0);
                 matrix.add(i, (i + 4) % size, -1.0);
             }
             let right: Vec<f64> = (0..size).map(|i| i as f64).collect();
-            let mut factor = Ring::new(size);
+            let mut factor = CyclicMatrix::new(size);
             assert!(!factor.factorise(&matrix, -2.0));
             assert!(factor.factorise(&matrix, 0.0));
             let x = factor.solve(&right);

@@ -9,15 +9,15 @@ use race_api::abi::RIVAL_RUNNING;
 use race_api::math::{hypot, round};
 use race_api::{Obstacle, Rival, Situation, View};
 
-/// The most rivals that a decision heeds.
+/// The most rivals that a decision considers.
 const MOST_RIVALS: usize = 7;
 /// The largest field in which every rival's last lap is remembered.
 const MOST_TRAILS: usize = 32;
-/// How far behind a rival may be to be heeded, m.
+/// How far behind a rival may be to be considered, m.
 const BEHIND: f64 = 25.0;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Lookout {
+pub(super) struct Surroundings {
     /// The index of the driver's own car.
     pub car: usize,
     /// One for each car, unless the field is too large.
@@ -25,12 +25,12 @@ pub(super) struct Lookout {
     pub rivals: Vec<Forecast>,
     pub solids: Vec<Solid>,
     /// Whether the car is in a slipstream, or about to be.
-    pub towed: bool,
+    pub in_slipstream: bool,
 }
 
-impl Lookout {
-    pub fn new(car: usize) -> Lookout {
-        Lookout { car, ..Lookout::default() }
+impl Surroundings {
+    pub fn new(car: usize) -> Surroundings {
+        Surroundings { car, ..Surroundings::default() }
     }
 
     /// Looks `horizon` metres ahead, and just behind.
@@ -47,10 +47,10 @@ impl Lookout {
         let direction = [view.vx, view.vy].map(|part| part / view.speed.max(0.1));
         let own = Bearing { position: [view.x, view.y], direction, ..Bearing::default() };
         self.rivals.clear();
-        self.towed = false;
+        self.in_slipstream = false;
         for (car, rival) in self.nearest(view, lap, horizon) {
             let [ahead, left] = own.relative([rival.x, rival.y]);
-            self.towed |= ahead > 0.0 && ahead < view.speed && left.abs() < 2.0 * width;
+            self.in_slipstream |= ahead > 0.0 && ahead < view.speed && left.abs() < 2.0 * width;
             // A car right behind must itself keep clear.
             if ahead > -0.8 * length || left.abs() > width {
                 // Its own last lap is the best guide, but cars that went before often drive alike.
