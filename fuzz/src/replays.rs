@@ -1,7 +1,8 @@
 //! The reader of replays.
 //!
-//! Blind damage seldom gets past a CRC or a deflated stream. So an input is a replay's parts laid
-//! open, which are sealed here as a forger would. An input that starts as a replay is taken as it is.
+//! Random damage is nearly always caught by a CRC or by the decompressor, and so tests little. An
+//! input is therefore the unpacked parts of a replay, which are packed here with correct checksums.
+//! An input that starts like a replay is used as it is.
 
 use crate::{Reader, Scratch, accepted, sample};
 use miniz_oxide::{deflate, inflate};
@@ -19,15 +20,16 @@ const HEAD: usize = 10;
 
 /// The first few blocks of each frozen replay.
 static SAMPLES: LazyLock<[Vec<Vec<u8>>; 2]> = LazyLock::new(|| {
-    ["point-mass", "engine"].map(|name| open(&sample(&format!("host/tests/frozen/v1/{name}.race"))))
+    ["point-mass", "engine"]
+        .map(|name| unpack(&sample(&format!("host/tests/frozen/v1/{name}.race"))))
 });
 
 pub const TICKS: Reader = Reader {
     name: "replay",
-    samples: || vec![SAMPLES[0][1..].join(DIVIDER), seal(&SAMPLES[1])],
+    samples: || vec![SAMPLES[0][1..].join(DIVIDER), pack(&SAMPLES[1])],
     feed: |bytes, scratch| match bytes.starts_with(b"race") {
         true => feed(bytes, scratch),
-        false => feed(&seal(&[&SAMPLES[0][..1], &divide(bytes)].concat()), scratch),
+        false => feed(&pack(&[&SAMPLES[0][..1], &divide(bytes)].concat()), scratch),
     },
 };
 
@@ -40,7 +42,7 @@ pub const SETUP: Reader = Reader {
         let checksum = race.map_or(0, |race| race.checksum()).to_le_bytes();
         // Every reply is all zeros, and so needs no more than its mask.
         let ticks = [&b"T\x08"[..], &checksum, &vec![0; 8 * cars]].concat();
-        feed(&seal(&[json.to_vec(), ticks, Vec::new()]), scratch)
+        feed(&pack(&[json.to_vec(), ticks, Vec::new()]), scratch)
     },
 };
 
@@ -65,8 +67,8 @@ fn divide(mut bytes: &[u8]) -> Vec<Vec<u8>> {
     parts
 }
 
-/// The set-up of a sound replay, then for each of two blocks its head with its replies, and its asides.
-fn open(replay: &[u8]) -> Vec<Vec<u8>> {
+/// The set-up of a valid replay, then for each of two blocks its head with its replies, and its annotations.
+fn unpack(replay: &[u8]) -> Vec<Vec<u8>> {
     let length = |bytes: &[u8]| u32::from_le_bytes([0, 1, 2, 3].map(|at| bytes[at])) as usize;
     let inflated = |bytes: &[u8]| inflate::decompress_to_vec(bytes).unwrap_or_default();
     let mut rest = &replay[FIRST_LINE.len()..];
@@ -78,19 +80,20 @@ fn open(replay: &[u8]) -> Vec<Vec<u8>> {
     let mut parts = vec![inflated(&next_block()[1..])];
     for _ in 0..2 {
         let (head, body) = next_block().split_at(HEAD);
-        let (asides, replies) = body[4..].split_at(length(body));
-        parts.extend([[head, replies].concat(), inflated(asides)]);
+        let (annotations, replies) = body[4..].split_at(length(body));
+        parts.extend([[head, replies].concat(), inflated(annotations)]);
     }
     parts
 }
 
-/// Undoes [`open`].
-fn seal(parts: &[Vec<u8>]) -> Vec<u8> {
+/// Undoes [`unpack`].
+fn pack(parts: &[Vec<u8>]) -> Vec<u8> {
     let deflated = |bytes: &[u8]| deflate::compress_to_vec(bytes, 0);
     let setup = [&b"S"[..], &deflated(&parts[0])].concat();
-    let ticks = parts[1..].as_chunks().0.iter().map(|[block, asides]| {
-        let ((head, replies), asides) = (block.split_at(HEAD.min(block.len())), deflated(asides));
-        [head, &(asides.len() as u32).to_le_bytes(), &asides, replies].concat()
+    let ticks = parts[1..].as_chunks().0.iter().map(|[block, annotations]| {
+        let ((head, replies), annotations) =
+            (block.split_at(HEAD.min(block.len())), deflated(annotations));
+        [head, &(annotations.len() as u32).to_le_bytes(), &annotations, replies].concat()
     });
     let mut replay = FIRST_LINE.to_vec();
     for block in [setup].into_iter().chain(ticks) {

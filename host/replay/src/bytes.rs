@@ -2,7 +2,7 @@
 
 use race_formats::text::printable;
 
-/// Reads from the front of bytes that nobody vouches for. Each read is `None` if they run out.
+/// Reads from the front of untrusted bytes. Each read is `None` if they run out.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a>(pub &'a [u8]);
 

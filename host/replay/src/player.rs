@@ -2,7 +2,7 @@
 
 use crate::block::{self, BLOCK_TICKS, END, Fault, TICKS, inflated, unreadable};
 use crate::bytes::Cursor;
-use crate::controls::{Packed, has_engine};
+use crate::controls::Packed;
 use crate::{REASONS, notes, refuse_if_replay, start};
 use race_formats::{FileError, file};
 use race_sim::{Notes, Outcome, Race};
@@ -29,7 +29,7 @@ pub struct Player {
     last_replies: Vec<Packed>,
     block: Block,
     /// Whether the race holds replies with which it has not stepped.
-    driven: bool,
+    step_pending: bool,
     ended: bool,
     warning: Option<FileError>,
 }
@@ -41,7 +41,7 @@ struct Block {
     ticks_played: u8,
     checksum: u64,
     replies: Unread,
-    asides: Unread,
+    annotations: Unread,
 }
 
 /// Bytes, and how many of them have been read.
@@ -61,7 +61,7 @@ impl Block {
     fn parse(body: &[u8]) -> Option<Block> {
         let mut bytes = Cursor(body);
         let (kind, ticks, checksum) = (bytes.u8()?, bytes.u8()?, bytes.u64()?);
-        let asides = Unread(inflated(bytes.section()?)?, 0);
+        let annotations = Unread(inflated(bytes.section()?)?, 0);
         let replies = Unread(bytes.0.to_vec(), 0);
         matches!((kind, ticks), (TICKS, 1..=BLOCK_TICKS) | (END, 0)).then(|| Block {
             is_last: kind == END,
@@ -69,7 +69,7 @@ impl Block {
             ticks_played: 0,
             checksum,
             replies,
-            asides,
+            annotations,
         })
     }
 }
@@ -88,7 +88,7 @@ impl Player {
             notes: Notes::default(),
             lines_logged: 0,
             block: Block::default(),
-            driven: false,
+            step_pending: false,
             ended: false,
             warning: None,
         })
@@ -99,7 +99,7 @@ impl Player {
         &self.race
     }
 
-    /// What the drivers logged and drew in this tick or, at the end, on leaving.
+    /// What the drivers logged and drew in this tick or, at the end, when they were shut down.
     pub fn notes(&self) -> &Notes {
         &self.notes
     }
@@ -115,15 +115,15 @@ impl Player {
         self.notes = Notes::default();
         self.step();
         if !self.ended {
-            self.driven = self.load_tick().inspect_err(|_| self.ended = true)?;
-            self.ended = !self.driven;
+            self.step_pending = self.load_tick().inspect_err(|_| self.ended = true)?;
+            self.ended = !self.step_pending;
         }
-        Ok(self.driven)
+        Ok(self.step_pending)
     }
 
     /// Runs the tick now that [`Player::advance`] would otherwise run first when it is next called.
     pub fn step(&mut self) {
-        if std::mem::take(&mut self.driven) {
+        if std::mem::take(&mut self.step_pending) {
             self.race.step();
         }
     }
@@ -134,8 +134,9 @@ impl Player {
         Ok(self.race.outcome())
     }
 
-    /// Replaces a file with what `fill` makes of the replay. A fault of the replay that `fill` wraps
-    /// with [`io::Error::other`] is reported as itself, not as one of that file.
+    /// Replaces a file with what `fill` makes of the replay. If the replay turns out to be faulty,
+    /// `fill` should wrap that error with [`io::Error::other`]. It is then reported as an error in
+    /// the replay, not in the file that is written.
     pub fn export(
         &mut self,
         path: &Path,
@@ -160,7 +161,7 @@ impl Player {
                 Err(Fault::Cut) => return Ok(self.end_early("is cut short")),
             };
         }
-        self.play_asides().ok_or_else(|| self.damaged())?;
+        self.play_annotation().ok_or_else(|| self.damaged())?;
         if self.block.ticks_played == 0 && self.block.checksum != self.race.checksum() {
             return Err(self.fault(format!(
                 "goes wrong by tick {}: the race no longer runs as it was recorded",
@@ -175,9 +176,9 @@ impl Player {
         Ok(true)
     }
 
-    fn play_asides(&mut self) -> Option<()> {
+    fn play_annotation(&mut self) -> Option<()> {
         let (race, cars, now) = (&mut self.race, self.last_replies.len(), self.block.ticks_played);
-        self.notes = self.block.asides.read(|bytes| {
+        self.notes = self.block.annotations.read(|bytes| {
             if bytes.0.first() != Some(&now) {
                 return Some(Notes::default());
             }
@@ -195,16 +196,16 @@ impl Player {
     }
 
     fn play_replies(&mut self) -> Option<()> {
-        let (engine, race) = (has_engine(&self.race), &mut self.race);
+        let (model, race) = (self.race.model(), &mut self.race);
         self.block.replies.read(|bytes| {
             for seat in race.seats() {
-                *seat.controls = self.last_replies[seat.car].read(bytes, engine)?;
+                *seat.controls = self.last_replies[seat.car].read(bytes, model)?;
             }
             (!race.is_over()).then_some(())
         })
     }
 
-    /// Leaves a warning, and tells that there is no next tick.
+    /// Leaves a warning. Always returns false, for "there is no next tick".
     fn end_early(&mut self, what: &str) -> bool {
         let (tick, time) = (self.race.tick(), self.race.time());
         self.warning =

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 const WRITE_BYTES: usize = 64 << 10;
 const WRITE_INTERVAL: Duration = Duration::from_millis(200);
 /// A block ends early when its logs and drawing reach this size, bytes.
-const ASIDE_BYTES: usize = 4 << 20;
+const MAX_ANNOTATION_BYTES: usize = 4 << 20;
 
 /// Streams a race to a replay file, in constant memory.
 ///
@@ -42,7 +42,7 @@ pub struct Recorder {
     /// The block that is being filled.
     ticks: u8,
     replies: Vec<u8>,
-    asides: Vec<u8>,
+    annotations: Vec<u8>,
     /// The race's checksum in the block's first tick.
     checksum: u64,
 }
@@ -74,7 +74,7 @@ impl Recorder {
             drawn: vec![true; cars],
             ticks: 0,
             replies: Vec::new(),
-            asides: Vec::new(),
+            annotations: Vec::new(),
             checksum: 0,
         })
     }
@@ -90,14 +90,14 @@ impl Recorder {
         if self.ticks == 0 {
             self.checksum = race.checksum();
         }
-        self.put_aside(race, notes);
+        self.put_annotation(race, notes);
         for (car, last) in self.last_replies.iter_mut().enumerate() {
             if race.is_driven(car) {
                 last.put(&mut self.replies, race, car);
             }
         }
         self.ticks += 1;
-        if self.ticks == BLOCK_TICKS || self.asides.len() > ASIDE_BYTES {
+        if self.ticks == BLOCK_TICKS || self.annotations.len() > MAX_ANNOTATION_BYTES {
             self.end_block(TICKS);
             if self.unwritten.len() > WRITE_BYTES || self.written_at.elapsed() > WRITE_INTERVAL {
                 self.write();
@@ -105,35 +105,36 @@ impl Recorder {
         }
     }
 
-    /// Ends the replay, after the last step and whatever the drivers did on leaving. The race need
+    /// Ends the replay, after the last step and after the drivers were shut down. The race need
     /// not be over, but then there may be a warning.
     pub fn finish(mut self, race: &Race, notes: &Notes) -> Result<Option<FileError>, FileError> {
         if self.ticks > 0 {
             self.end_block(TICKS);
         }
         self.checksum = race.checksum();
-        self.put_aside(race, notes);
+        self.put_annotation(race, notes);
         self.end_block(END);
         self.write();
         self.out.finish(race.is_over())
     }
 
     /// Notes the new retirements, logs and drawing, if there are any.
-    fn put_aside(&mut self, race: &Race, notes: &Notes) {
+    fn put_annotation(&mut self, race: &Race, notes: &Notes) {
         let retirements = self.new_retirements(race);
         let mut drawings = notes.drawings.iter().filter(|shape| self.drawn[shape.car]).peekable();
         if retirements.is_empty() && notes.logs.is_empty() && drawings.peek().is_none() {
             return;
         }
-        self.asides.push(self.ticks);
-        put_section(&mut self.asides, |out| out.extend(retirements));
-        put_section(&mut self.asides, |out| {
+        self.annotations.push(self.ticks);
+        put_section(&mut self.annotations, |out| out.extend(retirements));
+        put_section(&mut self.annotations, |out| {
             notes::put_logs(out, &notes.logs);
             notes::put_drawings(out, drawings);
         });
     }
 
-    /// Those that the race made itself are among them, and change nothing when they are played.
+    /// The retirements that are not recorded yet. This includes those that the race decided itself:
+    /// playing one of those changes nothing, because the car has already retired.
     fn new_retirements(&mut self, race: &Race) -> Vec<u8> {
         let (mut bytes, mut outcome) = (Vec::new(), None);
         for event in race.events() {
@@ -154,10 +155,10 @@ impl Recorder {
         block::put(&mut self.unwritten, kind, |out| {
             out.push(self.ticks);
             out.extend(self.checksum.to_le_bytes());
-            put_section(out, |out| out.extend(deflated(&self.asides)));
+            put_section(out, |out| out.extend(deflated(&self.annotations)));
             out.append(&mut self.replies);
         });
-        self.asides.clear();
+        self.annotations.clear();
         self.ticks = 0;
     }
 

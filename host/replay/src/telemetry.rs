@@ -1,10 +1,9 @@
 //! What every car did in every tick, as rows of data and as CSV.
 
-use crate::controls::{as_stored, has_engine};
 use crate::{Player, refuse_if_replay};
 use race_formats::file::Stream;
 use race_formats::{FileError, text};
-use race_sim::Race;
+use race_sim::{Model, Race};
 use serde::Serialize;
 use std::io;
 use std::path::Path;
@@ -75,8 +74,8 @@ pub struct Row {
 impl Row {
     fn of(race: &Race, car: usize) -> Row {
         let (rival, state, now) = (race.rival(car), race.state(car), &race.cockpit(car).situation);
-        let (reply, engine) = (as_stored(race, car), has_engine(race));
-        Row {
+        let reply = race.accepted_controls(car);
+        let common = Row {
             tick: race.tick(),
             time_s: race.time(),
             car: car as u32 + 1,
@@ -96,16 +95,30 @@ impl Row {
             damage: rival.damage,
             off_road: state.off_road.into(),
             pit_phase: rival.pit_phase,
-            boost: reply.boost,
+            boost: (reply.boost != 0).into(),
             gesture: reply.gesture,
-            alpha_rad: (!engine).then_some(reply.alpha),
-            vc_mps: (!engine).then_some(reply.vc),
-            steer: engine.then_some(reply.steer as f32),
-            throttle: engine.then_some(reply.throttle as f32),
-            brake: engine.then_some(reply.brake as f32),
-            clutch: engine.then_some(reply.clutch as f32),
-            gear: engine.then_some(now.gear),
-            rpm: engine.then_some(now.rpm),
+            alpha_rad: None,
+            vc_mps: None,
+            steer: None,
+            throttle: None,
+            brake: None,
+            clutch: None,
+            gear: None,
+            rpm: None,
+        };
+        match race.model() {
+            Model::PointMass => {
+                Row { alpha_rad: Some(reply.alpha), vc_mps: Some(reply.vc), ..common }
+            }
+            Model::Engine => Row {
+                steer: Some(reply.steer as f32),
+                throttle: Some(reply.throttle as f32),
+                brake: Some(reply.brake as f32),
+                clutch: Some(reply.clutch as f32),
+                gear: Some(now.gear),
+                rpm: Some(now.rpm),
+                ..common
+            },
         }
     }
 }
@@ -141,7 +154,7 @@ impl Csv {
             out.serialize((row, &self.drivers[row.car as usize - 1])).expect("a row is flat");
             self.has_header = true;
         }
-        out.into_inner().expect("memory takes every write")
+        out.into_inner().expect("writing to memory cannot fail")
     }
 }
 

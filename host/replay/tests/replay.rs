@@ -18,8 +18,8 @@ fn race_of(track: &str, car: &str, cars: usize, rules: Rules) -> Race {
     Race::new(RaceSpec { track, entrants: vec![entrant; cars], rules, seed: 7 }).unwrap()
 }
 
-/// Has either car potter along the centre line.
-fn potter(race: &mut Race) {
+/// Drives cars of either model slowly along the centre line.
+fn drive_slowly(race: &mut Race) {
     for seat in race.seats() {
         let now = &seat.cockpit.situation;
         let steer = -0.03 * now.offset - now.lateral_speed / now.speed.max(3.0);
@@ -28,17 +28,20 @@ fn potter(race: &mut Race) {
     }
 }
 
-/// Records a race in which `meddle` may change the replies before each step, and acts once more at the end.
-fn record(mut race: Race, mut meddle: impl FnMut(&mut Race) -> Notes) -> (NamedTempFile, Outcome) {
+/// Records a race in which `intervene` may change the replies before each step, and acts once more at the end.
+fn record(
+    mut race: Race,
+    mut intervene: impl FnMut(&mut Race) -> Notes,
+) -> (NamedTempFile, Outcome) {
     let file = NamedTempFile::new().unwrap();
     let mut recorder = Recorder::create(file.path(), race.spec()).unwrap();
     while !race.is_over() {
-        potter(&mut race);
-        let notes = meddle(&mut race);
+        drive_slowly(&mut race);
+        let notes = intervene(&mut race);
         recorder.tick(&race, &notes);
         race.step();
     }
-    let notes = meddle(&mut race);
+    let notes = intervene(&mut race);
     recorder.finish(&race, &notes).unwrap();
     (file, race.outcome())
 }

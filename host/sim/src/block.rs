@@ -29,7 +29,7 @@ pub(crate) struct Block {
     // What the move is given; `vc` is then cut back to what the engine can deliver.
     pub alpha: Column,
     pub vc: Column,
-    /// The driver's `alpha` after its limits, which the host's own steering leaves alone.
+    /// The driver's `alpha` after its limits. The host's own steering does not change it.
     pub steered: Column,
     /// The factor on grip of the ground under the car.
     pub grip: Column,
@@ -38,7 +38,7 @@ pub(crate) struct Block {
     /// The factor on drag from slipstreams.
     pub draft: Column,
     /// The factor on the engine's power from boost and rubber band.
-    pub tune: Column,
+    pub power_factor: Column,
 
     // What the move did.
     pub forward_acceleration: Column,
@@ -64,8 +64,8 @@ pub(crate) struct Block {
 
     /// A bit for each car that is on the track: not parked, retired or absent.
     pub active: u32,
-    /// A bit for each car whose controls need more than passing on, or that is parked.
-    pub hosted: u32,
+    /// A bit for each car whose controls must take the slow path, whatever its driver replies.
+    pub needs_slow_path: u32,
     /// Not zero once a driver has asked for side vision.
     pub side_vision: [u32; LANES],
     /// The step of the whole race at which each car's own began.
@@ -89,8 +89,8 @@ pub(crate) struct Road {
     right: [Column; 2],
     /// The progress at the finish line of the lap that the segment belongs to.
     lap_start: Column,
-    /// From this far along on, the car needs a closer look than the kernel's.
-    pub alert: Column,
+    /// A car that is at least this far along its segment is observed by the slow path, m.
+    pub slow_path_from: Column,
 }
 
 impl Road {
@@ -133,7 +133,7 @@ impl Block {
         [self.vx[lane], self.vy[lane]]
     }
 
-    /// Puts a car down, pointing and moving one way, with no memory of how it moved before.
+    /// Puts a car at a pose, moving the way that it points. How it moved before is forgotten.
     pub fn place(&mut self, lane: usize, pose: Pose, speed: f64) {
         let (sin, cos) = sin_cos(pose.heading);
         (self.x[lane], self.y[lane]) = (pose.x, pose.y);
@@ -145,12 +145,12 @@ impl Block {
         (self.alpha[lane], self.steered[lane], self.vc[lane]) = (0.0, 0.0, speed);
         (self.forward_acceleration[lane], self.lateral_acceleration[lane]) = (0.0, 0.0);
         (self.power_request[lane], self.power[lane]) = (0.9, 0.9);
-        (self.draft[lane], self.tune[lane]) = (1.0, 1.0);
+        (self.draft[lane], self.power_factor[lane]) = (1.0, 1.0);
     }
 
     /// Points `travel` along a velocity, and returns the speed.
     #[inline(always)]
-    pub fn aim<W: Width>(&mut self, w: W, vx: W::Real, vy: W::Real) -> W::Real {
+    pub fn update_travel<W: Width>(&mut self, w: W, vx: W::Real, vy: W::Real) -> W::Real {
         let speed = hypot(vx, vy);
         let standing = speed.below(speed.like(STANDSTILL));
         for (travel, velocity) in self.travel.iter_mut().zip([vx, vy]) {
@@ -159,12 +159,12 @@ impl Block {
         speed
     }
 
-    /// Measures the cars against their segments, as [`Segment::project`] does. The result holds for
-    /// those that have left the segment or the road, or passed their alert.
+    /// Measures the cars against their segments, as [`Segment::project`] does. The result is true for
+    /// the cars that need the slow path: they have left the segment or the road, or passed `slow_path_from`.
     #[inline(always)]
     pub fn locate<W: Width>(&mut self, w: W, lap_length: f64) -> <W::Real as Real>::Mask {
         let (vx, vy) = (w.get(&self.vx), w.get(&self.vy));
-        let speed = self.aim(w, vx, vy);
+        let speed = self.update_travel(w, vx, vy);
         w.set(&mut self.speed, speed);
         let (tx, ty) = (w.get(&self.travel[0]), w.get(&self.travel[1]));
 
@@ -196,8 +196,8 @@ impl Block {
         let to_left = w.get(&road.left[0]) + w.get(&road.left[1]) * within - offset;
         let to_right = w.get(&road.right[0]) + w.get(&road.right[1]) * within + offset;
         let distance = w.get(&road.distance[0]) + w.get(&road.distance[1]) * along;
-        let usual =
-            along.below(w.get(&road.alert)) & !along.at_most(to_left).at_most(to_right).below(zero);
+        let usual = along.below(w.get(&road.slow_path_from))
+            & !along.at_most(to_left).at_most(to_right).below(zero);
         w.set(&mut self.progress, w.get(&road.lap_start) + distance);
         w.set(
             &mut self.distance,

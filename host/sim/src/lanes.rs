@@ -56,8 +56,8 @@ pub(crate) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Runs `$kernel` with `$w` as `$whole` if that covers just the lanes in `$active`, and else as each
-/// of those lanes. It is a macro because a closure cannot be generic.
+/// Runs `$kernel` on the lanes in `$active`: once with `$w` as `$whole` if that covers exactly those
+/// lanes, and otherwise once for each of them. It is a macro because a closure cannot be generic.
 macro_rules! for_each_width {
     ($whole:expr, $active:expr, |$w:ident| $kernel:expr) => {
         match $whole {
@@ -97,7 +97,7 @@ impl Vectors {
     pub fn run(self, cars: usize, job: impl Job) {
         #[cfg(target_arch = "x86_64")]
         match self.avx2 {
-            // A car alone gains nothing from lanes, but does from the instructions that come with them.
+            // One car gains nothing from vector lanes, but its scalar code is faster with AVX2 too.
             Some(simd) if cars == 1 => {
                 return simd.vectorize(
                     #[inline(always)]
@@ -116,7 +116,7 @@ impl Vectors {
     }
 }
 
-/// Kept apart, so that the vector path does not pay for its stack frame.
+/// Not inlined, so that the vector path does not have to set up its stack frame.
 #[inline(never)]
 fn run_scalar(job: impl Job) {
     job.run(None::<Lane>);

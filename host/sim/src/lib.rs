@@ -31,6 +31,6 @@ pub use model::Model;
 pub use notes::{Drawing, LogLine, Notes, Shape};
 pub use outcome::{CarResult, Outcome, RaceOptions, Reason, Status, TrackSummary};
 pub use physics::{Physics, UnknownPhysics};
-pub use race::{Briefing, CarState, Placing, Race, Seat};
+pub use race::{Briefing, CarInstruments, CarState, Placing, Race, Seat};
 pub use spec::{CarSpec, Entrant, MAX_LAPS, RaceSpec, Rules, SpecError, Stage};
 pub use track::Track;

@@ -7,18 +7,22 @@ use race_api::abi::{PIT_IN, PIT_OUT};
 use race_api::units::{FOOT, POUND_OF_FUEL};
 
 /// How far after the entry a request is accepted, m.
-const WINDOW: f64 = 100.0 * FOOT;
+const REQUEST_WINDOW: f64 = 100.0 * FOOT;
+/// How far after the entry [`is_near_entry`] holds, m. It must cover the whole `REQUEST_WINDOW`.
+const NEAR_ENTRY: f64 = 31.0;
+const _: () = assert!(NEAR_ENTRY >= REQUEST_WINDOW);
 /// How far before the exit a car is announced as rejoining, and how far after it the host steers, m.
-const MERGE: f64 = 200.0 * FOOT;
+const MERGE_LENGTH: f64 = 200.0 * FOOT;
 /// How much further the host steers a car that has not reached the road by then, m.
 const OVERRUN: f64 = 150.0;
-/// How far ahead the host looks for bends, m, and how hard it takes them, m/s². It brakes half as hard.
-const LOOKOUT: f64 = 100.0;
-const EASY_GRIP: f64 = 6.0;
+/// How far ahead the host looks for bends, m.
+const LOOK_AHEAD: f64 = 100.0;
+/// How hard the host corners, m/s². It brakes half as hard.
+const HOST_CORNERING: f64 = 6.0;
 /// Fuel flow, kg/s.
-const REFUELLING: f64 = 20.0 * POUND_OF_FUEL;
+const REFUEL_RATE: f64 = 20.0 * POUND_OF_FUEL;
 /// The time to repair a point of damage, s.
-const REPAIRING: f64 = 0.005;
+const REPAIR_TIME: f64 = 0.005;
 
 /// The host's own controls for a car, in the point mass's terms.
 #[derive(Clone, Copy, Debug)]
@@ -35,15 +39,20 @@ impl Steering {
     }
 }
 
+/// Whether a lap distance is just after the pit entry. Anywhere else a request has no effect.
+pub(crate) fn is_near_entry(track: &Track, distance: f64) -> bool {
+    track.pits.is_some_and(|pits| track.ahead(pits.entry, distance) < NEAR_ENTRY)
+}
+
 /// The speed from which a car `along` a segment can slow for the bends ahead, m/s. The host's steering
 /// knows nothing of them, and would otherwise carry a car off at a hairpin after the exit.
 pub(crate) fn safe_speed(track: &Track, segment: usize, along: f64) -> f64 {
     let (mut segment, mut distance, mut squared) =
         (&track.segments[segment], -along, f64::INFINITY);
-    while distance < LOOKOUT {
+    while distance < LOOK_AHEAD {
         let in_bend = 1.0 / segment.curvature.abs();
         squared =
-            squared.min(EASY_GRIP * segment.friction.min(1.0) * (in_bend + distance.max(0.0)));
+            squared.min(HOST_CORNERING * segment.friction.min(1.0) * (in_bend + distance.max(0.0)));
         distance += segment.length.max(0.1);
         segment = &track.segments[segment.next as usize];
     }
@@ -70,7 +79,7 @@ enum Phase {
 pub(crate) struct PitStop {
     pits: Pits,
     phase: Phase,
-    /// Places as the car's progress, which has no seam, m.
+    /// Places along the lane, as the car's progress, m. Unlike lap distance, that never wraps round.
     box_at: f64,
     rejoining_at: f64,
     exit_at: f64,
@@ -102,11 +111,11 @@ impl PitStop {
         let past_entry = track.ahead(pits.entry, block.distance[lane]);
         let [start, end, exit] = [pits.lane_start, pits.lane_end, pits.exit]
             .map(|place| block.progress[lane] - past_entry + track.ahead(pits.entry, place));
-        (past_entry > 0.0 && past_entry < WINDOW).then(|| PitStop {
+        (past_entry > 0.0 && past_entry < REQUEST_WINDOW).then(|| PitStop {
             pits,
             phase: Phase::Arriving,
             box_at: start + (end - start) * box_share,
-            rejoining_at: exit - MERGE.min(exit - end),
+            rejoining_at: exit - MERGE_LENGTH.min(exit - end),
             exit_at: exit,
             repair: service.repair,
             refuel: service.refuel,
@@ -125,7 +134,7 @@ impl PitStop {
         match self.phase {
             Phase::Arriving => self.arrive(block, lane, time),
             Phase::Parked { until, fuel } if time <= until => {
-                block.fuel[lane] = fuel.min(block.fuel[lane] + REFUELLING * tick_length);
+                block.fuel[lane] = fuel.min(block.fuel[lane] + REFUEL_RATE * tick_length);
                 Order::Wait
             }
             Phase::Parked { fuel, .. } => {
@@ -155,7 +164,7 @@ impl PitStop {
             if speed >= 15.0 * FOOT {
                 return Order::Steer(Steering { alpha: block.steered[lane], vc: 0.0 });
             }
-            let until = time + (REPAIRING * self.repair).max(self.refuel / REFUELLING);
+            let until = time + (REPAIR_TIME * self.repair).max(self.refuel / REFUEL_RATE);
             self.phase = Phase::Parked { until, fuel: block.fuel[lane] + self.refuel };
             Order::Park
         } else if speed > limit {
@@ -174,11 +183,11 @@ impl PitStop {
             self.rejoining |= block.progress[lane] > self.rejoining_at;
             let vc = if speed < limit { speed + 5.0 * FOOT } else { limit };
             self.steer(block, lane, -self.pits.lane_offset, 0.005, vc)
-        } else if past_exit < MERGE
-            || (self.inside_edge(block, lane) < 0.0 && past_exit < MERGE + OVERRUN)
+        } else if past_exit < MERGE_LENGTH
+            || (self.inside_edge(block, lane) < 0.0 && past_exit < MERGE_LENGTH + OVERRUN)
         {
             self.in_lane = false;
-            // A box beyond the exit leaves the car standing here, so it needs more than a nudge.
+            // A box beyond the exit leaves the car standing here, so it must speed up harder.
             let push = if speed < limit / 2.0 { 5.0 } else { 0.2 };
             self.steer(block, lane, 6.0 * FOOT, 0.01, speed + push * FOOT)
         } else {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 /// The longest race, laps.
 pub const MAX_LAPS: u32 = 100_000;
 
-/// Everything that decides a race, but for what the drivers do.
+/// Everything that decides a race, except what the drivers do.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct RaceSpec {
     /// The track.
@@ -81,6 +81,15 @@ impl CarSpec {
         match self {
             CarSpec::PointMass => point_mass::TICK,
             CarSpec::Engine(_) => engine_car::TICK,
+        }
+    }
+
+    fn check(&self) -> Result<(), SpecError> {
+        match self {
+            CarSpec::PointMass => Ok(()),
+            CarSpec::Engine(car) => car.check().map_err(|error| {
+                SpecError(format!("the car `{}` is impossible: {error}", car.name))
+            }),
         }
     }
 }
@@ -163,15 +172,11 @@ impl RaceSpec {
             "visibility must be from 10 to 2,000 m".into(),
         )?;
         for Entrant { car, .. } in &self.entrants {
-            if let CarSpec::Engine(car) = car {
-                car.check().map_err(|error| {
-                    SpecError(format!("the car `{}` is impossible: {error}", car.name))
-                })?;
-            }
+            car.check()?;
             let same_model = car.model() == self.entrants[0].car.model();
             require(same_model, "all cars in a race must be of one model".into())?;
             let tank = car.constants(self.rules.surface).tank;
-            // The slack lets a full tank be given with two decimals, rounded up.
+            // The extra 0.1% allows for a full tank that was rounded up to two decimals.
             require(
                 fuel.is_none_or(|fuel| fuel > 0.0 && fuel <= tank * 1.001),
                 format!("the fuel load must be above 0 and within the tank of {tank:.2} kg"),

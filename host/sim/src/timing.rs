@@ -3,7 +3,7 @@
 /// Lap times, and the fuel that the latest laps took.
 #[derive(Clone, Debug)]
 pub(crate) struct Timing {
-    /// Crossings of the line, less one: the first only starts the clock.
+    /// Crossings of the line, minus one: the first only starts the clock.
     pub laps: i32,
     pub lap_times: Vec<f64>,
     /// The least of `lap_times`, s; 0 while there is none.
@@ -34,7 +34,7 @@ impl Timing {
     }
 
     /// Times the crossing that `laps` already counts, and returns the time of the lap that it ends.
-    pub fn clock(&mut self, time: f64) -> Option<f64> {
+    pub fn record_crossing(&mut self, time: f64) -> Option<f64> {
         let lap = time - std::mem::replace(&mut self.crossed_at, time);
         if self.laps == 0 {
             self.started_at = time;
@@ -50,7 +50,7 @@ impl Timing {
     }
 
     /// Notes the fuel at a crossing. The mileage stays as it was if a stop has added some.
-    pub fn gauge(&mut self, fuel: f64, lap_length: f64) {
+    pub fn record_fuel(&mut self, fuel: f64, lap_length: f64) {
         let laps = self.laps.clamp(0, 3) as usize;
         if laps > 0 && fuel < self.fuel_at_line[2] && fuel < self.fuel_at_line[laps - 1] {
             self.fuel_mileage = laps as f64 * lap_length / (self.fuel_at_line[laps - 1] - fuel);

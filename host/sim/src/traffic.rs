@@ -1,4 +1,4 @@
-//! Who is near whom. The cars stand in a ring sorted by lap distance, so that each looks only at its
+//! Which cars are near each other. They are kept in a ring sorted by lap distance, so each checks only its
 //! neighbours, and cars on different branches of a crossing never meet.
 
 use crate::Track;
@@ -8,30 +8,30 @@ use race_api::math::Real;
 use race_api::units::{FOOT, RARS_GRAVITY as GRAVITY};
 use race_api::{Cockpit, Nearby};
 
-/// How far behind a car can be and still be nearby, and the least gap that gives a tow, m.
+/// How far behind a car can be and still be nearby, and the least gap that gives a slipstream, m.
 const CAR_LENGTH: f64 = 20.0 * FOOT;
 /// How far to the side a slipstream reaches, m.
 const WAKE_WIDTH: f64 = 10.0 * FOOT;
 /// How far beyond its braking distance a driver sees other cars, m.
-const LOOKOUT: f64 = 100.0 * FOOT;
+const SIGHT_MARGIN: f64 = 100.0 * FOOT;
 /// The cosine of the widest angle from the nose that counts as dead ahead.
 const DEAD_AHEAD: f64 = 0.94;
 
 /// A car in the ring.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Mark {
+pub(crate) struct RingEntry {
     pub position: [f64; 2],
     pub velocity: [f64; 2],
     pub offset: f64,
-    /// What an observer is told about it, but for what depends on the observer.
+    /// What other drivers are told about it. The fields that depend on who is looking are not set.
     pub seen: Nearby,
     pub route: u32,
     /// Whether it is in the pit lane, and not about to rejoin.
     pub hidden: bool,
 }
 
-/// The driver for whom the neighbours are listed.
-pub(crate) struct Observer {
+/// How the car for which the neighbours are listed is facing.
+pub(crate) struct Viewpoint {
     /// Unit vectors.
     pub travel: [f64; 2],
     pub nose: [f64; 2],
@@ -39,22 +39,22 @@ pub(crate) struct Observer {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Ring {
+pub(crate) struct TrafficRing {
     /// The cars on the track by lap distance, and then by index.
-    pub marks: Vec<Mark>,
+    pub entries: Vec<RingEntry>,
     /// Pairs of cars that may be touching, lower index first.
     pub pairs: Vec<(u32, u32)>,
     lap_length: f64,
     /// The greatest distance between the centres of two cars that touch, m.
     diagonal: f64,
-    /// The greatest difference of their lap distances, m.
+    /// The greatest difference between the lap distances of two cars that touch, m.
     contact_window: f64,
     /// The highest speed in the ring, m/s.
     fastest: f64,
 }
 
-impl Ring {
-    pub fn new(track: &Track, cars: usize, diagonal: f64) -> Ring {
+impl TrafficRing {
+    pub fn new(track: &Track, cars: usize, diagonal: f64) -> TrafficRing {
         // Along the inner edge of a turn, lap distance runs faster than the car.
         let stretched = track.segments.iter().map(|segment| {
             let inside = if segment.curvature > 0.0 { segment.left } else { segment.right };
@@ -64,26 +64,27 @@ impl Ring {
         });
         let seams =
             track.closure_gap().0.min(20.0) + if track.routes.is_empty() { 0.0 } else { 50.0 };
-        Ring {
-            marks: Vec::with_capacity(cars),
+        TrafficRing {
+            entries: Vec::with_capacity(cars),
             pairs: Vec::with_capacity(8 * cars),
             lap_length: track.length,
             diagonal,
-            contact_window: (stretched.fold(LOOKOUT, f64::max) + seams).min(track.length / 2.0),
+            contact_window: (stretched.fold(SIGHT_MARGIN, f64::max) + seams)
+                .min(track.length / 2.0),
             fastest: 0.0,
         }
     }
 
-    /// Restores the order after the marks have moved, which is quick since few change places.
+    /// Restores the order after the entries have moved, which is quick since few change places.
     #[inline(always)]
     pub fn sort(&mut self) {
-        let key = |mark: &Mark| (mark.seen.distance, mark.seen.car);
+        let key = |entry: &RingEntry| (entry.seen.distance, entry.seen.car);
         self.fastest =
-            self.marks.iter().fold(0.0, |fastest, mark| mark.seen.speed.at_least(fastest));
-        for next in 1..self.marks.len() {
+            self.entries.iter().fold(0.0, |fastest, entry| entry.seen.speed.at_least(fastest));
+        for next in 1..self.entries.len() {
             let mut place = next;
-            while place > 0 && key(&self.marks[place]) < key(&self.marks[place - 1]) {
-                self.marks.swap(place, place - 1);
+            while place > 0 && key(&self.entries[place]) < key(&self.entries[place - 1]) {
+                self.entries.swap(place, place - 1);
                 place -= 1;
             }
         }
@@ -91,13 +92,13 @@ impl Ring {
 
     /// Visits the cars up to `reach` metres of lap distance ahead of the one at `place`, with the gap.
     #[inline(always)]
-    fn ahead<'a>(&'a self, place: usize, reach: f64, mut visit: impl FnMut(&'a Mark, f64)) {
-        let distance = self.marks[place].seen.distance;
-        for (marks, origin) in [
-            (&self.marks[place + 1..], distance),
-            (&self.marks[..place], distance - self.lap_length),
+    fn ahead<'a>(&'a self, place: usize, reach: f64, mut visit: impl FnMut(&'a RingEntry, f64)) {
+        let distance = self.entries[place].seen.distance;
+        for (entries, origin) in [
+            (&self.entries[place + 1..], distance),
+            (&self.entries[..place], distance - self.lap_length),
         ] {
-            for other in marks {
+            for other in entries {
                 let gap = other.seen.distance - origin;
                 if gap > reach {
                     return;
@@ -109,12 +110,12 @@ impl Ring {
 
     /// The same for the cars less than a length behind.
     #[inline(always)]
-    fn behind<'a>(&'a self, place: usize, mut visit: impl FnMut(&'a Mark)) {
-        let rear = self.marks[place].seen.distance - CAR_LENGTH;
-        for (marks, rear) in
-            [(&self.marks[..place], rear), (&self.marks[place + 1..], rear + self.lap_length)]
+    fn behind<'a>(&'a self, place: usize, mut visit: impl FnMut(&'a RingEntry)) {
+        let rear = self.entries[place].seen.distance - CAR_LENGTH;
+        for (entries, rear) in
+            [(&self.entries[..place], rear), (&self.entries[place + 1..], rear + self.lap_length)]
         {
-            for other in marks.iter().rev() {
+            for other in entries.iter().rev() {
                 if other.seen.distance < rear {
                     return;
                 }
@@ -126,38 +127,38 @@ impl Ring {
     /// The factor on the drag of the car at `place` from the slipstreams of those ahead.
     #[inline(always)]
     pub fn draft(&self, place: usize) -> f64 {
-        let (own, mut draft) = (&self.marks[place], 1.0);
+        let (own, mut draft) = (&self.entries[place], 1.0);
         self.ahead(
             place,
             self.fastest,
             #[inline(always)]
-            |other, gap| tow(&mut draft, own, other, gap),
+            |other, gap| apply_slipstream(&mut draft, own, other, gap),
         );
         draft
     }
 
     /// The same, and in the same pass fills in that car's nearby cars and `dead_ahead`.
     #[inline(always)]
-    pub fn look(&self, place: usize, observer: &Observer, cockpit: &mut Cockpit) -> f64 {
-        let (own, mut draft) = (&self.marks[place], 1.0);
+    pub fn look(&self, place: usize, viewpoint: &Viewpoint, cockpit: &mut Cockpit) -> f64 {
+        let (own, mut draft) = (&self.entries[place], 1.0);
         let speed = own.seen.speed;
-        let rearmost = if observer.side_vision { -CAR_LENGTH } else { 0.0 };
-        let mut nearest = Nearest { marks: [(0.0, own); MAX_NEARBY], count: 0 };
-        let reach = (speed * speed * (0.5 / GRAVITY) + LOOKOUT)
+        let rearmost = if viewpoint.side_vision { -CAR_LENGTH } else { 0.0 };
+        let mut nearest = Nearest { entries: [(0.0, own); MAX_NEARBY], count: 0 };
+        let reach = (speed * speed * (0.5 / GRAVITY) + SIGHT_MARGIN)
             .at_most(self.lap_length - 1.001 * CAR_LENGTH);
         self.behind(
             place,
             #[inline(always)]
-            |other| nearest.offer(own, other, observer.travel, rearmost),
+            |other| nearest.offer(own, other, viewpoint.travel, rearmost),
         );
         self.ahead(
             place,
             reach.at_least(self.fastest),
             #[inline(always)]
             |other, gap| {
-                tow(&mut draft, own, other, gap);
+                apply_slipstream(&mut draft, own, other, gap);
                 if gap <= reach {
-                    nearest.offer(own, other, observer.travel, rearmost);
+                    nearest.offer(own, other, viewpoint.travel, rearmost);
                 }
             },
         );
@@ -165,15 +166,15 @@ impl Ring {
         let closing = speed - 20.0 * FOOT;
         let mut dead_ahead = false;
         for (&(distance_squared, other), nearby) in
-            nearest.marks.iter().zip(&mut cockpit.nearby).take(nearest.count)
+            nearest.entries.iter().zip(&mut cockpit.nearby).take(nearest.count)
         {
             let (apart, velocity) =
                 (between(own.position, other.position), between(own.velocity, other.velocity));
             *nearby = Nearby {
-                ahead: dot(observer.travel, apart),
-                left: cross(observer.travel, apart),
-                ahead_speed: dot(observer.travel, velocity),
-                left_speed: cross(observer.travel, velocity),
+                ahead: dot(viewpoint.travel, apart),
+                left: cross(viewpoint.travel, apart),
+                ahead_speed: dot(viewpoint.travel, velocity),
+                left_speed: cross(viewpoint.travel, velocity),
                 ..other.seen
             };
             if other.seen.speed < closing.abs() {
@@ -181,7 +182,7 @@ impl Ring {
                     / (2.0 * 1.05 * GRAVITY);
                 let distance = distance_squared.sqrt();
                 dead_ahead |=
-                    distance <= braking && dot(observer.nose, apart) > DEAD_AHEAD * distance;
+                    distance <= braking && dot(viewpoint.nose, apart) > DEAD_AHEAD * distance;
             }
         }
         cockpit.situation.nearby.count = nearest.count as u32;
@@ -195,7 +196,7 @@ impl Ring {
         let mut pairs = std::mem::take(&mut self.pairs);
         pairs.clear();
         // From the front backwards, they are found nearly in that order.
-        for (place, own) in self.marks.iter().enumerate().rev() {
+        for (place, own) in self.entries.iter().enumerate().rev() {
             self.ahead(
                 place,
                 self.contact_window,
@@ -216,9 +217,10 @@ impl Ring {
     }
 }
 
-/// Applies the slipstream of a car `gap` metres ahead, which is as long as it travels in a second.
+/// Applies the slipstream of a car `gap` metres ahead, which reaches as far back as that car
+/// travels in one second.
 #[inline(always)]
-fn tow(draft: &mut f64, own: &Mark, other: &Mark, gap: f64) {
+fn apply_slipstream(draft: &mut f64, own: &RingEntry, other: &RingEntry, gap: f64) {
     if gap <= other.seen.speed {
         let side = (other.offset - own.offset).abs();
         if side <= WAKE_WIDTH && gap >= CAR_LENGTH && other.route == own.route {
@@ -229,17 +231,17 @@ fn tow(draft: &mut f64, own: &Mark, other: &Mark, gap: f64) {
 
 /// The nearest cars so far, nearest first, with the squares of their distances.
 struct Nearest<'a> {
-    marks: [(f64, &'a Mark); MAX_NEARBY],
+    entries: [(f64, &'a RingEntry); MAX_NEARBY],
     count: usize,
 }
 
 impl<'a> Nearest<'a> {
     #[inline(always)]
-    fn offer(&mut self, own: &Mark, other: &'a Mark, travel: [f64; 2], rearmost: f64) {
+    fn offer(&mut self, own: &RingEntry, other: &'a RingEntry, travel: [f64; 2], rearmost: f64) {
         let apart = between(own.position, other.position);
         let distance_squared = dot(apart, apart);
         let full = self.count >= MAX_NEARBY;
-        if (full && distance_squared >= self.marks[MAX_NEARBY - 1].0)
+        if (full && distance_squared >= self.entries[MAX_NEARBY - 1].0)
             || dot(travel, apart) < rearmost
             || other.hidden
         {
@@ -247,10 +249,10 @@ impl<'a> Nearest<'a> {
         }
         let mut place = if full { MAX_NEARBY - 1 } else { self.count };
         self.count = place + 1;
-        while place > 0 && self.marks[place - 1].0 > distance_squared {
-            self.marks[place] = self.marks[place - 1];
+        while place > 0 && self.entries[place - 1].0 > distance_squared {
+            self.entries[place] = self.entries[place - 1];
             place -= 1;
         }
-        self.marks[place] = (distance_squared, other);
+        self.entries[place] = (distance_squared, other);
     }
 }

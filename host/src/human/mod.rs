@@ -57,7 +57,7 @@ impl Human {
             true => input.throttle.clamp(0.0, 1.0),
             false => cruise::pedal(&race.spec().track, &self.envelope, now),
         };
-        let controls = match race.spec().entrants[car].car.model() {
+        let controls = match race.model() {
             Model::PointMass => self.point_mass(now, pedal),
             Model::Engine => self.engine_car(now, pedal, input),
         };
@@ -91,7 +91,7 @@ impl Human {
             false => pedal * grip,
         };
         let forward = forward - self.envelope.drag(now.speed);
-        // Power is asked for generously, for boost and the rubber band; the car cuts it back.
+        // Ask for more than full power, in case boost or the rubber band gives more. The car limits it.
         self.tread.controls(now, Demand { forward, lateral, friction: 1.0 }, 1.5)
     }
 

@@ -4,12 +4,12 @@
 //! the end. It only reads a race, and never changes one.
 #![forbid(unsafe_code)]
 
-mod film;
+mod encoding;
 mod input;
 mod page;
 mod server;
 
-pub use film::{Gap, Gaps};
+pub use encoding::{Gap, Gaps};
 pub use input::HumanInput;
 pub use page::write_page;
 pub use server::{Broadcast, Pace, Viewer};

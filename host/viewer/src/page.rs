@@ -1,6 +1,6 @@
 //! The viewer as one HTML page, with its modules inside it and, for an export, the race too.
 
-use crate::film::{Camera, Film};
+use crate::encoding::{EncodedRace, FrameEncoder};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use race_formats::FileError;
@@ -39,27 +39,31 @@ pub(crate) fn viewer() -> String {
 /// ```
 pub fn write_page(player: &mut Player, path: &Path) -> Result<(), FileError> {
     player.export(path, |player, out| {
-        let mut film = shoot(player)?;
+        let mut encoded_race = encode_replay(player)?;
         out.write_all(viewer().as_bytes())?;
-        embed(out, "news", &serde_json::to_vec(&film.news(None))?)?;
-        film.part_names().iter().try_for_each(|name| embed(out, name, &film.part(name, 0)?))
+        embed(out, "news", &serde_json::to_vec(&encoded_race.news(None))?)?;
+        encoded_race
+            .part_names()
+            .iter()
+            .try_for_each(|name| embed(out, name, &encoded_race.part(name, 0)?))
     })
 }
 
-fn shoot(player: &mut Player) -> io::Result<Film> {
-    let (mut camera, mut film) = (Camera::new(player.race()), Film::new(player.race()));
-    while !film.is_complete() {
+fn encode_replay(player: &mut Player) -> io::Result<EncodedRace> {
+    let (mut encoder, mut encoded_race) =
+        (FrameEncoder::new(player.race()), EncodedRace::new(player.race()));
+    while !encoded_race.is_complete() {
         let more = player.advance().map_err(io::Error::other)?;
-        film.add(camera.shoot(player.race(), player.notes()))?;
+        encoded_race.add(encoder.encode(player.race(), player.notes()))?;
         if !more {
             let warning = player.warning().map(|warning| format!("The replay {}.", warning.cause));
-            film.end(player.race(), warning);
+            encoded_race.end(player.race(), warning);
         }
     }
-    Ok(film)
+    Ok(encoded_race)
 }
 
-/// Writes a part compressed and in base 64, so that no text of a user's ever stands in the markup.
+/// Writes a part compressed and in base 64, so that a user's text never appears in the markup.
 fn embed(out: &mut dyn Write, name: &str, bytes: &[u8]) -> io::Result<()> {
     if bytes.is_empty() {
         return Ok(());

@@ -1,4 +1,4 @@
-// Unpacks the frames that `src/film/frames.rs` packs.
+// Unpacks the frames that `src/encoding/frames.rs` packs.
 
 /** @import { Frame, Scene } from "./types.js" */
 

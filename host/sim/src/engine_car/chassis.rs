@@ -6,7 +6,7 @@ use super::{EngineCar, Motion};
 use race_api::math::hypot;
 use std::sync::Arc;
 
-/// An engine car in motion, but for its [`Motion`], which the race owns.
+/// An engine car in motion. Its [`Motion`] is not here, because the race owns that.
 #[derive(Clone, Debug)]
 pub struct Chassis {
     pub(super) car: Arc<EngineCar>,
@@ -44,10 +44,14 @@ impl Chassis {
         }
     }
 
+    pub(crate) fn car(&self) -> &Arc<EngineCar> {
+        &self.car
+    }
+
     /// Matches the wheels, the gear and a running engine to a car that the host is moving straight
     /// ahead at `speed`, m/s.
-    pub fn carry(&mut self, speed: f64) {
-        self.driveline.carry(&self.car, speed);
+    pub fn match_speed(&mut self, speed: f64) {
+        self.driveline.match_speed(&self.car, speed);
         self.wheels.iter_mut().for_each(|wheel| wheel.tread = speed);
         (self.yaw_rate, self.steer, self.roll, self.transfer) = (0.0, 0.0, 0.0, 0.0);
         self.acceleration = [0.0; 2];

@@ -23,7 +23,7 @@ impl Curve {
         let level = |from, to, value| Line { from, to, value, slope: 0.0 };
         match (self.0[..next].last(), self.0.get(next)) {
             (Some(&[from, value]), Some(&[to, end])) => {
-                // Points all but on top of each other make a step, not an infinite slope.
+                // Points at almost the same rpm make a step, not an infinite slope.
                 Line { from, to, value, slope: (end - value) / (to - from).max(1e-9) }
             }
             (Some(&[from, value]), None) => level(from, f64::MAX, value),

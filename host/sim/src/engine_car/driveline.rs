@@ -85,7 +85,7 @@ impl Driveline {
     }
 
     /// Puts it in the gear for a road speed, with the engine running to match.
-    pub fn carry(&mut self, car: &EngineCar, speed: f64) {
+    pub fn match_speed(&mut self, car: &EngineCar, speed: f64) {
         let gear = if speed < 0.0 { -1 } else { self.shift_points.choose(1, speed, speed) };
         let rpm = car.gearbox.gear(gear).ratio * self.output_rpm([speed; 2]);
         self.engine.run_at(rpm.clamp(car.engine.idle_rpm, car.engine.max_rpm));
@@ -121,7 +121,7 @@ impl Driveline {
     /// Begins a step: fires the engine and sets the clutch. `road` is the car's speed the way that it
     /// points, and `power` the factor on the engine's torque.
     #[inline(always)]
-    pub fn fire(
+    pub fn begin_step(
         &mut self,
         car: &EngineCar,
         controls: &Controls,
@@ -145,14 +145,16 @@ impl Driveline {
 
     /// Ends the step, driving the wheels, and gives the force that it put on their treads, N.
     #[inline(always)]
-    pub fn drive(&mut self, road: f64, contacts: &mut [Contact; 2]) -> f64 {
+    pub fn end_step(&mut self, road: f64, contacts: &mut [Contact; 2]) -> f64 {
         let Setting { ratio, capacity, .. } = self.setting;
         let output_rpm = self.output_rpm([contacts[0].tread, contacts[1].tread]);
         let (torque, locked) = self.couple(ratio, output_rpm, capacity, contacts);
         self.engine.turn(torque);
         if !self.settled && locked {
             self.launching &= road.abs() < STANDING;
-            self.matching *= u32::from(self.lever.is_shifting());
+            if !self.lever.is_shifting() {
+                self.matching = 0;
+            }
         }
         torque * ratio * (self.leverage[0] + self.leverage[1])
     }
@@ -195,7 +197,7 @@ impl Driveline {
     }
 
     /// During and just after a shift, the automatic clutch takes over the throttle to bring the engine
-    /// to the speed of the new gear, so that the tyres feel no jolt.
+    /// to the speed of the new gear, so that the torque on the tyres does not jump.
     #[inline]
     fn matching_throttle(
         &mut self,
@@ -230,7 +232,7 @@ impl Driveline {
         if !self.launching && self.matching == 0 {
             return capacity;
         }
-        // Nor does it dump the flywheel's energy into the tyres.
+        // It also limits the torque, so that the flywheel's energy does not spin the tyres.
         let wanted =
             SLIPPING_MARGIN * asked.max(self.engine.throttle() * f64::from(self.launching));
         capacity.min((wanted * self.engine.full_torque()).max(self.gentle_torque))
@@ -247,8 +249,8 @@ impl Driveline {
         contacts: &mut [Contact; 2],
     ) -> (f64, bool) {
         let leverage = [self.leverage[0] * ratio, self.leverage[1] * ratio];
-        let give = |end: usize| leverage[end] * leverage[end] * contacts[end].response;
-        let response = self.engine.response() + (give(0) + give(1)) * (1.0 / RPM);
+        let compliance = |end: usize| leverage[end] * leverage[end] * contacts[end].response;
+        let response = self.engine.response() + (compliance(0) + compliance(1)) * (1.0 / RPM);
         let needed = (self.engine.free_rpm() - ratio * output_rpm) / response;
         let torque = needed.at_most(capacity).at_least(-capacity);
         for (contact, leverage) in contacts.iter_mut().zip(leverage) {

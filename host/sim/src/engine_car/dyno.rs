@@ -49,7 +49,7 @@ impl Run {
 
     /// The distance in which it stops from 100 km/h with this much pedal and the clutch pressed.
     fn brake(mut self, pedal: f64) -> Option<f64> {
-        self.chassis.carry(HUNDRED);
+        self.chassis.match_speed(HUNDRED);
         self.motion.vx = HUNDRED;
         let controls = Controls { clutch: 1.0, ..Controls::pedals(0.0, 0.0, pedal) };
         (0..LONGEST_RUN).map(|_| self.tick(&controls)).find(|now| now.vx <= 0.0).map(|now| now.x)

@@ -60,8 +60,9 @@ pub struct Engine {
     launch_rpm: f64,
     rev_limiter: Limiter,
     speed_limiter: Limiter,
-    /// Where it is on its curves of torque and of braking.
-    pieces: [Line; 2],
+    /// The pieces of its curves of torque and of braking that it was last on.
+    torque_piece: Line,
+    braking_piece: Line,
     rpm: f64,
     crank: f64,
     running: bool,
@@ -81,11 +82,12 @@ impl Engine {
             response: step / (spec.inertia * RPM),
             least_throttle: feed.max(spec.idle_throttle),
             governor_rpm: spec.governor_rpm(),
-            // A clutch that bit at the limiter would never close.
+            // If the clutch began to grip only at the rev limiter, it would never close.
             launch_rpm: spec.peak_torque().rpm.min(spec.max_rpm - BITE_RANGE).max(spec.idle_rpm),
             rev_limiter: Limiter::new(spec.rev_limiter_time, step),
             speed_limiter: Limiter::new(spec.speed_limiter_time, step),
-            pieces: [Line::default(); 2],
+            torque_piece: Line::default(),
+            braking_piece: Line::default(),
             rpm: if spec.start_stalled { 0.0 } else { spec.idle_rpm },
             crank: 0.0,
             running: !spec.start_stalled,
@@ -111,9 +113,9 @@ impl Engine {
         let fires = self.running && self.fuelled && !cut;
         self.throttle = if fires { self.with_idling(demand.throttle) } else { 0.0 };
         self.full_torque =
-            demand.power * spec.max_torque * self.pieces[0].follow(&spec.torque_curve, self.rpm);
+            demand.power * spec.max_torque * self.torque_piece.follow(&spec.torque_curve, self.rpm);
         self.torque = self.throttle * self.full_torque
-            - (1.0 - self.throttle) * spec.braking_torque_from(&mut self.pieces[1], self.rpm);
+            - (1.0 - self.throttle) * spec.braking_torque_from(&mut self.braking_piece, self.rpm);
         if !self.running && demand.starter && spec.starter && self.rpm < spec.start_rpm {
             self.torque += spec.starter_torque;
         }
@@ -176,11 +178,11 @@ impl Engine {
         if spec.has_static_autoclutch() { spec.autoclutch_rpm } else { spec.idle_rpm + BITE_RANGE }
     }
 
-    /// The pedal that counts while the car pulls away in first: launch control floors it.
+    /// The pedal that counts while the car pulls away in first: launch control presses it fully.
     #[inline]
     pub fn launch_pedal(&self, pedal: f64) -> f64 {
-        let hunts = self.spec.launch_control && !self.spec.has_static_autoclutch();
-        if hunts && pedal >= 0.1 { 1.0 } else { pedal }
+        let has_launch_control = self.spec.launch_control && !self.spec.has_static_autoclutch();
+        if has_launch_control && pedal >= 0.1 { 1.0 } else { pedal }
     }
 
     /// Its speed, rpm.

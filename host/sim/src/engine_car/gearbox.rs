@@ -5,10 +5,11 @@ use race_api::abi::MAX_GEARS;
 
 /// The automatic gearbox shifts up by this share of `max_rpm` at the latest.
 const LATEST_SHIFT: f64 = 0.985;
-/// It shifts down below this share of the speed at which it shifted up, so that it does not hunt.
+/// It shifts down below this share of the speed at which it shifted up, so that it does not
+/// keep changing between two gears.
 const DOWNSHIFT: f64 = 0.82;
-/// It believes the driven wheels up to this multiple of the road speed; the rest is wheelspin.
-const CREDIBLE_SPIN: f64 = 1.1;
+/// It uses the driven wheels' speed up to this multiple of the road speed. More than that is wheelspin.
+const MAX_WHEEL_SPEED_RATIO: f64 = 1.1;
 
 impl GearboxSpec {
     /// The gear of this number: -1 is reverse and 1 first. Neutral has the ratio 0.
@@ -72,7 +73,7 @@ impl ShiftPoints {
 
     /// The forward gear to be in after `gear`, given the speeds of the road and the driven tread.
     pub fn choose(&self, gear: i32, road: f64, tread: f64) -> i32 {
-        let speed = tread.min(CREDIBLE_SPIN * road).max(road);
+        let speed = tread.min(MAX_WHEEL_SPEED_RATIO * road).max(road);
         let mut index = gear.max(1) as usize - 1;
         while speed > self.up[index] {
             index += 1;
@@ -91,9 +92,12 @@ pub(super) struct Lever {
     /// The gear that it is in, or is going to.
     pub gear: i32,
     from: i32,
-    /// The steps since the shift began, and the steps at which its three phases end.
+    /// The steps since the shift began.
     age: u32,
-    ends: [u32; 3],
+    /// The ages at which the clutch is open, the new gear is engaged, and the clutch is closed again.
+    open_at: u32,
+    engaged_at: u32,
+    closed_at: u32,
 }
 
 impl Lever {
@@ -103,12 +107,12 @@ impl Lever {
     }
 
     pub fn is_shifting(&self) -> bool {
-        self.age < self.ends[2]
+        self.age < self.closed_at
     }
 
     /// Whether `gear` is in mesh, though the clutch may still be closing.
     pub fn is_engaged(&self) -> bool {
-        self.age >= self.ends[1]
+        self.age >= self.engaged_at
     }
 
     /// Begins a shift.
@@ -118,8 +122,8 @@ impl Lever {
             shift = Shift { declutch: 0.0, neutral: 0.0, ..shift };
         }
         let ends = [shift.declutch, shift.declutch + shift.neutral, shift.duration()];
-        *self =
-            Lever { gear, from: self.gear, age: 0, ends: ends.map(|end| whole_steps(end, STEP)) };
+        let [open_at, engaged_at, closed_at] = ends.map(|end| whole_steps(end, STEP));
+        *self = Lever { gear, from: self.gear, age: 0, open_at, engaged_at, closed_at };
     }
 
     /// Takes a step, and gives the gear engaged in it and how far the shift lets the clutch close.
@@ -128,7 +132,7 @@ impl Lever {
         if !self.is_shifting() {
             return (self.gear, 1.0);
         }
-        let (age, [open, engaged, closed]) = (self.age, self.ends);
+        let Lever { age, open_at: open, engaged_at: engaged, closed_at: closed, .. } = *self;
         self.age += 1;
         if age < open {
             (self.from, f64::from(open - age) / f64::from(open + 1))

@@ -12,10 +12,10 @@ mod engine;
 mod engine_spec;
 mod gearbox;
 mod instruments;
+mod rotation;
 mod slip_curve;
 mod spec;
-mod stride;
-mod turn;
+mod tick;
 mod wheel;
 mod world;
 
@@ -30,7 +30,7 @@ pub use spec::{
     AIR_DENSITY, Axle, Body, Brakes, EngineCar, GRAVITY, Gear, GearboxSpec, Grip, Range, Shift,
     Wing,
 };
-pub(crate) use stride::Stride;
+pub(crate) use tick::ChassisTick;
 pub use world::{Conditions, Motion};
 
 /// The time between two sets of controls, s.

@@ -1,34 +1,34 @@
-//! Turning vectors between the frames of the world, the body and the front wheels.
+//! Rotating vectors between the frames of the world, the body and the front wheels.
 
 use race_api::math::sin_cos;
 
-/// A turn by some angle, anticlockwise.
+/// A rotation by some angle, anticlockwise.
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
+pub(super) struct Rotation {
     sin: f64,
     cos: f64,
 }
 
-impl Turn {
+impl Rotation {
     #[inline(always)]
-    pub fn by(angle: f64) -> Turn {
+    pub fn by(angle: f64) -> Rotation {
         let (sin, cos) = sin_cos(angle);
-        Turn { sin, cos }
+        Rotation { sin, cos }
     }
 
-    /// The turn by an angle as small as one step's.
+    /// The rotation by a small angle, such as one step gives. It uses a short series.
     #[inline]
-    pub fn slightly(angle: f64) -> Turn {
+    pub fn by_small_angle(angle: f64) -> Rotation {
         let square = angle * angle;
         let cos = 1.0 - square * (0.5 - square * (1.0 / 24.0));
-        Turn { sin: angle * (1.0 - square * (1.0 / 6.0)), cos }
+        Rotation { sin: angle * (1.0 - square * (1.0 / 6.0)), cos }
     }
 
-    /// This turn and then another.
+    /// This rotation and then another.
     #[inline]
-    pub fn then(self, other: Turn) -> Turn {
+    pub fn then(self, other: Rotation) -> Rotation {
         let [cos, sin] = self.apply([other.cos, other.sin]);
-        Turn { sin, cos }
+        Rotation { sin, cos }
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! Pacejka's curve for slip in any direction, as a table that takes no root or division to read.
+//! Pacejka's curve for slip in any direction, as a table that is read without a root or a division.
 
 use super::Axle;
 use race_api::math::{Real, atan, sin};

@@ -1,7 +1,7 @@
 //! The tick that moves a chassis.
 
-use super::turn::Turn;
-use super::wheel::{Contact, Footing, Patch};
+use super::rotation::Rotation;
+use super::wheel::{AxleConditions, Contact, Patch};
 use super::{Chassis, Conditions, GRAVITY, Motion, STEP, STEPS, TICK};
 use race_api::Controls;
 use race_api::math::{Real, hypot, wrap_angle};
@@ -12,13 +12,13 @@ const SPRING_TIME: f64 = 0.06;
 const DOUBLING_DAMAGE: f64 = 10_000.0;
 /// Off the road, rolling resistance grows by this share of the load ...
 const ROUGH_ROLLING: f64 = 0.05;
-/// ... and the car loses this share of its speed each second, so that a short cut never pays.
+/// ... and the car loses this share of its speed each second, so that a shortcut saves no time.
 const ROUGH_DRAG: f64 = 0.08;
 /// Slower than this, m/s, a car that its tyres and brakes can hold stands still.
-const STICKING: f64 = 0.1;
+const STANDSTILL_SPEED: f64 = 0.1;
 
 /// What is taken as constant through the steps of a tick.
-struct Tick {
+struct Constants {
     controls: Controls,
     patches: [Patch; 2],
     power: f64,
@@ -38,14 +38,14 @@ struct Tick {
 }
 
 /// A car in the course of a tick.
-pub(crate) struct Stride<'a> {
+pub(crate) struct ChassisTick<'a> {
     chassis: &'a mut Chassis,
-    tick: Tick,
+    constants: Constants,
     motion: Motion,
     /// The velocity, m/s, and the direction of the nose when the tick began.
-    before: ([f64; 2], Turn),
-    nose: Turn,
-    steer: Turn,
+    before: ([f64; 2], Rotation),
+    nose: Rotation,
+    steer: Rotation,
     /// The fuel that was on board, and that burnt so far, kg.
     fuel: f64,
     burnt: f64,
@@ -70,7 +70,7 @@ impl Step {
     }
 }
 
-impl<'a> Stride<'a> {
+impl<'a> ChassisTick<'a> {
     /// Begins a tick. The controls must be finite and within their ranges.
     #[inline(always)]
     pub fn begin(
@@ -78,15 +78,15 @@ impl<'a> Stride<'a> {
         motion: Motion,
         controls: &Controls,
         conditions: &Conditions,
-    ) -> Stride<'a> {
-        let (velocity, nose) = ([motion.vx, motion.vy], Turn::by(motion.yaw));
-        let tick = chassis.prepare(nose, velocity, controls, conditions);
+    ) -> ChassisTick<'a> {
+        let (velocity, nose) = ([motion.vx, motion.vy], Rotation::by(motion.yaw));
+        let constants = chassis.prepare(nose, velocity, controls, conditions);
         let tread = [chassis.wheels[0].tread, chassis.wheels[1].tread];
         chassis.driveline.select(&chassis.car, controls, nose.undo(velocity)[0], tread);
-        Stride {
-            steer: Turn::by(chassis.steer),
+        ChassisTick {
+            steer: Rotation::by(chassis.steer),
             chassis,
-            tick,
+            constants,
             motion,
             before: (velocity, nose),
             nose,
@@ -96,39 +96,43 @@ impl<'a> Stride<'a> {
         }
     }
 
-    /// Takes all the steps of the tick. A step is one long chain of sums that each wait for the last,
-    /// so the cars take each part of it in turn, and the processor works on several at once.
+    /// Takes all the steps of the tick. Within one car's step, each calculation depends on the one
+    /// before. So each part of a step is run for all cars before the next part, which lets the
+    /// processor overlap the work of several cars.
     #[inline(always)]
-    pub fn run(strides: &mut [Option<Stride>]) {
-        macro_rules! in_turn {
+    pub fn run(ticks: &mut [Option<ChassisTick>]) {
+        macro_rules! for_all_cars {
             ($($part:ident),*) => {$(
-                for stride in strides.iter_mut().flatten() {
-                    stride.$part();
+                for tick in ticks.iter_mut().flatten() {
+                    tick.$part();
                 }
             )*};
         }
         for _ in 0..STEPS {
-            in_turn!(aim, grip, fire, drive, roll);
+            for_all_cars!(hub_velocities, tyre_forces, step_engine, drive_wheels, move_body);
         }
     }
 
     /// Ends the tick. Gives the car's motion, and the fuel burnt, kg.
     #[inline(always)]
     pub fn end(&mut self) -> (Motion, f64) {
-        let Stride { chassis, tick, motion, before: (velocity, first_nose), nose, .. } = self;
-        chassis.steer += tick.steering * f64::from(STEPS);
+        let ChassisTick {
+            chassis, constants, motion, before: (velocity, first_nose), nose, ..
+        } = self;
+        chassis.steer += constants.steering * f64::from(STEPS);
         let gain = [motion.vx - velocity[0], motion.vy - velocity[1]];
         let (first, last) = (first_nose.undo(gain), nose.undo(gain));
         chassis.acceleration = [0, 1].map(|way| (first[way] + last[way]) * (0.5 / TICK));
-        chassis.settle_roll(tick.mass * (chassis.acceleration[1] - nose.undo(tick.pull)[1]));
+        chassis
+            .settle_roll(constants.mass * (chassis.acceleration[1] - nose.undo(constants.pull)[1]));
         (Motion { yaw: wrap_angle(motion.yaw), ..*motion }, self.burnt.min(self.fuel))
     }
 
     /// Finds how the hubs move.
     #[inline(always)]
-    fn aim(&mut self) {
-        let Stride { chassis: Chassis { car, yaw_rate, .. }, motion, .. } = self;
-        self.steer = self.steer.then(Turn::slightly(self.tick.steering));
+    fn hub_velocities(&mut self) {
+        let ChassisTick { chassis: Chassis { car, yaw_rate, .. }, motion, .. } = self;
+        self.steer = self.steer.then(Rotation::by_small_angle(self.constants.steering));
         let [forward, left] = self.nose.undo([motion.vx, motion.vy]);
         self.step.hubs = [
             self.steer.undo([forward, left + car.front.distance * *yaw_rate]),
@@ -136,59 +140,69 @@ impl<'a> Stride<'a> {
         ];
     }
 
-    /// The tyres meet the road.
+    /// Finds each tyre's grip from its slip.
     #[inline(always)]
-    fn grip(&mut self) {
-        let Stride { chassis, tick, step, .. } = self;
+    fn tyre_forces(&mut self) {
+        let ChassisTick { chassis, constants, step, .. } = self;
         for end in 0..2 {
-            step.contacts[end] = chassis.wheels[end].touch(&tick.patches[end], step.hubs[end]);
+            step.contacts[end] =
+                chassis.wheels[end].begin_step(&constants.patches[end], step.hubs[end]);
         }
     }
 
-    /// The brakes act, since the clutch must feel them, and the engine fires.
+    /// Finds the engine's torque. The brakes act first, because the clutch reacts to the wheels' speed.
     #[inline(always)]
-    fn fire(&mut self) {
-        let Stride { chassis: Chassis { driveline, car, .. }, tick, step, .. } = self;
+    fn step_engine(&mut self) {
+        let ChassisTick { chassis: Chassis { driveline, car, .. }, constants, step, .. } = self;
         step.contacts.iter_mut().for_each(Contact::brake);
-        driveline.fire(car, &tick.controls, (step.forward(), tick.power), &step.contacts);
+        driveline.begin_step(
+            car,
+            &constants.controls,
+            (step.forward(), constants.power),
+            &step.contacts,
+        );
     }
 
     /// The engine drives the wheels.
     #[inline(always)]
-    fn drive(&mut self) {
-        let Stride { chassis: Chassis { driveline, .. }, step, .. } = self;
-        step.drive = driveline.drive(step.forward(), &mut step.contacts);
+    fn drive_wheels(&mut self) {
+        let ChassisTick { chassis: Chassis { driveline, .. }, step, .. } = self;
+        step.drive = driveline.end_step(step.forward(), &mut step.contacts);
         self.burnt += driveline.engine.fuel_burnt();
     }
 
-    /// The brakes have the last word, and the wheels move the body.
+    /// Applies the brakes again, after the engine's torque, and moves the body by the tyres' forces.
     #[inline(always)]
-    fn roll(&mut self) {
-        let Stride { chassis, tick, motion, step, nose, steer, .. } = self;
+    fn move_body(&mut self) {
+        let ChassisTick { chassis, constants, motion, step, nose, steer, .. } = self;
         let [mut front, mut rear] = step.contacts;
         front.brake();
         rear.brake();
-        let slow = |speed: f64| speed.abs() < STICKING;
+        let slow = |speed: f64| speed.abs() < STANDSTILL_SPEED;
         let sliding = [step.hubs[0][1], step.hubs[1][1], front.tread, rear.tread];
-        if slow(step.forward()) && sliding.into_iter().all(slow) && sticks(step.drive, *nose, tick)
+        if slow(step.forward())
+            && sliding.into_iter().all(slow)
+            && is_held_still(step.drive, *nose, constants)
         {
             (motion.vx, motion.vy, chassis.yaw_rate, chassis.transfer) = (0.0, 0.0, 0.0, 0.0);
             chassis.wheels.iter_mut().for_each(|wheel| wheel.tread = 0.0);
             return;
         }
 
-        let front = steer.apply(chassis.wheels[0].roll(&tick.patches[0], front));
-        let rear = chassis.wheels[1].roll(&tick.patches[1], rear);
+        let front = steer.apply(chassis.wheels[0].end_step(&constants.patches[0], front));
+        let rear = chassis.wheels[1].end_step(&constants.patches[1], rear);
         let force = [front[0] + rear[0], front[1] + rear[1]];
-        chassis.transfer += (force[0] * tick.pitch - chassis.transfer) * (STEP / SPRING_TIME);
-        chassis.yaw_rate += front[1] * tick.turning[0] + rear[1] * tick.turning[1];
+        chassis.transfer += (force[0] * constants.pitch - chassis.transfer) * (STEP / SPRING_TIME);
+        chassis.yaw_rate += front[1] * constants.turning[0] + rear[1] * constants.turning[1];
         let [x, y] = nose.apply(force);
-        motion.vx += x * tick.response + (tick.pull[0] * STEP - motion.vx * tick.drag);
-        motion.vy += y * tick.response + (tick.pull[1] * STEP - motion.vy * tick.drag);
+        motion.vx +=
+            x * constants.response + (constants.pull[0] * STEP - motion.vx * constants.drag);
+        motion.vy +=
+            y * constants.response + (constants.pull[1] * STEP - motion.vy * constants.drag);
         motion.x += motion.vx * STEP;
         motion.y += motion.vy * STEP;
         motion.yaw += chassis.yaw_rate * STEP;
-        *nose = nose.then(Turn::slightly(chassis.yaw_rate * STEP));
+        *nose = nose.then(Rotation::by_small_angle(chassis.yaw_rate * STEP));
     }
 }
 
@@ -201,21 +215,21 @@ impl Chassis {
         controls: &Controls,
         conditions: &Conditions,
     ) -> f64 {
-        let mut alone = [Some(Stride::begin(self, *motion, controls, conditions))];
-        Stride::run(&mut alone);
-        let burnt;
-        (*motion, burnt) = alone[0].as_mut().map_or((*motion, 0.0), Stride::end);
+        let mut alone = [Some(ChassisTick::begin(self, *motion, controls, conditions))];
+        ChassisTick::run(&mut alone);
+        let (moved, burnt) = alone[0].as_mut().expect("it was just begun").end();
+        *motion = moved;
         burnt
     }
 
     #[inline(always)]
     fn prepare(
         &self,
-        nose: Turn,
+        nose: Rotation,
         velocity: [f64; 2],
         controls: &Controls,
         conditions: &Conditions,
-    ) -> Tick {
+    ) -> Constants {
         let car = &*self.car;
         let mass = car.mass() + conditions.fuel.max(0.0);
         let response = STEP / mass;
@@ -224,9 +238,15 @@ impl Chassis {
             * (1.0 + conditions.damage * (1.0 / DOUBLING_DAMAGE));
         let lock = car.body.steer_lock_deg.to_radians();
         let reach = (car.body.steer_rate_deg.to_radians() * TICK).min(0.5);
-        Tick {
+        Constants {
             controls: *controls,
-            patches: self.plant(nose, nose.undo(velocity)[0], mass, controls.brake, conditions),
+            patches: self.contact_patches(
+                nose,
+                nose.undo(velocity)[0],
+                mass,
+                controls.brake,
+                conditions,
+            ),
             power: if conditions.fuel > 0.0 { conditions.power } else { 0.0 },
             mass,
             response,
@@ -240,11 +260,12 @@ impl Chassis {
         }
     }
 
-    /// Shares out the load of a car that moves at `forward` towards its nose, and sets the tyres down.
+    /// Shares the load between the axles, and finds their grip for this tick. `forward` is the car's
+    /// speed towards its nose.
     #[inline(always)]
-    fn plant(
+    fn contact_patches(
         &self,
-        nose: Turn,
+        nose: Rotation,
         forward: f64,
         mass: f64,
         pedal: f64,
@@ -258,7 +279,7 @@ impl Chassis {
             (weight * share[end] + self.downforce[end] * forward * forward).at_least(0.0)
         };
         let transfer = self.transfer.at_most(load(0)).at_least(-load(1));
-        let footing = |load| Footing {
+        let under_load = |load| AxleConditions {
             load,
             friction: road.friction,
             along: forward,
@@ -266,8 +287,8 @@ impl Chassis {
             rolling_resistance: road.rolling_resistance + ROUGH_ROLLING * f64::from(road.off_road),
         };
         [
-            self.wheels[0].plant(&footing(load(0) - transfer)),
-            self.wheels[1].plant(&footing(load(1) + transfer)),
+            self.wheels[0].patch(&under_load(load(0) - transfer)),
+            self.wheels[1].patch(&under_load(load(1) + transfer)),
         ]
     }
 
@@ -280,12 +301,12 @@ impl Chassis {
     }
 }
 
-/// Whether static friction holds a car that has all but stopped against the engine and the slope.
+/// Whether static friction holds a car that has almost stopped against the engine and the slope.
 /// The tyres' dampers alone would let it creep.
 #[cold]
-fn sticks(drive: f64, nose: Turn, tick: &Tick) -> bool {
-    let [ahead, aside] = nose.undo(tick.pull).map(|pull| pull * tick.mass);
-    let hold: f64 = tick.patches.iter().map(|patch| patch.hold.min(patch.peak[0])).sum();
+fn is_held_still(drive: f64, nose: Rotation, constants: &Constants) -> bool {
+    let [ahead, aside] = nose.undo(constants.pull).map(|pull| pull * constants.mass);
+    let hold: f64 = constants.patches.iter().map(|patch| patch.hold.min(patch.peak[0])).sum();
     (drive + ahead).abs() <= hold
-        && aside.abs() <= tick.patches[0].peak[1] + tick.patches[1].peak[1]
+        && aside.abs() <= constants.patches[0].peak[1] + constants.patches[1].peak[1]
 }

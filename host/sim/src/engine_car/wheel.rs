@@ -10,7 +10,8 @@ use race_api::math::Real;
 use std::sync::Arc;
 
 /// Slip is measured against at least this rolling speed, m/s.
-const CRAWL: f64 = 1.0;
+const MIN_ROLLING_SPEED: f64 = 1.0;
+
 /// A tyre in one direction.
 #[derive(Clone, Debug)]
 struct Direction {
@@ -40,7 +41,7 @@ impl Direction {
 }
 
 /// How an axle meets the road in a tick.
-pub(super) struct Footing {
+pub(super) struct AxleConditions {
     /// The load on it, N.
     pub load: f64,
     /// The road's factor on grip.
@@ -66,8 +67,8 @@ pub(super) struct Wheel {
     response: f64,
     brake_force: f64,
     rolling_resistance: f64,
-    /// The strongest damper, N/(m/s), that an explicit step of the body bears without overshooting.
-    firmest: f64,
+    /// The strongest damper, N/(m/s), with which an explicit step of the body does not overshoot.
+    max_damping: f64,
 }
 
 impl Wheel {
@@ -84,15 +85,15 @@ impl Wheel {
             response: STEP * radius * radius / car.axle_inertia()[end],
             brake_force: car.brake_torque()[end] / radius,
             rolling_resistance: axle.rolling_resistance,
-            firmest: 0.5 / (STEP * mobility),
+            max_damping: 0.5 / (STEP * mobility),
         }
     }
 
-    /// Begins a tick.
+    /// Its properties for a tick.
     #[inline]
-    pub fn plant(&self, footing: &Footing) -> Patch {
-        let Footing { load, friction, along, pedal, rolling_resistance } = *footing;
-        let per_speed = 1.0 / along.abs().at_least(CRAWL);
+    pub fn patch(&self, conditions: &AxleConditions) -> Patch {
+        let AxleConditions { load, friction, along, pedal, rolling_resistance } = *conditions;
+        let per_speed = 1.0 / along.abs().at_least(MIN_ROLLING_SPEED);
         let sharpness = [self.lengthways.sharpness, self.sideways.sharpness].map(|s| s * per_speed);
         let peak = [self.lengthways.peak(load, friction), self.sideways.peak(load, friction)];
         Patch {
@@ -105,10 +106,10 @@ impl Wheel {
 
     /// Begins a step, given the speed of the hub, m/s: the way that it points, and to its left.
     #[inline(always)]
-    pub fn touch(&self, patch: &Patch, [along, across]: [f64; 2]) -> Contact {
+    pub fn begin_step(&self, patch: &Patch, [along, across]: [f64; 2]) -> Contact {
         let slip = [(self.tread - along) * patch.sharpness[0], across * patch.sharpness[1]];
         let secant = self.curve.secant(slip[0] * slip[0] + slip[1] * slip[1]);
-        let damping = (patch.damping[0] * secant).at_most(self.firmest);
+        let damping = (patch.damping[0] * secant).at_most(self.max_damping);
         let softening = 1.0 / (1.0 + self.response * damping);
         Contact {
             tread: along + (self.tread - along) * softening,
@@ -117,14 +118,14 @@ impl Wheel {
             held: 0.0,
             along,
             damping,
-            side_force: -across * (patch.damping[1] * secant).at_most(self.firmest),
+            side_force: -across * (patch.damping[1] * secant).at_most(self.max_damping),
             side_share: slip[1] * secant,
         }
     }
 
     /// Ends the step, and gives the force on the car, N: the way that the wheel points, and to its left.
     #[inline(always)]
-    pub fn roll(&mut self, patch: &Patch, mut contact: Contact) -> [f64; 2] {
+    pub fn end_step(&mut self, patch: &Patch, mut contact: Contact) -> [f64; 2] {
         let mut force = contact.damping * (contact.tread - contact.along);
         let spare = (1.0 - contact.side_share * contact.side_share).at_least(0.0);
         let most_squared = patch.peak[0] * patch.peak[0] * spare;
@@ -141,11 +142,12 @@ impl Wheel {
     }
 }
 
-/// What a wheel's load and speed make of it, which changes slowly enough to hold for a tick.
+/// A tyre's properties under its present load and speed. They change slowly, so they are worked out
+/// once in a tick.
 pub(super) struct Patch {
     /// The tyre's greatest force, N. This and the other pairs are lengthways and sideways.
     pub peak: [f64; 2],
-    /// The most force that the brake and rolling resistance put up, N.
+    /// The most force that the brake and rolling resistance can give, N.
     pub hold: f64,
     /// Scaled slip for each m/s of sliding.
     sharpness: [f64; 2],

@@ -25,7 +25,7 @@ const DRAG: f64 = 0.0065 * POUND_FORCE / (FOOT * FOOT);
 const FUEL_PER_JOULE: f64 = 0.45e-6 * POUND_OF_FUEL / (FOOT * POUND_FORCE);
 const MAX_ALPHA: f64 = 1.0;
 const MAX_ALPHA_RATE: f64 = 3.2;
-/// Far beyond any use, and low enough for nothing to overflow, m/s.
+/// The highest tread speed, m/s. No driver needs nearly as much, and nothing overflows at it.
 const MAX_TREAD_SPEED: f64 = 1e5;
 /// Below this slip the tyre gives no force, m/s.
 const NO_SLIP: f64 = 1e-4 * FOOT;
@@ -49,7 +49,7 @@ pub(crate) fn constants(surface: Surface) -> race_api::Car {
     }
 }
 
-/// Limits the `alpha` that drivers have asked for. The result holds for the cars that are damaged
+/// Limits the `alpha` that drivers have asked for. The result is true for the cars that are damaged
 /// beyond racing or out of fuel, or were given controls that are not finite.
 #[inline(always)]
 pub(crate) fn accept<W: Width>(w: W, block: &mut Block) -> <W::Real as Real>::Mask {
@@ -97,7 +97,8 @@ pub(crate) struct Ground {
 struct Patch<R> {
     /// How fast it slips, m/s.
     slip: R,
-    /// The friction coefficient over the slip: times a part of the slip, it gives that of the force.
+    /// The friction coefficient divided by the slip. Multiplied by the slip in one direction, it
+    /// gives the friction in that direction.
     traction: R,
     /// The derivative of the friction coefficient by slip.
     slope: R,
@@ -133,7 +134,7 @@ pub(crate) fn advance<W: Width>(
     // The ground's speed under the tread: the way that it rolls, and across it.
     let (rolling, across) = (speed * cos, speed * sin);
     let tread = power::Tread { surface: ground.surface, rolling, across_squared: across * across };
-    let share_of_engine = mass * full_grip / (w.get(&block.tune) * POWER);
+    let share_of_engine = mass * full_grip / (w.get(&block.power_factor) * POWER);
     let mut patch = tread.patch(vc - rolling);
     let mut power = vc * (vc - rolling) * patch.traction * share_of_engine;
     w.set(&mut block.power_request, power);
@@ -143,7 +144,7 @@ pub(crate) fn advance<W: Width>(
             tread.cut_back(limited, (vc, patch), speed.like(power::GRANTED) / share_of_engine);
         power = vc * (vc - rolling) * patch.traction * share_of_engine;
     }
-    let burnt = power.at_least(zero) * w.get(&block.tune) * (POWER * FUEL_PER_JOULE * TICK);
+    let burnt = power.at_least(zero) * w.get(&block.power_factor) * (POWER * FUEL_PER_JOULE * TICK);
     w.set(&mut block.fuel, fuel - burnt);
     w.set(&mut block.vc, vc);
     w.set(&mut block.power, power);
@@ -164,8 +165,8 @@ pub(crate) fn advance<W: Width>(
     }
 
     let damage = w.get(&block.damage);
-    let dents = damage.at_most(speed.like(WRECKED)) * (2.0 / MAX_DAMAGE);
-    let drag = speed * speed * DRAG * (dents + 1.0) * w.get(&block.draft);
+    let damage_drag = damage.at_most(speed.like(WRECKED)) * (2.0 / MAX_DAMAGE);
+    let drag = speed * speed * DRAG * (damage_drag + 1.0) * w.get(&block.draft);
     let mut forward = forward_slip * traction * full_grip - drag / mass;
     let lateral = lateral_slip * traction * full_grip;
     let rough = w.get(&block.rough);
@@ -173,9 +174,9 @@ pub(crate) fn advance<W: Width>(
     if off_road.any() {
         let grass = (speed * (0.008 / FOOT) + 0.6 + (rough - 1.0) * 1.7) * GRAVITY;
         forward = Real::select(off_road, forward - grass, forward);
-        let jolt = ((forward * forward + lateral * lateral) / (50.0 * FOOT * FOOT)).floor();
+        let new_damage = ((forward * forward + lateral * lateral) / (50.0 * FOOT * FOOT)).floor();
         if ground.damaging {
-            w.set(&mut block.damage, Real::select(off_road, damage + jolt, damage));
+            w.set(&mut block.damage, Real::select(off_road, damage + new_damage, damage));
         }
     }
     w.set(&mut block.forward_acceleration, forward);
@@ -204,5 +205,5 @@ fn integrate<W: Width>(w: W, block: &mut Block, forward: W::Real, lateral: W::Re
         w.set(last_v, v);
         w.set(last_a, a);
     }
-    block.aim(w, w.get(&block.vx), w.get(&block.vy));
+    block.update_travel(w, w.get(&block.vx), w.get(&block.vy));
 }

@@ -11,7 +11,7 @@ const TOLERANCE: f64 = 1e-6;
 /// Enough for bisection alone; Newton's method takes two to four.
 const MAX_ITERATIONS: usize = 64;
 
-/// A tread, pointed but not yet spun.
+/// A tread whose direction is fixed, and whose speed is still to be chosen.
 #[derive(Clone, Copy)]
 pub(super) struct Tread<R> {
     pub surface: Surface,
@@ -28,8 +28,9 @@ impl<R: Real> Tread<R> {
         Patch::new(self.surface, spin * spin + self.across_squared, spin.like(1.0 / SLIP_SCALE))
     }
 
-    /// Where `limited`, the tread speed short of the one wanted at which speed × spin × traction is
-    /// `target`, and its patch. Each lane stops by itself, so that its neighbours do not matter.
+    /// In the `limited` lanes, lowers the wanted tread speed until speed × spin × traction is
+    /// `target`. Returns that speed and its patch. Each lane stops searching on its own, so its
+    /// result does not depend on the other lanes.
     #[inline(always)]
     pub fn cut_back(
         self,

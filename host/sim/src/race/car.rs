@@ -1,10 +1,12 @@
 //! What a race keeps about a car beside the numbers in its block.
 
-use super::engines::EngineState;
-use crate::Reason;
+use super::model_state::ModelState;
+use crate::block::Block;
 use crate::pit_stop::PitStop;
 use crate::timing::Timing;
-use crate::wall_contact::Clearing;
+use crate::wall_contact::ClearZone;
+use crate::{RaceSpec, Reason};
+use race_api::{Cockpit, Controls};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Presence {
@@ -19,8 +21,8 @@ pub(super) enum Presence {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Place {
     pub segment: usize,
-    /// How often it has passed from the last segment to the first, less how often back; 0 is the
-    /// visit to the first segment in which the clock starts.
+    /// How often it has gone from the last segment to the first, minus how often it has gone back.
+    /// It is 0 in the lap in which the car's clock starts.
     pub winding: i32,
     /// The segment's route.
     pub route: u32,
@@ -29,7 +31,7 @@ pub(super) struct Place {
     pub shortcuts: u32,
 }
 
-/// A spell off the road.
+/// One trip off the road.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Excursion {
     /// In the last tick: the car, the point of the road's edge beside it, and its progress.
@@ -40,21 +42,41 @@ pub(super) struct Excursion {
     pub gained: f64,
 }
 
+/// What a car must do next so that it does not count as stalled.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Deadline {
+    /// The progress that it must reach, m.
+    pub progress: f64,
+    /// By when, s.
+    pub time: f64,
+}
+
+/// All that a race stores about one car, for rules that need not know where it is stored.
+pub(super) struct CarMut<'a> {
+    pub state: &'a mut Car,
+    /// The car's numbers are at index `lane` of each of this block's columns.
+    pub block: &'a mut Block,
+    pub lane: usize,
+    pub cockpit: &'a mut Cockpit,
+    pub reply: &'a mut Controls,
+    /// These two are shared with the other cars.
+    pub model_state: &'a mut ModelState,
+    pub spec: &'a RaceSpec,
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Car {
     pub presence: Presence,
-
-    pub heat: usize,
+    /// The index of its [`SubRace`](super::score::SubRace).
+    pub sub_race: usize,
     /// Half its length and half its width, m.
     pub half_size: [f64; 2],
     /// kg.
     pub tank: f64,
-    /// Nothing for the point mass.
-    pub engine: Option<Box<EngineState>>,
     /// Where it was before this tick's move; kept only on a track with walls.
     pub moved_from: [f64; 2],
     /// Where it was last known to be clear of the walls.
-    pub clearing: Clearing,
+    pub clear_zone: ClearZone,
     pub place: Place,
     pub timing: Timing,
     /// What it is ranked by: its progress, fixed when it takes the flag.
@@ -67,8 +89,7 @@ pub(super) struct Car {
     pub retiring: Option<(Reason, f64)>,
     pub retirement: Option<(Reason, Option<String>)>,
     pub pit_stop: Option<PitStop>,
-    /// The progress that it must reach, m, and by when, s.
-    pub deadline: (f64, f64),
+    pub deadline: Deadline,
     /// How long its boost would last, s.
     pub boost: f64,
     pub gesture: u32,
@@ -83,7 +104,7 @@ pub(super) struct Car {
 impl Car {
     /// Whether it is in the pit lane, and whether about to rejoin.
     #[inline(always)]
-    pub fn pit_marks(&self) -> (bool, bool) {
+    pub fn pit_lane_status(&self) -> (bool, bool) {
         self.pit_stop.as_ref().map_or((false, false), |stop| (stop.in_lane, stop.rejoining))
     }
 

@@ -1,31 +1,28 @@
 //! The fourth stage of a tick: cars hit each other, and then obstacles and barriers.
 
 use super::Race;
+use super::car::CarMut;
 use crate::block::{pair, put};
 use crate::collision::{self, Body, severity};
 use crate::lanes::LANES;
 use crate::plane::dot;
-use crate::wall_contact::{self, Clearing};
+use crate::wall_contact::{self, ClearZone};
 use crate::{Event, Stage};
 
 /// A touch of a wall slower than this, m/s, is not counted as a contact.
-const BRUSH: f64 = 0.2;
+const MIN_CONTACT_SPEED: f64 = 0.2;
 
 impl Race {
     #[inline(always)]
     pub(super) fn collide(&mut self) {
         if let Some(ring) = &mut self.ring {
-            for mark in &mut ring.marks {
-                let car = mark.seen.car as usize;
-                mark.position = self.blocks[car / LANES].position(car % LANES);
+            for entry in &mut ring.entries {
+                let car = entry.seen.car as usize;
+                entry.position = self.blocks[car / LANES].position(car % LANES);
             }
             ring.find_pairs();
             if !ring.pairs.is_empty() {
-                let pairs = std::mem::take(&mut ring.pairs);
-                pairs.iter().for_each(|&(first, second)| {
-                    self.collide_cars(first as usize, second as usize)
-                });
-                self.ring.iter_mut().zip([pairs]).for_each(|(ring, pairs)| ring.pairs = pairs);
+                self.collide_pairs();
             }
         }
         if !self.spec.track.walls().is_empty() {
@@ -33,25 +30,37 @@ impl Race {
         }
     }
 
+    /// Resolves the contacts between the pairs of cars that the ring found to be close.
+    #[inline(always)]
+    fn collide_pairs(&mut self) {
+        let mut index = 0;
+        while let Some(&(first, second)) = self.ring.as_ref().and_then(|ring| ring.pairs.get(index))
+        {
+            self.collide_cars(first as usize, second as usize);
+            index += 1;
+        }
+    }
+
     #[inline(never)]
     fn hit_walls(&mut self, car: usize) {
-        // The pit lane lies beyond the barrier, and the host knows the gaps.
+        // The pit lane lies beyond the barrier, so a car that is pitting passes through walls.
         if !self.is_driven(car) || self.cars[car].pit_stop.is_some() {
             return;
         }
         let (mut body, walls) = (self.body(car), self.spec.track.walls());
-        let (start, clearing) = (self.cars[car].moved_from, &mut self.cars[car].clearing);
-        if !clearing.holds([start, body.position]) {
-            *clearing = Clearing::around(walls, &body);
+        let (start, clear_zone) = (self.cars[car].moved_from, &mut self.cars[car].clear_zone);
+        if !clear_zone.holds([start, body.position]) {
+            *clear_zone = ClearZone::around(walls, &body);
         }
-        if clearing.holds([start, body.position]) {
+        if clear_zone.holds([start, body.position]) {
             return;
         }
         let Some(speed) = wall_contact::sweep(walls, start, &mut body) else { return };
         self.set_body(car, &body);
         // Otherwise the integrator would extrapolate from the velocity before the impact.
-        put(&mut self.blocks[car / LANES].last_velocity, car % LANES, body.velocity);
-        if speed > BRUSH {
+        let CarMut { block, lane, .. } = self.car_mut(car);
+        put(&mut block.last_velocity, lane, body.velocity);
+        if speed > MIN_CONTACT_SPEED {
             self.count_contact(car, None, false, severity(speed) / 2.0);
             self.events.push(Event::Contact { car, other: None, speed });
         }
@@ -68,7 +77,7 @@ impl Race {
     }
 
     fn set_body(&mut self, car: usize, body: &Body) {
-        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
+        let CarMut { block, lane, .. } = self.car_mut(car);
         [block.x[lane], block.y[lane]] = body.position;
         [block.vx[lane], block.vy[lane]] = body.velocity;
     }
@@ -83,8 +92,9 @@ impl Race {
 
     fn collide_cars(&mut self, first: usize, second: usize) {
         let mut cars = [(first, self.body(first)), (second, self.body(second))];
-        let [a, b] = cars.map(|(_, body)| dot(body.velocity, body.velocity));
-        if a < b {
+        let [first_speed_squared, second_speed_squared] =
+            cars.map(|(_, body)| dot(body.velocity, body.velocity));
+        if first_speed_squared < second_speed_squared {
             cars.reverse();
         }
         let [(faster, mut faster_body), (slower, mut slower_body)] = cars;
@@ -95,7 +105,7 @@ impl Race {
         self.set_body(faster, &faster_body);
         self.set_body(slower, &slower_body);
         if closing > 0.0 {
-            // Nobody pays for what the host does with a pitting car.
+            // A car that the host is steering through a pit stop causes no damage.
             let damage = if self.cars[faster].pit_stop.is_some() { 0.0 } else { severity(closing) };
             self.count_contact(faster, Some(slower), false, damage / 2.0);
             self.count_contact(slower, Some(faster), true, damage / 4.0);
@@ -104,12 +114,13 @@ impl Race {
     }
 
     fn count_contact(&mut self, car: usize, other: Option<usize>, was_hit: bool, damage: f64) {
-        if self.spec.rules.stage != Stage::Practice {
-            self.blocks[car / LANES].damage[car % LANES] += damage.floor();
+        let CarMut { state, block, lane, cockpit, spec, .. } = self.car_mut(car);
+        if spec.rules.stage != Stage::Practice {
+            block.damage[lane] += damage.floor();
         }
-        self.cars[car].contacts = self.cars[car].contacts.saturating_add(1);
-        let situation = &mut self.cockpits[car / LANES][car % LANES].situation;
-        situation.contacts = self.cars[car].contacts;
+        state.contacts = state.contacts.saturating_add(1);
+        let situation = &mut cockpit.situation;
+        situation.contacts = state.contacts;
         situation.contact_with = other.map_or(-1, |other| other as i32);
         situation.was_hit = was_hit.into();
     }

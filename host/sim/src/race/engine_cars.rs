@@ -2,55 +2,42 @@
 //! its chassis keeps the rest.
 
 use super::Race;
-use crate::Stage;
+use super::car::{Car, Presence};
 use crate::block::{Block, pair, put};
-use crate::engine_car::{Chassis, Conditions, Motion, Stride, TICK};
-use crate::lanes::{LANES, Lane};
+use crate::engine_car::{Chassis, ChassisTick, Conditions, EngineCar, Instruments, Motion, TICK};
+use crate::lanes::{LANES, Lane, lanes_of};
+use crate::model::limit_pedals;
 use crate::pit_stop::Steering;
 use crate::plane::moved;
 use crate::point_mass::WRECKED;
+use crate::{RaceSpec, Stage};
 use race_api::math::{atan2, sin_cos, wrap_angle};
-use race_api::{Controls, Segment};
+use race_api::{Controls, Segment, Situation};
+use std::sync::Arc;
 
 /// Below this speed, m/s, the direction of travel is taken to be that of the nose.
-const CREEPING: f64 = 0.05;
-/// How hard the host slows a car that it is moving itself, and speeds it up, m/s².
-const CARRYING: [f64; 2] = [-15.0, 5.0];
+const CREEPING_SPEED: f64 = 0.05;
+/// How hard the host slows a car that it is steering, m/s².
+const HOST_BRAKING: f64 = 15.0;
+/// How hard the host speeds such a car up, m/s².
+const HOST_ACCELERATION: f64 = 5.0;
 /// How fast the host turns such a car for each radian of its `alpha`, 1/s.
-const TURNING: f64 = 6.0;
+const HOST_TURN_RATE: f64 = 6.0;
 /// Damage points a second off the road, for each (m/s)² of speed.
-const SHAKING: f64 = 0.05;
+const OFF_ROAD_DAMAGE: f64 = 0.05;
 
 /// An engine car in a race.
 #[derive(Clone, Debug)]
 pub(super) struct EngineState {
-    pub chassis: Chassis,
+    chassis: Chassis,
     /// The direction of the nose, rad.
-    pub yaw: f64,
+    yaw: f64,
     /// The host's own controls for this tick, which replace the driver's.
-    pub steering: Option<Steering>,
+    pub host_steering: Option<Steering>,
     /// Whether the engine can never run again.
     pub dead: bool,
     /// The part of a damage point that has not been counted yet.
-    wear: f64,
-}
-
-impl EngineState {
-    pub fn new(chassis: Chassis) -> EngineState {
-        EngineState { chassis, yaw: 0.0, steering: None, dead: false, wear: 0.0 }
-    }
-}
-
-/// A reply within its ranges, and no more precise than a replay stores it.
-fn accepted(reply: &Controls) -> Controls {
-    let limit = |value: f64, low: f64| f64::from(value.clamp(low, 1.0) as f32);
-    Controls {
-        throttle: limit(reply.throttle, 0.0),
-        brake: limit(reply.brake, 0.0),
-        clutch: limit(reply.clutch, 0.0),
-        steer: limit(reply.steer, -1.0),
-        ..*reply
-    }
+    damage_fraction: f64,
 }
 
 /// The height that the ground loses for each metre along x and y.
@@ -77,112 +64,149 @@ fn conditions(block: &Block, lane: usize, segment: &Segment) -> Conditions {
         draft: block.draft[lane],
         damage: block.damage[lane].min(WRECKED),
         fuel: block.fuel[lane],
-        power: block.tune[lane],
+        power: block.power_factor[lane],
     }
 }
 
 impl Race {
+    /// An engine car has no fast path: every reply is checked on its own.
     #[inline(always)]
-    pub(super) fn move_engine_cars(&mut self) {
+    pub(super) fn control_engine_cars(&mut self) {
         for index in 0..self.blocks.len() {
-            let mut rolling = [false; LANES];
-            for car in index * LANES..self.cars.len().min((index + 1) * LANES) {
-                match self.cars[car].engine.as_mut().map(|engine| engine.steering.take()) {
-                    _ if !self.is_driven(car) => {}
-                    Some(Some(steering)) => self.carry(car, steering),
-                    _ => rolling[car % LANES] = true,
-                }
-            }
-            for (car, end) in (index * LANES..).zip(self.stride(index, rolling)) {
-                if let Some((motion, burnt)) = end {
-                    self.wear(car, burnt);
-                    self.set_motion(car, motion);
-                }
+            for lane in lanes_of(self.blocks[index].needs_slow_path) {
+                self.control_slow_path(index * LANES + lane);
             }
         }
     }
+}
 
-    /// Drives the `rolling` cars of a block through the tick. Gives each one's motion and fuel burnt.
-    #[inline(always)]
-    fn stride(&mut self, index: usize, rolling: [bool; LANES]) -> [Option<(Motion, f64)>; LANES] {
-        let (block, mut strides) = (&self.blocks[index], [const { None }; LANES]);
-        for (lane, car) in self.cars[index * LANES..].iter_mut().take(LANES).enumerate() {
-            let Some(engine) = car.engine.as_mut().filter(|_| rolling[lane]) else { continue };
-            let ([x, y], [vx, vy]) = (block.position(lane), block.velocity(lane));
-            strides[lane] = Some(Stride::begin(
-                &mut engine.chassis,
-                Motion { x, y, vx, vy, yaw: engine.yaw },
-                &accepted(&self.controls[index][lane]),
-                &conditions(block, lane, &self.spec.track.segments[car.place.segment]),
-            ));
+/// Moves the cars that are on the track by one tick, a block at a time.
+#[inline(always)]
+pub(super) fn advance(
+    engines: &mut [EngineState],
+    blocks: &mut [Block],
+    cars: &[Car],
+    replies: &[[Controls; LANES]],
+    spec: &RaceSpec,
+) {
+    for (index, engines) in engines.chunks_mut(LANES).enumerate() {
+        advance_block(engines, &mut blocks[index], &cars[index * LANES..], &replies[index], spec);
+    }
+}
+
+/// `engines`, `cars` and `replies` all start with the car in the block's first lane.
+#[inline(always)]
+fn advance_block(
+    engines: &mut [EngineState],
+    block: &mut Block,
+    cars: &[Car],
+    replies: &[Controls; LANES],
+    spec: &RaceSpec,
+) {
+    let mut ticks = [const { None }; LANES];
+    for (lane, (engine, car)) in (0..LANES).zip(engines.iter_mut().zip(cars)) {
+        let host_steering = engine.host_steering.take();
+        if car.presence != Presence::OnTrack {
+            continue;
         }
-        Stride::run(&mut strides);
-        strides.each_mut().map(|stride| stride.as_mut().map(Stride::end))
+        let segment = &spec.track.segments[car.place.segment];
+        if let Some(steering) = host_steering {
+            engine.follow_host(block, lane, segment.curvature, steering);
+            continue;
+        }
+        let ([x, y], [vx, vy]) = (block.position(lane), block.velocity(lane));
+        ticks[lane] = Some(ChassisTick::begin(
+            &mut engine.chassis,
+            Motion { x, y, vx, vy, yaw: engine.yaw },
+            &limit_pedals(&replies[lane]),
+            &conditions(block, lane, segment),
+        ));
+    }
+    ChassisTick::run(&mut ticks);
+    let results = ticks.each_mut().map(|tick| tick.as_mut().map(ChassisTick::end));
+    for (lane, engine) in (0..LANES).zip(engines) {
+        let Some((motion, fuel_burnt)) = results[lane] else { continue };
+        block.fuel[lane] -= fuel_burnt;
+        if block.rough[lane] > 0.0 && spec.rules.stage != Stage::Practice {
+            engine.add_off_road_damage(block, lane);
+        }
+        engine.set_motion(block, lane, motion);
+    }
+}
+
+impl EngineState {
+    pub fn new(car: &Arc<EngineCar>, seed: u64) -> EngineState {
+        let chassis = Chassis::new(car, seed);
+        EngineState { chassis, yaw: 0.0, host_steering: None, dead: false, damage_fraction: 0.0 }
     }
 
-    /// Takes the fuel that a tick burnt, kg, and adds the damage of rough ground.
-    fn wear(&mut self, car: usize, burnt: f64) {
-        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
-        let Some(engine) = &mut self.cars[car].engine else { return };
-        block.fuel[lane] -= burnt;
-        if block.rough[lane] > 0.0 && self.spec.rules.stage != Stage::Practice {
-            engine.wear += SHAKING * block.speed[lane] * block.speed[lane] * TICK;
-            block.damage[lane] += engine.wear.floor();
-            engine.wear -= engine.wear.floor();
+    pub fn reset(&mut self, seed: u64) {
+        *self = EngineState::new(self.chassis.car(), seed);
+    }
+
+    pub fn place(&mut self, heading: f64, speed: f64) {
+        self.yaw = wrap_angle(heading);
+        if speed > 0.0 {
+            self.chassis.match_speed(speed);
         }
     }
 
-    /// Moves a car as if on a trolley, which works for any car on any track.
-    fn carry(&mut self, car: usize, steering: Steering) {
-        let (block, lane) = self.lane(car);
-        let curvature = self.spec.track.segments[self.cars[car].place.segment].curvature;
-        let bend =
+    pub fn instruments(&self) -> Instruments {
+        self.chassis.instruments()
+    }
+
+    fn add_off_road_damage(&mut self, block: &mut Block, lane: usize) {
+        self.damage_fraction += OFF_ROAD_DAMAGE * block.speed[lane] * block.speed[lane] * TICK;
+        block.damage[lane] += self.damage_fraction.floor();
+        self.damage_fraction -= self.damage_fraction.floor();
+    }
+
+    /// Moves the car where the host steers it, on a road of this curvature. The tyres and the engine
+    /// are not simulated, so this works for any car on any track.
+    fn follow_host(&mut self, block: &mut Block, lane: usize, curvature: f64, steering: Steering) {
+        let road_turn_rate =
             block.forward_speed[lane] * curvature / (1.0 - curvature * block.offset[lane]).max(0.2);
-        let gain = (steering.vc - block.speed[lane]).clamp(CARRYING[0] * TICK, CARRYING[1] * TICK);
+        let gain =
+            (steering.vc - block.speed[lane]).clamp(-HOST_BRAKING * TICK, HOST_ACCELERATION * TICK);
         let speed = (block.speed[lane] + gain).max(0.0);
-        let heading =
-            block.heading[lane] + (TURNING * steering.alpha.clamp(-0.3, 0.3) + bend) * TICK;
+        let turn_rate = HOST_TURN_RATE * steering.alpha.clamp(-0.3, 0.3) + road_turn_rate;
+        let heading = block.heading[lane] + turn_rate * TICK;
         let (sin, cos) = sin_cos(heading);
         let [x, y] = moved(block.position(lane), [cos, sin], speed * TICK);
-        let Some(engine) = &mut self.cars[car].engine else { return };
-        engine.chassis.carry(speed);
-        let yaw = wrap_angle(heading + 0.9 * wrap_angle(engine.yaw - heading));
-        self.set_motion(car, Motion { x, y, vx: speed * cos, vy: speed * sin, yaw });
+        self.chassis.match_speed(speed);
+        let yaw = wrap_angle(heading + 0.9 * wrap_angle(self.yaw - heading));
+        self.set_motion(block, lane, Motion { x, y, vx: speed * cos, vy: speed * sin, yaw });
     }
 
-    fn set_motion(&mut self, car: usize, motion: Motion) {
-        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
+    #[inline(always)]
+    fn set_motion(&mut self, block: &mut Block, lane: usize, motion: Motion) {
         let (before, [cos, sin]) = (block.velocity(lane), pair(&block.travel, lane));
         let gain = [motion.vx - before[0], motion.vy - before[1]].map(|gain| gain / TICK);
         block.forward_acceleration[lane] = gain[0] * cos + gain[1] * sin;
         block.lateral_acceleration[lane] = gain[1] * cos - gain[0] * sin;
-        (block.x[lane], block.y[lane], block.vx[lane], block.vy[lane]) =
-            (motion.x, motion.y, motion.vx, motion.vy);
+        (block.x[lane], block.y[lane]) = (motion.x, motion.y);
+        (block.vx[lane], block.vy[lane]) = (motion.vx, motion.vy);
         let (sin, cos) = sin_cos(motion.yaw);
         put(&mut block.nose, lane, [cos, sin]);
-        if block.aim(Lane(lane), motion.vx, motion.vy) < CREEPING {
+        if block.update_travel(Lane(lane), motion.vx, motion.vy) < CREEPING_SPEED {
             put(&mut block.travel, lane, [cos, sin]);
         }
-        if let Some(engine) = &mut self.cars[car].engine {
-            engine.yaw = motion.yaw;
-        }
+        self.yaw = motion.yaw;
     }
 
-    /// Adds an engine car's dashboard to its situation.
-    pub(super) fn show_instruments(&mut self, car: usize) {
-        let Some(engine) = &mut self.cars[car].engine else { return };
-        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
-        let (instruments, situation) =
-            (engine.chassis.instruments(), &mut self.cockpits[car / LANES][car % LANES].situation);
+    /// Adds the dashboard to the car's situation, and notes whether the engine has died.
+    #[inline]
+    pub fn show_instruments(&mut self, block: &mut Block, lane: usize, situation: &mut Situation) {
+        let instruments = self.chassis.instruments();
         let ([x, y], [cos, sin]) = (pair(&block.travel, lane), pair(&block.nose, lane));
         block.alpha[lane] = atan2(x * sin - y * cos, x * cos + y * sin);
-        engine.dead = instruments.dead;
+        self.dead = instruments.dead;
         (situation.alpha, situation.vc) = (block.alpha[lane], 0.0);
         (situation.power, situation.power_request) = (instruments.power, 0.0);
         (situation.rpm, situation.gear) = (instruments.rpm, instruments.gear);
-        (situation.shift_warning, situation.stalled) =
-            (instruments.shift_warning.into(), instruments.stalled.into());
-        (situation.wheel_speed, situation.yaw_rate) =
-            (instruments.wheel_speed, instruments.yaw_rate);
+        situation.shift_warning = instruments.shift_warning.into();
+        situation.stalled = instruments.stalled.into();
+        situation.wheel_speed = instruments.wheel_speed;
+        situation.yaw_rate = instruments.yaw_rate;
     }
 }

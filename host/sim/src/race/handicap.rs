@@ -12,20 +12,21 @@ pub(super) const BOOST_RESERVE: f64 = 4.0;
 const BOOST_RECHARGE: f64 = 0.1;
 /// The most that the rubber band adds to the power or takes from it, as a share.
 const BAND_STRENGTH: f64 = 0.15;
-/// How far from the middle of the field it pulls that hard, m.
+/// How far a car must be from the field's mean progress for that full effect, m.
 const BAND_LENGTH: f64 = 100.0;
 
 impl Race {
-    pub(super) fn tune_engines(&mut self) {
+    /// Sets each car's factor on its power for this tick, and spends or recharges its boost.
+    pub(super) fn set_power_factors(&mut self) {
         let rules = self.spec.rules;
-        for heat in &self.heats {
-            let racing = self.cars[heat.cars.clone()].iter().filter(|car| !car.settled);
+        for sub_race in &self.sub_races {
+            let racing = self.cars[sub_race.cars.clone()].iter().filter(|car| !car.settled);
             let (sum, count) =
                 racing.fold((0.0, 0.0), |(sum, count), car| (sum + car.standing, count + 1.0));
-            for index in heat.cars.clone() {
-                let (car, mut tune) = (&mut self.cars[index], 1.0);
+            for index in sub_race.cars.clone() {
+                let (car, mut power_factor) = (&mut self.cars[index], 1.0);
                 if rules.rubber_band && !car.settled {
-                    tune += BAND_STRENGTH
+                    power_factor += BAND_STRENGTH
                         * ((sum / count - car.standing) / BAND_LENGTH).clamp(-1.0, 1.0);
                 }
                 if rules.boost {
@@ -36,11 +37,11 @@ impl Race {
                             (car.boost + BOOST_RECHARGE * self.tick_length).min(BOOST_RESERVE);
                     } else if car.boost >= self.tick_length {
                         car.boost -= self.tick_length;
-                        tune += BOOST_GAIN;
+                        power_factor += BOOST_GAIN;
                     }
                     self.cockpits[index / LANES][index % LANES].situation.boost = car.boost;
                 }
-                self.blocks[index / LANES].tune[index % LANES] = tune;
+                self.blocks[index / LANES].power_factor[index % LANES] = power_factor;
             }
         }
     }

@@ -2,15 +2,15 @@
 //! It is always found from where it last was, since tracks cross themselves.
 
 use super::Race;
-use super::car::Excursion;
+use super::car::{CarMut, Excursion};
 use super::score::Crossing;
-use crate::lanes::{LANES, Lane};
+use crate::lanes::Lane;
 use crate::plane::{between, length};
 use crate::{Event, Reason};
 use race_api::Stretch;
 use race_api::math::Real;
 
-/// How much road a car may save in one spell on the grass before it must drive the lap again, m.
+/// How much road a car may save in one trip over the grass before it must drive the lap again, m.
 const MAX_SHORTCUT: f64 = 20.0;
 /// The number of such laps at which a car is retired, which keeps it from racing for ever.
 const MAX_SHORTCUTS: u32 = 3;
@@ -20,17 +20,17 @@ const MAX_BACKDATING: f64 = 1.0;
 impl Race {
     /// Puts a car in a segment, about `along` metres from its start, and measures it there.
     pub(super) fn enter(&mut self, car: usize, index: usize, along: f64) {
-        let (track, place) = (&self.spec.track, &mut self.cars[car].place);
-        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
+        let CarMut { state, block, lane, cockpit, spec, .. } = self.car_mut(car);
+        let (track, place) = (&spec.track, &mut state.place);
         let mut segment = &track.segments[index];
         (place.segment, place.route) = (index, segment.route);
         block.road.enter(lane, segment, f64::from(place.winding) * track.length);
-        // A closer look at it follows, or will in the next tick.
-        block.road.alert[lane] = f64::NEG_INFINITY;
+        // This sends the car through the slow path, in this tick or the next.
+        block.road.slow_path_from[lane] = f64::NEG_INFINITY;
         block.along[lane] = along;
         block.locate(Lane(lane), track.length);
 
-        let situation = &mut self.cockpits[car / LANES][car % LANES].situation;
+        let situation = &mut cockpit.situation;
         situation.segment = index as u32;
         for stretch in &mut situation.ahead {
             *stretch = Stretch { length: segment.length, curvature: segment.curvature };
@@ -38,7 +38,7 @@ impl Race {
         }
     }
 
-    /// The closer look at a car that the kernel found outside its segment, off the road or at its alert.
+    /// The slow path for a car that has left its segment or the road, or has reached the line.
     pub(super) fn relocate(&mut self, car: usize) {
         let (block, lane) = self.lane(car);
         if block.along[lane] < 0.0 && block.forward_speed[lane] <= 0.0 {
@@ -56,11 +56,12 @@ impl Race {
         {
             self.enter(car, index, along);
         }
-        self.feel_ground(car);
+        self.update_ground(car);
     }
 
     fn follow_forward(&mut self, car: usize) {
-        // From the middle of a ring of turns, every segment can look as if it were behind.
+        // The loop needs a limit: from the centre of a circular track, a car can seem to be past
+        // the end of every segment.
         for _ in 0..self.spec.track.segments.len() {
             self.check_line(car);
             let (block, lane) = self.lane(car);
@@ -101,7 +102,8 @@ impl Race {
         let Some(past) = self.line_ahead(car).map(|line| block.along[lane] - line) else { return };
         if past > 0.0 && self.tick_of(car) > 0 {
             let radii = 1.0 - self.spec.track.segments[0].curvature * block.offset[lane];
-            // A historic track's seam can put a car further past the line than one tick would.
+            // Where the ends of a historic track do not meet, a car can jump further past the line
+            // than it drives in one tick.
             let since =
                 (past * radii / block.forward_speed[lane]).at_least(0.0).at_most(MAX_BACKDATING);
             let time = self.time_of(car) - since;
@@ -110,11 +112,11 @@ impl Race {
         }
     }
 
-    /// Sets the grip and roughness under a car, and when it next needs a look.
-    fn feel_ground(&mut self, car: usize) {
-        let segment = &self.spec.track.segments[self.cars[car].place.segment];
-        let alert = self.line_ahead(car).unwrap_or(segment.length);
-        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
+    /// Sets the grip and roughness under a car, and where it next needs the slow path.
+    fn update_ground(&mut self, car: usize) {
+        let line = self.line_ahead(car);
+        let CarMut { state, block, lane, spec, .. } = self.car_mut(car);
+        let segment = &spec.track.segments[state.place.segment];
         let (to_left, to_right, along) =
             (block.to_left[lane], block.to_right[lane], block.along[lane]);
         let (side, beyond_edge) = if to_left < to_right {
@@ -127,9 +129,9 @@ impl Race {
         block.grip[lane] = if on_verge { side.verge_friction } else { segment.friction };
         block.rough[lane] =
             f64::from(u8::from(beyond_verge > 0.0) + u8::from(beyond_verge > to_left + to_right));
-        block.road.alert[lane] = if beyond_edge > 0.0 { f64::NEG_INFINITY } else { alert };
+        block.road.slow_path_from[lane] =
+            if beyond_edge > 0.0 { f64::NEG_INFINITY } else { line.unwrap_or(segment.length) };
 
-        let state = &mut self.cars[car];
         if beyond_verge <= 0.0
             || state.pit_stop.is_some()
             || state.retiring.is_some()
@@ -147,11 +149,11 @@ impl Race {
             gained: 0.0,
         };
         state.off_road_ticks += 1;
-        self.check_progress(car, now);
+        self.check_shortcut(car, now);
     }
 
-    /// Compares the road that a car on the grass is credited with to the way that it drove.
-    fn check_progress(&mut self, car: usize, mut now: Excursion) {
+    /// Takes a lap from a car that has gained much more road than the distance it drove on the grass.
+    fn check_shortcut(&mut self, car: usize, mut now: Excursion) {
         let place = &mut self.cars[car].place;
         if let Some(last) = place.excursion {
             let credited =
@@ -166,8 +168,9 @@ impl Race {
         place.winding -= 1;
         place.shortcuts += 1;
         let (segment, shortcuts) = (place.segment, place.shortcuts);
-        self.cars[car].deadline.0 -= self.spec.track.length;
-        self.enter(car, segment, self.blocks[car / LANES].along[car % LANES]);
+        self.cars[car].deadline.progress -= self.spec.track.length;
+        let (block, lane) = self.lane(car);
+        self.enter(car, segment, block.along[lane]);
         self.events.push(Event::Shortcut { car });
         if shortcuts == MAX_SHORTCUTS {
             self.withdraw(car, Reason::Stalled, Some("kept cutting across the grass".into()));

@@ -3,11 +3,13 @@
 mod car;
 mod collide;
 mod control;
-mod engines;
+mod engine_cars;
 mod handicap;
 mod locate;
+mod model_state;
 mod moving;
 mod observe;
+mod point_masses;
 mod report;
 mod result;
 mod score;
@@ -16,19 +18,21 @@ mod start;
 #[cfg(test)]
 mod traces;
 
+pub use model_state::CarInstruments;
 pub use report::{Briefing, CarState};
 pub use start::Placing;
 
 use crate::block::{Block, set_bit};
 use crate::lanes::{Job, LANES, Vectors, Width};
-use crate::traffic::Ring;
-use crate::{Event, RaceSpec, Reason};
-use car::{Car, Presence};
+use crate::traffic::TrafficRing;
+use crate::{Event, Model, RaceSpec, Reason};
+use car::{Car, CarMut, Presence};
+use model_state::ModelState;
 use race_api::{Cockpit, Controls};
-use score::{Crossing, Heat};
+use score::{Crossing, SubRace};
 
 /// A race under way. Between steps it stands at the start of a tick, with every situation ready.
-/// A clone goes on to the same bits.
+/// A clone that is given the same controls gives exactly the same results.
 ///
 /// ```
 /// # use race_sim::{*, track::*};
@@ -52,23 +56,24 @@ pub struct Race {
     spec: RaceSpec,
     tick_length: f64,
     vectors: Vectors,
-    has_engines: bool,
+    model_state: ModelState,
     /// Whether any driver sees more than its situation and the nearby cars.
     has_extras: bool,
-    /// One heat of all the cars or, side by side, one for each.
-    heats: Vec<Heat>,
-    heats_running: usize,
+    /// One of all the cars or, for races side by side, one for each car.
+    sub_races: Vec<SubRace>,
+    sub_races_running: usize,
     /// Car `i` is lane `i % LANES` of block `i / LANES`.
     blocks: Vec<Block>,
     cars: Vec<Car>,
     /// Written for the drivers, and never read back.
     cockpits: Vec<[Cockpit; LANES]>,
     controls: Vec<[Controls; LANES]>,
-    /// The steps run so far, and the next after which some heat is due for a review.
+    /// The steps run so far.
     steps: u64,
-    next_review: u64,
-    /// Only where cars can meet.
-    ring: Option<Ring>,
+    /// The step after which some sub-race is next due for a checkpoint, or may end.
+    next_checkpoint: u64,
+    /// The cars in order of lap distance; `None` if each races alone.
+    ring: Option<TrafficRing>,
     /// Whether a car has joined or left the track since the ring was made.
     ring_is_stale: bool,
     /// The cars from first to last.
@@ -139,7 +144,7 @@ impl Race {
     /// Whether the race, or every one of those side by side, has ended.
     #[inline]
     pub fn is_over(&self) -> bool {
-        self.heats_running == 0
+        self.sub_races_running == 0
     }
 
     /// Takes a car out at once because its driver failed. That counts against it even after the flag.
@@ -151,14 +156,34 @@ impl Race {
 
     /// Saves the work of listing the nearby cars for a driver that never reads them.
     pub fn ignore_traffic(&mut self, car: usize) {
-        self.cars[car].watches_traffic = false;
-        let situation = &mut self.cockpits[car / LANES][car % LANES].situation;
-        (situation.nearby.count, situation.dead_ahead) = (0, 0);
+        let CarMut { state, cockpit, .. } = self.car_mut(car);
+        state.watches_traffic = false;
+        (cockpit.situation.nearby.count, cockpit.situation.dead_ahead) = (0, 0);
     }
 
-    /// Uses no vector instructions from now on. The race goes on to the same bits.
+    /// Uses no vector instructions from now on. The results stay exactly the same.
     pub fn use_scalar_path(&mut self) {
         self.vectors = Vectors::default();
+    }
+
+    /// The model of all its cars.
+    #[inline]
+    pub fn model(&self) -> Model {
+        self.model_state.model()
+    }
+
+    #[inline(always)]
+    fn car_mut(&mut self, car: usize) -> CarMut<'_> {
+        let (index, lane) = (car / LANES, car % LANES);
+        CarMut {
+            state: &mut self.cars[car],
+            block: &mut self.blocks[index],
+            lane,
+            cockpit: &mut self.cockpits[index][lane],
+            reply: &mut self.controls[index][lane],
+            model_state: &mut self.model_state,
+            spec: &self.spec,
+        }
     }
 
     /// A car's block and its lane there.
@@ -168,10 +193,10 @@ impl Race {
     }
 
     fn set_presence(&mut self, car: usize, presence: Presence) {
-        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
+        let CarMut { state, block, lane, .. } = self.car_mut(car);
         set_bit(&mut block.active, lane, presence == Presence::OnTrack);
-        set_bit(&mut block.hosted, lane, presence != Presence::Gone);
-        self.cars[car].presence = presence;
+        set_bit(&mut block.needs_slow_path, lane, presence != Presence::Gone);
+        state.presence = presence;
         self.ring_is_stale = true;
     }
 }
@@ -191,7 +216,7 @@ impl Job for Tick<'_> {
 }
 
 impl Race {
-    /// All that follows the controls, up to the observing with which the next tick starts.
+    /// The stages after the controls, and then the first stage of the next tick.
     #[inline(always)]
     fn complete_tick<W: Width>(&mut self, whole: Option<W>) {
         self.move_cars(whole);

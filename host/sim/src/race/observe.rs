@@ -1,9 +1,10 @@
 //! The first stage of a tick: where each car is, and what its driver sees.
 
 use super::Race;
+use super::car::{CarMut, Presence};
 use crate::block::{Block, pair};
 use crate::lanes::{LANES, Lane, Width, for_each_width, lanes_of};
-use crate::traffic::{Mark, Observer};
+use crate::traffic::{RingEntry, Viewpoint};
 use race_api::math::Mask;
 use race_api::units::FOOT;
 use race_api::{Cockpit, Nearby};
@@ -17,13 +18,13 @@ impl Race {
         let (lap_length, clock) = (self.spec.track.length, (self.steps, self.tick_length));
         for index in 0..self.blocks.len() {
             let (block, cockpits) = (&mut self.blocks[index], &mut self.cockpits[index]);
-            let mut unusual = 0;
+            let mut slow = 0;
             for_each_width!(whole, block.active, |w| {
-                unusual |= block.locate(w, lap_length).bits() << w.lanes().start;
+                slow |= block.locate(w, lap_length).bits() << w.lanes().start;
                 show(w, block, clock, cockpits);
             });
-            for lane in lanes_of(unusual) {
-                self.look_closely(index * LANES + lane);
+            for lane in lanes_of(slow) {
+                self.observe_slow_path(index * LANES + lane);
             }
         }
         if !self.crossings.is_empty() {
@@ -33,53 +34,54 @@ impl Race {
             (0..self.cars.len()).for_each(|car| self.show_extras(car));
         }
         if self.ring.is_some() {
-            self.survey_traffic();
+            self.observe_traffic();
         }
     }
 
     #[inline(never)]
-    fn look_closely(&mut self, car: usize) {
+    fn observe_slow_path(&mut self, car: usize) {
         self.relocate(car);
         let (index, clock) = (car / LANES, (self.steps, self.tick_length));
         show(Lane(car % LANES), &self.blocks[index], clock, &mut self.cockpits[index]);
     }
 
-    /// Observes a car that has been put down between ticks.
+    /// Observes a car that has been put on the track between ticks.
     pub(super) fn observe_one(&mut self, car: usize) {
-        self.look_closely(car);
+        self.observe_slow_path(car);
         self.show_extras(car);
     }
 
     #[inline(never)]
     fn show_extras(&mut self, car: usize) {
-        self.show_instruments(car);
-        if self.is_driven(car) {
+        let CarMut { state, block, lane, cockpit, model_state, .. } = self.car_mut(car);
+        model_state.show_instruments(car, block, lane, &mut cockpit.situation);
+        if state.presence == Presence::OnTrack {
             self.sense(car);
         }
     }
 
     /// Sorts the ring, and reads each car's slipstream and neighbours from it.
     #[inline(always)]
-    pub(super) fn survey_traffic(&mut self) {
+    pub(super) fn observe_traffic(&mut self) {
         let Some(ring) = &mut self.ring else { return };
         if std::mem::take(&mut self.ring_is_stale) {
             let on_track =
-                (0..).zip(&self.cars).filter(|(_, car)| car.presence == super::Presence::OnTrack);
-            ring.marks.clear();
-            ring.marks.extend(on_track.map(|(car, _)| Mark {
+                (0..).zip(&self.cars).filter(|(_, car)| car.presence == Presence::OnTrack);
+            ring.entries.clear();
+            ring.entries.extend(on_track.map(|(car, _)| RingEntry {
                 seen: Nearby { car, ..Nearby::default() },
-                ..Mark::default()
+                ..RingEntry::default()
             }));
         }
-        for mark in &mut ring.marks {
-            let index = mark.seen.car as usize;
+        for entry in &mut ring.entries {
+            let index = entry.seen.car as usize;
             let (car, block, lane) =
                 (&self.cars[index], &self.blocks[index / LANES], index % LANES);
-            let (in_lane, rejoining) = car.pit_marks();
-            (mark.position, mark.velocity) = (block.position(lane), block.velocity(lane));
-            (mark.offset, mark.route, mark.hidden) =
+            let (in_lane, rejoining) = car.pit_lane_status();
+            (entry.position, entry.velocity) = (block.position(lane), block.velocity(lane));
+            (entry.offset, entry.route, entry.hidden) =
                 (block.offset[lane], car.place.route, in_lane && !rejoining);
-            let seen = &mut mark.seen;
+            let seen = &mut entry.seen;
             (seen.speed, seen.lateral_speed) = (block.speed[lane], block.lateral_speed[lane]);
             (seen.to_left, seen.to_right) = (block.to_left[lane], block.to_right[lane]);
             (seen.alpha, seen.distance) = (block.alpha[lane], block.distance[lane]);
@@ -87,14 +89,15 @@ impl Race {
             seen.braking = (block.forward_acceleration[lane] < -5.0 * FOOT).into();
         }
         ring.sort();
-        for (place, mark) in ring.marks.iter().enumerate() {
-            let index = mark.seen.car as usize;
+        for (place, entry) in ring.entries.iter().enumerate() {
+            let index = entry.seen.car as usize;
             let (car, block, lane) =
                 (&self.cars[index], &mut self.blocks[index / LANES], index % LANES);
             block.draft[lane] = if car.watches_traffic {
                 let (travel, nose) = (pair(&block.travel, lane), pair(&block.nose, lane));
-                let observer = Observer { travel, nose, side_vision: block.side_vision[lane] != 0 };
-                ring.look(place, &observer, &mut self.cockpits[index / LANES][lane])
+                let viewpoint =
+                    Viewpoint { travel, nose, side_vision: block.side_vision[lane] != 0 };
+                ring.look(place, &viewpoint, &mut self.cockpits[index / LANES][lane])
             } else {
                 ring.draft(place)
             };
@@ -103,7 +106,7 @@ impl Race {
 }
 
 /// Writes the fields of the situations that change every tick; the others are written when they
-/// change. They go in fours that lie together, each of which is one store.
+/// change. The fields are written in groups of four neighbours, so that each group is one vector store.
 #[inline(always)]
 fn show<W: Width>(
     w: W,

@@ -1,11 +1,10 @@
 //! What a race tells about itself: to drivers before the start, and to viewers.
 
 use super::car::Presence;
-use super::{Race, handicap};
+use super::{CarInstruments, Race, handicap};
 use crate::block::pair;
-use crate::engine_car::Instruments;
 use crate::{Event, RaceSpec, Reason, Stage};
-use race_api::math::{Random, atan2};
+use race_api::math::atan2;
 use race_api::{Rival, abi};
 
 /// The plain fields of [`abi::Setup`] for one car, and its constants.
@@ -58,7 +57,7 @@ impl Race {
     /// The number of ticks run; side by side, in the first car's race.
     #[inline]
     pub fn tick(&self) -> u64 {
-        self.heats[0].tick(self.steps)
+        self.sub_races[0].tick(self.steps)
     }
 
     /// The time since the start, s; side by side, in the first car's race.
@@ -69,7 +68,7 @@ impl Race {
     /// The number of ticks run in a car's race.
     #[inline]
     pub fn tick_of(&self, car: usize) -> u64 {
-        self.heats[self.cars[car].heat].tick(self.steps)
+        self.sub_races[self.cars[car].sub_race].tick(self.steps)
     }
 
     pub(super) fn time_of(&self, car: usize) -> f64 {
@@ -78,12 +77,12 @@ impl Race {
 
     /// Whether a car's race has ended.
     pub fn is_over_for(&self, car: usize) -> bool {
-        self.heats[self.cars[car].heat].is_over()
+        self.sub_races[self.cars[car].sub_race].is_over()
     }
 
     /// The indices of the cars in a car's race, its own included.
     pub fn field_of(&self, car: usize) -> std::ops::Range<usize> {
-        self.heats[self.cars[car].heat].cars.clone()
+        self.sub_races[self.cars[car].sub_race].cars.clone()
     }
 
     /// The indices of the cars from first to last.
@@ -99,8 +98,8 @@ impl Race {
 
     /// What a car's driver is told before the start.
     pub fn briefing(&self, car: usize) -> Briefing {
-        let (heat, rules) = (&self.heats[self.cars[car].heat], self.spec.rules);
-        let car_index = (car - heat.cars.start) as u32;
+        let (sub_race, rules) = (&self.sub_races[self.cars[car].sub_race], self.spec.rules);
+        let car_index = (car - sub_race.cars.start) as u32;
         Briefing {
             stage: match rules.stage {
                 Stage::Race => abi::STAGE_RACE,
@@ -108,12 +107,12 @@ impl Race {
                 Stage::Qualifying => abi::STAGE_QUALIFYING,
             },
             car_index,
-            car_count: heat.cars.len() as u32,
+            car_count: sub_race.cars.len() as u32,
             laps: rules.laps,
             surface: rules.surface as u32,
             noise: rules.noise.into(),
             rubber_band: rules.rubber_band.into(),
-            seed: Random::new(Random::new(heat.seed).bits() ^ u64::from(car_index)).bits(),
+            seed: sub_race.seed_of(car),
             tick_length: self.tick_length,
             fixed_fuel: rules.fuel.map_or(0.0, |fuel| fuel.min(self.cars[car].tank)),
             visibility: rules.visibility.unwrap_or(0.0),
@@ -125,7 +124,7 @@ impl Race {
     /// What everybody may know about a car.
     pub fn rival(&self, car: usize) -> Rival {
         let (state, (block, lane)) = (&self.cars[car], self.lane(car));
-        let (in_pit_lane, rejoining) = state.pit_marks();
+        let (in_pit_lane, rejoining) = state.pit_lane_status();
         let parked = state.presence == Presence::Parked;
         let [vx, vy] = if parked { [0.0; 2] } else { block.velocity(lane) };
         Rival {
@@ -172,9 +171,9 @@ impl Race {
         }
     }
 
-    /// An engine car's dashboard, with what is only seen or heard of it.
-    pub fn instruments(&self, car: usize) -> Option<Instruments> {
-        self.cars[car].engine.as_ref().map(|engine| engine.chassis.instruments())
+    /// What can be read from a car beyond its situation.
+    pub fn instruments(&self, car: usize) -> CarInstruments {
+        self.model_state.instruments(car)
     }
 
     /// A car's lap times so far, s.

@@ -11,9 +11,11 @@ impl Race {
     }
 
     fn digest_of(&self, car: usize) -> Digest {
-        let heat = &self.heats[self.cars[car].heat];
-        let mut digest =
-            heat.cars.clone().fold(heat.digest, |digest, car| self.digest_motion(digest, car));
+        let sub_race = &self.sub_races[self.cars[car].sub_race];
+        let mut digest = sub_race
+            .cars
+            .clone()
+            .fold(sub_race.digest, |digest, car| self.digest_motion(digest, car));
         digest.word(self.tick_of(car));
         digest
     }
@@ -25,9 +27,9 @@ impl Race {
 
     /// The result of the race that a car is in, of those side by side.
     pub fn outcome_of(&self, car: usize) -> Outcome {
-        let (heat, rules, track) =
-            (&self.heats[self.cars[car].heat], self.spec.rules, &self.spec.track);
-        let mut cars: Vec<_> = heat.cars.clone().map(|car| self.result_of(car)).collect();
+        let (sub_race, rules, track) =
+            (&self.sub_races[self.cars[car].sub_race], self.spec.rules, &self.spec.track);
+        let mut cars: Vec<_> = sub_race.cars.clone().map(|car| self.result_of(car)).collect();
         cars.sort_by_key(|car| car.position);
         let mut digest = self.digest_of(car);
         for car in &cars {
@@ -51,7 +53,7 @@ impl Race {
                 rubber_band: rules.rubber_band,
                 visibility_m: rules.visibility,
             },
-            seed: heat.seed,
+            seed: sub_race.seed,
             ticks: self.tick_of(car),
             hash: format!("{:016x}", digest.value()),
             cars,
@@ -60,8 +62,8 @@ impl Race {
 
     fn result_of(&self, car: usize) -> CarResult {
         let (state, rival) = (&self.cars[car], self.rival(car));
-        let limping = state.retiring.filter(|_| !state.finished).map(|(reason, _)| (reason, None));
-        let (reason, detail) = state.retirement.clone().or(limping).unzip();
+        let retiring = state.retiring.filter(|_| !state.finished).map(|(reason, _)| (reason, None));
+        let (reason, detail) = state.retirement.clone().or(retiring).unzip();
         let has_laps = !state.timing.lap_times.is_empty();
         CarResult {
             position: state.position + 1,

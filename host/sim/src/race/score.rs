@@ -1,30 +1,32 @@
 //! The last stage of a tick: the clock, the order, and who has finished or retired.
 
 use super::Race;
-use super::car::Presence;
+use super::car::{CarMut, Deadline, Presence};
 use crate::block::set_bit;
 use crate::digest::Digest;
 use crate::lanes::LANES;
 use crate::point_mass::Noise;
 use crate::{Event, Reason};
+use race_api::math::Random;
 use std::ops::Range;
 
-/// The race ends in this tick of those in which every car has finished or retired.
+/// How many ticks a race still runs after every car has finished or retired.
 const CLOSING_TICKS: u32 = 51;
-/// Ticks between the looks at every car that feed the hash and find the stalled.
-const CHECKPOINT: u64 = 32;
+/// Ticks between checkpoints. A checkpoint adds every car's motion to the hash, and finds stalled cars.
+const CHECKPOINT_TICKS: u64 = 32;
 /// A car is retired unless it gains `STALL_DISTANCE` metres every `STALL_TIME` seconds.
 const STALL_DISTANCE: f64 = 10.0;
 const STALL_TIME: f64 = 30.0;
 
 /// The progress that a car must reach next, and by when.
-pub(super) fn deadline_after(progress: f64, time: f64) -> (f64, f64) {
-    (progress + STALL_DISTANCE, time + STALL_TIME)
+pub(super) fn deadline_after(progress: f64, time: f64) -> Deadline {
+    Deadline { progress: progress + STALL_DISTANCE, time: time + STALL_TIME }
 }
 
-/// Cars that race each other, with their clock.
+/// Cars that race each other, with their clock. A [`Race`] has one, or one for each car if it holds
+/// races side by side.
 #[derive(Clone, Debug)]
-pub(super) struct Heat {
+pub(super) struct SubRace {
     pub cars: Range<usize>,
     pub seed: u64,
     /// The steps of the whole race at which it began and, once it has, ended.
@@ -33,16 +35,15 @@ pub(super) struct Heat {
     pub noise: Noise,
     pub digest: Digest,
     pub finishers: u32,
-
     /// Cars that have neither finished nor retired.
     unsettled: usize,
     /// Ticks still to run once there are none.
     closing_ticks: u32,
 }
 
-impl Heat {
-    pub fn new(cars: Range<usize>, seed: u64, first_step: u64) -> Heat {
-        Heat {
+impl SubRace {
+    pub fn new(cars: Range<usize>, seed: u64, first_step: u64) -> SubRace {
+        SubRace {
             unsettled: cars.len(),
             cars,
             seed,
@@ -51,7 +52,6 @@ impl Heat {
             noise: Noise::new(seed),
             digest: Digest::EMPTY,
             finishers: 0,
-
             closing_ticks: CLOSING_TICKS,
         }
     }
@@ -60,6 +60,12 @@ impl Heat {
     #[inline]
     pub fn tick(&self, steps: u64) -> u64 {
         self.last_step.unwrap_or(steps) - self.first_step
+    }
+
+    /// The seed of one of its cars, which is also that of the car's driver.
+    pub fn seed_of(&self, car: usize) -> u64 {
+        let slot = (car - self.cars.start) as u64;
+        Random::new(Random::new(self.seed).bits() ^ slot).bits()
     }
 
     pub fn is_over(&self) -> bool {
@@ -83,8 +89,8 @@ impl Race {
             self.rank();
         }
         self.steps += 1;
-        if self.steps >= self.next_review {
-            self.review();
+        if self.steps >= self.next_checkpoint {
+            self.run_checkpoints();
         }
     }
 
@@ -122,41 +128,42 @@ impl Race {
         }
     }
 
-    /// Takes the checkpoints that are due, and ends the heats whose time has come.
+    /// Takes the checkpoints that are due, and ends the sub-races that are complete.
     #[inline(never)]
-    fn review(&mut self) {
-        let mut wait = CHECKPOINT;
-        for index in 0..self.heats.len() {
-            let heat = &self.heats[index];
-            let (cars, tick) = (heat.cars.clone(), heat.tick(self.steps));
-            if heat.is_over() {
+    fn run_checkpoints(&mut self) {
+        let mut wait = CHECKPOINT_TICKS;
+        for index in 0..self.sub_races.len() {
+            let sub_race = &self.sub_races[index];
+            let (cars, tick) = (sub_race.cars.clone(), sub_race.tick(self.steps));
+            if sub_race.is_over() {
                 continue;
             }
-            if heat.unsettled == 0 {
-                self.close(index);
+            if sub_race.unsettled == 0 {
+                self.count_down_to_end(index);
             }
-            if tick.is_multiple_of(CHECKPOINT) {
+            if tick.is_multiple_of(CHECKPOINT_TICKS) {
                 for car in cars {
-                    self.heats[index].digest = self.digest_motion(self.heats[index].digest, car);
+                    self.sub_races[index].digest =
+                        self.digest_motion(self.sub_races[index].digest, car);
                     self.check_stall(car, tick as f64 * self.tick_length);
                 }
             }
-            wait = if self.heats[index].unsettled == 0 {
+            wait = if self.sub_races[index].unsettled == 0 {
                 1
             } else {
-                wait.min(CHECKPOINT - tick % CHECKPOINT)
+                wait.min(CHECKPOINT_TICKS - tick % CHECKPOINT_TICKS)
             };
         }
-        self.next_review = self.steps + wait;
+        self.next_checkpoint = self.steps + wait;
     }
 
-    fn close(&mut self, index: usize) {
-        let heat = &mut self.heats[index];
-        heat.closing_ticks -= 1;
-        if heat.closing_ticks == 0 {
-            heat.last_step = Some(self.steps);
-            self.heats_running -= 1;
-            heat.cars.clone().for_each(|car| self.set_presence(car, Presence::Gone));
+    fn count_down_to_end(&mut self, index: usize) {
+        let sub_race = &mut self.sub_races[index];
+        sub_race.closing_ticks -= 1;
+        if sub_race.closing_ticks == 0 {
+            sub_race.last_step = Some(self.steps);
+            self.sub_races_running -= 1;
+            sub_race.cars.clone().for_each(|car| self.set_presence(car, Presence::Gone));
         }
     }
 
@@ -170,19 +177,19 @@ impl Race {
     }
 
     fn check_stall(&mut self, car: usize, time: f64) {
-        let progress = self.blocks[car / LANES].progress[car % LANES];
-        let state = &mut self.cars[car];
-        if state.presence == Presence::Gone {
-        } else if state.presence == Presence::Parked {
-            state.deadline.1 = time + STALL_TIME;
-        } else if progress >= state.deadline.0 {
-            state.deadline = deadline_after(progress, time);
-        } else if time > state.deadline.1 && state.retiring.is_none() {
-            self.give_up(
-                car,
-                Reason::Stalled,
-                Some(format!("made no progress for {STALL_TIME} s")),
-            );
+        let CarMut { state, block, lane, .. } = self.car_mut(car);
+        let progress = block.progress[lane];
+        match state.presence {
+            Presence::Gone => {}
+            Presence::Parked => state.deadline.time = time + STALL_TIME,
+            Presence::OnTrack if progress >= state.deadline.progress => {
+                state.deadline = deadline_after(progress, time);
+            }
+            Presence::OnTrack if time > state.deadline.time && state.retiring.is_none() => {
+                let detail = format!("made no progress for {STALL_TIME} s");
+                self.give_up(car, Reason::Stalled, Some(detail));
+            }
+            Presence::OnTrack => {}
         }
     }
 
@@ -203,20 +210,19 @@ impl Race {
 
     fn stop(&mut self, car: usize) {
         if !self.is_over_for(car) {
-            let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
+            let CarMut { block, lane, .. } = self.car_mut(car);
             (block.vx[lane], block.vy[lane], block.speed[lane]) = (0.0, 0.0, 0.0);
         }
-
         self.set_presence(car, Presence::Gone);
     }
 
     /// Counts a car as finished or retired, but only once.
     fn settle(&mut self, car: usize) {
         let state = &mut self.cars[car];
-        let heat = &mut self.heats[state.heat];
+        let sub_race = &mut self.sub_races[state.sub_race];
         if !std::mem::replace(&mut state.settled, true) {
-            heat.unsettled = heat.unsettled.saturating_sub(1);
-            self.next_review = 0;
+            sub_race.unsettled = sub_race.unsettled.saturating_sub(1);
+            self.next_checkpoint = 0;
         }
     }
 
@@ -226,55 +232,51 @@ impl Race {
         for index in 0..self.crossings.len() {
             let Crossing { car, time, .. } = self.crossings[index];
             let (state, race_laps) = (&mut self.cars[car], self.spec.rules.laps as i32);
-            let (heat, laps) = (&mut self.heats[state.heat], state.timing.laps);
+            let (sub_race, laps) = (&mut self.sub_races[state.sub_race], state.timing.laps);
             if laps > race_laps {
-                // Those still out have had a lap of the winner's to get home.
-                (heat.unsettled, heat.closing_ticks, self.next_review) = (0, 1, 0);
+                // The winner has driven a whole extra lap, so the race stops waiting for the others.
+                (sub_race.unsettled, sub_race.closing_ticks, self.next_checkpoint) = (0, 1, 0);
             }
             if !state.finished {
-                if let Some(time) = state.timing.clock(time) {
+                if let Some(time) = state.timing.record_crossing(time) {
                     state.timing.laps_led += u32::from(state.position == 0);
                     self.events.push(Event::Lap { car, lap: laps as u32, time });
                 }
-                if laps == race_laps || heat.finishers > 0 {
-                    self.flag(car);
+                if laps == race_laps || sub_race.finishers > 0 {
+                    self.take_flag(car);
                 }
             }
-            let (timing, situation) =
-                (&self.cars[car].timing, &mut self.cockpits[car / LANES][car % LANES].situation);
+            let CarMut { state, cockpit, .. } = self.car_mut(car);
+            let (timing, situation) = (&state.timing, &mut cockpit.situation);
             (situation.new_lap, situation.laps_done, situation.laps_to_go) =
                 (1, laps, race_laps - laps);
             (situation.last_lap, situation.best_lap) = (timing.last_lap(), timing.best_lap);
         }
     }
 
-    fn flag(&mut self, car: usize) {
+    fn take_flag(&mut self, car: usize) {
         let state = &mut self.cars[car];
-        let heat = &mut self.heats[state.heat];
-        // It ranks as if it stood on the line, a hair behind those that got there before it.
+        let sub_race = &mut self.sub_races[state.sub_race];
+        // It ranks as if it stood on the line, a millimetre behind those that got there before it.
         state.standing = f64::from(state.timing.laps) * self.spec.track.length
-            - 1e-3 * f64::from(heat.finishers);
+            - 1e-3 * f64::from(sub_race.finishers);
         state.finished = true;
-        set_bit(
-            &mut self.blocks[car / LANES].hosted,
-            car % LANES,
-            state.presence != Presence::Gone,
-        );
-        heat.finishers += 1;
+        sub_race.finishers += 1;
+        let CarMut { state, block, lane, .. } = self.car_mut(car);
+        set_bit(&mut block.needs_slow_path, lane, state.presence != Presence::Gone);
         self.events.push(Event::Finished { car });
         self.settle(car);
     }
 
     /// Shows the drivers what RARS works out in the tick after a crossing.
     pub(super) fn follow_up_crossings(&mut self) {
-        for Crossing { car, fuel, .. } in self.crossings.drain(..) {
+        for index in 0..self.crossings.len() {
+            let Crossing { car, fuel, .. } = self.crossings[index];
             let leader = &self.cars[if self.ring.is_some() { self.order[0] } else { car }].timing;
             let (leader_laps, leader_crossed_at) = (leader.laps, leader.crossed_at);
-            let (timing, situation) = (
-                &mut self.cars[car].timing,
-                &mut self.cockpits[car / LANES][car % LANES].situation,
-            );
-            timing.gauge(fuel, self.spec.track.length);
+            let CarMut { state, cockpit, spec, .. } = self.car_mut(car);
+            let (timing, situation) = (&mut state.timing, &mut cockpit.situation);
+            timing.record_fuel(fuel, spec.track.length);
             (situation.new_lap, situation.start_time, situation.fuel_mileage) =
                 (0, timing.started_at, timing.fuel_mileage);
             situation.behind_leader = match timing.laps - leader_laps {
@@ -282,5 +284,6 @@ impl Race {
                 laps => laps.into(),
             };
         }
+        self.crossings.clear();
     }
 }

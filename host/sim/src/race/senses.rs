@@ -1,9 +1,9 @@
 //! What only some drivers see: range finders, and the road when visibility is limited.
 
 use super::Race;
+use super::car::CarMut;
 use crate::Track;
 use crate::block::pair;
-use crate::lanes::LANES;
 use race_api::abi::{RANGE_FINDERS, RANGE_LIMIT, ROAD_POINTS};
 use race_api::{Cockpit, RoadPoint, Segment, Stretch};
 
@@ -15,11 +15,10 @@ impl Race {
     }
 
     pub(super) fn sense(&mut self, car: usize) {
-        let (track, visibility) = (&self.spec.track, self.spec.rules.visibility);
-        let (block, lane, cockpit) =
-            (&self.blocks[car / LANES], car % LANES, &mut self.cockpits[car / LANES][car % LANES]);
-        let (segment, along) = (self.cars[car].place.segment, block.along[lane]);
-        if self.cars[car].range_finders {
+        let CarMut { state, block, lane, cockpit, spec, .. } = self.car_mut(car);
+        let (track, visibility) = (&spec.track, spec.rules.visibility);
+        let (segment, along) = (state.place.segment, block.along[lane]);
+        if state.range_finders {
             let limit = visibility.map_or(RANGE_LIMIT, |metres| metres.min(RANGE_LIMIT));
             cockpit.situation.ranges.count = RANGE_FINDERS as u32;
             cockpit.ranges = match block.to_left[lane].min(block.to_right[lane]) < 0.0 {
@@ -103,7 +102,8 @@ fn road_point(segment: &Segment, along: f64, ahead: f64) -> RoadPoint {
     }
 }
 
-/// The offsets that hold all of some stretches, and those of the widest gap between them.
+/// Given intervals across the road: the one interval that covers them all, and the widest gap
+/// between them.
 fn obstruction(stretches: impl Iterator<Item = [f64; 2]> + Clone) -> ([f64; 2], [f64; 2]) {
     let hull = stretches.clone().reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
     let gaps = stretches.clone().filter_map(|[_, end]| {

@@ -48,7 +48,7 @@ impl Race {
         self.control(None::<Lane>);
         for (car, row) in rows.iter().enumerate() {
             let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
-            block.tune[lane] = 1024.0;
+            block.power_factor[lane] = 1024.0;
             if row.number("power_req") > 1.0 {
                 block.vc[lane] = row.si("vc");
             }

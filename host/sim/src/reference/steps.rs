@@ -4,24 +4,24 @@ use super::{Row, oval, rows, shared_rows};
 use crate::block::{Block, STANDSTILL, pair, put};
 use crate::lanes::Lane;
 use crate::point_mass::{Ground, advance};
-use crate::traffic::{Mark, Ring};
+use crate::traffic::{RingEntry, TrafficRing};
 use race_api::Pose;
 use race_api::math::{atan2, wrap_angle};
 use race_api::tyre::Surface;
 use race_api::units::POUND_OF_FUEL;
 
 /// Moves the car of a row with a tread speed, and a factor on its power.
-fn moved(row: &Row, vc: f64, tune: f64) -> Block {
+fn moved(row: &Row, vc: f64, power_factor: f64) -> Block {
     let mut block = Block::default();
     block.place(0, Pose { x: row.si("x"), y: row.si("y"), heading: row.number("heading") }, 0.0);
     (block.vx[0], block.vy[0]) = (row.si("xdot"), row.si("ydot"));
-    block.speed[0] = block.aim(Lane(0), block.vx[0], block.vy[0]);
+    block.speed[0] = block.update_travel(Lane(0), block.vx[0], block.vy[0]);
     put(&mut block.last_velocity, 0, [row.si("prev_xdot"), row.si("prev_ydot")]);
     put(&mut block.last_acceleration, 0, [row.si("prev_ax"), row.si("prev_ay")]);
     (block.fuel[0], block.damage[0]) = (row.number("fuel") * POUND_OF_FUEL, row.number("damage"));
     (block.rough[0], block.grip[0]) = (row.number("offroad") + row.number("veryoffroad"), 1.0);
     (block.alpha[0], block.vc[0]) = (row.number("alpha"), vc);
-    (block.draft[0], block.tune[0]) = (row.number("draft"), tune);
+    (block.draft[0], block.power_factor[0]) = (row.number("draft"), power_factor);
     let surface = Surface::from_number(row.number("surface") as u32).unwrap();
     advance(
         Lane(0),
@@ -68,7 +68,7 @@ fn compare(row: &Row, block: &Block, within: &Tolerances) {
     row.expect("new_damage", block.damage[0], within.damage);
     // RARS neither counts work done in reverse nor accelerates a car at rest; we do.
     if block.vc[0] >= 0.0 {
-        row.expect("power", block.power[0] * block.tune[0], within.power);
+        row.expect("power", block.power[0] * block.power_factor[0], within.power);
         row.expect("new_fuel", block.fuel[0] / POUND_OF_FUEL, within.fuel);
     }
     if block.speed[0] >= STANDSTILL {
@@ -144,15 +144,15 @@ fn check_power_limit(rows: &[Row], sampling: usize) {
 
 fn check_slipstreams(rows: &[Row]) {
     // Any lap that is far longer than a slipstream will do.
-    let mut ring = Ring::new(&oval(30.0, "2"), 2, 7.0);
+    let mut ring = TrafficRing::new(&oval(30.0, "2"), 2, 7.0);
     let drafts: Vec<_> = rows.iter().filter(|row| row.text("kind") == "draft").collect();
     assert!(!drafts.is_empty());
     for row in drafts {
-        let mut ahead = Mark { offset: row.si("draft_side"), ..Mark::default() };
+        let mut ahead = RingEntry { offset: row.si("draft_side"), ..RingEntry::default() };
         (ahead.seen.distance, ahead.seen.speed) = (row.si("draft_gap"), row.si("draft_speed"));
-        ring.marks = vec![Mark::default(), ahead];
+        ring.entries = vec![RingEntry::default(), ahead];
         ring.sort();
-        let own = ring.marks.iter().position(|mark| mark.seen.speed == 0.0).unwrap();
+        let own = ring.entries.iter().position(|entry| entry.seen.speed == 0.0).unwrap();
         row.expect("draft", ring.draft(own), 1e-9);
     }
 }

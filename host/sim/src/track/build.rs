@@ -254,7 +254,7 @@ fn place_obstacle(
 /// The index of the segment `at` metres after a route's fork, and how far along it that is.
 fn find_on_route(track: &race_api::Track, route: &Route, mut at: f64) -> Option<(usize, f64)> {
     for (index, segment) in (route.first as usize..).zip(track.segments_of(route)) {
-        // The slack is for the rounding of this subtraction.
+        // The tolerance allows for the rounding of this subtraction.
         if (0.0..=segment.length + 1e-6).contains(&at) {
             return Some((index, at.min(segment.length)));
         }

@@ -25,7 +25,7 @@ pub(crate) struct Edges {
     /// For each segment: its first gate, its quadrilaterals, and how many of them make a metre.
     strips: Vec<(usize, usize, f64)>,
     /// The direction of each range finder from the nose, as a unit vector.
-    fan: [[f64; 2]; RANGE_FINDERS],
+    directions: [[f64; 2]; RANGE_FINDERS],
 }
 
 /// The number of chords that keep within `sag` of a line `offset` metres from the centre line.
@@ -62,27 +62,27 @@ impl Edges {
             gates[first].previous = (before.0 + before.1) as u32;
             gates[first + count].next = after.0 as u32;
         }
-        let fan = std::array::from_fn(|ray| {
+        let directions = std::array::from_fn(|ray| {
             let (sin, cos) = sin_cos((10.0 * ray as f64 - 90.0).to_radians());
             [cos, sin]
         });
-        Edges { gates, strips, fan }
+        Edges { gates, strips, directions }
     }
 
-    /// The distances from `eye`, which is `along` a segment, to the edge of the road, m.
+    /// The distances from `origin`, which is `along` a segment, to the edge of the road, m.
     pub fn ranges(
         &self,
         (segment, along): (usize, f64),
-        eye: [f64; 2],
+        origin: [f64; 2],
         nose: [f64; 2],
         limit: f64,
     ) -> [f64; RANGE_FINDERS] {
         let (first, count, per_metre) = self.strips[segment];
         let gate = first + ((along * per_metre) as usize).min(count - 1);
-        self.fan.map(|[cos, sin]| {
+        self.directions.map(|[cos, sin]| {
             let ray = Ray {
-                eye,
-                way: [nose[0] * cos - nose[1] * sin, nose[1] * cos + nose[0] * sin],
+                origin,
+                direction: [nose[0] * cos - nose[1] * sin, nose[1] * cos + nose[0] * sin],
                 limit,
             };
             self.cast(ray, &self.gates[gate], &self.gates[gate + 1]).clamp(0.0, limit)
@@ -95,12 +95,12 @@ impl Edges {
         if !forward && !ray.passes(behind.right, behind.left) {
             return ray.leaving([behind.left, ahead.left], [behind.right, ahead.right]);
         }
-        let posts =
+        let ends =
             |gate: &Gate| if forward { (gate.left, gate.right) } else { (gate.right, gate.left) };
         let mut gate = if forward { ahead } else { behind };
         for passed in 1..=self.gates.len() {
             let next = &self.gates[if forward { gate.next } else { gate.previous } as usize];
-            let ((left, right), (next_left, next_right)) = (posts(gate), posts(next));
+            let ((left, right), (next_left, next_right)) = (ends(gate), ends(next));
             if !ray.passes(next_left, next_right) {
                 return ray.leaving([left, next_left], [right, next_right]);
             }
@@ -115,16 +115,16 @@ impl Edges {
 
 #[derive(Clone, Copy)]
 struct Ray {
-    eye: [f64; 2],
+    origin: [f64; 2],
     /// A unit vector.
-    way: [f64; 2],
+    direction: [f64; 2],
     limit: f64,
 }
 
 impl Ray {
     /// How far a point is to the left of its line.
     fn side(self, point: [f64; 2]) -> f64 {
-        cross(self.way, between(self.eye, point))
+        cross(self.direction, between(self.origin, point))
     }
 
     fn passes(self, left: [f64; 2], right: [f64; 2]) -> bool {
@@ -133,7 +133,7 @@ impl Ray {
 
     /// How far it runs to the line through two points.
     fn meets(self, from: [f64; 2], to: [f64; 2]) -> f64 {
-        cross(between(self.eye, from), between(from, to)) / (self.side(to) - self.side(from))
+        cross(between(self.origin, from), between(from, to)) / (self.side(to) - self.side(from))
     }
 
     /// How far it runs to the side by which it leaves a quadrilateral, each given from back to front.
@@ -141,7 +141,7 @@ impl Ray {
         match (self.passes(left[0], left[1]), self.passes(right[1], right[0])) {
             (true, _) => self.meets(left[0], left[1]),
             (_, true) => self.meets(right[0], right[1]),
-            // The eye is in the sliver between a chord and the true edge.
+            // The origin is in the thin gap between a chord and the true edge.
             _ => 0.0,
         }
     }

@@ -1,4 +1,4 @@
-//! Why a layout is no track.
+//! Why a layout is not a valid track.
 
 /// A fault in a layout, with its place, so that a reader can name the line that it came from.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -35,7 +35,7 @@ pub enum Part {
 }
 
 impl Part {
-    /// Blames this part unless `rule` holds.
+    /// An error in this part, unless `rule` holds.
     pub(super) fn require(
         self,
         rule: bool,

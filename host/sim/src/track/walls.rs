@@ -1,4 +1,4 @@
-//! Barriers and obstacles as short walls in the world, filed in a grid.
+//! Barriers and obstacles as short walls in the world, indexed by a grid.
 
 use super::branches::on_road;
 use super::edges::chords;
@@ -23,7 +23,7 @@ const MAX_IN_CELL: usize = 2_000;
 /// A thin, straight wall, by its two ends. It is solid from both sides.
 pub type Wall = [[f64; 2]; 2];
 
-/// Indices filed by the cells that their things reach.
+/// A spatial index: pairs of a cell and the index of something that reaches into it.
 #[derive(Clone, Debug, Default)]
 struct Grid(Vec<([i32; 2], u32)>);
 
@@ -31,28 +31,28 @@ fn cell_of(point: [f64; 2]) -> [i32; 2] {
     point.map(|coordinate| (coordinate / CELL).floor() as i32)
 }
 
-fn too_much() -> TrackError {
+fn too_many_walls() -> TrackError {
     let cause =
         "there are more barriers and obstacles than a race can hold; use fewer, or a smaller track";
     TrackError { part: Part::Whole, cause: cause.into() }
 }
 
 impl Grid {
-    /// Files `index` under every cell within `margin` of a line.
+    /// Adds `index` to every cell within `margin` of a line.
     fn add(&mut self, index: usize, [from, to]: Wall, margin: f64) -> Result<(), TrackError> {
         let low = cell_of([0, 1].map(|axis| from[axis].min(to[axis]) - margin));
         let high = cell_of([0, 1].map(|axis| from[axis].max(to[axis]) + margin));
         for x in low[0]..=high[0] {
             self.0.extend((low[1]..=high[1]).map(|y| ([x, y], index as u32)));
         }
-        if self.0.len() > MAX_ENTRIES { Err(too_much()) } else { Ok(()) }
+        if self.0.len() > MAX_ENTRIES { Err(too_many_walls()) } else { Ok(()) }
     }
 
-    fn close(mut self) -> Result<Grid, TrackError> {
+    fn finish(mut self) -> Result<Grid, TrackError> {
         self.0.sort_unstable();
         self.0.dedup();
         let crowded = self.0.chunk_by(|a, b| a.0 == b.0).any(|cell| cell.len() > MAX_IN_CELL);
-        if crowded { Err(too_much()) } else { Ok(self) }
+        if crowded { Err(too_many_walls()) } else { Ok(self) }
     }
 
     fn at(&self, point: [f64; 2]) -> impl Iterator<Item = usize> + Clone {
@@ -84,7 +84,7 @@ impl Walls {
         for (index, &wall) in walls.iter().enumerate() {
             grid.add(index, wall, REACH)?;
         }
-        Ok(Walls { walls, barrier_count, grid: grid.close()? })
+        Ok(Walls { walls, barrier_count, grid: grid.finish()? })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,7 +101,7 @@ impl Walls {
     }
 }
 
-/// A line as walls no longer than the limit; none if it has next to no length.
+/// A line as walls no longer than the limit; none if it has almost no length.
 fn split([from, to]: Wall) -> impl Iterator<Item = Wall> {
     let line = between(from, to);
     let count = if length(line) < 1e-3 { 0 } else { (length(line) / MAX_WALL) as usize + 1 };
@@ -110,17 +110,19 @@ fn split([from, to]: Wall) -> impl Iterator<Item = Wall> {
 }
 
 /// A segment's barrier on the left (1) or right (-1), as the points of a chain.
-fn barrier_line(segment: &Segment, hand: f64) -> Vec<[f64; 2]> {
-    let side = if hand > 0.0 { segment.left } else { segment.right };
+fn barrier_line(segment: &Segment, side_sign: f64) -> Vec<[f64; 2]> {
+    let side = if side_sign > 0.0 { segment.left } else { segment.right };
     let furthest = side.barrier[0].max(side.barrier[1]);
     // On the inside of a tight turn it would lie beyond the centre, and fold back on itself.
-    if !side.has_barrier() || furthest * hand * segment.curvature > 1.0 {
+    if !side.has_barrier() || furthest * side_sign * segment.curvature > 1.0 {
         return Vec::new();
     }
     let count = chords(segment, furthest, SAG).min(1000);
     let alongs = (0..=count).map(|step| segment.length * step as f64 / count as f64);
     alongs
-        .map(|along| segment.pose_at(along, hand * segment.value_at(side.barrier, along)).point())
+        .map(|along| {
+            segment.pose_at(along, side_sign * segment.value_at(side.barrier, along)).point()
+        })
         .collect()
 }
 
@@ -134,13 +136,13 @@ fn barriers(track: &race_api::Track) -> Result<Vec<Wall>, TrackError> {
     {
         return Ok(walls);
     }
-    let roads = file_roads(&track.segments)?;
-    for (segment, hand) in
+    let roads = index_roads(&track.segments)?;
+    for (segment, side_sign) in
         track.segments.iter().flat_map(|segment| [(segment, 1.0), (segment, -1.0)])
     {
         let (mut line, next) =
-            (barrier_line(segment, hand), &track.segments[segment.next as usize]);
-        line.extend(barrier_line(next, hand).first());
+            (barrier_line(segment, side_sign), &track.segments[segment.next as usize]);
+        line.extend(barrier_line(next, side_sign).first());
         let obstructs = |point: [f64; 2]| {
             roads.at(point).map(|index| &track.segments[index]).any(|road| {
                 let gap = track
@@ -157,13 +159,13 @@ fn barriers(track: &race_api::Track) -> Result<Vec<Wall>, TrackError> {
                 .any(|share| obstructs(moved(from, between(from, to), share)))
         }));
         if walls.len() > MAX_ENTRIES / 4 {
-            return Err(too_much());
+            return Err(too_many_walls());
         }
     }
     Ok(walls)
 }
 
-fn file_roads(segments: &[Segment]) -> Result<Grid, TrackError> {
+fn index_roads(segments: &[Segment]) -> Result<Grid, TrackError> {
     let mut grid = Grid::default();
     for (index, segment) in segments.iter().enumerate() {
         let widest = segment.left.width.into_iter().chain(segment.right.width).fold(0.0, f64::max);
@@ -174,5 +176,5 @@ fn file_roads(segments: &[Segment]) -> Result<Grid, TrackError> {
             grid.add(index, [middle; 2], widest + CLEARANCE + segment.length / count as f64 / 2.0)?;
         }
     }
-    grid.close()
+    grid.finish()
 }

@@ -38,7 +38,7 @@ impl Drive {
 
     fn at_speed(car: &EngineCar, speed: f64) -> Drive {
         let mut drive = Drive::at_rest(car);
-        drive.chassis.carry(speed);
+        drive.chassis.match_speed(speed);
         drive.motion.vx = speed;
         drive
     }

@@ -3,19 +3,23 @@
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use tempfile::SpooledTempFile;
 
-/// A reel that grows beyond this many bytes moves from memory to a temporary file.
+/// A store that grows beyond this many bytes moves from memory to a temporary file.
 const IN_MEMORY: usize = 64 << 20;
 
-pub(super) struct Reel {
+pub(super) struct ChunkStore {
     finished: SpooledTempFile,
     /// Where each chunk starts in `finished`; the last is where the growing one will.
     starts: Vec<u64>,
     growing: Vec<u8>,
 }
 
-impl Reel {
-    pub fn new() -> Reel {
-        Reel { finished: SpooledTempFile::new(IN_MEMORY), starts: vec![0], growing: Vec::new() }
+impl ChunkStore {
+    pub fn new() -> ChunkStore {
+        ChunkStore {
+            finished: SpooledTempFile::new(IN_MEMORY),
+            starts: vec![0],
+            growing: Vec::new(),
+        }
     }
 
     /// The size of the finished chunks.

@@ -1,11 +1,11 @@
-//! The moments of a race: its events, the drivers' logs, and what can be made out from watching.
+//! The moments of a race: its events, the drivers' logs, and the overtakes and gestures that follow from them.
 
 use super::gestures::Characters;
-use super::moment::{Moment, What};
+use super::moment::{Moment, MomentKind};
 use race_api::abi::PIT_NONE;
 use race_sim::{Event, LogLine, Race};
 
-/// Ticks between looks at the order.
+/// Ticks between checks for overtakes.
 const ORDER_TICKS: u64 = 4;
 /// A car's contacts within this long of its last are one moment, s.
 const CONTACT_TIME: f64 = 0.5;
@@ -14,9 +14,9 @@ pub(super) struct Commentary {
     /// The order, in which a car moves up only once it is `margin` metres ahead.
     order: Vec<usize>,
     margin: f64,
-    /// For each car, when its last contact was told, s.
+    /// For each car, when its last contact was reported, s.
     contact_at: Vec<f64>,
-    /// For each car, whether its retirement was told. The race reports some twice.
+    /// For each car, whether its retirement was reported. The race gives some events twice.
     retired: Vec<bool>,
     characters: Characters,
 }
@@ -36,16 +36,18 @@ impl Commentary {
     /// Appends the moments of this tick.
     pub fn follow(&mut self, race: &Race, logs: &[LogLine], out: &mut Vec<Moment>) {
         let events = race.events().iter().filter(|event| self.is_news(event, race.time()));
-        let mut told: Vec<What> = events.copied().map(What::Event).collect();
+        let mut found: Vec<MomentKind> = events.copied().map(MomentKind::Event).collect();
         if race.tick().is_multiple_of(ORDER_TICKS) {
-            self.find_overtakes(race, &mut told);
+            self.find_overtakes(race, &mut found);
         }
-        for index in 0..told.len() {
-            let reactions = self.characters.react(race, &told[index]);
-            told.extend(reactions);
+        for index in 0..found.len() {
+            let reactions = self.characters.react(race, &found[index]);
+            found.extend(reactions);
         }
-        told.extend(logs.iter().map(|line| What::Log { car: line.car, text: line.text.clone() }));
-        out.extend(told.into_iter().map(|what| Moment { tick: race.tick(), what }));
+        found.extend(
+            logs.iter().map(|line| MomentKind::Log { car: line.car, text: line.text.clone() }),
+        );
+        out.extend(found.into_iter().map(|what| Moment { tick: race.tick(), what }));
     }
 
     fn is_news(&mut self, event: &Event, time: f64) -> bool {
@@ -60,7 +62,7 @@ impl Commentary {
         }
     }
 
-    fn find_overtakes(&mut self, race: &Race, told: &mut Vec<What>) {
+    fn find_overtakes(&mut self, race: &Race, found: &mut Vec<MomentKind>) {
         if self.order == race.order() {
             return;
         }
@@ -72,9 +74,9 @@ impl Commentary {
             if behind.position < ahead.position && clear {
                 self.order.swap(position - 1, position);
                 if passed.retired.is_none() && ahead.pit_phase == PIT_NONE {
-                    told.push(What::Overtake { car, other, position });
+                    found.push(MomentKind::Overtake { car, other, position });
                 } else if position == 1 {
-                    told.push(What::Lead { car });
+                    found.push(MomentKind::Lead { car });
                 }
             }
         }

@@ -1,19 +1,20 @@
 //! Every car's state in a tick, packed small. `web/frames.js` unpacks it.
 //!
-//! Each value is a whole number of its column's step, and is stored as its difference from a guess.
-//! A car is a mask of the columns whose guess was wrong, then those differences, all as varints.
+//! Each value is a whole number of its column's step, and is stored as its difference from a prediction.
+//! A car is a mask of the columns whose prediction was wrong, then those differences, all as varints.
 
 use super::{CHUNK_TICKS, Gap, Gaps};
 use race_api::abi::{PIT_NONE, RIVAL_PARKED};
 use race_api::math::sin_cos;
-use race_sim::Race;
+use race_sim::engine_car::Instruments;
+use race_sim::{CarInstruments, Race};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct Column {
     name: &'static str,
     step: f64,
-    /// Whether the guess carries on at the last rate of change, and is not just the last value.
+    /// Whether the prediction continues at the last rate of change, and is not just the last value.
     smooth: bool,
 }
 
@@ -52,16 +53,16 @@ pub(super) const COLUMNS: [Column; 20] = [
 /// Ticks between updates of the gaps.
 const GAP_TICKS: u64 = 8;
 /// Tyres that slide faster than this leave a mark, m/s.
-const MARKING_SLIP: f64 = 4.0;
+const SKID_MARK_SLIP: f64 = 4.0;
 
 pub(super) struct Frames {
-    cars: Vec<Trend>,
+    cars: Vec<Predictor>,
     gaps: Gaps,
 }
 
 /// What the page knows of a car, in steps.
 #[derive(Clone, Default)]
-struct Trend {
+struct Predictor {
     value: [i64; COLUMNS.len()],
     rate: [i64; COLUMNS.len()],
     /// Seconds, or minus the laps.
@@ -70,7 +71,10 @@ struct Trend {
 
 impl Frames {
     pub fn new(race: &Race) -> Frames {
-        Frames { cars: vec![Trend::default(); race.spec().entrants.len()], gaps: Gaps::default() }
+        Frames {
+            cars: vec![Predictor::default(); race.spec().entrants.len()],
+            gaps: Gaps::default(),
+        }
     }
 
     pub fn put(&mut self, out: &mut Vec<u8>, race: &Race) {
@@ -78,22 +82,22 @@ impl Frames {
         if timed {
             self.gaps.follow(race);
         }
-        for (car, trend) in self.cars.iter_mut().enumerate() {
+        for (car, predictor) in self.cars.iter_mut().enumerate() {
             if race.tick().is_multiple_of(CHUNK_TICKS) {
-                *trend = Trend::default();
+                *predictor = Predictor::default();
             }
             if timed {
-                trend.gap = match self.gaps.of(race, car) {
+                predictor.gap = match self.gaps.of(race, car) {
                     Gap::Seconds(seconds) => seconds,
                     Gap::Laps(laps) => -(laps as f64),
                 };
             }
-            trend.put(out, values(race, car, trend.gap));
+            predictor.put(out, values(race, car, predictor.gap));
         }
     }
 }
 
-impl Trend {
+impl Predictor {
     fn put(&mut self, out: &mut Vec<u8>, values: [f64; COLUMNS.len()]) {
         let (mut mask, mut errors) = (0, [0; COLUMNS.len()]);
         for (index, column) in COLUMNS.iter().enumerate() {
@@ -122,23 +126,27 @@ fn put_varint(out: &mut Vec<u8>, mut value: u64) {
 /// In the order of [`COLUMNS`].
 fn values(race: &Race, car: usize, gap: f64) -> [f64; COLUMNS.len()] {
     let (rival, state, now) = (race.rival(car), race.state(car), &race.cockpit(car).situation);
-    let (reply, driven, instruments) =
-        (race.controls(car), race.is_driven(car), race.instruments(car));
-    let (steer, pedal, treads) = match &instruments {
-        _ if !driven => (0.0, 0.0, [0.0; 2]),
-        Some(instruments) => {
-            let pedal = reply.throttle.clamp(0.0, 1.0) - reply.brake.clamp(0.0, 1.0);
-            (reply.steer.clamp(-1.0, 1.0), pedal, instruments.wheel_speed)
+    let (reply, driven) = (race.controls(car), race.is_driven(car));
+    let (steer, pedal, treads, engine) = match race.instruments(car) {
+        CarInstruments::PointMass => {
+            let pedal = if now.power >= 0.0 {
+                now.power
+            } else {
+                braking(race, rival.forward_acceleration)
+            };
+            (now.alpha, pedal, [now.vc; 2], Instruments::default())
         }
-        None if now.power >= 0.0 => (now.alpha, now.power, [now.vc; 2]),
-        None => (now.alpha, braking(race, rival.forward_acceleration), [now.vc; 2]),
+        CarInstruments::Engine(engine) => {
+            let pedal = reply.throttle.clamp(0.0, 1.0) - reply.brake.clamp(0.0, 1.0);
+            (reply.steer.clamp(-1.0, 1.0), pedal, engine.wheel_speed, engine)
+        }
     };
+    let (steer, pedal) = if driven { (steer, pedal) } else { (0.0, 0.0) };
     let (sin, cos) = sin_cos(now.alpha);
     let slides = |tread: f64| {
         let slip = [tread - state.speed * cos, state.speed * sin];
-        slip[0] * slip[0] + slip[1] * slip[1] > MARKING_SLIP * MARKING_SLIP
+        slip[0] * slip[0] + slip[1] * slip[1] > SKID_MARK_SLIP * SKID_MARK_SLIP
     };
-    let engine = instruments.unwrap_or_default();
     // The bits of `Flag` in `web/frames.js`.
     let flags = [
         driven && treads.into_iter().any(slides),

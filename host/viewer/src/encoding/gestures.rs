@@ -1,15 +1,15 @@
 //! Gestures that drivers did not signal, chosen by the character that each has shown so far.
 
-use super::moment::What;
+use super::moment::MomentKind;
 use race_api::abi::{
     GESTURE_CHEER, GESTURE_FIST, GESTURE_NO_WAY, GESTURE_SORRY, GESTURE_TAUNT, GESTURE_WAVE,
 };
 use race_sim::{Event, Race};
 
 /// A driver adds no gesture within this long of its last, s.
-const REST: f64 = 3.0;
-/// What a signalled gesture says about a driver, where running into a car counts 1.
-const SIGNAL: u32 = 3;
+const GESTURE_INTERVAL: f64 = 3.0;
+/// The weight of a signalled gesture as evidence of a driver's character. Hitting a car weighs 1.
+const SIGNAL_WEIGHT: u32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Character {
@@ -55,7 +55,7 @@ struct Record {
 impl Record {
     fn character(&self) -> Character {
         let evidence = [
-            (SIGNAL - 1, Character::Neutral),
+            (SIGNAL_WEIGHT - 1, Character::Neutral),
             (self.aggressive, Character::Aggressive),
             (self.defensive, Character::Defensive),
             (self.friendly, Character::Friendly),
@@ -66,9 +66,9 @@ impl Record {
 
     fn note_signal(&mut self, gesture: u32) {
         match gesture {
-            GESTURE_WAVE | GESTURE_SORRY => self.friendly += SIGNAL,
-            GESTURE_NO_WAY => self.defensive += SIGNAL,
-            GESTURE_FIST | GESTURE_TAUNT => self.aggressive += SIGNAL,
+            GESTURE_WAVE | GESTURE_SORRY => self.friendly += SIGNAL_WEIGHT,
+            GESTURE_NO_WAY => self.defensive += SIGNAL_WEIGHT,
+            GESTURE_FIST | GESTURE_TAUNT => self.aggressive += SIGNAL_WEIGHT,
             _ => {}
         }
     }
@@ -82,21 +82,21 @@ impl Characters {
     }
 
     /// Learns from a moment, and gives the drivers' reactions to it.
-    pub fn react(&mut self, race: &Race, what: &What) -> Vec<What> {
+    pub fn react(&mut self, race: &Race, what: &MomentKind) -> Vec<MomentKind> {
         let occasions: &[_] = match *what {
-            What::Event(Event::Gesture { car, gesture }) => {
+            MomentKind::Event(Event::Gesture { car, gesture }) => {
                 self.0[car].note_signal(gesture);
-                self.0[car].resting_until = race.time() + REST;
+                self.0[car].resting_until = race.time() + GESTURE_INTERVAL;
                 &[]
             }
-            What::Event(Event::Contact { car, other: Some(other), .. }) => {
+            MomentKind::Event(Event::Contact { car, other: Some(other), .. }) => {
                 self.0[car].aggressive += 1;
                 &[(car, Occasion::Hit), (other, Occasion::WasHit)]
             }
-            What::Overtake { car, position: 1, .. } | What::Lead { car } => {
+            MomentKind::Overtake { car, position: 1, .. } | MomentKind::Lead { car } => {
                 &[(car, Occasion::TookLead)]
             }
-            What::Event(Event::Finished { car }) => {
+            MomentKind::Event(Event::Finished { car }) => {
                 self.0[car].resting_until = 0.0;
                 &[(car, if race.order()[0] == car { Occasion::Won } else { Occasion::Lost })]
             }
@@ -105,8 +105,8 @@ impl Characters {
         let reaction = |&(car, occasion): &(usize, Occasion)| {
             let record = &mut self.0[car];
             (race.time() >= record.resting_until).then(|| {
-                record.resting_until = race.time() + REST;
-                What::Reaction { car, gesture: record.character().gesture(occasion) }
+                record.resting_until = race.time() + GESTURE_INTERVAL;
+                MomentKind::Reaction { car, gesture: record.character().gesture(occasion) }
             })
         };
         occasions.iter().filter_map(reaction).collect()

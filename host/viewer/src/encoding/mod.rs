@@ -1,62 +1,66 @@
 //! A race in the form in which the page shows it. The page simulates nothing.
 //!
-//! A [`Camera`] turns each tick into footage, and a [`Film`] keeps that for the server or an export.
+//! A [`FrameEncoder`] encodes each tick, and an [`EncodedRace`] keeps the ticks for the server or an export.
 
+mod chunk_store;
 mod commentary;
 mod frames;
 mod gaps;
 mod gestures;
 mod moment;
-mod reel;
 mod scene;
 
 pub use gaps::{Gap, Gaps};
 
+use chunk_store::ChunkStore;
 use commentary::Commentary;
 use frames::Frames;
 use moment::Moment;
 use race_replay::{put_drawings, put_section};
 use race_sim::{Drawing, Notes, Outcome, Race};
-use reel::Reel;
 use serde::Serialize;
 use std::io;
 
 /// The ticks in a chunk, which the page loads and decodes on its own.
 const CHUNK_TICKS: u64 = 256;
-/// Drawing is dropped once a film holds this much of it, bytes: lasting, and for single ticks.
-const MAX_DRAWING_BYTES: [u64; 2] = [64 << 20, 2 << 30];
+/// Further drawing is dropped once a race holds this much lasting drawing, bytes.
+const MAX_LASTING_BYTES: usize = 64 << 20;
+/// The same for drawing that is shown for a single tick.
+const MAX_DRAWING_BYTES: u64 = 2 << 30;
 
-pub(crate) struct Camera {
+pub(crate) struct FrameEncoder {
     frames: Frames,
     commentary: Commentary,
-    footage: Footage,
+    encoded: EncodedTick,
 }
 
 /// One tick.
 #[derive(Default)]
-pub(crate) struct Footage {
+pub(crate) struct EncodedTick {
     frame: Vec<u8>,
     drawing: Vec<u8>,
     lasting: Vec<u8>,
     moments: Vec<Moment>,
 }
 
-impl Camera {
-    pub fn new(race: &Race) -> Camera {
+impl FrameEncoder {
+    pub fn new(race: &Race) -> FrameEncoder {
         let (frames, commentary) = (Frames::new(race), Commentary::new(race));
-        Camera { frames, commentary, footage: Footage::default() }
+        FrameEncoder { frames, commentary, encoded: EncodedTick::default() }
     }
 
-    /// Films a tick. It must see every one, in order.
-    pub fn shoot(&mut self, race: &Race, notes: &Notes) -> &mut Footage {
-        let Footage { frame, drawing, lasting, moments } = &mut self.footage;
-        [&mut *frame, drawing, lasting].into_iter().for_each(Vec::clear);
+    /// Encodes a tick. It must see every one, in order.
+    pub fn encode(&mut self, race: &Race, notes: &Notes) -> &mut EncodedTick {
+        let EncodedTick { frame, drawing, lasting, moments } = &mut self.encoded;
+        frame.clear();
+        drawing.clear();
+        lasting.clear();
         moments.clear();
         self.frames.put(frame, race);
         self.commentary.follow(race, &notes.logs, moments);
         put_tick(drawing, race.tick(), notes.drawings.iter().filter(|shape| !shape.lasting));
         put_tick(lasting, race.tick(), notes.drawings.iter().filter(|shape| shape.lasting));
-        &mut self.footage
+        &mut self.encoded
     }
 }
 
@@ -69,20 +73,22 @@ fn put_tick<'a>(out: &mut Vec<u8>, tick: u64, shapes: impl Iterator<Item = &'a D
     }
 }
 
-pub(crate) struct Film {
+/// All ticks of a race so far, ready to be sent to a page.
+pub(crate) struct EncodedRace {
     scene: serde_json::Value,
     ticks: u64,
-    frames: Reel,
-    drawing: Reel,
+    frames: ChunkStore,
+    drawing: ChunkStore,
     lasting: Vec<u8>,
     moments: Vec<Moment>,
     /// The result, once there are no more ticks to come.
     outcome: Option<Outcome>,
-    /// What the page should tell of a fault.
+    /// A message about a fault, for the page to show.
     warning: Option<String>,
 }
 
-/// What a page has yet to learn of a film, but for its parts. `web/types.js` describes the fields.
+/// What a page does not know yet about a race, except its binary parts.
+/// `web/types.js` describes the fields.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct News<'a> {
@@ -94,13 +100,13 @@ pub(crate) struct News<'a> {
     warning: Option<&'a str>,
 }
 
-impl Film {
-    pub fn new(race: &Race) -> Film {
-        Film {
+impl EncodedRace {
+    pub fn new(race: &Race) -> EncodedRace {
+        EncodedRace {
             scene: scene::describe(race),
             ticks: 0,
-            frames: Reel::new(),
-            drawing: Reel::new(),
+            frames: ChunkStore::new(),
+            drawing: ChunkStore::new(),
             lasting: Vec::new(),
             moments: Vec::new(),
             outcome: None,
@@ -117,35 +123,34 @@ impl Film {
     }
 
     /// Adds the next tick.
-    pub fn add(&mut self, footage: &mut Footage) -> io::Result<()> {
+    pub fn add(&mut self, encoded: &mut EncodedTick) -> io::Result<()> {
         if self.ticks > 0 && self.ticks.is_multiple_of(CHUNK_TICKS) {
             self.frames.end_chunk()?;
             self.drawing.end_chunk()?;
         }
-        let [most_lasting, most] = MAX_DRAWING_BYTES;
-        if self.lasting.len() as u64 > most_lasting || self.drawing.bytes() > most {
+        if self.lasting.len() > MAX_LASTING_BYTES || self.drawing.bytes() > MAX_DRAWING_BYTES {
             let tick = self.ticks;
             self.warning.get_or_insert_with(|| {
                 format!("The drivers draw too much; their drawing stops at tick {tick}.")
             });
-            footage.lasting.clear();
-            footage.drawing.clear();
+            encoded.lasting.clear();
+            encoded.drawing.clear();
         }
-        self.frames.append(&mut footage.frame);
-        self.drawing.append(&mut footage.drawing);
-        self.lasting.append(&mut footage.lasting);
-        self.moments.append(&mut footage.moments);
+        self.frames.append(&mut encoded.frame);
+        self.drawing.append(&mut encoded.drawing);
+        self.lasting.append(&mut encoded.lasting);
+        self.moments.append(&mut encoded.moments);
         self.ticks += 1;
         Ok(())
     }
 
-    /// Ends the film with the race as it stands.
+    /// Marks the race as complete, with its result as it stands.
     pub fn end(&mut self, race: &Race, warning: Option<String>) {
         self.outcome = Some(race.outcome());
         self.warning = warning.or(self.warning.take());
     }
 
-    /// The news for a page that has `moments` of the moments; with `None`, for one that has nothing.
+    /// The news for a page that already has this many moments. `None` is a page that has nothing yet.
     pub fn news(&self, moments: Option<usize>) -> News<'_> {
         News {
             scene: moments.is_none().then_some(&self.scene),
@@ -167,7 +172,7 @@ impl Film {
 
     /// A part from byte `from` on, as far as it has grown; nothing if there is no such part.
     pub fn part(&mut self, name: &str, from: usize) -> io::Result<Vec<u8>> {
-        match name.split_once('-').map(|(reel, chunk)| (reel, chunk.parse())) {
+        match name.split_once('-').map(|(kind, chunk)| (kind, chunk.parse())) {
             Some(("frames", Ok(chunk))) => self.frames.read(chunk, from),
             Some(("drawing", Ok(chunk))) => self.drawing.read(chunk, from),
             None if name == "lasting" => Ok(self.lasting.get(from..).unwrap_or_default().to_vec()),

@@ -1,4 +1,4 @@
-//! Something worth telling in a race.
+//! Something in a race that the page reports.
 
 use race_sim::Event;
 use serde::Serialize;
@@ -8,12 +8,12 @@ use serde::Serialize;
 pub(super) struct Moment {
     pub tick: u64,
     #[serde(flatten)]
-    pub what: What,
+    pub what: MomentKind,
 }
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub(super) enum What {
+pub(super) enum MomentKind {
     /// `car` passed `other` on the track, for `position`, from 1.
     Overtake {
         car: usize,

@@ -10,7 +10,7 @@ use std::time::Duration;
 const MAX_REQUEST: u64 = 32 << 10;
 const MAX_CONNECTIONS: usize = 128;
 /// A connection on which nothing moves for this long is closed.
-const PATIENCE: Duration = Duration::from_secs(30);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
 
 pub(super) struct Request {
     pub method: String,
@@ -46,18 +46,21 @@ pub(super) fn serve(
         for stream in listener.incoming().flatten() {
             if Arc::strong_count(&answer) <= MAX_CONNECTIONS {
                 let answer = Arc::clone(&answer);
-                // A connection that fails, or gets no thread, is the page's to open again.
-                let _ = thread::Builder::new().spawn(move || converse(&stream, &*answer));
+                // If a connection fails or gets no thread, the page opens a new one.
+                let _ = thread::Builder::new().spawn(move || serve_connection(&stream, &*answer));
             }
         }
     };
     thread::Builder::new().name("viewer".into()).spawn(accept).map(drop)
 }
 
-fn converse(mut stream: &TcpStream, answer: &dyn Fn(&Request) -> Response) -> io::Result<()> {
+fn serve_connection(
+    mut stream: &TcpStream,
+    answer: &dyn Fn(&Request) -> Response,
+) -> io::Result<()> {
     stream.set_nodelay(true)?;
-    stream.set_read_timeout(Some(PATIENCE))?;
-    stream.set_write_timeout(Some(PATIENCE))?;
+    stream.set_read_timeout(Some(IDLE_TIMEOUT))?;
+    stream.set_write_timeout(Some(IDLE_TIMEOUT))?;
     let mut reader = BufReader::new(stream);
     while !reader.fill_buf()?.is_empty() {
         let Some(request) = read_request(&mut reader) else {

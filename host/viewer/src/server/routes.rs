@@ -2,8 +2,8 @@
 
 use super::Pace;
 use super::http::{Request, Response};
-use super::studio::{Studio, Wish};
-use crate::film::{Film, News};
+use super::shared::{PageRequest, SharedState};
+use crate::encoding::{EncodedRace, News};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,13 +13,13 @@ const LONG_POLL: Duration = Duration::from_secs(1);
 
 pub(super) struct Routes {
     pub token: String,
-    pub studio: Arc<Studio>,
+    pub shared: Arc<SharedState>,
     pub page: String,
 }
 
 /// What a page already has.
 #[derive(Deserialize)]
-struct Known {
+struct PageProgress {
     /// 0 if it wants whichever is the latest.
     run: u32,
     ticks: u64,
@@ -30,7 +30,7 @@ struct Known {
 
 /// The `Bulletin` of `web/types.js`.
 #[derive(Serialize)]
-struct Bulletin<'a> {
+struct NewsResponse<'a> {
     run: u32,
     latest: u32,
     paced: bool,
@@ -41,11 +41,11 @@ struct Bulletin<'a> {
 
 impl Routes {
     pub fn answer(&self, request: &Request) -> Response {
-        let route = match self.admit(request) {
+        let route = match self.authorise(request) {
             Ok(route) => route,
             Err(why) => return Response::refusal("403 Forbidden", why),
         };
-        self.studio.lock().note_visit();
+        self.shared.lock().note_visit();
         let words: Vec<&str> = route.split('/').collect();
         let response = match (request.method.as_str(), &words[..]) {
             ("GET", [""]) => {
@@ -53,7 +53,7 @@ impl Routes {
             }
             ("GET", ["part", run, name, from]) => self.part(run, name, from),
             ("POST", ["news"]) => self.news(&request.body),
-            ("POST", ["wish"]) => self.wish(&request.body),
+            ("POST", ["wish"]) => self.take_page_request(&request.body),
             _ => None,
         };
         response
@@ -61,9 +61,9 @@ impl Routes {
     }
 
     /// The path after the token, if the request is from our own page.
-    fn admit<'a>(&self, request: &'a Request) -> Result<&'a str, &'static str> {
-        // Any port will do, so that the viewer works through a tunnel. What gives away a page that
-        // points its own name at this machine is the name.
+    fn authorise<'a>(&self, request: &'a Request) -> Result<&'a str, &'static str> {
+        // Any port will do, so that the viewer works through a tunnel. The host's name is checked
+        // because another site could point its own name at this machine.
         let host = request.host.as_deref().unwrap_or_default();
         let (name, port) = host.split_once(':').unwrap_or((host, "80"));
         if !matches!(name, "127.0.0.1" | "localhost") || port.parse::<u16>().is_err() {
@@ -79,30 +79,31 @@ impl Routes {
     }
 
     fn part(&self, run: &str, name: &str, from: &str) -> Option<Response> {
-        let mut state = self.studio.lock();
-        let bytes = state.film(run.parse().ok()?)?.part(name, from.parse().ok()?).ok()?;
+        let mut state = self.shared.lock();
+        let bytes = state.encoded_race(run.parse().ok()?)?.part(name, from.parse().ok()?).ok()?;
         Some(Response::ok("application/octet-stream", bytes))
     }
 
     fn news(&self, body: &[u8]) -> Option<Response> {
-        let known: Known = serde_json::from_slice(body).ok()?;
-        let state = self.studio.await_news(LONG_POLL, |state| {
-            let grown =
-                |film: &Film| film.ticks() > known.ticks || film.is_complete() != known.complete;
-            state.run != known.run || state.films.back().is_some_and(grown)
+        let known: PageProgress = serde_json::from_slice(body).ok()?;
+        let state = self.shared.wait_for_news(LONG_POLL, |state| {
+            let grown = |encoded_race: &EncodedRace| {
+                encoded_race.ticks() > known.ticks || encoded_race.is_complete() != known.complete
+            };
+            state.run != known.run || state.encoded_races.back().is_some_and(grown)
         });
         let run = if known.run == 0 { state.run } else { known.run };
-        let film = state.index_of(run).map(|index| &state.films[index]);
-        let news = film.map(|film| film.news(known.moments));
+        let encoded_race = state.index_of(run).map(|index| &state.encoded_races[index]);
+        let news = encoded_race.map(|encoded_race| encoded_race.news(known.moments));
         let human = if let Pace::Human(car) = state.pace { Some(car) } else { None };
         let paced = state.pace != Pace::Fast;
-        let bulletin =
-            Bulletin { run, latest: state.run, paced, human, notice: &state.notice, news };
-        Some(Response::ok("application/json", serde_json::to_vec(&bulletin).ok()?))
+        let response =
+            NewsResponse { run, latest: state.run, paced, human, notice: &state.notice, news };
+        Some(Response::ok("application/json", serde_json::to_vec(&response).ok()?))
     }
 
-    fn wish(&self, body: &[u8]) -> Option<Response> {
-        self.studio.grant(serde_json::from_slice::<Wish>(body).ok()?);
+    fn take_page_request(&self, body: &[u8]) -> Option<Response> {
+        self.shared.set_page_request(serde_json::from_slice::<PageRequest>(body).ok()?);
         Some(Response::ok("application/json", "{}".into()))
     }
 }

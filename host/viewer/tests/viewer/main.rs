@@ -12,8 +12,8 @@ fn race_of(track: &str, car: &str, cars: usize, rules: Rules) -> Race {
     Race::new(RaceSpec { track, entrants: vec![entrant; cars], rules, seed: 7 }).unwrap()
 }
 
-/// Has either car potter along the centre line.
-fn potter(race: &mut Race) {
+/// Drives cars of either model slowly along the centre line.
+fn drive_slowly(race: &mut Race) {
     for seat in race.seats() {
         let now = &seat.cockpit.situation;
         let steer = -0.03 * now.offset - now.lateral_speed / now.speed.max(3.0);

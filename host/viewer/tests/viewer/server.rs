@@ -1,4 +1,4 @@
-use crate::{potter, race_of};
+use crate::{drive_slowly, race_of};
 use race_sim::{Notes, Race, Reason, Rules};
 use race_viewer::{Pace, Viewer};
 use serde_json::{Value, json};
@@ -26,12 +26,12 @@ fn post(viewer: &Viewer, route: &str, body: Value) -> Value {
 }
 
 /// The moments that a page is told of a race.
-fn moments(mut race: Race, meddle: impl Fn(&mut Race)) -> Vec<Value> {
+fn moments(mut race: Race, intervene: impl Fn(&mut Race)) -> Vec<Value> {
     let viewer = Viewer::start().unwrap();
     let mut broadcast = viewer.show(&race, Pace::Fast);
     while !race.is_over() {
-        potter(&mut race);
-        meddle(&mut race);
+        drive_slowly(&mut race);
+        intervene(&mut race);
         broadcast.tick(&race, &Notes::default());
         race.step();
     }

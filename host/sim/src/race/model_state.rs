@@ -1,0 +1,186 @@
+//! Everything in a race that depends on the car model. No other file of the race asks which it is.
+
+use super::engine_cars::{self, EngineState};
+use super::{Race, point_masses};
+use crate::block::Block;
+use crate::engine_car::Instruments;
+use crate::lanes::Width;
+use crate::pit_stop::Steering;
+use crate::point_mass::CRAWL;
+use crate::{CarSpec, Entrant, Model};
+use race_api::Situation;
+
+/// What the cars' model keeps beside the numbers in the blocks.
+#[derive(Clone, Debug)]
+pub(super) enum ModelState {
+    /// The blocks hold all that it needs.
+    PointMass,
+    /// One for each car.
+    Engine(Vec<EngineState>),
+}
+
+/// What can be read from a car beyond its situation, by model.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CarInstruments {
+    /// It has none.
+    PointMass,
+    /// The dashboard, and what can only be seen or heard from outside.
+    Engine(Instruments),
+}
+
+impl Race {
+    /// Checks the drivers' replies, and hands them to the cars.
+    #[inline(always)]
+    pub(super) fn accept_controls<W: Width>(&mut self, whole: Option<W>) {
+        match self.model_state {
+            ModelState::PointMass => self.control_point_masses(whole),
+            ModelState::Engine(_) => self.control_engine_cars(),
+        }
+    }
+
+    /// Moves every car that is on the track by one tick.
+    #[inline(always)]
+    pub(super) fn advance_cars<W: Width>(&mut self, whole: Option<W>) {
+        match &mut self.model_state {
+            ModelState::PointMass => self.advance_point_masses(whole),
+            ModelState::Engine(engines) => {
+                engine_cars::advance(
+                    engines,
+                    &mut self.blocks,
+                    &self.cars,
+                    &self.controls,
+                    &self.spec,
+                );
+            }
+        }
+    }
+}
+
+impl ModelState {
+    /// The cars at rest. They must be of one model. `seed_of` gives each car's seed.
+    pub fn new(entrants: &[Entrant], seed_of: impl Fn(usize) -> u64) -> ModelState {
+        let engine_state = |(car, entrant): (usize, &Entrant)| match &entrant.car {
+            CarSpec::Engine(spec) => EngineState::new(spec, seed_of(car)),
+            CarSpec::PointMass => unreachable!("the cars of a race are of one model"),
+        };
+        match entrants[0].car.model() {
+            Model::PointMass => ModelState::PointMass,
+            Model::Engine => {
+                ModelState::Engine(entrants.iter().enumerate().map(engine_state).collect())
+            }
+        }
+    }
+
+    #[inline]
+    pub fn model(&self) -> Model {
+        match self {
+            ModelState::PointMass => Model::PointMass,
+            ModelState::Engine(_) => Model::Engine,
+        }
+    }
+
+    /// Makes one car as it was when new, but with another seed.
+    pub fn reset(&mut self, car: usize, seed: u64) {
+        match self {
+            ModelState::PointMass => {}
+            ModelState::Engine(engines) => engines[car].reset(seed),
+        }
+    }
+
+    /// The speed on the grid, m/s. RARS's car is already rolling; a car with a clutch stands still.
+    pub fn grid_speed(&self) -> f64 {
+        match self {
+            ModelState::PointMass => CRAWL,
+            ModelState::Engine(_) => 0.0,
+        }
+    }
+
+    /// Matches a car to the heading, rad, and the speed, m/s, with which it was put on the track.
+    pub fn place(&mut self, car: usize, heading: f64, speed: f64) {
+        match self {
+            ModelState::PointMass => {}
+            ModelState::Engine(engines) => engines[car].place(heading, speed),
+        }
+    }
+
+    /// Whether every reply takes the slow path, because the model has no fast one.
+    #[inline]
+    pub fn always_needs_slow_path(&self) -> bool {
+        match self {
+            ModelState::PointMass => false,
+            ModelState::Engine(_) => true,
+        }
+    }
+
+    /// Replaces what the fast path gave a car that is standing in its pit.
+    #[inline]
+    pub fn hold_parked(&self, block: &mut Block, lane: usize) {
+        match self {
+            ModelState::PointMass => point_masses::hold_parked(block, lane),
+            ModelState::Engine(_) => {}
+        }
+    }
+
+    /// Slows a car that has taken the flag, if the model's rules do that.
+    #[inline]
+    pub fn slow_after_flag(&self, block: &mut Block, lane: usize) {
+        match self {
+            ModelState::PointMass => point_masses::slow_after_flag(block, lane),
+            ModelState::Engine(_) => {}
+        }
+    }
+
+    /// Makes a car follow the host's steering in this tick, in place of its driver's controls.
+    #[inline]
+    pub fn override_controls(
+        &mut self,
+        car: usize,
+        block: &mut Block,
+        lane: usize,
+        with: Steering,
+    ) {
+        match self {
+            ModelState::PointMass => (block.alpha[lane], block.vc[lane]) = (with.alpha, with.vc),
+            ModelState::Engine(engines) => engines[car].host_steering = Some(with),
+        }
+    }
+
+    /// Whether a car's engine has stopped and can never run again.
+    #[inline]
+    pub fn is_engine_dead(&self, car: usize) -> bool {
+        match self {
+            ModelState::PointMass => false,
+            ModelState::Engine(engines) => engines[car].dead,
+        }
+    }
+
+    /// Whether [`ModelState::show_instruments`] has anything to show.
+    pub fn has_instruments(&self) -> bool {
+        match self {
+            ModelState::PointMass => false,
+            ModelState::Engine(_) => true,
+        }
+    }
+
+    /// Adds a car's instruments to its situation.
+    #[inline]
+    pub fn show_instruments(
+        &mut self,
+        car: usize,
+        block: &mut Block,
+        lane: usize,
+        situation: &mut Situation,
+    ) {
+        match self {
+            ModelState::PointMass => {}
+            ModelState::Engine(engines) => engines[car].show_instruments(block, lane, situation),
+        }
+    }
+
+    pub fn instruments(&self, car: usize) -> CarInstruments {
+        match self {
+            ModelState::PointMass => CarInstruments::PointMass,
+            ModelState::Engine(engines) => CarInstruments::Engine(engines[car].instruments()),
+        }
+    }
+}
