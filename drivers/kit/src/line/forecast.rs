@@ -55,7 +55,8 @@ impl Forecast {
         Forecast { moments }
     }
 
-    /// The position, the velocity and the speed after `time` seconds. Beyond its end the forecast goes straight on.
+    /// The position, the velocity and the speed after `time` seconds. Beyond its end the forecast
+    /// goes straight on.
     #[inline]
     pub fn at(&self, time: f64) -> ([f64; 2], [f64; 2], f64) {
         let steps = time * (1.0 / STEP);

@@ -49,7 +49,8 @@ impl Surveyor {
         }
     }
 
-    /// Gates at the end of each segment and evenly within it, without those that would be too close together.
+    /// Gates at the end of each segment and evenly within it, without those that would be too close
+    /// together.
     pub fn gates(&self, segments: &[&Segment]) -> Vec<Gate> {
         let mut gates: Vec<Gate> = Vec::new();
         // Steps since the last gate, and the gates left out since then.
