@@ -28,7 +28,8 @@ fn drive_slowly(race: &mut Race) {
     }
 }
 
-/// Records a race in which `intervene` may change the replies before each step, and acts once more at the end.
+/// Records a race in which `intervene` may change the replies before each step, and acts once more
+/// at the end.
 fn record(
     mut race: Race,
     mut intervene: impl FnMut(&mut Race) -> Notes,

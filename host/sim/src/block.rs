@@ -160,7 +160,8 @@ impl Block {
     }
 
     /// Measures the cars against their segments, as [`Segment::project`] does. The result is true for
-    /// the cars that need the slow path: they have left the segment or the road, or passed `slow_path_from`.
+    /// the cars that need the slow path: they have left the segment or the road, or passed
+    /// `slow_path_from`.
     #[inline(always)]
     pub fn locate<W: Width>(&mut self, w: W, lap_length: f64) -> <W::Real as Real>::Mask {
         let (vx, vy) = (w.get(&self.vx), w.get(&self.vy));

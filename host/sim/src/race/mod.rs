@@ -110,7 +110,8 @@ impl Race {
         )
     }
 
-    /// Whether a car is among the [`seats`](Race::seats): it is not parked or retired, and its race is not over.
+    /// Whether a car is among the [`seats`](Race::seats): it is not parked or retired, and its race
+    /// is not over.
     #[inline]
     pub fn is_driven(&self, car: usize) -> bool {
         self.cars[car].presence == Presence::OnTrack

@@ -130,3 +130,21 @@ fn controls_written_for_a_parked_car_count_for_nothing() {
     });
     assert_eq!((&plain, plain.cars[0].pit_stops), (&meddled, 1));
 }
+
+#[test]
+fn the_accepted_controls_keep_a_request_only_at_the_entry_and_give_the_same_race() {
+    let mut given = race(oval(), 1, 3);
+    let (mut accepted, mut asked, mut kept) = (given.clone(), 0, 0);
+    while !given.is_over() {
+        *given.controls_mut(0) = Controls { gesture: 99, ..one_stop(&given.cockpit(0).situation) };
+        let reply = given.accepted_controls(0);
+        assert_eq!(reply.gesture, 0);
+        (asked, kept) = (asked + given.controls(0).request_pit, kept + reply.request_pit);
+        *accepted.controls_mut(0) = reply;
+        given.step();
+        accepted.step();
+    }
+    assert_eq!(given.outcome().cars[0].pit_stops, 1);
+    assert_eq!(accepted.outcome(), given.outcome());
+    assert!(asked > 100 && (1..=2).contains(&kept), "{kept} of {asked}");
+}

@@ -1,4 +1,5 @@
-//! The moments of a race: its events, the drivers' logs, and the overtakes and gestures that follow from them.
+//! The moments of a race: its events, the drivers' logs, and the overtakes and gestures that follow
+//! from them.
 
 use super::gestures::Characters;
 use super::moment::{Moment, MomentKind};

@@ -1,6 +1,7 @@
 //! A race in the form in which the page shows it. The page simulates nothing.
 //!
-//! A [`FrameEncoder`] encodes each tick, and an [`EncodedRace`] keeps the ticks for the server or an export.
+//! A [`FrameEncoder`] encodes each tick, and an [`EncodedRace`] keeps the ticks for the server or
+//! an export.
 
 mod chunk_store;
 mod commentary;

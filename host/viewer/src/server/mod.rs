@@ -59,7 +59,8 @@ impl Viewer {
         &self.address
     }
 
-    /// Starts to show a race that stands on the grid. The race shown before stays, as a ghost to compare with.
+    /// Starts to show a race that stands on the grid. The race shown before stays, as a ghost to
+    /// compare with.
     pub fn show(&self, race: &Race, pace: Pace) -> Broadcast {
         let encoded_race = EncodedRace::new(race);
         self.shared.update(|state| {
