@@ -77,7 +77,7 @@ impl Race {
     }
 
     fn set_body(&mut self, car: usize, body: &Body) {
-        let CarMut { block, lane, .. } = self.car_mut(car);
+        let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
         [block.x[lane], block.y[lane]] = body.position;
         [block.vx[lane], block.vy[lane]] = body.velocity;
     }
@@ -114,13 +114,13 @@ impl Race {
     }
 
     fn count_contact(&mut self, car: usize, other: Option<usize>, was_hit: bool, damage: f64) {
-        let CarMut { state, block, lane, cockpit, spec, .. } = self.car_mut(car);
-        if spec.rules.stage != Stage::Practice {
-            block.damage[lane] += damage.floor();
+        // This runs often in a pack of cars, and is measurably slower with a `CarMut`.
+        if self.spec.rules.stage != Stage::Practice {
+            self.blocks[car / LANES].damage[car % LANES] += damage.floor();
         }
-        state.contacts = state.contacts.saturating_add(1);
-        let situation = &mut cockpit.situation;
-        situation.contacts = state.contacts;
+        self.cars[car].contacts = self.cars[car].contacts.saturating_add(1);
+        let situation = &mut self.cockpits[car / LANES][car % LANES].situation;
+        situation.contacts = self.cars[car].contacts;
         situation.contact_with = other.map_or(-1, |other| other as i32);
         situation.was_hit = was_hit.into();
     }
