@@ -10,21 +10,18 @@ mod packing;
 mod rivals;
 mod setup;
 
-cfg_select! {
-    all(target_os = "linux", feature = "linux") => {
-        mod sandbox;
-        pub use sandbox::fuzzing;
-    }
-    _ => {
-        mod no_sandbox;
-        use no_sandbox as sandbox;
-    }
-}
+#[cfg(all(target_os = "linux", feature = "linux"))]
+mod sandbox;
+#[cfg(not(all(target_os = "linux", feature = "linux")))]
+#[path = "no_sandbox.rs"]
+mod sandbox;
 
 pub(crate) use external::External;
 pub(crate) use job::{Answer, Call, InstanceResult, Job, JobServer, Phase, garbled};
 pub(crate) use native::{Library, Native};
 pub(crate) use packing::{Plain, grown_cockpit, pack_grown, unpack};
+#[cfg(all(target_os = "linux", feature = "linux"))]
+pub use sandbox::fuzzing;
 pub(crate) use sandbox::start as start_sandbox;
 pub use sandbox::{SharedWorkers, run_worker, worker_hook};
 pub(crate) use setup::{InstanceSetup, TrackData, Value};

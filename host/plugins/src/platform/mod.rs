@@ -6,17 +6,17 @@
 
 mod float_mode;
 
-cfg_select! {
-    all(target_os = "linux", feature = "linux") => {
-        mod linux;
-        use linux as system;
-        pub(crate) use linux::sandbox;
-    }
-    _ => {
-        mod portable;
-        use portable as system;
-    }
-}
+#[cfg(all(target_os = "linux", feature = "linux"))]
+mod linux;
+#[cfg(not(all(target_os = "linux", feature = "linux")))]
+mod portable;
+
+#[cfg(all(target_os = "linux", feature = "linux"))]
+use linux as system;
+#[cfg(all(target_os = "linux", feature = "linux"))]
+pub(crate) use linux::sandbox;
+#[cfg(not(all(target_os = "linux", feature = "linux")))]
+use portable as system;
 
 pub(crate) use system::{
     Guard, Image, WorkingFolder, check_format, link_file, private_folder, thread_time,

@@ -48,7 +48,11 @@ impl YieldBackoff {
 
     fn note(&mut self, began: Instant, ended: Instant) {
         if ended - began >= SLOW {
-            let pause = if began - self.paused_until < STILL_BUSY { 2 * self.pause } else { SHORTEST_PAUSE };
+            let pause = if began - self.paused_until < STILL_BUSY {
+                2 * self.pause
+            } else {
+                SHORTEST_PAUSE
+            };
             self.pause = pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
             self.paused_until = ended + self.pause;
         }

@@ -1,13 +1,13 @@
 //! Starting a worker's process.
 
-use super::protocol::{self, WorkerConfig, WORKER_FLAG};
+use super::protocol::{self, WORKER_FLAG, WorkerConfig};
 use super::serve::HOOKED;
 use crate::platform::sandbox::{self, Channel, Process};
 use crate::{Error, Options};
 use std::fs::File;
+use std::io;
 use std::process::Command;
 use std::sync::atomic::Ordering::Relaxed;
-use std::io;
 
 /// Returns the process, the channel that holds its configuration, and its output.
 pub(super) fn launch(

@@ -5,8 +5,8 @@ use super::handle::Worker;
 use crate::backend::{Answer, Job, Phase};
 use crate::data::DataFolder;
 use crate::note_buffer::NoteBuffer;
-use crate::platform::sandbox::CoreClaim;
 use crate::package::Package;
+use crate::platform::sandbox::CoreClaim;
 use crate::{Error, Fault};
 use std::ops::{Index, IndexMut};
 use std::time::{Duration, Instant};
@@ -54,7 +54,8 @@ impl WorkerPool {
         let (mut results, mut waiting) = (Vec::new(), requests.iter().peekable());
         while waiting.peek().is_some() {
             let mut round = Vec::new();
-            while let Some(request) = waiting.next_if(|request| !self.workers[request.worker].busy) {
+            while let Some(request) = waiting.next_if(|request| !self.workers[request.worker].busy)
+            {
                 self.workers[request.worker].send_job(&request.job, request.phase);
                 round.push(request);
             }

@@ -3,10 +3,10 @@
 //! The host first sends a `WorkerConfig`. After that each turn is either a `Job`, or a tick's packed
 //! calls. The worker answers with a `Reply`, which it leaves out when it is empty.
 
+use crate::Fault;
 use crate::backend::Answer;
 use crate::backend::packing::pack_cockpit;
 use crate::scratch::Folders;
-use crate::Fault;
 use race_api::Cockpit;
 use race_sim::Notes;
 use serde::{Deserialize, Serialize};

@@ -1,7 +1,7 @@
 //! A worker's side: setting up, and then serving the host's calls.
 
 use super::backoff::YieldBackoff;
-use super::protocol::{WorkerConfig, Reply, WORKER_FLAG, unpack_call};
+use super::protocol::{Reply, WORKER_FLAG, WorkerConfig, unpack_call};
 use crate::Fault;
 use crate::backend::native::{InstanceServer, Library};
 use crate::backend::{Job, MAX_INSTANCES};
@@ -61,7 +61,9 @@ fn set_up(channel: &Channel) -> Result<InstanceServer, String> {
     let message = channel.receive(usize::MAX).unwrap_or_default();
     let WorkerConfig { host, name, library, copies, folders, memory } =
         postcard::from_bytes(&message).map_err(|_| "the worker's program is of another version")?;
-    Sandbox::tie_to_host(host).and_then(|()| sandbox::close_inherited()).map_err(|e| e.to_string())?;
+    Sandbox::tie_to_host(host)
+        .and_then(|()| sandbox::close_inherited())
+        .map_err(|e| e.to_string())?;
     let images = Image::private_copies(name, library, copies)?;
     let (name, mapped) = (name.to_owned(), (copies * library.len()) as u64);
     drop(message);
@@ -69,7 +71,9 @@ fn set_up(channel: &Channel) -> Result<InstanceServer, String> {
     HEADER.get_or_init(|| channel.lasting_header());
     sandbox::on_death(|_| {
         let out_of_memory = sandbox::take_out_of_memory();
-        HEADER.get().inspect(|header| _ = header.out_of_memory.fetch_or(out_of_memory.into(), Relaxed));
+        HEADER
+            .get()
+            .inspect(|header| _ = header.out_of_memory.fetch_or(out_of_memory.into(), Relaxed));
     });
     let (data, scratch) = (folders.data.as_deref(), folders.scratch.as_deref());
     env::set_current_dir(folders.working.as_deref().unwrap_or("/".as_ref()))

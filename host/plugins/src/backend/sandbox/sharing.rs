@@ -50,7 +50,9 @@ pub struct SharedWorkers {
 
 impl SharedWorkers {
     /// Starts the workers for races with these drivers. The races are numbered in this order.
-    pub fn start<'a>(races: impl IntoIterator<Item = &'a [Driver]>) -> Result<SharedWorkers, Error> {
+    pub fn start<'a>(
+        races: impl IntoIterator<Item = &'a [Driver]>,
+    ) -> Result<SharedWorkers, Error> {
         let (mut groups, mut slots) = (Vec::<WorkerGroup>::new(), Vec::new());
         for (race, drivers) in races.into_iter().enumerate() {
             let slot = |entry: &Entry| {
@@ -106,7 +108,9 @@ impl SharedWorkers {
     pub fn has_unattributed_output(&self, race: usize) -> bool {
         let pool = lock(&self.pool);
         let is_shared = |worker: usize| self.groups[worker].races.len() > 1;
-        self.slots[race].iter().any(|slot| is_shared(slot.worker) && pool[slot.worker].has_printed())
+        self.slots[race]
+            .iter()
+            .any(|slot| is_shared(slot.worker) && pool[slot.worker].has_printed())
     }
 
     pub(super) fn slots_of(&self, race: usize) -> (Arc<Mutex<WorkerPool>>, Vec<WorkerSlot>) {

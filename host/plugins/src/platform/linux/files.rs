@@ -5,6 +5,7 @@ use super::sandbox::is_confined;
 use crate::scratch::Folders;
 use race_formats::file::TempFolder;
 use std::cell::{Cell, LazyCell};
+use std::env;
 use std::ffi::CString;
 use std::fs::{self, File};
 use std::io;
@@ -12,7 +13,6 @@ use std::os::fd::{AsFd, AsRawFd, FromRawFd};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::env;
 
 /// An empty file that lives in memory and has no path.
 pub(crate) fn memory_file(name: &str) -> io::Result<File> {

@@ -1,8 +1,8 @@
 //! The functions that a copy of a driver gets in place of the C library's, so that it shares no
 //! state with other copies.
 
-use super::libc_random::LibcRandom;
 use super::guard;
+use super::libc_random::LibcRandom;
 use super::thread_destructor::{Destructor, ThreadDestructor};
 use std::ffi::{c_int, c_long, c_uint, c_void};
 
@@ -58,8 +58,9 @@ unsafe extern "C" fn at_thread_exit(
     unsafe extern "C" {
         fn __cxa_thread_atexit_impl(_: Destructor, _: *mut c_void, _: *mut c_void) -> c_int;
     }
-    let local =
-        || ThreadDestructor::Local(destroy, object.expose_provenance(), std::thread::current().id());
+    let local = || {
+        ThreadDestructor::Local(destroy, object.expose_provenance(), std::thread::current().id())
+    };
     match guard::keep(local) {
         true => 0,
         // SAFETY: the library's own call is passed on, from a thread that it started itself.

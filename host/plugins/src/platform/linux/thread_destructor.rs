@@ -22,7 +22,9 @@ impl ThreadDestructor {
         // SAFETY: the library registered these, and this thread's objects are still there.
         unsafe {
             match self {
-                ThreadDestructor::Local(destroy, object, owner) if owner == std::thread::current().id() => {
+                ThreadDestructor::Local(destroy, object, owner)
+                    if owner == std::thread::current().id() =>
+                {
                     destroy(std::ptr::with_exposed_provenance_mut(object));
                 }
                 ThreadDestructor::Local(..) => {}

@@ -198,7 +198,12 @@ impl Worker {
 
     /// Moves an instance's notes into `notes` as those of `car`, and says whether it has failed.
     #[inline]
-    pub fn collect(&mut self, instance: usize, notes: &NoteBuffer, car: usize) -> Result<(), Fault> {
+    pub fn collect(
+        &mut self,
+        instance: usize,
+        notes: &NoteBuffer,
+        car: usize,
+    ) -> Result<(), Fault> {
         let quiet = self.inbox.is_empty() && self.loss.is_none();
         if quiet { Ok(()) } else { self.read_inbox(instance, notes, car) }
     }
@@ -225,7 +230,9 @@ impl Worker {
             Ok(()) if self.instances > 1 && self.ran_out_of_memory() => {
                 self.lose(exit_cause::out_of_memory(&self.budgets));
             }
-            Ok(()) if now >= self.next_check || self.budget.needs_charging_before(Phase::Racing) => {
+            Ok(())
+                if now >= self.next_check || self.budget.needs_charging_before(Phase::Racing) =>
+            {
                 self.check_budgets(0.0)
             }
             Ok(()) => {}
@@ -261,8 +268,11 @@ impl Worker {
             Reply::decode(&bytes, self.instances).ok_or_else(garbled)?;
         self.answer = answer;
         for (instance, fault) in faults {
-            let fault =
-                if self.ran_out_of_memory() { exit_cause::out_of_memory(&self.budgets) } else { fault };
+            let fault = if self.ran_out_of_memory() {
+                exit_cause::out_of_memory(&self.budgets)
+            } else {
+                fault
+            };
             self.inbox.entry(instance).or_default().1 = Some(fault);
         }
         notes

@@ -26,7 +26,8 @@ impl Worker {
         let read = sandbox::read_start(&self.output, &mut bytes).unwrap_or(0);
         self.has_printed |= read > 0;
         let text = String::from_utf8_lossy(&bytes[..read]).into_owned();
-        if let Some(car) = self.only_instance.or((self.instances == 1).then_some(0)).filter(|_| read > 0)
+        if let Some(car) =
+            self.only_instance.or((self.instances == 1).then_some(0)).filter(|_| read > 0)
         {
             let log = LogLine { car, tick: 0, text: text.clone() };
             self.inbox.entry(car).or_default().0.logs.push(log);
