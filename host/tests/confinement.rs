@@ -6,8 +6,12 @@ mod confinement {
     mod agreement;
     mod batches;
     mod bench;
+    mod c_library;
     mod denials;
+    mod diagnosis;
     mod failures;
+    mod injection;
     mod loading;
+    mod machine;
     mod services;
 }

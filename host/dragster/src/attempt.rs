@@ -66,6 +66,7 @@ impl Contestant {
                     return Err(unfit(format!("refuses to take part: {detail}")));
                 }
                 Err(fault) => {
+                    let fault = fault.of_driver()?;
                     notify(&name, offset, Notice::Failure(&fault));
                     attempt.fault = attempt.run.outcome.is_none().then_some(fault);
                 }
@@ -96,6 +97,6 @@ impl Attempt {
 
     /// Why the driver retired, in the words of a circuit race's result.
     pub fn reason(&self) -> Option<Reason> {
-        self.fault.as_ref().map(|fault| fault.failure.into())
+        self.fault.as_ref().and_then(|fault| fault.failure.reason())
     }
 }

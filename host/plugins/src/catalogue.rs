@@ -1,7 +1,6 @@
 //! Finding drivers.
 
 use crate::argument::{Argument, split_list};
-use crate::data::DataFolder;
 use crate::package::{Package, stem};
 use crate::platform::{self, LIBRARY_SUFFIX};
 use crate::{Entry, Error, Options, Origin};
@@ -20,6 +19,8 @@ pub struct Catalogue {
     options: Arc<Options>,
     /// In the order in which a name is looked for.
     finds: Vec<Find>,
+    /// Why a folder could not be listed. Then no name is sure to find the right driver.
+    failure: Option<Error>,
 }
 
 struct Find {
@@ -38,7 +39,7 @@ enum Source {
 pub struct Listing {
     /// Those that load, with default settings.
     pub entries: Vec<Entry>,
-    /// Why the others do not.
+    /// Why the others do not. An [`Error::Host`] among them means that the list may be wrong.
     pub warnings: Vec<Error>,
 }
 
@@ -46,19 +47,27 @@ impl Catalogue {
     /// Lists the folders in which drivers are looked for.
     pub fn new(options: Options) -> Catalogue {
         let find = |stem, source| Find { stem, source, entry: OnceLock::new() };
-        let (mut finds, mut seen) = (Vec::new(), Vec::new());
+        let (mut finds, mut seen, mut failure) = (Vec::new(), Vec::new(), None);
         for (folder, origin) in search_folders(&options) {
-            if let Some(real) = fs::canonicalize(&folder).ok().filter(|real| !seen.contains(real)) {
-                seen.push(real);
-                let paths = libraries_in(&folder).into_iter();
-                finds.extend(paths.map(|path| find(stem(&path), Source::File(path, origin))));
+            let real = fs::canonicalize(&folder).unwrap_or_else(|_| folder.clone());
+            if seen.contains(&real) {
+                continue;
+            }
+            seen.push(real);
+            match libraries_in(&folder) {
+                Ok(paths) => {
+                    finds.extend(
+                        paths.into_iter().map(|it| find(stem(&it), Source::File(it, origin))),
+                    );
+                }
+                Err(error) => failure = failure.or(Some(error.into())),
             }
         }
         let mut stock = race_stock::DRIVERS.to_vec();
         stock.sort_by_key(|(name, _)| stock_rank(name));
         finds
             .extend(stock.into_iter().map(|(name, bytes)| find(name.into(), Source::Stock(bytes))));
-        Catalogue { options: Arc::new(options), finds }
+        Catalogue { options: Arc::new(options), finds, failure }
     }
 
     /// The options that its entries run under.
@@ -91,7 +100,7 @@ impl Catalogue {
     /// The entry for a library's bytes, as if its file were `STEM.so`.
     pub fn from_bytes(&self, stem: &str, bytes: Vec<u8>) -> Result<Entry, Error> {
         let package = Package::new(stem.into(), Origin::Given, None, bytes.into(), &self.options)?;
-        Ok(Entry::new(package, None))
+        Ok(Entry::new(package))
     }
 
     /// The stock driver of this name, even if a file hides it.
@@ -125,7 +134,8 @@ impl Catalogue {
     }
 
     fn listing<'a>(&self, finds: impl Iterator<Item = &'a Find>) -> Listing {
-        let mut listing = Listing::default();
+        let mut listing =
+            Listing { entries: Vec::new(), warnings: Vec::from_iter(self.failure.clone()) };
         for find in finds {
             match self.load(find) {
                 Ok(entry) => listing.entries.push(entry),
@@ -144,6 +154,9 @@ impl Catalogue {
             name.strip_suffix(LIBRARY_SUFFIX).and_then(|it| it.strip_suffix('.')).unwrap_or(name);
         if name.contains(is_separator) || (bare != name && path.exists()) {
             return self.open(path);
+        }
+        if let Some(failure) = &self.failure {
+            return Err(failure.clone());
         }
         let is_like = |find: &&Find| {
             let stems = [&find.stem, find.stem.strip_prefix("lib").unwrap_or(&find.stem)];
@@ -180,7 +193,7 @@ impl Catalogue {
             Source::File(ref path, origin) => self.read(path, origin),
             Source::Stock(bytes) => {
                 Package::new(find.stem.clone(), Origin::Stock, None, bytes.into(), &self.options)
-                    .map(|package| Entry::new(package, None))
+                    .map(Entry::new)
             }
         };
         find.entry.get_or_init(load).clone()
@@ -191,9 +204,9 @@ impl Catalogue {
             let remedy = "is not a library; `race drivers build` makes one from a driver's folder";
             return Err(FileError::new(path, remedy).into());
         }
-        let (bytes, data) = (file::read_bytes(path, MAX_LIBRARY_BYTES)?, DataFolder::beside(path)?);
+        let bytes = file::read_bytes(path, MAX_LIBRARY_BYTES)?;
         let package = Package::new(stem(path), origin, Some(path), bytes.into(), &self.options)?;
-        Ok(Entry::new(package, data))
+        Ok(Entry::new(package))
     }
 }
 
@@ -225,7 +238,7 @@ pub fn is_library_path(path: &Path) -> bool {
 }
 
 /// The libraries directly in a folder, in order. Sources and data lie there too.
-pub fn libraries_in(folder: &Path) -> Vec<PathBuf> {
+pub fn libraries_in(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     let is_library = |path: &PathBuf| is_library_path(path) && !path.is_dir();
-    file::children(folder).into_iter().filter(is_library).collect()
+    Ok(file::try_children(folder)?.into_iter().filter(is_library).collect())
 }

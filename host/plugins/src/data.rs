@@ -24,17 +24,17 @@ impl DataFolder {
     /// The folder `NAME.data` beside `NAME.so`, if there is one.
     pub fn beside(library: &Path) -> Result<Option<DataFolder>, FileError> {
         let path = library.with_extension("data");
-        match fs::symlink_metadata(&path) {
+        match file::kind_of(&path)? {
             // A stranger's archive could link it to the user's home.
-            Ok(kind) if kind.is_symlink() => {
+            Some(kind) if kind.is_symlink() => {
                 Err(FileError::new(path, "is a link; a driver's data folder must be a real folder"))
             }
-            Ok(kind) if kind.is_dir() => DataFolder::open(&path).map(Some),
+            Some(kind) if kind.is_dir() => DataFolder::open(&path).map(Some),
             _ => Ok(None),
         }
     }
 
-    pub fn open(folder: &Path) -> Result<DataFolder, FileError> {
+    fn open(folder: &Path) -> Result<DataFolder, FileError> {
         let unreadable = file::cannot_be("read", folder);
         let path = fs::canonicalize(folder).map_err(unreadable)?;
         let mut contents = contents(&path, MAX_DATA_FILES + 1).map_err(unreadable)?;
@@ -47,6 +47,10 @@ impl DataFolder {
         let mut files: Vec<_> =
             contents.into_iter().map(|(name, kind)| (name, kind.len())).collect();
         files.sort();
+        // A file that cannot be read is a fault of this driver's files now, and not of the host later.
+        for (name, _) in &files {
+            fs::File::open(path.join(name)).map_err(file::cannot_be("read", &folder.join(name)))?;
+        }
         Ok(DataFolder { path, files })
     }
 
@@ -67,12 +71,21 @@ impl DataFolder {
     }
 }
 
-/// The bytes of the plain file `name` within a data folder.
-pub(crate) fn read_within(folder: &Path, name: &str) -> Option<Vec<u8>> {
+/// The bytes of the plain file `name` within a data folder, if there is one. It fails only if the
+/// machine does.
+pub(crate) fn read_within(folder: &Path, name: &str) -> Result<Option<Vec<u8>>, FileError> {
     let inward = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     let path = folder.join(name);
-    let allowed = Path::new(name).components().all(inward) && path.is_file();
-    allowed.then(|| file::read_bytes(&path, MAX_DATA_BYTES).ok())?
+    let read = || {
+        let allowed = Path::new(name).components().all(inward)
+            && file::kind_of(&path)?.is_some()
+            && path.is_file();
+        allowed.then(|| file::read_bytes(&path, MAX_DATA_BYTES)).transpose()
+    };
+    read().or_else(|error| match error.machine_failure() {
+        Some(cause) if !platform::is_own_limit(&cause) => Err(error),
+        _ => Ok(None),
+    })
 }
 
 /// Up to `limit` of the things under `root`, relative to it. Links are not followed.

@@ -6,6 +6,7 @@ use crate::backend::{
 use crate::{Entry, Error, Failure, Fault, PendingReport, Refusal, Report, SharedWorkers};
 use race_api::{Controls, abi};
 use race_sim::{Notes, Race};
+use std::fmt::Display;
 use std::path::PathBuf;
 
 /// Who drives a car.
@@ -85,18 +86,19 @@ impl Drivers {
         }
 
         let (mut shared, mut others) = (Shared::default(), Vec::new());
-        let native = Native::start(race, native, &mut shared);
+        let native = Native::start(race, native, &mut shared)?;
         if !confined.is_empty() {
             others.push(backend::start_sandbox(race, confined, options.workers, &mut shared)?);
         }
         if !external.is_empty() {
             others.push(Box::new(External { cars: external }));
         }
+        check_host(race, &shared.faults)?;
         check_refusals(race, &shared.faults)?;
         let store_folders = drivers.iter().map(|it| it.entry()?.store_folder()).collect();
         let mut drivers =
             Drivers { native, others, shared, ticks: 0, has_failures: false, store_folders };
-        drivers.retire_failures(race);
+        drivers.retire_failures(race, &"before the start")?;
         Ok(drivers)
     }
 
@@ -118,7 +120,8 @@ impl Drivers {
             backend.collect(race, &mut self.shared, caller)?;
         }
         if !self.shared.faults.is_empty() {
-            self.retire_failures(race);
+            let tick = race.tick_of(self.shared.faults[0].0);
+            self.retire_failures(race, &format_args!("in tick {tick}"))?;
         }
         Ok(())
     }
@@ -141,7 +144,7 @@ impl Drivers {
         for backend in &mut self.others {
             results.extend(backend.finish(&mut self.shared)?);
         }
-        self.retire_failures(race);
+        self.retire_failures(race, &"after the race")?;
         results.sort_by_key(|(car, _)| *car);
         let (mut cpu_times, mut stored) = (vec![0.0; self.store_folders.len()], Vec::new());
         for (car, result) in results {
@@ -156,13 +159,26 @@ impl Drivers {
     /// backend hosts which driver.
     #[cold]
     #[inline(never)]
-    fn retire_failures(&mut self, race: &mut Race) {
+    fn retire_failures(&mut self, race: &mut Race, when: &dyn Display) -> Result<(), Error> {
+        check_host(race, &self.shared.faults)?;
         self.has_failures |= !self.shared.faults.is_empty();
         self.shared.faults.sort_by_key(|(car, _)| *car);
         for (car, Fault { failure, detail }) in self.shared.faults.drain(..) {
             *race.controls_mut(car) = Controls::NONE;
-            race.retire(car, failure.into(), detail);
+            let reason = failure.reason().expect("no fault is the host's");
+            race.retire(car, reason, format!("{when}: {detail}"));
         }
+        Ok(())
+    }
+}
+
+fn check_host(race: &Race, faults: &[(usize, Fault)]) -> Result<(), Error> {
+    match faults.iter().find(|(_, fault)| fault.failure == Failure::Host) {
+        Some((car, fault)) => {
+            let driver = &race.spec().entrants[*car].name;
+            Err(Error::Host(format!("the machine failed while `{driver}` was racing: {fault}")))
+        }
+        None => Ok(()),
     }
 }
 

@@ -1,7 +1,6 @@
 //! A driver with its settings, ready to be entered for races.
 
 use crate::backend::{Hosting, InstanceSetup, TrackData, Value};
-use crate::data::DataFolder;
 use crate::package::Package;
 use crate::store::StoredData;
 use crate::{Error, Info, Origin, Parameter, ParameterKind};
@@ -21,7 +20,6 @@ const MAX_FILE_BYTES: u64 = 32 << 20;
 #[derive(Clone)]
 pub struct Entry {
     pub(crate) package: Arc<Package>,
-    pub(crate) data: Option<Arc<DataFolder>>,
     /// One for each declared parameter, then the private ones.
     pub(crate) values: Vec<Value>,
     store: Option<PathBuf>,
@@ -41,10 +39,9 @@ fn presets(info: &Info) -> Vec<Value> {
 }
 
 impl Entry {
-    pub(crate) fn new(package: Package, data: Option<DataFolder>) -> Entry {
+    pub(crate) fn new(package: Package) -> Entry {
         let (values, store) = (presets(&package.info), package.options.store.clone());
-        let (package, data) = (Arc::new(package), data.map(Arc::new));
-        Entry { package, data, values, store, setup_file: None }
+        Entry { package: Arc::new(package), values, store, setup_file: None }
     }
 
     /// All that the driver says about itself.
@@ -92,6 +89,11 @@ impl Entry {
         &self.package.bytes
     }
 
+    /// The names of the functions that its library takes from the system's libraries.
+    pub fn imported_functions(&self) -> Vec<String> {
+        crate::platform::imported_functions(self.bytes())
+    }
+
     /// Whether it is kept from harming the machine, and has budgets.
     pub fn is_confined(&self) -> bool {
         match self.package.hosting() {
@@ -112,7 +114,7 @@ impl Entry {
 
     /// The folder of its data files: `NAME.data` beside `NAME.so`, if that exists.
     pub fn data_folder(&self) -> Option<&Path> {
-        self.data.as_ref().map(|data| data.path.as_path())
+        self.package.data_path()
     }
 
     /// The value of a number, declared or private.
@@ -125,7 +127,7 @@ impl Entry {
     ///
     /// A stock driver counts by its name, and only the values that differ from its defaults. Its
     /// bytes differ with every compiler and release, and must not outdate a season's results.
-    pub fn content_hash(&self) -> String {
+    pub fn content_hash(&self) -> Result<String, Error> {
         let is_stock = self.origin() == Origin::Stock;
         let library = if is_stock { self.stem().as_bytes() } else { self.package.digest() };
         let mut digest = Sha256::new_with_prefix(library);
@@ -139,16 +141,16 @@ impl Entry {
             add(&value.number.to_le_bytes());
             add(value.file.as_ref().map_or(value.text.as_bytes(), |bytes| bytes.as_slice()));
         }
-        if let Some(data) = &self.data {
+        if let Some(data) = &self.package.data {
             for (name, size) in &data.files {
                 add(name.as_os_str().as_encoded_bytes());
-                add(&file::read_bytes(&data.path.join(name), *size).unwrap_or_default());
+                add(&file::read_bytes(&data.path.join(name), *size)?);
             }
         }
         if let Some(path) = &self.setup_file {
-            add(&file::read_bytes(path, file::MAX_TEXT_BYTES).unwrap_or_default());
+            add(&file::read_bytes(path, file::MAX_TEXT_BYTES)?);
         }
-        hexadecimal(&digest.finalize())
+        Ok(hexadecimal(&digest.finalize()))
     }
 
     /// What it is told before it drives a car of a race.
@@ -222,11 +224,6 @@ impl Entry {
     /// The entry with a car setup that the user named, which goes over the driver's own.
     pub fn with_setup_file(self, path: &Path) -> Entry {
         Entry { setup_file: Some(path.into()), ..self }
-    }
-
-    /// The entry with another folder of data files.
-    pub fn with_data_folder(self, folder: &Path) -> Result<Entry, Error> {
-        Ok(Entry { data: Some(Arc::new(DataFolder::open(folder)?)), ..self })
     }
 
     /// The entry with `folder` in place of [`Options::store`](crate::Options::store). What it stores

@@ -1,9 +1,13 @@
 //! What keeps a race from starting, and what puts a driver out of one.
 
+use crate::platform;
 use race_formats::FileError;
+use race_formats::file::describe;
 use race_formats::text::printable;
 use race_sim::Reason;
 use serde::{Deserialize, Serialize};
+use std::fmt::Display;
+use std::io;
 
 /// Why drivers could not be entered or started. It shows as text that is safe for a terminal.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -16,7 +20,7 @@ pub enum Error {
     Parameter(String),
     /// A library or another file is at fault.
     #[error(transparent)]
-    File(#[from] FileError),
+    File(FileError),
     /// A driver cannot take part in this race.
     #[error("`{}` {}", printable(.driver), printable(.cause))]
     Unfit {
@@ -29,9 +33,13 @@ pub enum Error {
     /// order.
     #[error("{}", .0[0])]
     Refused(Vec<Refusal>),
-    /// This machine or program cannot confine drivers.
+    /// The host or the machine has failed, through no fault of any driver. Nothing that was under way
+    /// has a result.
+    #[error("{}", printable(.0))]
+    Host(String),
+    /// This machine or program has no means to confine drivers.
     #[error(
-        "drivers cannot be confined here: {}; if you trust them, run them with --trust",
+        "drivers cannot be confined here: {}; or, if you trust them, run them with --trust",
         printable(.0)
     )]
     Confinement(String),
@@ -41,6 +49,25 @@ impl Error {
     /// Whether the fault is in how the command was written.
     pub fn is_usage(&self) -> bool {
         matches!(self, Error::Parameter(_))
+    }
+
+    /// The failure of a call to the system. `what` says what could not be done.
+    pub(crate) fn host(what: impl Display, error: &io::Error) -> Error {
+        Error::Host(format!("{what}: {}{}", describe(error), advice(error)))
+    }
+}
+
+/// If a limit on the process may be the cause of an error, a clause that says how to raise it.
+fn advice(error: &io::Error) -> String {
+    platform::limit_advice(error).map(|advice| format!("; {advice}")).unwrap_or_default()
+}
+
+impl From<FileError> for Error {
+    fn from(error: FileError) -> Error {
+        match error.machine_failure() {
+            Some(cause) => Error::Host(format!("{error}{}", advice(&cause))),
+            None => Error::File(error),
+        }
     }
 }
 
@@ -65,7 +92,7 @@ pub struct WorkerFailure {
     pub over_budget: bool,
 }
 
-/// A way in which a driver fails.
+/// A way in which a call to a driver fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Failure {
     /// A signal, a panic, an exit or a status of failure.
@@ -78,20 +105,24 @@ pub enum Failure {
     BadOutput,
     /// Its `create` declined to take part.
     Refused,
+    /// The host or the machine failed, and not the driver. It must never count against the driver.
+    Host,
 }
 
-impl From<Failure> for Reason {
-    fn from(failure: Failure) -> Reason {
-        match failure {
-            Failure::Crashed | Failure::Refused => Reason::Crashed,
-            Failure::Timeout => Reason::Timeout,
-            Failure::Memory => Reason::Memory,
-            Failure::BadOutput => Reason::BadOutput,
+impl Failure {
+    /// Why its car retires; nothing if the driver is not at fault.
+    pub fn reason(self) -> Option<Reason> {
+        match self {
+            Failure::Crashed | Failure::Refused => Some(Reason::Crashed),
+            Failure::Timeout => Some(Reason::Timeout),
+            Failure::Memory => Some(Reason::Memory),
+            Failure::BadOutput => Some(Reason::BadOutput),
+            Failure::Host => None,
         }
     }
 }
 
-/// A driver's failure.
+/// Why a call to a driver failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{detail}")]
 pub struct Fault {
@@ -112,9 +143,19 @@ impl Fault {
         Fault::new(Failure::Crashed, detail)
     }
 
-    /// The fault of a library that loaded once, but not for this car.
-    pub(crate) fn unloadable(cause: String) -> Fault {
-        Fault::crashed(format!("its library {cause}"))
+    /// The fault itself if it is the driver's, and otherwise the error that must stop the job.
+    pub fn of_driver(self) -> Result<Fault, Error> {
+        match self.failure {
+            Failure::Host => Err(Error::Host(self.detail)),
+            _ => Ok(self),
+        }
+    }
+}
+
+/// An error that comes up during a call is never the fault of the driver that is called.
+impl From<Error> for Fault {
+    fn from(error: Error) -> Fault {
+        Fault::new(Failure::Host, error.to_string())
     }
 }
 

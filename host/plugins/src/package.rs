@@ -1,7 +1,8 @@
 //! A driver's library with what is known about it.
 
 use crate::backend::{self, Hosting, Library};
-use crate::{Error, Info, Options, platform};
+use crate::data::DataFolder;
+use crate::{Error, Fault, Info, Options, platform};
 use race_formats::FileError;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -45,11 +46,15 @@ pub(crate) struct Package {
     pub stem: String,
     pub origin: Origin,
     pub path: Option<PathBuf>,
-    pub bytes: Cow<'static, [u8]>,
+    pub bytes: Arc<Cow<'static, [u8]>>,
+    pub data: Option<DataFolder>,
     pub info: Info,
     pub options: Arc<Options>,
     /// Whether it has been seen to need a working folder for each car.
     pub uses_working_folder: AtomicBool,
+    /// Whether its cars cannot share a worker without affecting each other: it keeps files open, which
+    /// count against one limit, or it brings libraries, which a process loads only once.
+    pub needs_own_worker: AtomicBool,
     digest: OnceLock<[u8; 32]>,
     /// The one copy of a library that declares `SHARES_LIBRARY`, if it runs in this process.
     pub shared_library: OnceLock<Arc<Library>>,
@@ -64,11 +69,15 @@ impl Package {
         bytes: Cow<'static, [u8]>,
         options: &Arc<Options>,
     ) -> Result<Package, Error> {
+        let data = path.map(DataFolder::beside).transpose()?.flatten();
+        let bundles = data.as_ref().map(|data| platform::bundles_libraries(&bytes, &data.path));
         let mut package = Package {
             stem,
             origin,
             path: path.map(Path::to_owned),
-            bytes,
+            bytes: Arc::new(bytes),
+            data,
+            needs_own_worker: AtomicBool::new(bundles.transpose()?.unwrap_or(false)),
             info: Info::default(),
             options: options.clone(),
             uses_working_folder: AtomicBool::new(false),
@@ -86,13 +95,23 @@ impl Package {
         if trusted { Hosting::Native } else { Hosting::Sandbox }
     }
 
+    /// The absolute path of its data folder.
+    pub fn data_path(&self) -> Option<&Path> {
+        self.data.as_ref().map(|data| data.path.as_path())
+    }
+
+    /// The error for a fault in loading it: the host's, or else the library's.
+    pub fn load_error(&self, fault: Fault) -> Error {
+        fault.of_driver().map_or_else(|error| error, |fault| self.error(fault))
+    }
+
     /// A fault of the library, under its path or else its name.
     pub fn error(&self, cause: impl fmt::Display) -> Error {
         FileError::new(self.path.as_deref().unwrap_or(Path::new(&self.stem)), cause).into()
     }
 
     pub fn digest(&self) -> &[u8; 32] {
-        self.digest.get_or_init(|| Sha256::digest(&self.bytes).into())
+        self.digest.get_or_init(|| Sha256::digest(&**self.bytes).into())
     }
 }
 

@@ -16,7 +16,7 @@ pub struct ProbeCar(usize);
 
 /// Instances of one driver in one process: a worker, unless the entry is trusted. They share a
 /// library if the driver says that they may. Once the worker is lost every call gives the same
-/// fault, and it takes a new probe to go on.
+/// fault, and it takes a new probe to go on. Pass each fault through [`Fault::of_driver`].
 pub struct Probe {
     entry: Entry,
     server: Box<dyn JobServer>,
@@ -115,10 +115,13 @@ impl Probe {
     }
 
     fn create_from(&mut self, setup: Result<InstanceSetup, Error>) -> Result<ProbeCar, Fault> {
-        let mut setup = setup.map_err(|error| Fault::new(Failure::Refused, error.to_string()))?;
+        let mut setup = setup.map_err(|error| match error {
+            Error::Unfit { .. } => Fault::new(Failure::Refused, error.to_string()),
+            error => error.into(),
+        })?;
         let number = self.calls.len();
         assert!(number < self.capacity, "the probe has room for {} instances", self.capacity);
-        setup.folders = self.server.make_folders(self.entry.data.as_deref());
+        setup.folders = self.server.make_folders(self.entry.package.data.as_ref())?;
         setup.watching = self.watching;
         self.calls.push(0);
         self.notes.set_tick(0);

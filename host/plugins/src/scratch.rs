@@ -1,10 +1,11 @@
 //! The folders that a driver may write in.
 
 use crate::data::{DataFolder, contents};
-use crate::platform;
-use race_formats::file::TempFolder;
+use crate::{Error, platform};
+use race_formats::file::{self, TempFolder};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
@@ -12,6 +13,9 @@ use std::time::Duration;
 const PREFIX: &str = "race-scratch-";
 /// The least that a scratch file counts as, bytes, so that one cap also limits their number.
 const SMALLEST_FILE: u64 = 64 << 10;
+
+/// With less room than this, bytes, a driver that writes files may have failed for lack of it.
+const SCARCE_SPACE: u64 = 16 << 20;
 
 /// The folders of one car.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,60 +46,104 @@ mod any_path {
 
 /// A private temporary folder, from which cars get theirs. It is removed when dropped.
 pub(crate) struct Scratch {
-    /// None on a machine with no place for temporary files.
-    root: Option<TempFolder>,
-    _lock: Option<File>,
+    root: TempFolder,
+    /// Tells other hosts that the folder is in use.
+    _lock: File,
     cars: usize,
     /// What the host itself has put there, bytes as `written` counts them.
     initial_bytes: u64,
 }
 
 impl Scratch {
-    pub fn new() -> Scratch {
+    pub fn new() -> Result<Scratch, Error> {
         static SWEPT: Once = Once::new();
         SWEPT.call_once(|| sweep(&std::env::temp_dir()));
-        let root = platform::private_folder(PREFIX, &std::env::temp_dir()).ok();
-        let _lock = root.as_ref().and_then(|root| lock(root.path()));
-        Scratch { root, _lock, cars: 0, initial_bytes: 0 }
+        let root = platform::private_folder(PREFIX, &std::env::temp_dir()).map_err(unusable)?;
+        let _lock = File::open(root.path()).map_err(unusable)?;
+        // Where folders cannot be locked, `sweep` cannot lock this one either, and so leaves it.
+        _lock.try_lock().ok();
+        Ok(Scratch { root, _lock, cars: 0, initial_bytes: 0 })
     }
 
-    pub fn root(&self) -> Option<&Path> {
-        self.root.as_ref().map(TempFolder::path)
+    pub fn root(&self) -> &Path {
+        self.root.path()
     }
 
     /// Makes the folders of one more car.
-    pub fn make_folders(&mut self, data: Option<&DataFolder>) -> Folders {
+    pub fn make_folders(&mut self, data: Option<&DataFolder>) -> Result<Folders, Error> {
         self.cars += 1;
-        let scratch = self.make(&self.cars.to_string());
-        let working = match data {
-            Some(data) => self
-                .make(&format!("{}.data", self.cars))
-                .filter(|folder| data.lay_out(folder).is_ok())
-                .inspect(|folder| self.initial_bytes += size(folder)),
-            None => scratch.clone(),
+        let scratch = self.make(&self.cars.to_string())?;
+        let Some(data) = data else {
+            return Ok(Folders {
+                data: None,
+                scratch: Some(scratch.clone()),
+                working: Some(scratch),
+            });
         };
-        Folders { data: data.map(|data| data.path.clone()), scratch, working }
+        let working = self.make(&format!("{}.data", self.cars))?;
+        data.lay_out(&working).map_err(|error| {
+            let [from, to] = [&data.path, &std::env::temp_dir()].map(|it| it.display().to_string());
+            let cause = file::describe(&error);
+            Error::Host(format!("{from} cannot be copied to {to}: {cause}; {OTHER_FOLDER}"))
+        })?;
+        self.initial_bytes += size(&working).map_err(unusable)?;
+        Ok(Folders {
+            data: Some(data.path.clone()),
+            scratch: Some(scratch),
+            working: Some(working),
+        })
     }
 
     /// Makes the working folder of the cars that have none of their own.
-    pub fn make_common(&self) -> Option<PathBuf> {
-        self.make("common")?.canonicalize().ok()
+    pub fn make_common(&self) -> Result<PathBuf, Error> {
+        self.make("common")?.canonicalize().map_err(unusable)
     }
 
-    fn make(&self, name: &str) -> Option<PathBuf> {
-        self.root().map(|root| root.join(name)).filter(|path| fs::create_dir(path).is_ok())
+    fn make(&self, name: &str) -> Result<PathBuf, Error> {
+        let path = self.root().join(name);
+        fs::create_dir(&path).map(|()| path).map_err(unusable)
     }
 
     /// How much the cars have written, bytes.
-    pub fn written(&self) -> u64 {
-        self.root().map_or(0, size).saturating_sub(self.initial_bytes)
+    pub fn written(&self) -> Result<u64, Error> {
+        Ok(size(self.root()).map_err(unusable)?.saturating_sub(self.initial_bytes))
+    }
+
+    /// Fails if the disk is full, in which case a driver may have lost what it wrote.
+    pub fn check_not_full(&self) -> Result<(), Error> {
+        self.require_space(1)
+    }
+
+    /// Call this when a driver has failed. It fails if the disk may be the cause. The host tries the
+    /// disk itself, since a driver that could claim a full disk could stop any contest.
+    pub fn check_after_failure(&self) -> Result<(), Error> {
+        let try_writing = || tempfile::tempfile_in(self.root())?.write_all(&[0; 4096]);
+        try_writing().map_err(unusable)?;
+        self.require_space(if self.written()? > 0 { SCARCE_SPACE } else { 1 })
+    }
+
+    fn require_space(&self, bytes: u64) -> Result<(), Error> {
+        match platform::free_space(self.root()).map_err(unusable)? >= bytes {
+            true => Ok(()),
+            false => Err(unusable(io::Error::other("its disk is full, or nearly so"))),
+        }
     }
 }
 
-fn size(folder: &Path) -> u64 {
-    let contents = contents(folder, usize::MAX).unwrap_or_default();
+const OTHER_FOLDER: &str = "set TMPDIR to a folder that can be written and has room";
+
+fn unusable(error: io::Error) -> Error {
+    let what = format!("drivers cannot have scratch folders in {}", std::env::temp_dir().display());
+    match platform::limit_advice(&error) {
+        Some(_) => Error::host(what, &error),
+        None => Error::Host(format!("{what}: {}; {OTHER_FOLDER}", file::describe(&error))),
+    }
+}
+
+fn size(folder: &Path) -> io::Result<u64> {
+    let contents = contents(folder, usize::MAX)?;
     let files = contents.iter().filter(|(_, kind)| kind.is_file());
-    files.map(|(_, kind)| kind.len().max(SMALLEST_FILE)).sum()
+    Ok(files.map(|(_, kind)| kind.len().max(SMALLEST_FILE)).sum())
 }
 
 /// Removes what hosts that were killed have left in `folder`: scratch folders that nobody has locked.

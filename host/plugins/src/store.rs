@@ -4,8 +4,8 @@ use race_formats::{FileError, file};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 const MAX_BYTES: usize = 16 << 20;
 const MAX_KEYS: usize = 1024;
@@ -19,10 +19,13 @@ impl StoredData {
     /// What is stored in `folder`; nothing if that does not exist yet.
     pub fn read(folder: &Path) -> Result<StoredData, FileError> {
         let mut stored = StoredData::default();
-        let mut paths: Vec<_> =
-            fs::read_dir(folder).into_iter().flatten().flatten().map(|file| file.path()).collect();
+        let listing = match fs::read_dir(folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(stored),
+            listing => listing.and_then(|it| it.map(|file| Ok(file?.path())).collect()),
+        };
+        let mut paths: Vec<_> = listing.map_err(file::cannot_be("listed", folder))?;
         paths.sort();
-        for path in paths.iter().filter(|path| path.is_file()) {
+        for path in paths.iter().filter(|path| !path.is_dir()) {
             if let Some(key) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".bin"))
             {
                 let bytes = file::read_bytes(path, MAX_BYTES as u64)?;

@@ -20,7 +20,6 @@ pub struct Season(championship::Season);
 struct Driver {
     stem: String,
     library: Option<PathBuf>,
-    data: Option<PathBuf>,
     values: Vec<(String, String)>,
     files: Vec<(String, PathBuf)>,
     setup: Option<PathBuf>,
@@ -116,9 +115,6 @@ impl Driver {
             Some(library) => catalogue.open(library),
             None => catalogue.stock(&self.stem),
         };
-        if let Some(folder) = &self.data {
-            entry = entry.and_then(|entry| entry.with_data_folder(folder));
-        }
         if let Some(file) = &self.setup {
             entry = entry.map(|entry| entry.with_setup_file(file));
         }
@@ -127,7 +123,7 @@ impl Driver {
         let entry = entry
             .and_then(|entry| values.try_fold(entry, |entry, (key, value)| entry.with(&key, value)))
             .map_err(error)?;
-        if entry.content_hash() == self.content_hash {
+        if entry.content_hash().map_err(error)? == self.content_hash {
             return Ok(entry);
         }
         let remedy = match self.library {
@@ -158,6 +154,6 @@ fn describe<'py>(py: Python<'py>, entry: &Entry) -> Fields<'py> {
     fields.set_item("values", values)?;
     fields.set_item("files", files)?;
     fields.set_item("setup", entry.setup_file())?;
-    fields.set_item("content_hash", entry.content_hash())?;
+    fields.set_item("content_hash", entry.content_hash().map_err(error)?)?;
     Ok(fields)
 }

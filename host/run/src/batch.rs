@@ -4,7 +4,7 @@
 //! worker is lost, its driver may have damaged any of its races first. So every unfinished race
 //! starts again: the suspected one alone, with a worker for each car, and the others in two smaller
 //! batches. A race in which a driver fails without losing its worker is also run again alone. So no
-//! failure counts unless it happens alone too.
+//! failure counts unless it happens twice, the second time alone.
 
 use crate::lock_step::{self, Unfinished};
 use crate::{Error, Finish, Observer, Refusal, Run};
@@ -85,7 +85,7 @@ impl BatchRunner {
         let mut callbacks = BatchCallbacks { starts, observe: &mut observe, done: &mut done };
         let has_worker = |index: &usize| starts[*index].confined_entries().next().is_some();
         let (mut batched, local): (Vec<_>, Vec<_>) = (0..starts.len()).partition(has_worker);
-        local.into_iter().try_for_each(|index| callbacks.run_alone(index).map(drop))?;
+        local.into_iter().try_for_each(|index| callbacks.run_alone(index, false).map(drop))?;
         // A batch lasts as long as its longest race, so races of similar length go together.
         batched.sort_by_key(|&index| starts[index].distance());
         let mut waiting = vec![batched];
@@ -97,12 +97,14 @@ impl BatchRunner {
             let Unfinished { suspect, over_budget, alone, mut rest } =
                 lock_step::run(&mut callbacks, &batch)?;
             if let Some(suspect) = suspect {
-                let fails_alone = callbacks.run_alone(suspect)?;
+                let fails_alone = callbacks.run_alone(suspect, true)?;
                 if over_budget && !fails_alone {
                     self.width.fetch_min((batch.len() / 2).max(1), Relaxed);
                 }
             }
-            alone.into_iter().try_for_each(|index| callbacks.run_alone(index).map(drop))?;
+            for (index, has_failed) in alone {
+                callbacks.run_alone(index, has_failed)?;
+            }
             let second_half = rest.split_off(rest.len().div_ceil(2));
             waiting.extend([second_half, rest]);
         }
@@ -121,20 +123,27 @@ impl BatchRunner {
 }
 
 impl<O: Observer> BatchCallbacks<'_, O> {
-    /// Runs a race that shares nothing with others, and returns whether any driver failed.
-    fn run_alone(&mut self, index: usize) -> Result<bool, Error> {
+    /// Runs a race that shares nothing with others, and returns whether any driver failed. A first
+    /// failure may come from a passing fault of the machine, so unless the race `has_failed` before,
+    /// it is then run once more.
+    fn run_alone(&mut self, index: usize, has_failed: bool) -> Result<bool, Error> {
         let Start { race, drivers, .. } = &self.starts[index];
         let mut observer = (self.observe)(index, race)?;
-        let mut run = match Run::from_race(race.clone(), drivers) {
-            Err(race_plugins::Error::Refused(refusals)) => {
-                return (self.done)(index, Err(refusals)).map(|()| true);
+        let ended = match Run::from_race(race.clone(), drivers) {
+            Err(race_plugins::Error::Refused(refusals)) => Err(refusals),
+            run => {
+                let mut run = run?;
+                while run.tick(&mut observer)? {}
+                Ok(run.stop()?)
             }
-            run => run?,
         };
-        while run.tick(&mut observer)? {}
-        let (race, pending) = run.stop()?;
-        let has_failures = pending.has_failures;
-        (self.done)(index, Ok((Finish { race, report: pending.save() }, observer)))?;
-        Ok(has_failures)
+        let fails = ended.as_ref().map_or(true, |(_, pending)| pending.has_failures);
+        if fails && !has_failed {
+            drop((ended, observer));
+            return self.run_alone(index, true);
+        }
+        let ending =
+            ended.map(|(race, pending)| (Finish { race, report: pending.save() }, observer));
+        (self.done)(index, ending).map(|()| fails)
     }
 }

@@ -69,6 +69,11 @@ impl Field {
         let (named, plugin_cars) = (!entries.is_empty(), plugin_cars(cars, &entries, &externals)?);
         if !named && plugin_cars > 0 {
             let found = catalogue.default_field(&car.car, &rules);
+            let is_hosts =
+                |error: &&race_plugins::Error| matches!(error, race_plugins::Error::Host(_));
+            if let Some(failure) = found.warnings.iter().find(is_hosts) {
+                return Err(failure.clone().into());
+            }
             found.warnings.iter().for_each(|warning| warn(warning));
             if found.entries.is_empty() {
                 return Err(Error::Usage("there is nobody to race: name a driver".into()));

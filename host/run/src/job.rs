@@ -51,10 +51,19 @@ impl BatchRunner {
                 None => groups.push(vec![index]),
             }
         }
-        // One refusal stops a whole group, whose races must then be tried one by one.
-        let refused = self.run_groups(jobs, &groups, done)?;
-        let singles: Vec<_> = refused.into_iter().map(|index| vec![index]).collect();
-        self.run_groups(jobs, &singles, done).map(drop)
+        let mut is_done = vec![false; jobs.len()];
+        let together = self.run_groups(jobs, &groups, &mut |index, result| {
+            is_done[index] = true;
+            done(index, result)
+        });
+        // One refusal stops a whole group, and the machine may lack room for a whole group's drivers.
+        // Its races must then be tried one by one.
+        match together {
+            Err(Error::Driver(race_plugins::Error::Host(_))) if groups.len() < jobs.len() => {}
+            together => together?,
+        }
+        let singles = (0..jobs.len()).filter(|&index| !is_done[index]).map(|index| vec![index]);
+        self.run_groups(jobs, &singles.collect::<Vec<_>>(), done)
     }
 
     /// Runs the jobs, and returns their results in order. A refusal is an error.
@@ -67,34 +76,29 @@ impl BatchRunner {
         Ok(outcomes.into_iter().flatten().collect())
     }
 
-    /// Returns the jobs of the groups of several that could not start.
-    fn run_groups(
-        &self,
-        jobs: &[Job],
-        groups: &[Vec<usize>],
-        done: Done,
-    ) -> Result<Vec<usize>, Error> {
+    /// Does not call `done` for the jobs of a group of several in which a driver refuses to start.
+    fn run_groups(&self, jobs: &[Job], groups: &[Vec<usize>], done: Done) -> Result<(), Error> {
         let starts = groups.iter().map(|group| side_by_side(jobs, group));
-        let (starts, mut refused) = (starts.collect::<Result<Vec<_>, _>>()?, Vec::new());
+        let starts = starts.collect::<Result<Vec<_>, _>>()?;
         let record = |start: usize, race: &Race| {
             let path = jobs[groups[start][0]].replay.as_ref();
             Ok(path.map(|path| Recorder::create(path, race.spec())).transpose()?)
         };
         self.run_observed(&starts, record, |start, ending| match (&groups[start][..], ending) {
             (&[only], Err(refusals)) => done(only, Err(refusals)),
-            (group, Err(_)) => {
-                refused.extend(group);
-                Ok(())
-            }
+            (_, Err(_)) => Ok(()),
             (group, Ok((finish, recorder))) => {
+                // A later session may depend on what a driver stored.
+                if let Some(unsaved) = finish.report.warnings.first() {
+                    return Err(unsaved.clone().into());
+                }
                 if let Some(recorder) = recorder {
                     recorder.finish(&finish.race, &finish.report.notes)?;
                 }
                 let mut outcomes = group.iter().zip(finish.outcomes());
                 outcomes.try_for_each(|(&index, outcome)| done(index, Ok(outcome)))
             }
-        })?;
-        Ok(refused)
+        })
     }
 }
 

@@ -66,6 +66,16 @@ impl Error {
             Error::File(_) | Error::Request(_) => false,
         }
     }
+
+    /// Whether the host or the machine has failed. That must stop the job, and count against nobody.
+    pub fn is_host_failure(&self) -> bool {
+        use race_plugins::Error::{Confinement, Host};
+        match self {
+            Error::File(error) => error.machine_failure().is_some(),
+            Error::Driver(error) => matches!(error, Host(_) | Confinement(_)),
+            Error::Usage(_) | Error::Request(_) => false,
+        }
+    }
 }
 
 impl From<race_sim::SpecError> for Error {

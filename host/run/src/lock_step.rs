@@ -3,7 +3,7 @@
 use crate::batch::BatchCallbacks;
 use crate::run::no_controls;
 use crate::{Error, Finish, Observer, Run};
-use race_plugins::{SharedWorkers, StartOptions};
+use race_plugins::{Error as HostError, SharedWorkers, StartOptions, WorkerFailure};
 
 /// The races of a batch that have no result yet, by their indices.
 #[derive(Default)]
@@ -12,10 +12,19 @@ pub(crate) struct Unfinished {
     pub suspect: Option<usize>,
     /// Whether the cause of that loss may be that too many instances shared one budget.
     pub over_budget: bool,
-    /// Other races that must run alone.
-    pub alone: Vec<usize>,
+    /// Other races that must run alone, each with whether a driver failed in it.
+    pub alone: Vec<(usize, bool)>,
     /// Those that may run in another batch.
     pub rest: Vec<usize>,
+}
+
+impl Unfinished {
+    /// Takes out the suspect, or any other race if there is none, so that every retry is smaller.
+    fn after_loss(mut self, suspect: Option<usize>, over_budget: bool) -> Unfinished {
+        let suspect = suspect.filter(|it| self.rest.contains(it)).or(self.rest.first().copied());
+        self.rest.retain(|index| Some(*index) != suspect);
+        Unfinished { suspect, over_budget, ..self }
+    }
 }
 
 /// Runs the races of these indices to their ends, as far as their workers allow.
@@ -24,26 +33,44 @@ pub(crate) fn run<O: Observer>(
     indices: &[usize],
 ) -> Result<Unfinished, Error> {
     let starts = callbacks.starts;
-    let workers = SharedWorkers::start(indices.iter().map(|&index| &*starts[index].drivers))?;
-    let _core = workers.pin_to_core();
     let unfinished = Unfinished { rest: indices.into(), ..Unfinished::default() };
+    let workers = match SharedWorkers::start(indices.iter().map(|&index| &*starts[index].drivers)) {
+        Err(HostError::Host(_)) => return Ok(unfinished.after_loss(None, true)),
+        workers => workers?,
+    };
+    let _core = workers.pin_to_core();
     let mut batch = Batch { callbacks, indices, workers, running: Vec::new(), unfinished };
     match batch.run() {
         Ok(()) | Err(Stop::Abandoned) => Ok(batch.unfinished),
+        Err(Stop::Lost(WorkerFailure { suspect, over_budget })) => {
+            Ok(batch.unfinished.after_loss(suspect.map(|number| indices[number]), over_budget))
+        }
         Err(Stop::Failed(error)) => Err(error),
     }
 }
 
 /// Why a batch ends early.
 enum Stop {
-    /// Its unfinished races must start again.
+    /// Its cars may have affected each other, so its unfinished races must start again.
     Abandoned,
+    /// A worker was lost.
+    Lost(WorkerFailure),
     Failed(Error),
 }
 
-impl<E: Into<Error>> From<E> for Stop {
-    fn from(error: E) -> Stop {
-        Stop::Failed(error.into())
+impl From<Error> for Stop {
+    fn from(error: Error) -> Stop {
+        Stop::Failed(error)
+    }
+}
+
+impl From<HostError> for Stop {
+    fn from(error: HostError) -> Stop {
+        match error {
+            // The machine may only lack room for so many cars. If not, the race fails alone too.
+            HostError::Host(_) => Stop::Lost(WorkerFailure { suspect: None, over_budget: true }),
+            error => Stop::Failed(error.into()),
+        }
     }
 }
 
@@ -92,9 +119,9 @@ impl<O: Observer> Batch<'_, '_, O> {
         let mut observer = (self.callbacks.observe)(index, &start.race)?;
         let options = StartOptions { watching: false, workers: Some((&self.workers, number)) };
         let mut run = match Run::with_options(start.race.clone(), &start.drivers, options) {
-            Err(race_plugins::Error::Refused(_)) => {
+            Err(HostError::Refused(_)) => {
                 self.check_workers()?;
-                self.send_alone(index);
+                self.send_alone(index, true);
                 return Ok(());
             }
             run => run?,
@@ -112,12 +139,12 @@ impl<O: Observer> Batch<'_, '_, O> {
     fn finish(&mut self, Running { number, run, observer }: Running<O>) -> Result<(), Stop> {
         let (index, (race, pending)) = (self.indices[number], run.stop()?);
         self.check_workers()?;
-        if self.workers.has_folder_conflict() {
+        if self.workers.has_conflict() {
             return Err(Stop::Abandoned);
         }
         let needs_log = self.callbacks.starts[index].needs_log;
         if pending.has_failures || (needs_log && self.workers.has_unattributed_output(number)) {
-            self.send_alone(index);
+            self.send_alone(index, pending.has_failures);
             return Ok(());
         }
         self.unfinished.rest.retain(|other| *other != index);
@@ -125,19 +152,12 @@ impl<O: Observer> Batch<'_, '_, O> {
         Ok((self.callbacks.done)(index, Ok((finish, observer)))?)
     }
 
-    fn send_alone(&mut self, index: usize) {
+    fn send_alone(&mut self, index: usize, has_failed: bool) {
         self.unfinished.rest.retain(|other| *other != index);
-        self.unfinished.alone.push(index);
+        self.unfinished.alone.push((index, has_failed));
     }
 
-    fn check_workers(&mut self) -> Result<(), Stop> {
-        let Some(failure) = self.workers.failure() else { return Ok(()) };
-        let Unfinished { suspect, over_budget, rest, .. } = &mut self.unfinished;
-        // One race is taken out even if the worker names none, so that every retry is smaller.
-        let named = failure.suspect.map(|number| self.indices[number]);
-        *suspect = named.filter(|index| rest.contains(index)).or(rest.first().copied());
-        *over_budget = failure.over_budget;
-        rest.retain(|index| Some(*index) != *suspect);
-        Err(Stop::Abandoned)
+    fn check_workers(&self) -> Result<(), Stop> {
+        self.workers.failure().map_or(Ok(()), |failure| Err(Stop::Lost(failure)))
     }
 }

@@ -47,6 +47,13 @@ impl Folder {
         self.compile(&source, library, &flags);
     }
 
+    /// Builds `fixtures/troubled.c` as `LIBRARY.so`, with one of its macros.
+    pub fn troubled(&self, library: &str, trouble: &str) -> &Folder {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/troubled.c");
+        self.compile(&source, library, &["-D", trouble]);
+        self
+    }
+
     /// An empty folder but for `drivers/pacer.so`, so that `pacer` names a driver.
     pub fn with_pacer() -> Folder {
         let folder = Folder::new();

@@ -20,7 +20,7 @@ fn start(track: &str, entries: &[Entry], seed: u64) -> Start {
 }
 
 /// A race for each list of drivers, on varied tracks and seeds.
-fn starts(catalogue: &Catalogue, grids: &[&str]) -> Vec<Start> {
+pub fn starts(catalogue: &Catalogue, grids: &[&str]) -> Vec<Start> {
     let start = |(seed, grid): (usize, &&str)| {
         start(["oval", "track"][seed % 2], &catalogue.entries(&[grid]).unwrap(), seed as u64)
     };
@@ -50,7 +50,7 @@ fn together(starts: &[Start]) -> (Vec<Result<Finish, Vec<Refusal>>>, usize) {
 
 /// Returns the outcomes, and how many attempts they took.
 #[track_caller]
-fn assert_as_alone(starts: &[Start]) -> (Vec<Outcome>, usize) {
+pub fn assert_as_alone(starts: &[Start]) -> (Vec<Outcome>, usize) {
     let (endings, attempts) = together(starts);
     let outcomes: Vec<_> = endings.into_iter().map(|it| it.unwrap().race.outcome()).collect();
     assert_eq!(outcomes, starts.iter().map(alone).collect::<Vec<_>>());
@@ -118,6 +118,32 @@ fn cars_that_fit_their_budgets_alone_do_not_retire_for_sharing_a_worker() {
     let catalogue = folder.catalogue(Options { budgets, ..trusting(false) });
     let (outcomes, _) = assert_as_alone(&starts(&catalogue, &["broken:act=feast:when=3"; 6]));
     assert!(outcomes.iter().all(|outcome| reasons(outcome).is_empty()));
+}
+
+#[test]
+fn cars_that_would_share_a_worker_have_the_open_files_that_each_has_alone() {
+    let folder = Folder::new();
+    folder.troubled("keeps", "KEEPS_FILES").build("everyday", "quiet", &["-DQUIET_FILES"]);
+    let catalogue = folder.catalogue(trusting(false));
+    for (driver, races) in [("keeps", 24), ("quiet", 4)] {
+        let (outcomes, _) = assert_as_alone(&starts(&catalogue, &vec![driver; races]));
+        assert!(outcomes.iter().all(|outcome| reasons(outcome).is_empty()), "{driver}");
+    }
+}
+
+#[test]
+fn copies_that_do_not_fit_into_one_process_never_retire_for_that() {
+    let folder = Folder::new();
+    folder.troubled("tls", "STATIC_TLS");
+    folder.write(
+        "season.toml",
+        "entries = ['tls.so']\ntracks = ['paddock']\nlaps = 1\nrepeats = 64\nreplays = 0",
+    );
+    for mode in ["-o confined", "-o trusted --trust"] {
+        let row = &folder.json(&format!("season -j1 {mode}"))["standings"][0];
+        assert!(row["starts"] == 64 && row["retirements"] == 0, "{row}");
+    }
+    assert!(folder.failure("oval 64 1 fast -d tls.so --trust", 1).contains("static TLS"));
 }
 
 #[test]

@@ -7,7 +7,6 @@ use race_run::{Field, Grid};
 use race_sim::{Race, Rules};
 use serde_json::Value;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 pub fn source(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -17,15 +16,8 @@ impl Folder {
     /// Builds a C fixture as `LIBRARY.so`, with a driver that is named after that file.
     pub fn build(&self, fixture: &str, library: &str, flags: &[&str]) -> &Folder {
         let name = format!("-DNAME=\"{}\"", library.rsplit('/').next().unwrap());
-        let status = Command::new("cc")
-            .args(["-shared", "-fPIC", "-w", &name, "-I"])
-            .arg(source("../driver-api/include"))
-            .args(flags)
-            .arg(source(&format!("tests/confinement/fixtures/{fixture}.c")))
-            .args(["-lm", "-o"])
-            .arg(self.write(&format!("{library}.so"), ""))
-            .status();
-        assert!(status.unwrap().success());
+        let fixture = source(&format!("tests/confinement/fixtures/{fixture}.c"));
+        self.compile(&fixture, library, &[&["-w", &name], flags].concat());
         self
     }
 

@@ -167,7 +167,7 @@ fn a_probe_shows_a_driver_the_same_race_in_larger_structs() {
 fn the_content_hash_notices_a_changed_value_or_data_file_but_not_a_move() {
     let (folder, moved) = (talker(), Folder::new());
     let hash = |folder: &Folder, driver| {
-        folder.catalogue(trusting(true)).entry(driver).unwrap().content_hash()
+        folder.catalogue(trusting(true)).entry(driver).unwrap().content_hash().unwrap()
     };
     moved.write("talker.so", fs::read(folder.path("talker.so")).unwrap());
     moved.write("talker.data/sub/line.txt", "apex");

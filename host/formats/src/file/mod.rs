@@ -5,7 +5,7 @@ mod read;
 mod temp_registry;
 mod write;
 
-pub use folder::{children, existing, folder_of, make_folder};
+pub use folder::{children, existing, folder_of, kind_of, make_folder, try_children};
 pub use read::{MAX_TEXT_BYTES, read_bytes, read_settings, read_text};
 pub use temp_registry::{TempFolder, remove_temp_files};
 pub use write::{Stream, write, write_with};
@@ -22,5 +22,8 @@ pub fn describe(error: &io::Error) -> String {
 
 /// Turns a system error into "`path`: cannot be `done`: why".
 pub fn cannot_be(done: &str, path: &Path) -> impl Fn(io::Error) -> FileError + Copy {
-    move |error| FileError::new(path, format_args!("cannot be {done}: {}", describe(&error)))
+    move |error| FileError {
+        os_error: error.raw_os_error(),
+        ..FileError::new(path, format_args!("cannot be {done}: {}", describe(&error)))
+    }
 }

@@ -30,7 +30,7 @@ pub(crate) fn parse_table<'a>(path: &Path, text: &'a str) -> Result<DeTable<'a>,
         let row = text.lines().nth(line.unwrap_or(1) - 1).unwrap_or_default().trim_ascii();
         let row: String = row.chars().take(MAX_QUOTED).map(shown).collect();
         let cause = format!("bad TOML in `{row}`: {}", error.message().replace('\n', "; "));
-        FileError { path: path.into(), line, cause }
+        FileError { line, ..FileError::new(path, cause) }
     })
 }
 

@@ -4,13 +4,13 @@ use super::InstanceSetup;
 use crate::data::DataFolder;
 use crate::scratch::Folders;
 use crate::store::StoredData;
-use crate::{Failure, Fault, Info};
+use crate::{Error, Failure, Fault, Info};
 use serde::{Deserialize, Serialize};
 
 /// Numbered instances of one driver, outside any race.
 pub(crate) trait JobServer: Send {
     /// Makes the folders of one more instance.
-    fn make_folders(&mut self, data: Option<&DataFolder>) -> Folders;
+    fn make_folders(&mut self, data: Option<&DataFolder>) -> Result<Folders, Error>;
 
     /// Does a job, within the budget of that phase if there are budgets.
     fn run(&mut self, job: Job, phase: Phase) -> Result<Answer, Fault>;

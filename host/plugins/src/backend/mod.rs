@@ -48,8 +48,8 @@ pub(crate) enum Hosting {
 /// The cars of one race that are hosted in one way.
 ///
 /// In each tick, every backend's `send` is called before any `collect`, so that drivers in other
-/// processes work at the same time. A driver's failure goes into [`Shared::faults`]. An `Err` is a
-/// failure of the host, after which the race has no result.
+/// processes work at the same time. A failed call goes into [`Shared::faults`]. After an `Err`, or
+/// a fault that is the host's, the race has no result.
 pub(crate) trait Backend: Send {
     /// Starts the calls of this tick.
     fn send(&mut self, race: &Race) -> Result<(), Error>;
@@ -99,7 +99,7 @@ pub(crate) fn job_server(
     notes: &Arc<NoteBuffer>,
 ) -> Result<Box<dyn JobServer>, Error> {
     match entry.package.hosting() {
-        Hosting::Native => Ok(native::job_server(entry, notes)),
+        Hosting::Native => native::job_server(entry, notes),
         Hosting::Sandbox => sandbox::job_server(entry, capacity, notes),
     }
 }

@@ -8,7 +8,7 @@ use race_sim::Race;
 use std::sync::Arc;
 
 fn refuse<T>() -> Result<T, Error> {
-    Err(Error::Confinement("this system has no sandbox".into()))
+    Err(Error::Confinement("this system has no sandbox; use Linux".into()))
 }
 
 /// Workers that several races share. There can be none on this system.
@@ -28,7 +28,7 @@ impl SharedWorkers {
         match *self {}
     }
 
-    pub fn has_folder_conflict(&self) -> bool {
+    pub fn has_conflict(&self) -> bool {
         match *self {}
     }
 

@@ -19,7 +19,8 @@ pub(crate) use linux::sandbox;
 use portable as system;
 
 pub(crate) use system::{
-    Guard, Image, WorkingFolder, check_format, link_file, private_folder, thread_time,
+    Guard, Image, WorkingFolder, bundles_libraries, check_format, free_space, imported_functions,
+    is_own_limit, limit_advice, link_file, private_folder, thread_time, without_unwinding,
 };
 pub use system::{
     die_of, guard_terminal, has_desktop, on_termination, reserve_stdout, restore_terminal,
@@ -43,9 +44,9 @@ pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     (result, (thread_time() - second) - (second - first))
 }
 
-/// The loader's reason for not loading the file at `path`, as the end of a sentence about a library.
-fn load_failure(error: &libloading::Error, path: &str) -> String {
+/// The loader's reason for not loading the file at `path`.
+fn loader_message(error: &libloading::Error, path: &str) -> String {
     use std::error::Error as _;
     let words = error.source().map_or_else(|| error.to_string(), ToString::to_string);
-    format!("cannot be loaded: {}", words.replace(&format!("{path}: "), ""))
+    words.replace(&format!("{path}: "), "")
 }

@@ -3,8 +3,9 @@
 
 use super::float_mode::FloatMode;
 use crate::scratch::Folders;
+use crate::{Error, Fault};
 use libloading::Library;
-use race_formats::file::{TempFolder, describe};
+use race_formats::file::TempFolder;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -18,18 +19,18 @@ pub(crate) struct Image {
 }
 
 impl Image {
-    /// An image of the bytes as they are. An error is the end of a sentence about the library.
-    pub fn plain(_name: &str, bytes: &[u8]) -> Result<Image, String> {
+    /// An image of the bytes as they are.
+    pub fn plain(name: &str, bytes: &[u8]) -> Result<Image, Error> {
         let write = || {
             let _folder = private_folder("race-library-", &std::env::temp_dir())?;
             let path = _folder.path().join("driver").with_extension(super::LIBRARY_SUFFIX);
             fs::write(&path, bytes).map(|()| Image { path, _folder })
         };
-        write().map_err(|error| format!("cannot be copied: {}", describe(&error)))
+        write().map_err(|error| Error::host(format_args!("`{name}` cannot be copied"), &error))
     }
 
     /// An image that shares as little as possible with other copies of the library.
-    pub fn private(name: &str, bytes: &[u8]) -> Result<Image, String> {
+    pub fn private(name: &str, bytes: &[u8], _data: Option<&Path>) -> Result<Image, Error> {
         Image::plain(name, bytes)
     }
 
@@ -37,11 +38,14 @@ impl Image {
     ///
     /// # Safety
     /// The library's constructors run in this process.
-    pub unsafe fn open(self, _for_debugger: bool) -> Result<(Library, Option<Image>), String> {
+    pub unsafe fn open(self, _for_debugger: bool) -> Result<(Library, Option<Image>), Fault> {
         // SAFETY: the caller accepts the constructors.
         match unsafe { Library::new(self.path.as_os_str()) } {
             Ok(library) => Ok((library, Some(self))),
-            Err(error) => Err(super::load_failure(&error, &self.path.to_string_lossy())),
+            Err(error) => {
+                let words = super::loader_message(&error, &self.path.to_string_lossy());
+                Err(Fault::crashed(format!("cannot be loaded: {words}")))
+            }
         }
     }
 }
@@ -75,12 +79,48 @@ impl WorkingFolder {
         None
     }
 
-    pub fn enter(&self) {}
+    pub fn is_usable(&self) -> bool {
+        match *self {}
+    }
+
+    pub fn enter(&self) -> io::Result<Option<File>> {
+        match *self {}
+    }
 }
 
 /// Leaves it to the loader to say whether the bytes are a library.
 pub(crate) fn check_format(_bytes: &[u8]) -> Result<(), String> {
     Ok(())
+}
+
+/// Gives nothing, as libraries are not parsed here.
+pub(crate) fn imported_functions(_bytes: &[u8]) -> Vec<String> {
+    Vec::new()
+}
+
+/// Libraries in a data folder are not loaded here.
+pub(crate) fn bundles_libraries(_bytes: &[u8], _data: &Path) -> Result<bool, Error> {
+    Ok(false)
+}
+
+/// Runs `work`. An exception from a driver is not stopped here.
+pub(crate) fn without_unwinding<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+/// Gives nothing, as no limits are known here.
+pub(crate) fn limit_advice(_error: &io::Error) -> Option<String> {
+    None
+}
+
+/// No process has limits of a driver's own here.
+pub(crate) fn is_own_limit(_error: &io::Error) -> bool {
+    false
+}
+
+/// The most possible, as the free space cannot be asked for here.
+pub(crate) fn free_space(_folder: &Path) -> io::Result<u64> {
+    Ok(u64::MAX)
 }
 
 /// Makes `target` give the contents of `source`.

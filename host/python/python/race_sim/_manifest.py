@@ -54,12 +54,12 @@ class Driver:
             path.write_bytes(fetch(content))
             return path
 
-        (folder / "data").mkdir(parents=True)
+        if self.data is not None:
+            (folder / f"{self.stem}.data").mkdir(parents=True)
         for name, content in (self.data or {}).items():
-            write(f"data/{name}", content)
+            write(f"{self.stem}.data/{name}", content)
         return vars(self) | {
             "library": self.library and write(f"{self.stem}.so", self.library),
-            "data": None if self.data is None else folder / "data",
             "setup": self.setup and write("setup.toml", self.setup),
             "files": [
                 (key, write(f"{content}/{name}", content)) for key, name, content in self.files

@@ -2,7 +2,7 @@
 
 use super::settings::GridOrder;
 use super::{Competitor, Season, Settings};
-use crate::RaceConditions;
+use crate::{Error, RaceConditions};
 use race_api::math::Random;
 use race_plugins::{Budgets, Entry};
 use serde::Serialize;
@@ -44,12 +44,16 @@ impl Digests {
         conditions: &RaceConditions,
         competitors: &[Competitor],
         budgets: Budgets,
-    ) -> Digests {
+    ) -> Result<Digests, Error> {
         let sessions = (settings.practice, settings.qualifying(), settings.grid());
         // A driver that runs out of time or memory may not under other budgets, or when trusted.
-        let driver = |entry: &Entry| (entry.content_hash(), entry.is_confined().then_some(budgets));
-        let competitor = |it: &Competitor| digest(&(&it.name, it.driver.as_ref().ok().map(driver)));
-        Digests {
+        let driver = |entry: &Entry| {
+            entry.content_hash().map(|hash| (hash, entry.is_confined().then_some(budgets)))
+        };
+        let competitor = |it: &Competitor| {
+            Ok(digest(&(&it.name, it.driver.as_ref().ok().map(driver).transpose()?)))
+        };
+        Ok(Digests {
             rules: digest(&(
                 conditions.rules.physics.number(),
                 conditions.rules,
@@ -58,8 +62,8 @@ impl Digests {
                 sessions,
             )),
             tracks: conditions.tracks.iter().map(digest).collect(),
-            competitors: competitors.iter().map(competitor).collect(),
-        }
+            competitors: competitors.iter().map(competitor).collect::<Result<_, Error>>()?,
+        })
     }
 }
 

@@ -29,9 +29,9 @@ pub(super) fn competitors(
     }
     let mut taken = BTreeSet::new();
     let enter = |(item, listed): (usize, ListedDriver)| {
-        use race_plugins::Error::{Confinement, Parameter, Unknown};
+        use race_plugins::Error::{Confinement, Host, Parameter, Unknown};
         let driver = match listed.enter(source, &catalogue) {
-            Err(error @ Confinement(_)) => return Err(error.into()),
+            Err(error @ (Confinement(_) | Host(_))) => return Err(error.into()),
             Err(error @ (Unknown(_) | Parameter(_))) => {
                 return Err(source.mistake("entries", Some(item), error).into());
             }
@@ -103,7 +103,7 @@ fn drivers_of(source: &Source, word: &str) -> Result<Vec<ListedDriver>, String> 
         ListedDriver { name, path: path.into(), argument: argument.clone() }
     };
     let path = source.folder().join(driver);
-    let libraries = race_plugins::libraries_in(&path);
+    let libraries = race_plugins::libraries_in(&path).map_err(|error| error.to_string())?;
     match (driver.contains(is_separator) || is_library_path(&path), path.is_file()) {
         _ if !libraries.is_empty() => Ok(libraries.iter().map(|library| listed(library)).collect()),
         (true, true) => Ok(vec![listed(&path)]),

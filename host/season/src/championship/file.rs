@@ -38,6 +38,9 @@ impl Season {
             if let Ok(entry) = driver
                 && let Err(error) = check_fit(entry, &car, rules, &tracks)
             {
+                if error.is_host_failure() {
+                    return Err(error);
+                }
                 *driver = Err(error.to_string());
             }
             if let Err(cause) = driver {

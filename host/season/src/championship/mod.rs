@@ -57,7 +57,7 @@ impl Season {
     ) -> Result<Season, Error> {
         let rules = settings.rules().map_err(|bad| Error::Usage(bad.to_string()))?;
         let conditions = RaceConditions { tracks, car, rules, seed: settings.seed };
-        let digests = calendar::Digests::new(&settings, &conditions, &competitors, budgets);
+        let digests = calendar::Digests::new(&settings, &conditions, &competitors, budgets)?;
         Ok(Season { settings, conditions, competitors, digests })
     }
 

@@ -8,7 +8,7 @@ use crate::backend::rivals::SharedRivals;
 use crate::backend::{InstanceResult, InstanceSetup};
 use crate::note_buffer::NoteBuffer;
 use crate::platform::{self, WorkingFolder};
-use crate::{Failure, Fault};
+use crate::{Error, Failure, Fault};
 use race_api::{Cockpit, Controls, abi};
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -62,7 +62,8 @@ impl Instance {
         match status {
             abi::OK => instance.state = Some(state),
             abi::REFUSED => {
-                return Err(Fault { failure: Failure::Refused, ..instance.fault(status) });
+                let fault = instance.fault(status).of_driver()?;
+                return Err(Fault { failure: Failure::Refused, ..fault });
             }
             _ => return Err(instance.fault(status)),
         }
@@ -110,20 +111,32 @@ impl Instance {
     /// The fault that a status other than `OK` means.
     #[cold]
     pub fn fault(&self, status: i32) -> Fault {
-        let explanation = self.services.state().explanation.take();
+        let mut state = self.services.state();
+        if let Some(error) = state.host_failure.take() {
+            return error.into();
+        }
+        if self.folder.as_ref().is_some_and(|folder| !folder.is_usable()) {
+            let cause = "this system lets no thread have its own working folder, so the driver may \
+                         have missed its data files; run it without --trust";
+            return Error::Host(cause.into()).into();
+        }
+        let explanation = state.explanation.take();
         Fault::crashed(explanation.unwrap_or(format!("it returned the status {status}")))
     }
 
-    /// Calls the driver's `destroy`, unless that has been done.
-    pub fn destroy(&mut self) -> InstanceResult {
+    /// Calls the driver's `destroy`, unless that has been done. It fails if the host has failed the
+    /// instance at any time, even though the driver went on.
+    pub fn destroy(&mut self) -> Result<InstanceResult, Fault> {
         if let (Some(state), Some(destroy)) = (self.state.take(), self.library.table.destroy) {
             let started = platform::thread_time();
             // SAFETY: the state is from `create`, and was taken so that nothing uses it again.
             self.call(|| unsafe { destroy(state) });
             self.cpu_time += platform::thread_time() - started;
         }
-        let stored = std::mem::take(&mut self.services.state().stored);
-        InstanceResult { stored, cpu_time: self.cpu_time.max(0.0) }
+        let mut state = self.services.state();
+        state.host_failure.take().map_or(Ok(()), Err)?;
+        let stored = std::mem::take(&mut state.stored);
+        Ok(InstanceResult { stored, cpu_time: self.cpu_time.max(0.0) })
     }
 
     #[inline]
@@ -159,14 +172,23 @@ impl Instance {
 
     #[inline]
     fn call<T>(&self, code: impl FnOnce() -> T) -> T {
-        let _folder = self.folder.as_ref().map(WorkingFolder::enter);
+        let _folder = self.folder.as_ref().map(|folder| self.enter(folder));
         self.library.call(code)
+    }
+
+    fn enter(&self, folder: &WorkingFolder) -> Option<impl Sized + use<>> {
+        folder.enter().unwrap_or_else(|error| {
+            let error = Error::host("its working folder cannot be entered", &error);
+            self.services.state().host_failure = Some(error);
+            None
+        })
     }
 }
 
 impl Drop for Instance {
     fn drop(&mut self) {
-        self.destroy();
+        // Its race has been given up, or it has been destroyed already.
+        self.destroy().ok();
     }
 }
 

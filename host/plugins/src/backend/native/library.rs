@@ -1,8 +1,8 @@
 //! A loaded copy of a driver's library.
 
 use super::table::Table;
-use crate::Info;
-use crate::platform::{Guard, Image};
+use crate::platform::{self, Guard, Image};
+use crate::{Fault, Info};
 use race_api::abi;
 
 pub(crate) struct Library {
@@ -15,16 +15,18 @@ pub(crate) struct Library {
 
 impl Library {
     /// Runs the library's constructors and reads its table. A crash is reported under `name`; a stock
-    /// library has none. An error is the end of a sentence about the library's file.
-    pub fn load(image: Image, name: Option<&str>, debug: bool) -> Result<Library, String> {
+    /// library has none. Unless a fault is the host's, its detail is the end of a sentence about
+    /// the library's file.
+    pub fn load(image: Image, name: Option<&str>, debug: bool) -> Result<Library, Fault> {
         let guard = name.map(Guard::new);
-        let (handle, table) = guarded(guard.as_ref(), || {
+        let open = || {
             // SAFETY: the user trusts this library, or this process is confined.
             unsafe {
                 let handle = image.open(debug)?;
-                read_table(&handle.0).map(|table| (handle, table))
+                read_table(&handle.0).map(|table| (handle, table)).map_err(Fault::crashed)
             }
-        })?;
+        };
+        let (handle, table) = platform::without_unwinding(|| guarded(guard.as_ref(), open))?;
         Ok(Library { table, guard, handle: Some(handle) })
     }
 

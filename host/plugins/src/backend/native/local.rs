@@ -36,7 +36,11 @@ pub(crate) struct Native {
 
 impl Native {
     /// Creates the instances.
-    pub fn start(race: &Race, cars: Vec<NewInstance>, shared: &mut Shared) -> Native {
+    pub fn start(
+        race: &Race,
+        cars: Vec<NewInstance>,
+        shared: &mut Shared,
+    ) -> Result<Native, Error> {
         let count = if cars.is_empty() { 0 } else { race.spec().entrants.len() };
         let mut native = Native {
             instances: (0..count).map(|_| None).collect(),
@@ -51,23 +55,26 @@ impl Native {
         };
         for new in cars {
             let car = new.car;
-            if let Err(fault) = native.create(race, new, shared) {
+            if let Err(fault) = platform::without_unwinding(|| native.create(race, new, shared)) {
                 shared.faults.push((car, fault));
             }
         }
-        native
+        native.check_disk(shared).map(|()| native)
     }
 
     fn create(&mut self, race: &Race, new: NewInstance, shared: &Shared) -> Result<(), Fault> {
         let NewInstance { car, entry, mut setup } = new;
-        if entry.origin() != Origin::Stock || entry.data.is_some() {
-            let scratch = self.scratch.get_or_insert_with(Scratch::new);
-            setup.folders = scratch.make_folders(entry.data.as_deref());
+        if entry.origin() != Origin::Stock || entry.package.data.is_some() {
+            let scratch = self.scratch.take().map_or_else(Scratch::new, Ok)?;
+            setup.folders =
+                self.scratch.insert(scratch).make_folders(entry.package.data.as_ref())?;
         }
         let watches_field = entry.info().has(abi::WATCHES_FIELD);
         let list = watches_field.then(|| self.rivals.add(race, car, &setup.field));
         let rivals = list.map(|list| self.rivals.get(list).shared.clone()).unwrap_or_default();
-        let library = library_of(&entry.package).map_err(Fault::unloadable)?;
+        // It has loaded once, so this process must have run out of something that copies need.
+        let library = library_of(&entry.package)
+            .map_err(|fault| Error::Host(format!("one more copy of its library {fault}")))?;
         let instance = Instance::create(library, setup, rivals, &shared.notes, car)?;
         match instance.direct_call() {
             Some(call) => self.direct_calls[car] = call,
@@ -91,18 +98,28 @@ impl Native {
     }
 
     #[inline(never)]
-    fn drive_slow_path(&mut self, race: &mut Race, shared: &mut Shared) {
+    fn drive_slow_path(&mut self, race: &mut Race, shared: &mut Shared) -> Result<(), Error> {
         self.rivals.update(race);
         if self.ticks == self.next_sample {
             let interval = self.ticks.clamp(1, SAMPLING_INTERVAL);
             self.next_sample += interval;
-            self.drive_timed(race, shared, interval as f64);
+            platform::without_unwinding(|| self.drive_timed(race, shared, interval as f64));
         } else {
             self.drive_stock(race, shared);
-            self.drive_guarded(race, shared);
+            platform::without_unwinding(|| self.drive_guarded(race, shared));
         }
         if self.guarded.is_empty() && self.rivals.is_empty() {
             self.fast_path_until = self.next_sample;
+        }
+        self.check_disk(shared)
+    }
+
+    /// Fails if a driver has failed and the disk may be the cause.
+    #[inline]
+    fn check_disk(&self, shared: &Shared) -> Result<(), Error> {
+        match &self.scratch {
+            Some(scratch) if !shared.faults.is_empty() => scratch.check_after_failure(),
+            _ => Ok(()),
         }
     }
 
@@ -153,15 +170,22 @@ impl Backend for Native {
         if self.ticks < self.fast_path_until {
             self.drive_stock(race, shared);
         } else if !self.is_empty {
-            self.drive_slow_path(race, shared);
+            self.drive_slow_path(race, shared)?;
         }
         self.ticks += 1;
         Ok(())
     }
 
-    fn finish(&mut self, _: &mut Shared) -> Result<Vec<(usize, InstanceResult)>, Error> {
+    fn finish(&mut self, shared: &mut Shared) -> Result<Vec<(usize, InstanceResult)>, Error> {
         self.direct_calls.fill(DirectCall::IDLE);
-        let instances = self.instances.iter_mut().map(Option::take).enumerate();
-        Ok(instances.filter_map(|(car, instance)| Some((car, instance?.destroy()))).collect())
+        let mut results = Vec::new();
+        for (car, instance) in self.instances.iter_mut().map(Option::take).enumerate() {
+            let Some(mut instance) = instance else { continue };
+            match platform::without_unwinding(|| instance.destroy()) {
+                Ok(result) => results.push((car, result)),
+                Err(fault) => shared.faults.push((car, fault)),
+            }
+        }
+        self.scratch.as_ref().map_or(Ok(()), Scratch::check_not_full).map(|()| results)
     }
 }

@@ -16,39 +16,46 @@ use super::{Answer, Job, JobServer, Phase};
 use crate::data::DataFolder;
 use crate::note_buffer::NoteBuffer;
 use crate::package::Package;
-use crate::platform::Image;
+use crate::platform::{self, Image};
 use crate::scratch::{Folders, Scratch};
 use crate::{Entry, Error, Fault, Info, Origin};
 use race_api::abi::SHARES_LIBRARY;
 use std::sync::Arc;
 
 pub(super) fn describe(package: &Package) -> Result<Info, Error> {
-    let library = library_of(package).map_err(|cause| package.error(cause))?;
+    let library = library_of(package).map_err(|fault| package.load_error(fault))?;
     if library.info().has(SHARES_LIBRARY) {
         package.shared_library.get_or_init(|| library.clone());
     }
     Ok(library.info().clone())
 }
 
-/// The library for one more car. An error is the end of a sentence about the library's file.
-fn library_of(package: &Package) -> Result<Arc<Library>, String> {
+/// The library for one more car. A fault is as [`Library::load`] gives it.
+fn library_of(package: &Package) -> Result<Arc<Library>, Fault> {
     if let Some(shared) = package.shared_library.get() {
         return Ok(shared.clone());
     }
     let Package { stem, bytes, origin, options, .. } = package;
     let library = match origin {
         Origin::Stock => Library::load(Image::plain(stem, bytes)?, None, options.debug),
-        _ => Library::load(Image::private(stem, bytes)?, Some(stem), options.debug),
+        _ => Library::load(
+            Image::private(stem, bytes, package.data_path())?,
+            Some(stem),
+            options.debug,
+        ),
     };
     library.map(Arc::new)
 }
 
-pub(super) fn job_server(entry: &Entry, notes: &Arc<NoteBuffer>) -> Box<dyn JobServer> {
+pub(super) fn job_server(
+    entry: &Entry,
+    notes: &Arc<NoteBuffer>,
+) -> Result<Box<dyn JobServer>, Error> {
     let package = entry.package.clone();
-    Box::new(LocalServer {
+    Ok(Box::new(LocalServer {
         server: InstanceServer::new(Box::new(move || library_of(&package)), notes.clone()),
-        scratch: (entry.origin() != Origin::Stock).then(Scratch::new),
-    })
+        scratch: (entry.origin() != Origin::Stock).then(Scratch::new).transpose()?,
+    }))
 }
 
 struct LocalServer {
@@ -57,11 +64,14 @@ struct LocalServer {
 }
 
 impl JobServer for LocalServer {
-    fn make_folders(&mut self, data: Option<&DataFolder>) -> Folders {
-        self.scratch.as_mut().map(|scratch| scratch.make_folders(data)).unwrap_or_default()
+    fn make_folders(&mut self, data: Option<&DataFolder>) -> Result<Folders, Error> {
+        self.scratch.as_mut().map_or(Ok(Folders::default()), |scratch| scratch.make_folders(data))
     }
 
     fn run(&mut self, job: Job, _: Phase) -> Result<Answer, Fault> {
-        self.server.work(job)
+        platform::without_unwinding(|| self.server.work(job)).or_else(|fault| {
+            self.scratch.as_ref().map_or(Ok(()), Scratch::check_after_failure)?;
+            Err(fault)
+        })
     }
 }

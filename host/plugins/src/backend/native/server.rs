@@ -2,15 +2,15 @@
 
 use super::Library;
 use super::instance::Instance;
-use crate::Fault;
 use crate::backend::rivals::SharedRivals;
 use crate::backend::{Answer, Call, InstanceSetup, Job};
 use crate::note_buffer::NoteBuffer;
+use crate::{Failure, Fault};
 use race_api::Controls;
 use std::sync::Arc;
 
 /// Gives the library for one more instance.
-type LibraryLoader = Box<dyn FnMut() -> Result<Arc<Library>, String> + Send + Sync>;
+type LibraryLoader = Box<dyn FnMut() -> Result<Arc<Library>, Fault> + Send + Sync>;
 
 pub(crate) struct InstanceServer {
     load_library: LibraryLoader,
@@ -27,7 +27,7 @@ impl InstanceServer {
     pub fn work(&mut self, job: Job) -> Result<Answer, Fault> {
         match job {
             Job::Describe => {
-                let library = (self.load_library)().map_err(Fault::crashed)?;
+                let library = (self.load_library)()?;
                 Ok(Answer::Described(library.info().clone()))
             }
             Job::Create(number, setup) => self.create(number, *setup).map(|()| Answer::Done),
@@ -44,7 +44,7 @@ impl InstanceServer {
             Job::Destroy(number) => {
                 let result = self.instance(number)?.destroy();
                 self.instances[number] = None;
-                Ok(Answer::Destroyed(result))
+                result.map(Answer::Destroyed)
             }
         }
     }
@@ -74,7 +74,7 @@ impl InstanceServer {
     }
 
     fn create(&mut self, number: usize, setup: InstanceSetup) -> Result<(), Fault> {
-        let library = (self.load_library)().map_err(Fault::unloadable)?;
+        let library = (self.load_library)().map_err(unloadable)?;
         let field = SharedRivals::of(&setup.field, setup.growth);
         let instance = Instance::create(library, setup, field, &self.notes, number)?;
         if self.instances.len() <= number {
@@ -88,5 +88,13 @@ impl InstanceServer {
     fn instance(&mut self, number: usize) -> Result<&mut Instance, Fault> {
         let instance = self.instances.get_mut(number).and_then(Option::as_mut);
         instance.ok_or_else(|| Fault::crashed("the instance does not exist"))
+    }
+}
+
+/// The fault of a library that loaded once, but not for this car.
+fn unloadable(fault: Fault) -> Fault {
+    match fault.failure {
+        Failure::Host => fault,
+        _ => Fault::crashed(format!("its library {fault}")),
     }
 }

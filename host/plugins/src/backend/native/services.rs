@@ -2,9 +2,9 @@
 
 use super::table::text;
 use crate::backend::InstanceSetup;
-use crate::data;
 use crate::note_buffer::NoteBuffer;
 use crate::store::StoredData;
+use crate::{Error, data};
 use race_api::abi;
 use race_sim::{Drawing, Shape};
 use std::collections::BTreeMap;
@@ -24,6 +24,8 @@ pub(super) struct Services {
 #[derive(Default)]
 pub(super) struct ServiceState {
     pub explanation: Option<String>,
+    /// Why the host could not do what the driver asked for. The race then has no result.
+    pub host_failure: Option<Error>,
     /// What it has stored in this race.
     pub stored: StoredData,
     /// What it has been handed, each with a zero byte at its end.
@@ -52,22 +54,27 @@ impl Services {
         abi::Host { size, watching, context, log, explain, draw, read_data, recall, store }
     }
 
-    fn fetch(&self, source: Source, name: &str) -> Option<Vec<u8>> {
+    fn fetch(&self, source: Source, name: &str) -> Result<Option<Vec<u8>>, Error> {
         let setup = &self.setup;
         if source == Source::Store {
-            return setup.recalled.as_ref()?.get(name).map(Vec::from);
+            return Ok(setup.recalled.as_ref().and_then(|stored| stored.get(name)).map(Vec::from));
         }
         let parameter = setup.values.iter().find(|value| value.name == name);
-        match parameter.and_then(|value| value.file.as_ref()) {
-            Some(bytes) => Some(bytes.to_vec()),
-            None => data::read_within(setup.folders.data.as_ref()?, name),
-        }
+        Ok(match (parameter.and_then(|value| value.file.as_ref()), &setup.folders.data) {
+            (Some(bytes), _) => Some(bytes.to_vec()),
+            (None, Some(folder)) => data::read_within(folder, name)?,
+            (None, None) => None,
+        })
     }
 
     fn hand_out(&self, source: Source, name: String) -> (*const u8, u64) {
         let (key, mut state) = ((source, name), self.state());
         if !state.handed_out.contains_key(&key) {
-            let Some(mut bytes) = self.fetch(source, &key.1) else { return (std::ptr::null(), 0) };
+            let fetched = self.fetch(source, &key.1).unwrap_or_else(|error| {
+                state.host_failure = Some(error);
+                None
+            });
+            let Some(mut bytes) = fetched else { return (std::ptr::null(), 0) };
             bytes.reserve_exact(1);
             bytes.push(0);
             state.handed_out.insert(key.clone(), bytes);

@@ -47,7 +47,7 @@ pub(crate) fn start(
     let (mut cars, mut rivals, mut requests) = (Vec::new(), RivalLists::default(), Vec::new());
     let mut locked = lock(&pool);
     for (NewInstance { car, entry, mut setup }, slot) in new.into_iter().zip(slots) {
-        setup.folders = locked[slot.worker].scratch().make_folders(entry.data.as_deref());
+        setup.folders = locked[slot.worker].scratch().make_folders(entry.package.data.as_ref())?;
         setup.folders.working.take_if(|_| !slot.own_folder);
         let rivals = entry.info().has(WATCHES_FIELD).then(|| rivals.add(race, car, &setup.field));
         cars.push(ConfinedCar { car, slot, rivals, call: None, created: false });
@@ -68,7 +68,7 @@ fn worker_for_each(
 ) -> Result<(Arc<Mutex<WorkerPool>>, Vec<WorkerSlot>), Error> {
     let (mut pool, mut slots) = (WorkerPool::default(), Vec::new());
     for NewInstance { entry, .. } in cars {
-        let worker = pool.spawn(&entry.package, entry.data.as_deref(), 1)?;
+        let worker = pool.spawn(&entry.package, 1)?;
         slots.push(WorkerSlot { worker, instance: 0, own_folder: true });
     }
     pool.wait_until_ready()?;
@@ -126,6 +126,7 @@ impl Backend for ConfinedCars {
         };
         let answers = pool.run_jobs(created.iter().map(request).collect(), &shared.notes);
         for (ConfinedCar { car, slot, .. }, answer) in created.into_iter().zip(answers) {
+            pool[slot.worker].scratch().check_not_full()?;
             let spent = pool[slot.worker].cpu_time();
             let result = match answer {
                 Ok(Answer::Destroyed(result)) => result.at_most(spent),

@@ -14,8 +14,10 @@ pub(super) fn launch(
     options: &Options,
     config: &WorkerConfig,
 ) -> Result<(Process, Channel, File), Error> {
-    spawn(command(options)?, config)
-        .map_err(|error| Error::Confinement(format!("a worker cannot be started ({error})")))
+    sandbox::check_support()?;
+    spawn(command(options)?, config).map_err(|error| {
+        Error::host(format_args!("a worker for `{}` cannot be started", config.name), &error)
+    })
 }
 
 fn command(options: &Options) -> Result<Command, Error> {
@@ -26,7 +28,11 @@ fn command(options: &Options) -> Result<Command, Error> {
             command
         }
         None if HOOKED.load(Relaxed) => Command::new(sandbox::own_program()),
-        None => return Err(Error::Confinement("this program names no worker program".into())),
+        None => {
+            return Err(Error::Confinement(
+                "this program names no worker program; set `Options::worker`".into(),
+            ));
+        }
     };
     command.arg(WORKER_FLAG);
     Ok(command)

@@ -21,16 +21,18 @@ use crate::data::DataFolder;
 use crate::note_buffer::NoteBuffer;
 use crate::package::Package;
 use crate::scratch::Folders;
-use crate::{Entry, Error, Fault, Info};
+use crate::{Entry, Error, Failure, Fault, Info};
 use pool::{JobRequest, WorkerPool};
 use std::sync::Arc;
 
 /// Reads a library's metadata in a worker.
 pub(super) fn describe(package: &Package) -> Result<Info, Error> {
-    let mut worker = SingleWorker::start(package, None, 1, Arc::default())?;
+    let mut worker = SingleWorker::start(package, 1, Arc::default())?;
     match worker.run(Job::Describe, Phase::Planning) {
         Ok(Answer::Described(info)) => info.checked().map_err(|cause| package.error(cause)),
-        Err(fault) if worker.pool[0].loss().is_none() => Err(package.error(fault)),
+        Err(fault) if worker.pool[0].loss().is_none() || fault.failure == Failure::Host => {
+            Err(package.load_error(fault))
+        }
         Err(fault) => Err(package.error(format_args!("failed while it was being loaded: {fault}"))),
         Ok(_) => Err(package.error(garbled())),
     }
@@ -41,8 +43,7 @@ pub(super) fn job_server(
     capacity: usize,
     notes: &Arc<NoteBuffer>,
 ) -> Result<Box<dyn JobServer>, Error> {
-    let data = entry.data.as_deref();
-    Ok(Box::new(SingleWorker::start(&entry.package, data, capacity, notes.clone())?))
+    Ok(Box::new(SingleWorker::start(&entry.package, capacity, notes.clone())?))
 }
 
 /// One worker outside any race.
@@ -54,19 +55,18 @@ struct SingleWorker {
 impl SingleWorker {
     fn start(
         package: &Package,
-        data: Option<&DataFolder>,
         instances: usize,
         notes: Arc<NoteBuffer>,
     ) -> Result<SingleWorker, Error> {
         let mut pool = WorkerPool::default();
-        pool.spawn(package, data, instances)?;
+        pool.spawn(package, instances)?;
         pool.wait_until_ready()?;
         Ok(SingleWorker { pool, notes })
     }
 }
 
 impl JobServer for SingleWorker {
-    fn make_folders(&mut self, data: Option<&DataFolder>) -> Folders {
+    fn make_folders(&mut self, data: Option<&DataFolder>) -> Result<Folders, Error> {
         self.pool[0].scratch().make_folders(data)
     }
 

@@ -3,7 +3,6 @@
 use super::backoff::YieldBackoff;
 use super::handle::Worker;
 use crate::backend::{Answer, Job, Phase};
-use crate::data::DataFolder;
 use crate::note_buffer::NoteBuffer;
 use crate::package::Package;
 use crate::platform::sandbox::CoreClaim;
@@ -24,13 +23,8 @@ pub(super) struct WorkerPool {
 
 impl WorkerPool {
     /// Starts a worker for that many instances, and returns its number.
-    pub fn spawn(
-        &mut self,
-        package: &Package,
-        data: Option<&DataFolder>,
-        instances: usize,
-    ) -> Result<usize, Error> {
-        self.workers.push(Worker::start(package, data, instances)?);
+    pub fn spawn(&mut self, package: &Package, instances: usize) -> Result<usize, Error> {
+        self.workers.push(Worker::start(package, instances)?);
         Ok(self.workers.len() - 1)
     }
 

@@ -26,6 +26,8 @@ pub(super) struct WorkerConfig<'a> {
     pub library: &'a [u8],
     /// How many copies of the library it will need.
     pub copies: usize,
+    /// Whether it will have several instances.
+    pub is_shared: bool,
     /// With the root of the scratch folders as `scratch`, and the folder to start in as `working`.
     pub folders: Folders,
     /// Bytes.

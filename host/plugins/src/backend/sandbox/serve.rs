@@ -9,16 +9,13 @@ use crate::platform::sandbox::{self, Channel, Header, Sandbox};
 use crate::platform::{self, Image};
 use race_api::{Controls, abi};
 use std::env;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-/// The files that a driver may have open.
-const OPEN_FILES: u64 = 64;
-
 /// Whether this program can be its own worker.
 pub(super) static HOOKED: AtomicBool = AtomicBool::new(false);
-static HEADER: OnceLock<&Header> = OnceLock::new();
+static CRASH_REPORT: OnceLock<(&Header, &[AtomicU32])> = OnceLock::new();
 
 /// Call this first in `main`. If the program was started as a worker it serves as one, and never
 /// returns.
@@ -35,52 +32,69 @@ pub fn run_worker() -> ! {
     let Ok(mut channel) = Channel::inherit() else {
         sandbox::exit_saying(&["race: only `race` itself starts workers\n"]);
     };
-    let mut server = match set_up(&channel) {
-        Ok(server) => server,
+    match set_up(&channel) {
+        Ok((server, is_shared)) => {
+            platform::without_unwinding(|| serve(&mut channel, server, is_shared))
+        }
         Err(cause) => sandbox::exit_saying(&[&cause]),
-    };
+    }
+}
+
+fn serve(channel: &mut Channel, mut server: InstanceServer, is_shared: bool) -> ! {
     let (mut reply, mut clock) = (Reply::default(), Stopwatch::default());
     let mut backoff = YieldBackoff::default();
     loop {
         let header = channel.header();
         header.out_of_memory.store(sandbox::take_out_of_memory().into(), Relaxed);
         header.printed.store(sandbox::has_printed().into(), Relaxed);
+        if is_shared && sandbox::has_open_files() {
+            header.keeps_files.store(1, Relaxed);
+        }
         reply.notes = server.notes.take();
         channel.send(&reply.encode());
-        await_turn(&channel, &mut backoff);
+        await_turn(channel, &mut backoff);
         reply = match channel.header().calls.load(Relaxed) {
-            0 => do_job(&channel, &mut server),
-            _ => drive(&mut channel, &mut server, &mut clock),
+            0 => do_job(channel, &mut server),
+            _ => drive(channel, &mut server, &mut clock),
         };
     }
 }
 
 /// Reads its configuration, makes the copies of the library, and confines the process. None of the
-/// library's code has run by then.
-fn set_up(channel: &Channel) -> Result<InstanceServer, String> {
+/// library's code has run by then. It also returns whether the worker will have several instances.
+fn set_up(channel: &Channel) -> Result<(InstanceServer, bool), String> {
     let message = channel.receive(usize::MAX).unwrap_or_default();
-    let WorkerConfig { host, name, library, copies, folders, memory } =
+    let WorkerConfig { host, name, library, copies, is_shared, folders, memory } =
         postcard::from_bytes(&message).map_err(|_| "the worker's program is of another version")?;
+    let (data, scratch) = (folders.data.as_deref(), folders.scratch.as_deref());
+    sandbox::erase_environment();
     Sandbox::tie_to_host(host)
         .and_then(|()| sandbox::close_inherited())
-        .map_err(|e| e.to_string())?;
-    let images = Image::private_copies(name, library, copies)?;
-    let (name, mapped) = (name.to_owned(), (copies * library.len()) as u64);
+        .and_then(|()| sandbox::reserve_signal_stack())
+        .and_then(|()| env::set_current_dir(folders.working.as_deref().unwrap_or("/".as_ref())))
+        .map_err(|error| error.to_string())?;
+    // The copies get descriptors above the driver's limit, so that the limit is the same however
+    // many there are.
+    Sandbox::reserve_descriptors(copies)?;
+    let images = Image::private_copies(name, library, data, copies, sandbox::OPEN_FILES as i32);
+    let images = images.map_err(|error| error.to_string())?;
+    let (name, memory) = (name.to_owned(), memory.saturating_add((copies * library.len()) as u64));
     drop(message);
 
-    HEADER.get_or_init(|| channel.lasting_header());
-    sandbox::on_death(|_| {
-        let out_of_memory = sandbox::take_out_of_memory();
-        HEADER
-            .get()
-            .inspect(|header| _ = header.out_of_memory.fetch_or(out_of_memory.into(), Relaxed));
-    });
-    let (data, scratch) = (folders.data.as_deref(), folders.scratch.as_deref());
-    env::set_current_dir(folders.working.as_deref().unwrap_or("/".as_ref()))
-        .map_err(|error| error.to_string())?;
-    let (memory, open_files) = (memory.saturating_add(mapped), OPEN_FILES + copies as u64);
-    Sandbox { data, scratch, memory, open_files }.enter()?;
-    Ok(instance_server(name, images))
+    CRASH_REPORT.get_or_init(|| channel.for_signal_handler());
+    sandbox::on_death(report_death);
+    Sandbox { data, scratch, memory }.enter()?;
+    Ok((instance_server(name, images), is_shared))
+}
+
+/// Tells the host what only the dying worker can know. It runs in a signal handler.
+fn report_death(_cause: &'static str) {
+    let out_of_memory = sandbox::take_out_of_memory();
+    sandbox::forbid_core_dump();
+    if let Some((header, frames)) = CRASH_REPORT.get() {
+        header.out_of_memory.fetch_or(out_of_memory.into(), Relaxed);
+        sandbox::library_frames(frames);
+    }
 }
 
 fn instance_server(name: String, mut images: Vec<Image>) -> InstanceServer {
@@ -89,7 +103,9 @@ fn instance_server(name: String, mut images: Vec<Image>) -> InstanceServer {
         if let Some(shared) = &shared {
             return Ok(Arc::clone(shared));
         }
-        let image = images.pop().ok_or("changes its flags from one load to the next")?;
+        let image = images
+            .pop()
+            .ok_or_else(|| Fault::crashed("changes its flags from one load to the next"))?;
         let library = Arc::new(Library::load(image, Some(&name), false)?);
         shared = library.info().has(abi::SHARES_LIBRARY).then(|| library.clone());
         Ok(library)

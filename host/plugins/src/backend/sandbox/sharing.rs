@@ -25,18 +25,19 @@ struct WorkerGroup {
 
 impl WorkerGroup {
     fn new(entry: &Entry) -> WorkerGroup {
-        let own_folders = entry.data.is_some() || entry.package.uses_working_folder.load(Relaxed);
+        let own_folders =
+            entry.package.data.is_some() || entry.package.uses_working_folder.load(Relaxed);
         WorkerGroup { entry: entry.clone(), own_folders, races: Vec::new() }
     }
 
     fn takes(&self, entry: &Entry) -> bool {
         Arc::ptr_eq(&self.entry.package, &entry.package)
-            && self.entry.data_folder() == entry.data_folder()
+            && !entry.package.needs_own_worker.load(Relaxed)
             && self.races.len() < MAX_INSTANCES
     }
 }
 
-/// Workers for races that run in lock-step. All cars of one library share a worker.
+/// Workers for races that run in lock-step. All cars of one library share a worker, if they can.
 ///
 /// Each race runs its first tick by itself, since that has a budget of its own. After that, every
 /// race must have sent a tick before any collects it.
@@ -70,7 +71,7 @@ impl SharedWorkers {
         }
         let mut pool = WorkerPool::default();
         for WorkerGroup { entry, races, .. } in &groups {
-            pool.spawn(&entry.package, entry.data.as_deref(), races.len())?;
+            pool.spawn(&entry.package, races.len())?;
         }
         pool.wait_until_ready()?;
         Ok(SharedWorkers { pool: Arc::new(Mutex::new(pool)), groups, slots })
@@ -91,16 +92,23 @@ impl SharedWorkers {
         })
     }
 
-    /// Whether cars may have seen each other's files in a working folder that they share. Workers
-    /// that are started after this has been true give each such car a folder of its own.
-    pub fn has_folder_conflict(&self) -> bool {
-        let pool = lock(&self.pool);
-        let mut groups = self.groups.iter().enumerate();
-        let conflict = groups
-            .find(|(worker, group)| !group.own_folders && pool[*worker].has_used_common_folder());
+    /// Whether cars may have affected each other: through the files in a working folder that they
+    /// share, or by using up their worker's open files. Workers that are started after this has been
+    /// true keep such cars apart.
+    pub fn has_conflict(&self) -> bool {
+        let (pool, mut conflict) = (lock(&self.pool), false);
+        for (worker, group) in self.groups.iter().enumerate() {
+            let package = &group.entry.package;
+            if !group.own_folders && pool[worker].has_used_common_folder() {
+                package.uses_working_folder.store(true, Relaxed);
+                conflict = true;
+            }
+            if pool[worker].keeps_files() {
+                package.needs_own_worker.store(true, Relaxed);
+                conflict = true;
+            }
+        }
         conflict
-            .inspect(|(_, group)| group.entry.package.uses_working_folder.store(true, Relaxed))
-            .is_some()
     }
 
     /// Whether a race's log may differ from the one that it has alone. A worker has one output for

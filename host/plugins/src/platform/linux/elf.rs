@@ -1,12 +1,9 @@
 //! Checking a library's format, and making its copies independent of each other.
 
+use super::dynamic::{Dynamic, ENDIAN, Header};
 use super::libc_overrides::replacement;
-use object::elf::{self, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, Sym};
-use object::{LittleEndian, pod};
-
-type Header = FileHeader64<LittleEndian>;
-const ENDIAN: LittleEndian = LittleEndian;
+use object::{Pod, elf, pod};
 
 /// Says why the bytes are no library for this machine, as the end of a sentence about their file.
 pub(crate) fn check_format(bytes: &[u8]) -> Result<(), String> {
@@ -37,31 +34,41 @@ pub(crate) fn check_format(bytes: &[u8]) -> Result<(), String> {
     if whole { Ok(()) } else { Err(damaged()) }
 }
 
+/// The names of the symbols that a library takes from other libraries.
+pub(crate) fn imported_functions(bytes: &[u8]) -> Vec<String> {
+    let dynamic = Dynamic::of(bytes);
+    let imported = dynamic.used_symbols().filter(|(symbol, _)| symbol.is_undefined(ENDIAN));
+    imported.map(|(_, name)| String::from_utf8_lossy(name).into()).collect()
+}
+
 /// The library with its symbols changed so that copies of it share no state. It is good only for
-/// this process.
-pub(super) fn made_private(bytes: &[u8]) -> Vec<u8> {
-    let mut copy = bytes.to_vec();
-    let table = Header::parse(bytes).and_then(|header| header.sections(ENDIAN, bytes));
-    let Ok(table) = table.and_then(|table| table.symbols(ENDIAN, bytes, elf::SHT_DYNSYM)) else {
-        return copy;
-    };
-    for original in table.iter() {
+/// this process. It no longer asks the loader for the libraries whose names `is_supplied` accepts.
+pub(super) fn made_private(bytes: &[u8], is_supplied: impl Fn(&[u8]) -> bool) -> Vec<u8> {
+    let (dynamic, mut copy) = (Dynamic::of(bytes), bytes.to_vec());
+    for (original, name) in dynamic.used_symbols() {
         let mut symbol = *original;
-        let name = table.symbol_name(ENDIAN, original).unwrap_or_default();
-        let replacement = replacement(name);
         if symbol.st_bind() == elf::STB_GNU_UNIQUE {
             // C++ marks the statics of inline functions so, to have one in the whole process.
             symbol.set_st_info(elf::STB_WEAK, symbol.st_type());
-        } else if let Some(address) = replacement.filter(|_| symbol.is_undefined(ENDIAN)) {
+        } else if let Some(address) = replacement(name).filter(|_| symbol.is_undefined(ENDIAN)) {
             // The loader takes a local, absolute symbol as it stands.
             symbol.set_st_info(elf::STB_LOCAL, elf::STT_FUNC);
             symbol.st_shndx.set(ENDIAN, elf::SHN_ABS);
             symbol.st_value.set(ENDIAN, address as u64);
-        } else {
-            continue;
         }
-        let offset = std::ptr::from_ref(original).addr() - bytes.as_ptr().addr();
-        copy[offset..][..size_of_val(&symbol)].copy_from_slice(pod::bytes_of(&symbol));
+        overwrite(&mut copy, bytes, original, symbol);
+    }
+    for (original, _) in dynamic.needed().filter(|(_, name)| is_supplied(name)) {
+        // The loader ignores this tag in a library.
+        let mut entry = *original;
+        entry.d_tag.set(ENDIAN, elf::DT_DEBUG);
+        overwrite(&mut copy, bytes, original, entry);
     }
     copy
+}
+
+/// Writes `new` into `copy`, at the place that `original` has within `bytes`.
+fn overwrite<T: Pod>(copy: &mut [u8], bytes: &[u8], original: &T, new: T) {
+    let offset = std::ptr::from_ref(original).addr() - bytes.as_ptr().addr();
+    copy[offset..][..size_of::<T>()].copy_from_slice(pod::bytes_of(&new));
 }

@@ -40,6 +40,28 @@ pub fn reserve_stdout() -> io::Result<Option<File>> {
     Ok(Some(real.into()))
 }
 
+/// Whether /proc is mounted.
+pub(super) fn has_proc() -> bool {
+    !fs::metadata("/proc/self/fd").is_err_and(|error| error.kind() == io::ErrorKind::NotFound)
+}
+
+/// How much more can be written in a folder, bytes. It is 0 if no more files can be made.
+pub(crate) fn free_space(folder: &Path) -> io::Result<u64> {
+    let folder = CString::new(folder.as_os_str().as_encoded_bytes())?;
+    // SAFETY: zero bytes are valid figures, and the call writes only to them.
+    let disk = unsafe {
+        let mut disk: libc::statvfs = std::mem::zeroed();
+        checked(libc::statvfs(folder.as_ptr(), &mut disk))?;
+        disk
+    };
+    // A file system with no fixed number of blocks or of files gives 0 for the total.
+    Ok(match (disk.f_files > 0 && disk.f_favail == 0, disk.f_blocks) {
+        (true, _) => 0,
+        (false, 0) => u64::MAX,
+        (false, _) => disk.f_bavail.saturating_mul(disk.f_frsize),
+    })
+}
+
 /// Makes `target` give the contents of `source`.
 pub(crate) fn link_file(source: &Path, target: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(source, target)
@@ -69,25 +91,33 @@ impl WorkingFolder {
         Some(WorkingFolder { path, number: COUNT.fetch_add(1, Relaxed) })
     }
 
-    /// Makes it this thread's working folder, until the guard is dropped if there is one.
-    pub fn enter(&self) -> Option<FolderGuard> {
+    /// Whether it can be entered. Threads share one working folder until they ask for their own,
+    /// which some containers forbid.
+    pub fn is_usable(&self) -> bool {
         thread_local! {
-            static ENTERED: Cell<u64> = const { Cell::new(0) };
-            /// Threads share one working folder until they ask for their own.
             static HAS_ITS_OWN: LazyCell<bool> = LazyCell::new(|| {
                 // SAFETY: it changes no memory.
                 unsafe { libc::unshare(libc::CLONE_FS) == 0 }
             });
         }
+        is_confined() || HAS_ITS_OWN.with(|own| **own)
+    }
+
+    /// Makes it this thread's working folder if it is usable, until any guard is dropped.
+    pub fn enter(&self) -> io::Result<Option<FolderGuard>> {
+        thread_local!(static ENTERED: Cell<u64> = const { Cell::new(0) });
         if is_confined() {
-            if ENTERED.replace(self.number) != self.number {
-                env::set_current_dir(&self.path).ok()?;
+            if ENTERED.get() != self.number {
+                env::set_current_dir(&self.path)?;
+                ENTERED.set(self.number);
             }
-            return None;
+            return Ok(None);
         }
-        HAS_ITS_OWN.with(|own| own.then_some(()))?;
-        let home = File::options().read(true).custom_flags(libc::O_PATH).open(".").ok()?;
-        env::set_current_dir(&self.path).ok().map(|()| FolderGuard(home))
+        if !self.is_usable() {
+            return Ok(None);
+        }
+        let home = File::options().read(true).custom_flags(libc::O_PATH).open(".")?;
+        env::set_current_dir(&self.path).map(|()| Some(FolderGuard(home)))
     }
 }
 

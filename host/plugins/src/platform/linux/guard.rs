@@ -82,7 +82,8 @@ fn report_crash(cause: &'static str) {
         let Some(guard) = guard else { return };
         CURRENT.set(std::ptr::null());
         terminal::restore_terminal();
-        let remedy = "; without --trust or --debug only its car would retire\n";
+        let remedy = "; without --trust or --debug only its car would retire, and the result would \
+                      give the tick and the function\n";
         signals::exit_saying(&["race: the driver `", &guard.name, "` crashed: ", cause, remedy]);
     });
 }

@@ -1,23 +1,30 @@
 //! Linux.
 
+mod bundled;
+mod dynamic;
 mod elf;
 mod files;
 mod guard;
 mod image;
 mod libc_overrides;
 mod libc_random;
+mod limits;
 pub(crate) mod sandbox;
 mod signals;
 mod terminal;
 mod thread_destructor;
+mod unwinding;
 
-pub(crate) use elf::check_format;
+pub(crate) use bundled::bundles_libraries;
+pub(crate) use elf::{check_format, imported_functions};
 pub use files::reserve_stdout;
-pub(crate) use files::{WorkingFolder, link_file, private_folder};
+pub(crate) use files::{WorkingFolder, free_space, link_file, private_folder};
 pub(crate) use guard::Guard;
 pub(crate) use image::Image;
+pub(crate) use limits::{is_own_limit, limit_advice};
 pub use signals::{die_of, on_termination};
 pub use terminal::{guard_terminal, restore_terminal};
+pub(crate) use unwinding::without_unwinding;
 
 use std::{env, io};
 

@@ -7,7 +7,6 @@ use super::exit_cause;
 use super::launch::launch;
 use super::protocol::{self, MAX_REPLY, Reply, WorkerConfig};
 use crate::backend::{Answer, Job, Phase, garbled};
-use crate::data::DataFolder;
 use crate::note_buffer::NoteBuffer;
 use crate::package::Package;
 use crate::platform::sandbox::{Channel, CoreClaim, Process};
@@ -15,10 +14,12 @@ use crate::scratch::{Folders, Scratch};
 use crate::{Budgets, Error, Failure, Fault};
 use race_api::{Cockpit, Controls, abi};
 use race_sim::Notes;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::mem;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
@@ -27,13 +28,15 @@ const REPLY_COST: f64 = 1e-8;
 
 pub(super) struct Worker {
     process: Process,
+    /// The driver's library, for explaining a crash.
+    library: Arc<Cow<'static, [u8]>>,
     pub(super) channel: Channel,
     /// Its standard output and error.
     output: File,
     has_printed: bool,
     scratch: Scratch,
     /// The working folder that it starts in.
-    common: Option<PathBuf>,
+    common: PathBuf,
     budgets: Budgets,
     budget: BudgetTracker,
     /// How many instances it was started for.
@@ -59,28 +62,26 @@ pub(super) struct Worker {
 
 impl Worker {
     /// Starts a worker, which has the turn until it has confined itself.
-    pub(super) fn start(
-        package: &Package,
-        data: Option<&DataFolder>,
-        instances: usize,
-    ) -> Result<Worker, Error> {
-        let (scratch, budgets) = (Scratch::new(), package.options.budgets);
-        let common = scratch.make_common();
+    pub(super) fn start(package: &Package, instances: usize) -> Result<Worker, Error> {
+        let (scratch, budgets) = (Scratch::new()?, package.options.budgets);
+        let common = scratch.make_common()?;
         let config = WorkerConfig {
             host: std::process::id(),
             name: &package.stem,
             library: &package.bytes,
             copies: if package.info.has(abi::SHARES_LIBRARY) { 1 } else { instances },
+            is_shared: instances > 1,
             folders: Folders {
-                data: data.map(|data| data.path.clone()),
-                scratch: scratch.root().map(Into::into),
-                working: common.clone(),
+                data: package.data_path().map(Into::into),
+                scratch: Some(scratch.root().into()),
+                working: Some(common.clone()),
             },
             memory: budgets.memory.saturating_mul(1 << 20),
         };
         let (process, channel, output) = launch(&package.options, &config)?;
         Ok(Worker {
             process,
+            library: package.bytes.clone(),
             channel,
             output,
             has_printed: false,
@@ -108,8 +109,8 @@ impl Worker {
         if let Some(fault) = &self.loss {
             let printed = self.inbox.values().flat_map(|(notes, _)| &notes.logs).last();
             let words = printed.and_then(|log| exit_cause::last_line(&log.text));
-            let cause = words.map_or_else(|| format!("a worker failed ({fault})"), Into::into);
-            return Err(Error::Confinement(cause));
+            let cause = words.unwrap_or(&fault.detail);
+            return Err(Error::Host(format!("a worker cannot be started: {cause}")));
         }
         (self.budget, self.cpu_time) = (BudgetTracker::new(self.budgets), self.process.cpu_time());
         Ok(())
@@ -147,10 +148,14 @@ impl Worker {
 
     /// Whether instances with no working folder of their own have changed the one that they share.
     pub fn has_used_common_folder(&self) -> bool {
-        self.common.as_ref().is_some_and(|common| {
-            self.process.working_folder().is_some_and(|now| now != *common)
-                || common.read_dir().is_ok_and(|mut files| files.next().is_some())
-        })
+        // An error counts as a change, which only costs time.
+        self.process.working_folder().map_or(true, |now| now != self.common)
+            || self.common.read_dir().map_or(true, |mut files| files.next().is_some())
+    }
+
+    /// Whether it has several instances, and they keep files open.
+    pub fn keeps_files(&self) -> bool {
+        self.instances > 1 && self.channel.header().keeps_files.load(Relaxed) != 0
     }
 
     /// Adds a call to the coming tick, and returns its place there.
@@ -212,7 +217,9 @@ impl Worker {
     fn read_inbox(&mut self, instance: usize, notes: &NoteBuffer, car: usize) -> Result<(), Fault> {
         let (received, fault) = self.inbox.remove(&instance).unwrap_or_default();
         notes.copy(received, car);
-        self.loss.clone().or(fault).map_or(Ok(()), Err)
+        let Some(fault) = self.loss.clone().or(fault) else { return Ok(()) };
+        self.scratch.check_after_failure()?;
+        Err(exit_cause::with_thread_hint(fault, &self.library))
     }
 
     /// Takes the reply, once the worker has passed the turn back.
@@ -268,7 +275,7 @@ impl Worker {
             Reply::decode(&bytes, self.instances).ok_or_else(garbled)?;
         self.answer = answer;
         for (instance, fault) in faults {
-            let fault = if self.ran_out_of_memory() {
+            let fault = if self.ran_out_of_memory() && fault.failure != Failure::Host {
                 exit_cause::out_of_memory(&self.budgets)
             } else {
                 fault

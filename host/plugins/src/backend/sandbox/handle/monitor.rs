@@ -1,9 +1,9 @@
 //! Monitoring a worker: its output, its budgets, and whether it is alive.
 
 use super::Worker;
-use crate::Fault;
 use crate::backend::sandbox::exit_cause::{self, MAX_SCRATCH_BYTES};
 use crate::platform::sandbox;
+use crate::{Error, Failure, Fault};
 use race_sim::LogLine;
 use std::io::Seek;
 use std::sync::atomic::Ordering::Relaxed;
@@ -21,9 +21,10 @@ impl Worker {
 
     /// Empties its output. That goes into the log, unless several instances may have printed it.
     pub(super) fn read_output(&mut self) -> Result<String, Fault> {
-        let length = self.output.metadata().map_or(0, |file| file.len());
+        let failed = |error| Error::host("its output cannot be read", &error);
+        let length = self.output.metadata().map_err(failed)?.len();
         let mut bytes = vec![0; length.min(MAX_PRINT_READ) as usize];
-        let read = sandbox::read_start(&self.output, &mut bytes).unwrap_or(0);
+        let read = sandbox::read_start(&self.output, &mut bytes).map_err(failed)?;
         self.has_printed |= read > 0;
         let text = String::from_utf8_lossy(&bytes[..read]).into_owned();
         if let Some(car) =
@@ -32,9 +33,8 @@ impl Worker {
             let log = LogLine { car, tick: 0, text: text.clone() };
             self.inbox.entry(car).or_default().0.logs.push(log);
         }
-        let emptied = self.output.set_len(0).and_then(|()| self.output.rewind());
-        let allowed = self.budget.allows_output(length) && emptied.is_ok();
-        if allowed { Ok(text) } else { Err(exit_cause::flood()) }
+        self.output.set_len(0).and_then(|()| self.output.rewind()).map_err(failed)?;
+        if self.budget.allows_output(length) { Ok(text) } else { Err(exit_cause::flood()) }
     }
 
     pub(super) fn ran_out_of_memory(&self) -> bool {
@@ -54,11 +54,14 @@ impl Worker {
         let (now, before) = (Instant::now(), self.cpu_time);
         self.cpu_time = self.process.cpu_time().max(before);
         self.next_check = now + Duration::from_millis(20);
-        if let Some(ending) = self.process.ending() {
+        let unwatchable = |error| Error::host("its worker cannot be watched", &error);
+        if let Some(ending) = self.process.ending().map_err(unwatchable)? {
             let printed = self.read_output()?;
-            return Err(match self.ran_out_of_memory() {
+            let site = sandbox::crash_site(&self.library, &self.channel.crash_frames());
+            let cause = exit_cause::cause_of(ending, &printed, site, &self.budgets);
+            return Err(match self.ran_out_of_memory() && cause.failure != Failure::Host {
                 true => exit_cause::out_of_memory(&self.budgets),
-                false => exit_cause::cause_of(ending, &printed, &self.budgets),
+                false => cause,
             });
         }
         let used = self.cpu_time - before + idle;
@@ -67,22 +70,23 @@ impl Worker {
             // A driver cannot write much without using time, so the folders are checked only after it
             // has used some. With more instances the check costs more, and so is made less often.
             self.unchecked = 0.01 + 0.001 * self.instances as f64;
-            if self.scratch.written() > MAX_SCRATCH_BYTES {
+            if self.scratch.written()? > MAX_SCRATCH_BYTES {
                 return Err(exit_cause::scratch_full());
             }
         }
-        self.budget.charge(used).map_err(|timeout| {
-            // A driver that keeps asking for memory when there is none left runs out of time, but the
-            // true cause is the memory.
-            let taken = self.process.address_space().saturating_sub(sandbox::CHANNEL_BYTES);
-            let full = taken >> 20 >= self.budgets.memory;
-            if full { exit_cause::out_of_memory(&self.budgets) } else { timeout }
-        })
+        let Err(timeout) = self.budget.charge(used) else { return Ok(()) };
+        // A driver that keeps asking for memory when there is none left runs out of time, but the
+        // true cause is the memory.
+        let taken = self.process.address_space().map_err(unwatchable)?;
+        let full = taken.saturating_sub(sandbox::CHANNEL_BYTES) >> 20 >= self.budgets.memory;
+        Err(if full { exit_cause::out_of_memory(&self.budgets) } else { timeout })
     }
 
     pub(super) fn lose(&mut self, fault: Fault) {
         self.process.kill();
-        self.read_output().ok();
+        // A flood changes nothing now, but the log must not lose its last lines unnoticed.
+        let unread = self.read_output().err().filter(|fault| fault.failure == Failure::Host);
+        let fault = unread.unwrap_or(fault);
         (self.busy, self.loss) = (false, Some(fault));
     }
 }

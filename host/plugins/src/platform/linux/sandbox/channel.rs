@@ -32,6 +32,8 @@ enum Side {
 struct Memory {
     header: Header,
     controls: [Controls; MAX_INSTANCES],
+    /// Where a worker that died was in its library; 0 after the last.
+    crash_frames: [AtomicU32; 32],
     calls: [u64; CALL_WORDS],
     message: [u8; MESSAGE_BYTES],
 }
@@ -52,6 +54,8 @@ pub(crate) struct Header {
     pub printed: AtomicU32,
     /// Not 0 if it was refused memory in this turn.
     pub out_of_memory: AtomicU32,
+    /// Not 0 if its instances have ever kept files open from one turn to the next.
+    pub keeps_files: AtomicU32,
 }
 
 pub(crate) struct Channel {
@@ -168,11 +172,18 @@ impl Channel {
         (header, calls, &mut controls[..count])
     }
 
-    /// A worker's header for a signal handler.
-    pub fn lasting_header(&self) -> &'static Header {
+    /// The offsets in its library of the calls that a worker died in, innermost first.
+    pub fn crash_frames(&self) -> Vec<u64> {
+        // SAFETY: it is mapped, and holds only atomics.
+        let frames = unsafe { &(*self.memory).crash_frames };
+        frames.iter().map(|frame| frame.load(Relaxed).into()).take_while(|&it| it != 0).collect()
+    }
+
+    /// For a worker's signal handler: the header, and the room for its crash frames.
+    pub fn for_signal_handler(&self) -> (&'static Header, &'static [AtomicU32]) {
         assert!(self.side == Side::Worker);
         // SAFETY: a worker's end is never unmapped.
-        unsafe { &(*self.memory).header }
+        unsafe { (&(*self.memory).header, &(*self.memory).crash_frames) }
     }
 
     fn message(&self) -> *mut u8 {

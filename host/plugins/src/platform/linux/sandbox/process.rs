@@ -1,5 +1,6 @@
 //! A worker's process, as the host sees it.
 
+use super::system_calls::SIGNALS_FROM_OUTSIDE;
 use crate::platform::linux::signals::describe_signal;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
@@ -14,6 +15,8 @@ pub(crate) enum Ending {
     Exit(i32),
     /// It wrote beyond the largest file that it may.
     FileTooLarge,
+    /// A signal that a confined driver cannot send, so it came from outside. With its name.
+    KilledFromOutside(&'static str),
     /// Any other signal, in words.
     Signal(&'static str),
 }
@@ -34,6 +37,8 @@ impl Process {
     /// Starts it in a group of its own, so that Ctrl-C does not look like a driver's crash.
     pub fn start(mut command: Command) -> io::Result<Process> {
         command.env_clear().process_group(0);
+        // The worker's program may need it to start, as some builds of Python do.
+        command.envs(env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
         let mut process = Process { child: spawn_from_lasting_thread(command)?, clock: 0 };
         // SAFETY: it writes only to the clock.
         match unsafe { libc::clock_getcpuclockid(process.child.id() as i32, &mut process.clock) } {
@@ -55,12 +60,12 @@ impl Process {
     }
 
     /// The size of its address space, bytes.
-    pub fn address_space(&self) -> u64 {
+    pub fn address_space(&self) -> io::Result<u64> {
         super::address_space(self.child.id())
     }
 
-    pub fn working_folder(&self) -> Option<PathBuf> {
-        fs::read_link(format!("/proc/{}/cwd", self.child.id())).ok()
+    pub fn working_folder(&self) -> io::Result<PathBuf> {
+        fs::read_link(format!("/proc/{}/cwd", self.child.id()))
     }
 
     /// Lets it run on no other core. Call it before `ending` has returned one.
@@ -69,14 +74,20 @@ impl Process {
     }
 
     /// How it ended, if it has.
-    pub fn ending(&mut self) -> Option<Ending> {
-        // In a program that ignores SIGCHLD, the kernel keeps no status.
-        let status = self.child.try_wait().unwrap_or(Some(ExitStatus::default()))?;
-        Some(match status.signal() {
+    pub fn ending(&mut self) -> io::Result<Option<Ending>> {
+        let status = match self.child.try_wait() {
+            // In a program that ignores SIGCHLD, the kernel keeps no status.
+            Err(error) if error.raw_os_error() == Some(libc::ECHILD) => Some(ExitStatus::default()),
+            status => status?,
+        };
+        Ok(status.map(|status| match status.signal() {
             Some(libc::SIGXFSZ) => Ending::FileTooLarge,
-            Some(signal) => Ending::Signal(describe_signal(signal)),
+            Some(signal) => match SIGNALS_FROM_OUTSIDE.iter().find(|(known, _)| *known == signal) {
+                Some((_, name)) => Ending::KilledFromOutside(name),
+                None => Ending::Signal(describe_signal(signal)),
+            },
             None => Ending::Exit(status.code().unwrap_or(0)),
-        })
+        }))
     }
 
     /// Kills it without waiting.
