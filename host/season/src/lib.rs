@@ -7,6 +7,8 @@
 pub mod championship;
 pub mod compare;
 mod conditions;
+pub mod failures;
+mod first_error;
 #[cfg(feature = "tune")]
 pub mod tune;
 

@@ -1,13 +1,16 @@
 //! Searching a driver's parameters for its best times, by CMA-ES.
 
+use crate::failures::{Example, Failures, with_detail};
+use crate::first_error::FirstError;
 use crate::{Error, Pool, RaceConditions};
 use cmaes::{CMAESOptions, DVector};
+use race_formats::text::printable;
 use race_plugins::{Entry, ParameterKind};
 use race_run::Job;
 use race_sim::{Outcome, Status};
 use serde::Serialize;
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
 /// The first steps of the search, as a share of each parameter's range.
 const FIRST_STEP: f64 = 0.2;
@@ -38,6 +41,10 @@ pub struct Times {
     pub before_s: Option<f64>,
     /// With the values found.
     pub after_s: Option<f64>,
+    /// Why it did not finish with the values that it started from.
+    pub before_failure: Option<String>,
+    /// Why it did not finish with the values found.
+    pub after_failure: Option<String>,
 }
 
 /// What a search found.
@@ -53,6 +60,8 @@ pub struct Tuned {
     pub tuned_on: Vec<Times>,
     /// The tracks not tuned on.
     pub unseen: Vec<Times>,
+    /// The races of the search that it did not finish.
+    pub failures: Failures,
 }
 
 /// A parameter's name and its least and greatest value.
@@ -60,26 +69,21 @@ type SearchRange<'a> = (&'a str, f64, f64);
 
 impl Tuning {
     /// Runs the search. After each generation `progress` is told the best time so far, as a share
-    /// of the time that the driver started with.
+    /// of the time that the driver started with. It is an error if even the best values finish
+    /// no race.
     pub fn run(&self, pool: &Pool, mut progress: impl FnMut(f64)) -> Result<Tuned, Error> {
         let ranges = self.ranges()?;
         let before = race(&self.conditions, &self.driver, pool)?;
         let baseline: Vec<_> =
             before.iter().map(|race| charged_time(race, &self.conditions)).collect();
-        let failure = Mutex::new(None);
+        let (first_error, failures) = (FirstError::default(), Mutex::default());
         let objective = |point: &DVector<f64>| {
             let outside: f64 =
                 point.iter().map(|share| (share - share.clamp(0.0, 1.0)).abs()).sum();
-            match self
-                .at(&ranges, point)
-                .and_then(|driver| pool.runner().outcomes(&jobs(&self.conditions, &driver)?))
-            {
-                Ok(races) => self.cost(&races, &baseline) + 0.1 * outside,
-                // A driver may refuse values that are within its ranges.
-                Err(Error::Driver(race_plugins::Error::Refused(_))) => 2.0 * FAILURE,
-                Err(error) => failure
-                    .lock()
-                    .map_or(f64::NAN, |mut failure| (failure.replace(error), f64::NAN).1),
+            match first_error.attempt(|| self.try_values(&self.at(&ranges, point)?, pool, &failures)) {
+                Some(Some(races)) => self.cost(&races, &baseline) + 0.1 * outside,
+                Some(None) => 2.0 * FAILURE,
+                None => f64::NAN,
             }
         };
 
@@ -95,7 +99,7 @@ impl Tuning {
         let mut search =
             options.build(objective).map_err(|error| Error::Request(format!("{error:?}")))?;
         let untuned = self.cost(&before, &baseline);
-        while pool.install(|| search.next_parallel()).is_none() {
+        while pool.install(|| search.next_parallel()).is_none() && first_error.check().is_ok() {
             progress(
                 search
                     .overall_best_individual()
@@ -105,8 +109,19 @@ impl Tuning {
         let best = search.overall_best_individual().filter(|best| best.value < untuned);
         let driver =
             best.map_or_else(|| Ok(self.driver.clone()), |best| self.at(&ranges, &best.point))?;
-        if let Some(error) = failure.lock().ok().and_then(|mut failure| failure.take()) {
-            return Err(error);
+        drop(search);
+        first_error.into_result()?;
+        let failures: Failures = failures.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let tuned_on = self.judge(&self.conditions, &driver, pool)?;
+        if tuned_on.iter().all(|times| times.after_s.is_none()) {
+            let (name, Failures { races, failed, causes }) = (self.driver.name(), failures);
+            let summary = format!(
+                "there is nothing to recommend: `{name}` finishes no race even with the best values \
+                 found, and did not finish {failed} of the search's {races} races"
+            );
+            let lines = [summary].into_iter().chain(causes.iter().map(ToString::to_string));
+            let lines: Vec<_> = lines.map(|line| printable(&line)).collect();
+            return Err(Error::Request(lines.join("\n  ")));
         }
         Ok(Tuned {
             format: 1,
@@ -115,9 +130,41 @@ impl Tuning {
                 .iter()
                 .filter_map(|&(name, ..)| Some((name.into(), driver.number(name)?)))
                 .collect(),
-            tuned_on: self.judge(&self.conditions, &driver, pool)?,
+            tuned_on,
             unseen: self.judge(&self.unseen, &driver, pool)?,
+            failures,
         })
+    }
+
+    /// The races of a driver with some values, which are counted in `failures`. Nothing if it refuses
+    /// them, which it may do although they are within its ranges.
+    fn try_values(
+        &self,
+        driver: &Entry,
+        pool: &Pool,
+        failures: &Mutex<Failures>,
+    ) -> Result<Option<Vec<Outcome>>, Error> {
+        let (jobs, argument) = (jobs(&self.conditions, driver)?, driver.argument());
+        let mut races = vec![None; jobs.len()];
+        pool.runner().run(&jobs, &mut |index, result| {
+            let mut failures = failures.lock().unwrap_or_else(PoisonError::into_inner);
+            match &result {
+                Ok(race) => failures.count(&argument, race, &race.cars[0]),
+                Err(refusals) => {
+                    let spec = &jobs[index].grid.spec;
+                    let example = Example {
+                        track: spec.track.name.clone(),
+                        seed: spec.seed,
+                        driver: argument.clone(),
+                        detail: refusals.first().map(|refusal| refusal.cause.clone()),
+                    };
+                    failures.count_failure("refused".into(), example);
+                }
+            }
+            races[index] = result.ok();
+            Ok(())
+        })?;
+        Ok(races.into_iter().collect())
     }
 
     fn ranges(&self) -> Result<Vec<SearchRange<'_>>, Error> {
@@ -181,6 +228,8 @@ impl Tuning {
             .map(|(before, after)| Times {
                 before_s: time(&before),
                 after_s: time(&after),
+                before_failure: failure(&before),
+                after_failure: failure(&after),
                 track: before.track.name,
             })
             .collect())
@@ -199,6 +248,10 @@ fn race(conditions: &RaceConditions, driver: &Entry, pool: &Pool) -> Result<Vec<
 
 fn time(race: &Outcome) -> Option<f64> {
     (race.cars[0].status == Status::Finished).then_some(race.cars[0].total_time_s)
+}
+
+fn failure(race: &Outcome) -> Option<String> {
+    Some(with_detail(race.cars[0].reason?, race.cars[0].detail.as_deref()))
 }
 
 /// The time, with that off the road counted twice: values with which the car leaves the road

@@ -1,11 +1,11 @@
 //! `race compare`.
 
-use super::{Racing, Running, progress_bar};
-use crate::output::{self, Table};
+use super::{Racing, Running, print_causes, progress_bar};
+use crate::output::{self, Table, counted};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_plugins::Catalogue;
-use race_season::compare::{Comparison, Difference, FIRST_LOOK, Finding, Verdict};
+use race_season::compare::{Comparison, Estimate, FIRST_LOOK, Finding, MAX_ROUNDS, RETIREMENT, Reliability, Verdict};
 
 #[derive(clap::Args)]
 pub struct CompareArgs {
@@ -31,7 +31,7 @@ pub struct CompareArgs {
     #[arg(long, value_name = "P", default_value_t = 0.05, value_parser = chance)]
     error_rate: f64,
     /// The most pairs of races on each track
-    #[arg(long, value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u32).range(FIRST_LOOK as i64..=1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = clap::value_parser!(u32).range(FIRST_LOOK as i64..=MAX_ROUNDS as i64))]
     rounds: u32,
     #[command(flatten)]
     racing: Racing,
@@ -70,33 +70,75 @@ pub fn compare(args: CompareArgs) -> Result<()> {
     if args.running.json { output::json(&finding) } else { print(&finding) }
 }
 
-fn interval(difference: Difference) -> String {
-    format!("{:+.3}% to {:+.3}%", difference.low, difference.high)
+fn interval(estimate: Estimate) -> String {
+    format!("{:+.3}% to {:+.3}%", estimate.low, estimate.high)
 }
 
 fn print(finding: &Finding) -> Result<()> {
     let confidence = format!("{}% interval", (1e6 * (1.0 - finding.error_rate)).round() / 1e4);
-    let mut table = Table::new(&["Track", ">B's time", &confidence, ">A retired", ">B retired"]);
-    let percent = |difference: Difference| format!("{:+.3}%", difference.percent);
-    for on in &finding.tracks {
-        table.row(&[
-            &on.track,
-            &percent(on.difference),
-            &interval(on.difference),
-            &on.retirements[0],
-            &on.retirements[1],
-        ]);
-    }
-    table.row(&[&"all", &percent(finding.difference), &interval(finding.difference)]);
-    let (a, b, size) =
-        (printable(&finding.a), printable(&finding.b), finding.difference.percent.abs());
-    let verdict = match finding.verdict {
-        Verdict::Better => format!("Better: B is {size:.3}% faster than A"),
-        Verdict::Worse => format!("Worse: B is {size:.3}% slower than A"),
-        Verdict::CannotTell => "Cannot tell: no difference shows".into(),
+    let mut table =
+        Table::new(&["Track", ">B's time", &confidence, ">B's pace", ">A retired", ">B retired"]);
+    let percent = |estimate: Estimate| format!("{:+.3}%", estimate.percent);
+    let mut row = |name: &str, difference, pace: Option<Estimate>, [a, b]: [u32; 2]| {
+        let pace = pace.map(percent).unwrap_or_default();
+        table.row(&[&name, &percent(difference), &interval(difference), &pace, &a, &b]);
     };
-    output::line(format_args!(
-        "A: {a}\nB: {b}\n\n{table}\n\n{verdict}, after {} races.",
-        finding.races
-    ))
+    finding.tracks.iter().for_each(|on| row(&on.track, on.difference, on.pace, on.retirements));
+    let retirements = [0, 1].map(|side| finding.tracks.iter().map(|on| on.retirements[side]).sum());
+    row("all", finding.difference, finding.pace, retirements);
+    let (a, b) = (printable(&finding.a), printable(&finding.b));
+    output::line(format_args!("A: {a}\nB: {b}\n\n{table}\n"))?;
+
+    output::line(match finding.pace {
+        Some(pace) => {
+            format!("B's pace, where both finished: {} ({})", percent(pace), interval(pace))
+        }
+        None => "There are too few races that both finished to compare their pace.".into(),
+    })?;
+    for (name, Reliability { failure_rate, failures }) in ["A", "B"].iter().zip(&finding.reliability) {
+        let Estimate { percent, low, high } = failure_rate;
+        output::line(format_args!(
+            "{name} did not finish {} of {} races: {percent:.1}% ({low:.1}% to {high:.1}%)",
+            failures.failed, failures.races
+        ))?;
+        print_causes(failures)?;
+    }
+    for car in finding.traffic.iter().filter(|car| car.failures.failed > 0) {
+        let (name, failed, races) = (printable(&car.driver), car.failures.failed, car.failures.races);
+        output::line(format_args!("In the traffic, {name} did not finish {failed} of {races} races"))?;
+        print_causes(&car.failures)?;
+    }
+    output::line(format_args!("\n{}", conclusion(finding)))
+}
+
+fn conclusion(finding: &Finding) -> String {
+    let [a, b] = finding.reliability.each_ref().map(|driver| &driver.failures);
+    let (size, races) = (finding.difference.percent.abs(), finding.races);
+    let counting = match a.failed + b.failed {
+        0 => String::new(),
+        _ => format!(" Each race without a finish counts as {RETIREMENT}% slower."),
+    };
+    match (finding.verdict, a.failed == a.races, b.failed == b.races) {
+        (_, true, true) => format!("Cannot tell: neither finished a race, after {races} races."),
+        (Verdict::Better, true, _) => format!("Better: A finished no race, after {races} races."),
+        (Verdict::Worse, _, true) => format!("Worse: B finished no race, after {races} races."),
+        (Verdict::Better, ..) => {
+            format!("Better: B is {size:.3}% faster than A, after {races} races.{counting}")
+        }
+        (Verdict::Worse, ..) => {
+            format!("Worse: B is {size:.3}% slower than A, after {races} races.{counting}")
+        }
+        (Verdict::CannotTell, ..) => {
+            let advice = finding.more_rounds.map_or(
+                "If the races go on like these, no number of rounds would settle it.".into(),
+                |more| {
+                    // With room to spare, since the test stops as soon as it can.
+                    let rounds = (2 * (finding.rounds + more)).min(MAX_ROUNDS);
+                    let more = counted(more, "more round");
+                    format!("About {more} like these would settle it; try --rounds {rounds}.")
+                },
+            );
+            format!("Cannot tell, after {races} races.{counting} {advice}")
+        }
+    }
 }

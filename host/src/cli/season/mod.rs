@@ -14,10 +14,12 @@ use super::trust::Trust;
 use crate::output;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
+use race_formats::text::printable;
 use race_formats::track;
 use race_plugins::Options;
 use race_run::Pool;
 use race_season::RaceConditions;
+use race_season::failures::Failures;
 use race_sim::MAX_LAPS;
 use std::path::Path;
 
@@ -73,6 +75,11 @@ impl Racing {
         let rules = self.options.rules(self.laps)?;
         Ok(RaceConditions { tracks, car, rules, seed: self.options.seed })
     }
+}
+
+/// One line for each reason why a driver did not finish.
+fn print_causes(failures: &Failures) -> Result<()> {
+    failures.causes.iter().try_for_each(|cause| output::line(printable(&format!("  {cause}"))))
 }
 
 /// A bar on standard error if that is a terminal, which goes when it is dropped.

@@ -1,6 +1,6 @@
 //! `race tune`.
 
-use super::{Racing, Running, progress_bar};
+use super::{Racing, Running, print_causes, progress_bar};
 use crate::output::{self, Table, clock};
 use anyhow::Result;
 use race_formats::text::printable;
@@ -60,17 +60,26 @@ pub fn tune(args: TuneArgs) -> Result<()> {
         return output::json(&tuned);
     }
     let tables = [table("Tuned on", &tuned.tuned_on), table("Not tuned on", &tuned.unseen)];
-    output::line(format_args!(
-        "{}\n\n{}\n\nRace it with: -d {}",
-        tables[0],
-        tables[1],
-        shell_word(&printable(&tuned.argument))
-    ))
+    output::line(format_args!("{}\n\n{}\n", tables[0], tables[1]))?;
+    for times in tuned.tuned_on.iter().chain(&tuned.unseen) {
+        for (when, failure) in [("Before", &times.before_failure), ("After", &times.after_failure)] {
+            if let Some(failure) = failure {
+                output::line(printable(&format!("{when}, on {}: {failure}", times.track)))?;
+            }
+        }
+    }
+    if let failures = &tuned.failures && failures.failed > 0 {
+        let (failed, races) = (failures.failed, failures.races);
+        output::line(format_args!("In the search it did not finish {failed} of {races} races:"))?;
+        print_causes(failures)?;
+        output::line("")?;
+    }
+    output::line(format_args!("Race it with: -d {}", shell_word(&printable(&tuned.argument))))
 }
 
 fn table(heading: &str, tracks: &[Times]) -> Table {
     let mut table = Table::new(&[heading, ">Before", ">After", ">Change"]);
-    for Times { track, before_s, after_s } in tracks {
+    for Times { track, before_s, after_s, .. } in tracks {
         let [before, after] = [before_s, after_s].map(|time| time.map_or("retired".into(), clock));
         let change = before_s
             .zip(*after_s)
