@@ -61,7 +61,7 @@ mod _native {
         field::Field,
         replay::{replay_page, replay_result, replay_telemetry},
         run_worker,
-        season::Season,
+        season::{Season, SeasonFolder},
         session::Session,
         track::{Track, load_tracks},
     };

@@ -8,11 +8,28 @@ use pyo3::types::{PyBytes, PyDict};
 use race_formats::car;
 use race_plugins::{Catalogue, Entry, Options, Origin, ParameterKind};
 use race_run::Pool;
-use race_season::championship::{self, Competitor, Folder};
+use race_season::championship::{self, Competitor, Folder, Scope};
 use std::path::PathBuf;
 
-#[pyclass(frozen, module = "race_sim._native")]
+#[pyclass(module = "race_sim._native")]
 pub struct Season(championship::Season);
+
+/// A season's folder, which is locked until it is closed.
+#[pyclass(module = "race_sim._native")]
+pub struct SeasonFolder(Option<Folder>);
+
+#[pymethods]
+impl SeasonFolder {
+    fn close(&mut self) {
+        self.0 = None;
+    }
+}
+
+impl SeasonFolder {
+    fn get(&self) -> PyResult<&Folder> {
+        self.0.as_ref().ok_or_else(|| error("the season's folder is closed"))
+    }
+}
 
 /// An entry whose files are on this machine, as `race_sim._manifest.Driver` describes it.
 #[derive(FromPyObject)]
@@ -91,21 +108,30 @@ impl Season {
         self.0.competitors().iter().map(|it| Ok((it.name.as_str(), driver_or_cause(it)?))).collect()
     }
 
-    /// The numbers of the races that a folder lacks. It makes the folder if need be.
-    fn missing(&self, py: Python, folder: PathBuf) -> PyResult<Vec<usize>> {
-        py.detach(|| Ok(self.0.missing(&Folder::open(&folder).map_err(error)?)))
+    /// Opens or makes its folder. This settles the revision of the physics, so it comes before `rules`.
+    fn open_folder(&mut self, py: Python, path: PathBuf) -> PyResult<SeasonFolder> {
+        let folder = py.detach(|| self.0.open_folder(&path, Scope::Whole)).map_err(error)?;
+        Ok(SeasonFolder(Some(folder)))
     }
 
-    /// Runs these races on one thread.
+    /// The numbers of the races that a folder lacks.
+    fn missing(&self, py: Python, folder: &SeasonFolder) -> PyResult<Vec<usize>> {
+        let folder = folder.get()?;
+        py.detach(|| self.0.missing(folder)).map_err(error)
+    }
+
+    /// Runs these races on one thread, into a folder of their own.
     fn run(&self, py: Python, races: Vec<usize>, folder: PathBuf) -> PyResult<()> {
-        let folder = Folder::open(&folder).map_err(error)?;
+        let folder = self.0.open_folder_as_it_is(&folder, Scope::Shard).map_err(error)?;
         py.detach(|| self.0.run(&races, &folder, &Pool::new(Some(1))?, || ())).map_err(error)
     }
 
     /// Writes the standings and the site, and gives the standings as JSON.
-    fn publish(&self, py: Python, folder: PathBuf) -> PyResult<String> {
-        let folder = Folder::open(&folder).map_err(error)?;
-        py.detach(|| self.0.publish(&folder).map(|it| to_json(&it)).map_err(error))
+    fn publish(&self, py: Python, folder: &SeasonFolder) -> PyResult<String> {
+        let folder = folder.get()?;
+        let standings = py.detach(|| self.0.publish(folder)).map_err(error)?;
+        warn(py, &standings.warnings)?;
+        Ok(to_json(&standings))
     }
 }
 

@@ -49,7 +49,10 @@ impl Failures {
             None => return self.races += 1,
         };
         let (track, detail) = (race.track.name.clone(), car.detail.clone());
-        self.count_failure(reason, Example { track, seed: race.seed, driver: driver.into(), detail });
+        self.count_failure(
+            reason,
+            Example { track, seed: race.seed, driver: driver.into(), detail },
+        );
     }
 
     /// The least example is kept, so that the order in which races end changes nothing.

@@ -80,7 +80,9 @@ impl Tuning {
         let objective = |point: &DVector<f64>| {
             let outside: f64 =
                 point.iter().map(|share| (share - share.clamp(0.0, 1.0)).abs()).sum();
-            match first_error.attempt(|| self.try_values(&self.at(&ranges, point)?, pool, &failures)) {
+            match first_error
+                .attempt(|| self.try_values(&self.at(&ranges, point)?, pool, &failures))
+            {
                 Some(Some(races)) => self.cost(&races, &baseline) + 0.1 * outside,
                 Some(None) => 2.0 * FAILURE,
                 None => f64::NAN,

@@ -105,10 +105,10 @@ class Unpacked:
         self._season = _native.Season(manifest.rules, tracks, competitors, manifest.hosting)
 
     def run(self, races: list[int]) -> dict[str, bytes]:
-        """Runs races, and gives the files that they add to a season's folder."""
+        """Runs races, and gives the records and replays that they add to a season's folder."""
         with tempfile.TemporaryDirectory(prefix="race-results-") as folder:
             self._season.run(races, folder)
-            return read_files(Path(folder))
+            return {name: data for name, data in read_files(Path(folder)).items() if "/" in name}
 
 
 def read_files(folder: Path) -> dict[str, bytes]:

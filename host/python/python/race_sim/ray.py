@@ -4,6 +4,7 @@ import json
 import os
 import re
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -51,19 +52,20 @@ def season(
         raise RaceError(f"`batch` must be 1 or more, not {batch}")
     path, hosting = Path(file), Hosting(trust, budgets or Budgets())
     opened = _native.Season.open(path, hosting)
-    folder = Path(output or path.with_suffix("" if path.suffix else ".results"))
-    races, done = opened.missing(folder), 0
-    for count, files in _spread(opened, hosting, races, batch, retries) if races else ():
-        _save(files, folder)
-        done += count
-        if progress:
-            progress(done, len(races))
-    if lacking := len(opened.missing(folder)):
-        raise RaceError(
-            f"{lacking} races came back as those of another season;"
-            " install the same wheel of race_sim on every node"
-        )
-    standings: dict[str, Any] = json.loads(opened.publish(folder))
+    destination = Path(output or path.with_suffix("" if path.suffix else ".results"))
+    with closing(opened.open_folder(destination)) as folder:
+        races, done = opened.missing(folder), 0
+        for count, files in _spread(opened, hosting, races, batch, retries) if races else ():
+            _save(files, destination)
+            done += count
+            if progress:
+                progress(done, len(races))
+        if lacking := len(opened.missing(folder)):
+            raise RaceError(
+                f"{lacking} races came back as those of another season;"
+                " install the same wheel of race_sim on every node"
+            )
+        standings: dict[str, Any] = json.loads(opened.publish(folder))
     return standings
 
 
@@ -118,5 +120,8 @@ def _save(files: dict[str, bytes], folder: Path) -> None:
         if not RESULT_FILE.fullmatch(name):
             raise RaceError(f"a node sent {name!r}, which is no file of a season")
         draft = folder / f"{name}.{os.getpid()}.part"
-        draft.write_bytes(files[name])
-        draft.replace(folder / name)
+        try:
+            draft.write_bytes(files[name])
+            draft.replace(folder / name)
+        finally:
+            draft.unlink(missing_ok=True)

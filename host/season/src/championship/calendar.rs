@@ -27,6 +27,8 @@ pub(super) struct Fixture {
 #[derive(Debug)]
 pub(super) struct Digests {
     rules: String,
+    /// All that decides the draw and the times of a whole round, if a race depends on other heats.
+    field: Option<String>,
     tracks: Vec<String>,
     competitors: Vec<String>,
 }
@@ -35,7 +37,12 @@ pub(super) struct Digests {
 /// left out of its JSON while it has its default value.
 fn digest(value: &impl Serialize) -> String {
     let json = serde_json::to_vec(value).expect("plain data can be written as JSON");
-    Sha256::digest(json)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    hexadecimal(Sha256::new_with_prefix(json))
+}
+
+/// The first 128 bits of a digest.
+pub(super) fn hexadecimal(digest: Sha256) -> String {
+    digest.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Digests {
@@ -45,7 +52,6 @@ impl Digests {
         competitors: &[Competitor],
         budgets: Budgets,
     ) -> Result<Digests, Error> {
-        let sessions = (settings.practice, settings.qualifying(), settings.grid());
         // A driver that runs out of time or memory may not under other budgets, or when trusted.
         let driver = |entry: &Entry| {
             entry.content_hash().map(|hash| (hash, entry.is_confined().then_some(budgets)))
@@ -53,18 +59,25 @@ impl Digests {
         let competitor = |it: &Competitor| {
             Ok(digest(&(&it.name, it.driver.as_ref().ok().map(driver).transpose()?)))
         };
+        let competitors = competitors.iter().map(competitor).collect::<Result<Vec<_>, Error>>()?;
+        let spans_heats = settings.cutoff_spans_heats(competitors.len());
         Ok(Digests {
-            rules: digest(&(
-                conditions.rules.physics.number(),
-                conditions.rules,
-                &conditions.car.name,
-                &conditions.car.car,
-                sessions,
-            )),
+            rules: rules_digest(settings, conditions),
+            field: spans_heats.then(|| digest(&(&competitors, settings.cars, settings.seed))),
             tracks: conditions.tracks.iter().map(digest).collect(),
-            competitors: competitors.iter().map(competitor).collect::<Result<_, Error>>()?,
+            competitors,
         })
     }
+
+    pub fn update_rules(&mut self, settings: &Settings, conditions: &RaceConditions) {
+        self.rules = rules_digest(settings, conditions);
+    }
+}
+
+fn rules_digest(settings: &Settings, conditions: &RaceConditions) -> String {
+    let sessions = (settings.practice, settings.qualifying(), settings.grid());
+    let RaceConditions { rules, car, .. } = conditions;
+    digest(&(rules.physics.number(), rules, &car.name, &car.car, sessions))
 }
 
 fn shuffle(order: &mut [usize], seed: u64) {
@@ -85,12 +98,21 @@ impl Season {
         self.settings.heats(self.competitors.len())
     }
 
+    pub(super) fn cutoff_spans_heats(&self) -> bool {
+        self.settings.cutoff_spans_heats(self.competitors.len())
+    }
+
+    /// Which of `shards` runs a race, from 0. Heats that depend on each other stay together.
+    pub fn shard_of(&self, race: usize, shards: usize) -> usize {
+        (if self.cutoff_spans_heats() { race / self.heats() } else { race }) % shards
+    }
+
     /// Whether each car is alone on the track, so that a round is ranked by time.
     pub(super) fn is_time_trial(&self) -> bool {
         self.settings.cars == Some(1)
     }
 
-    pub(super) fn is_recorded(&self, race: usize) -> bool {
+    fn is_recorded(&self, race: usize) -> bool {
         race / self.heats() % self.settings.repeats < self.settings.replays
     }
 
@@ -104,6 +126,7 @@ impl Season {
         let drivers: Vec<_> =
             grid.iter().map(|&competitor| &self.digests.competitors[competitor]).collect();
         let key = digest(&(&self.digests.rules, &self.digests.tracks[track], seed, drivers));
+        let key = self.digests.field.as_ref().map(|field| digest(&(&key, field))).unwrap_or(key);
         Fixture { track, repeat, heat, seed, grid, recorded: self.is_recorded(race), key }
     }
 

@@ -1,31 +1,47 @@
 //! From the entries of a season file to its competitors.
 
-use super::source::Source;
+use super::source::{Source, is_file};
+use super::unusable::unusable_in;
 use super::{Competitor, Settings};
 use crate::Error;
 use race_formats::{FileError, file};
 use race_plugins::{Argument, Catalogue, Entry, Options, is_library_path};
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf, is_separator};
 
 const MAX_ENTRIES: usize = 1000;
 
-pub(super) fn competitors(
+/// What the key `entries` names.
+pub(super) struct Entries {
+    pub competitors: Vec<Competitor>,
+    /// The name of each file in its folders that cannot be entered, and why.
+    pub unusable: Vec<(String, String)>,
+}
+
+pub(super) fn entries(
     source: &Source,
     settings: &Settings,
     options: Options,
-) -> Result<Vec<Competitor>, Error> {
+) -> Result<Entries, Error> {
     let usual = Catalogue::new(options.clone()).folders().into_iter().map(|(folder, _)| folder);
     let folders = [source.folder().join("drivers")].into_iter().chain(usual).collect();
     let catalogue = Catalogue::new(Options { folders: Some(folders), ..options });
-    let mut listed = Vec::new();
+    let (mut listed, mut unusable) = (Vec::new(), Vec::new());
     for (item, word) in settings.entries.iter().enumerate() {
         let mistake = |cause: &str| source.mistake("entries", Some(item), cause);
-        let drivers = drivers_of(source, word).map_err(|cause| mistake(&cause))?;
+        let drivers =
+            drivers_of(source, word, &mut unusable).map_err(|cause| mistake(&cause.to_string()))?;
         listed.extend(drivers.into_iter().map(|driver| (item, driver)));
         if listed.len() > MAX_ENTRIES {
             return Err(mistake("a season may have 1,000 entries at most").into());
         }
+    }
+    // A folder within a folder of entries may be entered by itself.
+    unusable.retain(|(path, _)| !listed.iter().any(|(_, it)| it.path.starts_with(path)));
+    if let ([], [(_, cause), ..]) = (&listed[..], &unusable[..]) {
+        let cause = format_args!("there is nobody to race: {cause}");
+        return Err(source.mistake("entries", None, cause).into());
     }
     let mut taken = BTreeSet::new();
     let enter = |(item, listed): (usize, ListedDriver)| {
@@ -37,14 +53,28 @@ pub(super) fn competitors(
             }
             driver => driver.map_err(|error| error.to_string()),
         };
-        let numbered = (2..).map(|number| format!("{} ({number})", listed.name));
-        let mut names = [listed.name.clone()].into_iter().chain(numbered);
-        let name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
-        Ok(Competitor { name, driver })
+        Ok(Competitor { name: unique_name(&listed.name, &mut taken), driver })
     };
     let mut competitors = listed.into_iter().map(enter).collect::<Result<Vec<_>, Error>>()?;
     assign_setups(source, settings, &mut competitors)?;
-    Ok(competitors)
+    let mut seen = BTreeSet::new();
+    unusable.retain(|(path, _)| seen.insert(path.clone()));
+    let named = |(path, cause): (PathBuf, _)| (unique_name(&stem(&path), &mut taken), cause);
+    Ok(Entries { competitors, unusable: unusable.into_iter().map(named).collect() })
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
+}
+
+/// The name, with a number after it if it is taken.
+fn unique_name(name: &str, taken: &mut BTreeSet<String>) -> String {
+    let numbered = (2..).map(|number| format!("{name} ({number})"));
+    [name.into()]
+        .into_iter()
+        .chain(numbered)
+        .find(|it| taken.insert(it.clone()))
+        .unwrap_or_default()
 }
 
 /// Gives the drivers the files of the key `setups`.
@@ -81,33 +111,46 @@ struct ListedDriver {
 
 impl ListedDriver {
     fn enter(&self, source: &Source, catalogue: &Catalogue) -> Result<Entry, race_plugins::Error> {
-        let entry = match self.path.is_file() {
+        let entry = match is_file(&self.path)? {
             true => catalogue.open(&self.path)?,
             false => catalogue.driver(&self.path.to_string_lossy())?,
         };
-        self.argument.apply(entry, |file| source.beside(file))
+        let failure = OnceCell::new();
+        let entry = self.argument.apply(entry, |file| {
+            source.beside(file).map_err(|error| failure.set(error)).unwrap_or_default()
+        });
+        failure.into_inner().map_or(entry, |error| Err(error.into()))
     }
 }
 
-/// The driver that a word names, or every library in the folder that it names.
-fn drivers_of(source: &Source, word: &str) -> Result<Vec<ListedDriver>, String> {
+/// The driver that a word names, or every library in the folder that it names. What else in that
+/// folder was meant as an entry is added to `unusable`.
+fn drivers_of(
+    source: &Source,
+    word: &str,
+    unusable: &mut Vec<(PathBuf, String)>,
+) -> Result<Vec<ListedDriver>, Error> {
     // In a season file a colon at the very end has never been part of a value.
-    let argument = Argument::parse(word.strip_suffix(':').unwrap_or(word));
-    let argument = argument.map_err(|error| error.to_string())?;
+    let argument = Argument::parse(word.strip_suffix(':').unwrap_or(word))?;
     let driver = argument.driver.as_str();
     let settings = word.split_once(driver).map_or("", |(_, settings)| settings);
     let settings = if settings == ":" { "" } else { settings };
     let listed = |path: &Path| {
-        let stem = path.file_stem().unwrap_or_default();
-        let name = format!("{}{settings}", stem.to_string_lossy());
+        let name = format!("{}{settings}", stem(path));
         ListedDriver { name, path: path.into(), argument: argument.clone() }
     };
     let path = source.folder().join(driver);
-    let libraries = race_plugins::libraries_in(&path).map_err(|error| error.to_string())?;
-    match (driver.contains(is_separator) || is_library_path(&path), path.is_file()) {
-        _ if !libraries.is_empty() => Ok(libraries.iter().map(|library| listed(library)).collect()),
-        (true, true) => Ok(vec![listed(&path)]),
-        (true, false) => Err(format!("there is no library at `{}`", path.display())),
-        (false, _) => Ok(vec![listed(Path::new(driver))]),
+    let libraries = race_plugins::libraries_in(&path)?;
+    if libraries.is_empty() && !driver.contains(is_separator) && !is_library_path(&path) {
+        return Ok(vec![listed(Path::new(driver))]);
     }
+    if is_file(&path)? {
+        return Ok(vec![listed(&path)]);
+    }
+    let others = unusable_in(&path, &libraries)?;
+    if libraries.is_empty() && others.is_empty() {
+        return Err(Error::Request(format!("there is no library at `{}`", path.display())));
+    }
+    unusable.extend(others);
+    Ok(libraries.iter().map(|library| listed(library)).collect())
 }

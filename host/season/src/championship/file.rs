@@ -1,6 +1,6 @@
 //! Reading a season file, and finding every mistake in it before any race starts.
 
-use super::entries::competitors;
+use super::entries::{Entries, entries};
 use super::source::Source;
 use super::{Competitor, Season, Settings};
 use crate::Error;
@@ -29,12 +29,12 @@ impl Season {
         }
         let rules = settings.rules().map_err(|bad| source.mistake(bad.option, None, &bad))?;
         let (car, budgets) = (load_car(&source, &settings, rules, warn)?, options.budgets);
-        let mut competitors = competitors(&source, &settings, options)?;
+        let Entries { mut competitors, unusable } = entries(&source, &settings, options)?;
         check_size(&source, &settings, competitors.len())?;
         let cars = settings.cars.unwrap_or(competitors.len());
         let grid = vec![Entrant { car: car.car.clone(), ..Entrant::named("") }; cars];
         let tracks = load_tracks(&source, &settings, &grid, rules, warn)?;
-        for Competitor { name, driver } in &mut competitors {
+        for Competitor { driver, .. } in &mut competitors {
             if let Ok(entry) = driver
                 && let Err(error) = check_fit(entry, &car, rules, &tracks)
             {
@@ -43,11 +43,13 @@ impl Season {
                 }
                 *driver = Err(error.to_string());
             }
-            if let Err(cause) = driver {
-                warn(&text::printable(&format!("`{name}` cannot race: {cause}")));
-            }
         }
-        Season::new(settings, tracks, car, competitors, budgets)
+        let broken =
+            competitors.iter().filter_map(|it| Some((&it.name, it.driver.as_ref().err()?)));
+        for (name, cause) in broken.chain(unusable.iter().map(|(name, cause)| (name, cause))) {
+            warn(&text::printable(&format!("`{name}` cannot race: {cause}")));
+        }
+        Ok(Season { unusable, ..Season::new(settings, tracks, car, competitors, budgets)? })
     }
 }
 
@@ -69,7 +71,7 @@ fn load_car(
     rules: Rules,
     warn: Warn,
 ) -> Result<car::Loaded, FileError> {
-    let car = car::load(source.beside(&settings.car));
+    let car = car::load(source.beside(&settings.car)?);
     let car = car.map_err(|error| source.mistake("car", None, error))?;
     car.warnings.iter().for_each(|warning| warn(warning));
     let tank = car.car.constants(rules.surface).tank;

@@ -2,17 +2,22 @@
 
 use super::Season;
 use super::calendar::Fixture;
-use super::folder::{Absence, Folder, Qualifier, Record};
+use super::folder::Folder;
+use super::record::{Absence, NOT_QUALIFIED, Qualifier, Record, Session, SessionFailure};
 use super::settings::{GridOrder, Measure, Qualifying};
 use crate::Error;
 use race_formats::file::TempFolder;
 use race_run::{BatchRunner, Driver, Grid, Job, Refusal};
 use race_sim::{Outcome, Rules, Stage};
+use std::path::Path;
 
-const NOT_QUALIFIED: &str = "did not qualify";
+/// Saves a fixture's record, and the draft of its replay if it has one.
+type Save<'a> = &'a dyn Fn(&Fixture, &Record, Option<&Path>) -> Result<(), Error>;
 
 struct Meeting {
     fixture: Fixture,
+    /// The best qualifying time of the whole round, s, if the cutoff is against that.
+    round_pole: Option<f64>,
     /// The race, whose grid the sessions before it may change.
     race: Grid,
     record: Record,
@@ -24,49 +29,82 @@ struct Meeting {
     _store: Option<TempFolder>,
 }
 
-/// Runs the fixtures, and saves each one's record as its race ends.
+/// Runs the fixtures, each with the pole time of its round, and saves each one as its race ends.
 pub(super) fn run(
     season: &Season,
-    fixtures: Vec<Fixture>,
+    fixtures: Vec<(Fixture, Option<f64>)>,
     folder: &Folder,
     runner: &BatchRunner,
-    progress: &dyn Fn(),
+    save: Save,
 ) -> Result<(), Error> {
-    let mut waiting: Vec<_> = fixtures.into_iter().map(|fixture| (fixture, Vec::new())).collect();
-    while !waiting.is_empty() {
-        let opened =
-            waiting.into_iter().map(|(fixture, absent)| Meeting::open(season, fixture, absent));
-        let mut meetings = opened.collect::<Result<Vec<_>, _>>()?;
-        if season.settings.practice > 0 {
-            let practice = |meeting: &Meeting| {
-                vec![meeting.session(Stage::Practice, season.settings.practice, 1).into()]
-            };
-            run_session(&mut meetings, runner, practice, |_, _, _| Ok(()))?;
+    let records_any = fixtures.iter().any(|(fixture, _)| fixture.recorded);
+    let drafts = records_any.then(|| folder.drafts()).transpose()?;
+    let draft = |fixture: &Fixture| {
+        let drafts = drafts.as_ref().filter(|_| fixture.recorded)?;
+        Some(drafts.path().join(format!("{}.race", fixture.key)))
+    };
+    let opened = fixtures
+        .into_iter()
+        .map(|(fixture, pole)| Meeting::open(season, fixture, pole, Vec::new()));
+    let mut meetings = opened.collect::<Result<Vec<_>, _>>()?;
+    while !meetings.is_empty() {
+        prepare(season, &mut meetings, runner)?;
+        for meeting in meetings.iter_mut().filter(|meeting| meeting.refusals.is_empty()) {
+            if let Some(rules) = season.settings.qualifying() {
+                meeting.set_grid(rules.cutoff, season.settings.grid());
+            }
+            if meeting.race.drivers.is_empty() {
+                save(&meeting.fixture, &meeting.record, None)?;
+            }
         }
-        if let Some(rules) = season.settings.qualifying() {
-            qualify(&mut meetings, runner, rules)?;
-            meetings
-                .iter_mut()
-                .for_each(|meeting| meeting.set_grid(rules.cutoff, season.settings.grid()));
-        }
-        let save = |meeting: &mut Meeting, result| {
-            meeting.record.result = result;
-            folder.save(&meeting.fixture, &meeting.record).inspect(|()| progress())
-        };
-        meetings
-            .iter_mut()
-            .filter(|meeting| meeting.race.drivers.is_empty())
-            .try_for_each(|meeting| save(meeting, None))?;
         let race = |meeting: &Meeting| {
-            vec![Job { grid: meeting.race.clone(), replay: folder.draft_replay(&meeting.fixture) }]
+            vec![Job { grid: meeting.race.clone(), replay: draft(&meeting.fixture) }]
         };
         run_session(&mut meetings, runner, race, |meeting, _, mut outcome| {
             // The folder is the same, byte for byte, wherever and however it was made.
             outcome.cars.iter_mut().for_each(|car| car.cpu_s = None);
-            save(meeting, Some(outcome))
+            meeting.record.result = Some(outcome);
+            save(&meeting.fixture, &meeting.record, draft(&meeting.fixture).as_deref())
         })?;
         let refused = meetings.into_iter().filter(|meeting| !meeting.refusals.is_empty());
-        waiting = refused.map(Meeting::without_refusers).collect();
+        meetings = refused.map(|it| it.without_refusers(season)).collect::<Result<_, _>>()?;
+    }
+    Ok(())
+}
+
+/// The best qualifying time at each fixture, s; infinite if nobody sets one.
+pub(super) fn poles(
+    season: &Season,
+    fixtures: impl Iterator<Item = Fixture>,
+    runner: &BatchRunner,
+) -> Result<Vec<f64>, Error> {
+    let opened = fixtures.map(|fixture| Meeting::open(season, fixture, None, Vec::new()));
+    let mut meetings = opened.collect::<Result<Vec<_>, _>>()?;
+    prepare(season, &mut meetings, runner)?;
+    let pole = |mut meeting: Meeting| {
+        while !meeting.refusals.is_empty() {
+            meeting = meeting.without_refusers(season)?;
+            prepare(season, std::slice::from_mut(&mut meeting), runner)?;
+        }
+        Ok(meeting.pole())
+    };
+    meetings.into_iter().map(pole).collect()
+}
+
+/// Runs the sessions before the race.
+fn prepare(season: &Season, meetings: &mut [Meeting], runner: &BatchRunner) -> Result<(), Error> {
+    if let laps @ 1.. = season.settings.practice {
+        let practice = |meeting: &Meeting| vec![meeting.session(Stage::Practice, laps, 1).into()];
+        run_session(meetings, runner, practice, |meeting, _, outcome| {
+            meeting.record.failures.extend(SessionFailure::all_in(Session::Practice, &outcome));
+            Ok(())
+        })?;
+    }
+    season.settings.qualifying().map_or(Ok(()), |rules| qualify(meetings, runner, rules))?;
+    for Meeting { record, .. } in meetings {
+        // The runs of a session end in any order.
+        record.failures.sort_by_cached_key(|it| (it.session, it.driver.clone(), it.to_string()));
+        record.failures.dedup();
     }
     Ok(())
 }
@@ -113,6 +151,7 @@ fn qualify(meetings: &mut [Meeting], runner: &BatchRunner, rules: Qualifying) ->
                 }
             };
             meeting.times[car] = meeting.times[car].min(time.unwrap_or(f64::INFINITY));
+            meeting.record.failures.extend(SessionFailure::all_in(Session::Qualifying, &outcome));
             Ok(())
         })?;
     }
@@ -120,7 +159,12 @@ fn qualify(meetings: &mut [Meeting], runner: &BatchRunner, rules: Qualifying) ->
 }
 
 impl Meeting {
-    fn open(season: &Season, fixture: Fixture, absent: Vec<Absence>) -> Result<Meeting, Error> {
+    fn open(
+        season: &Season,
+        fixture: Fixture,
+        round_pole: Option<f64>,
+        absent: Vec<Absence>,
+    ) -> Result<Meeting, Error> {
         let grid = fixture.grid.iter().map(|&competitor| &season.competitors[competitor]);
         let present = grid.filter(|it| absent.iter().all(|absence| absence.driver != it.name));
         let (names, entries): (Vec<_>, Vec<_>) =
@@ -141,10 +185,17 @@ impl Meeting {
                 }
             }
         }
-        let record = Record { format: 1, qualifying: Vec::new(), absent, result: None };
+        let record = Record {
+            format: 1,
+            qualifying: Vec::new(),
+            absent,
+            failures: Vec::new(),
+            result: None,
+        };
         Ok(Meeting {
             times: vec![f64::INFINITY; race.drivers.len()],
             fixture,
+            round_pole,
             race,
             record,
             refusals: Vec::new(),
@@ -160,17 +211,20 @@ impl Meeting {
         grid
     }
 
-    /// Orders the grid by the qualifying times, and leaves out those who were too slow.
-    fn set_grid(&mut self, cutoff: f64, rule: GridOrder) {
-        if !self.refusals.is_empty() {
-            return;
-        }
+    fn pole(&self) -> f64 {
+        self.times.iter().copied().fold(f64::INFINITY, f64::min)
+    }
+
+    /// Orders the grid by the qualifying times, and leaves out those who miss the cutoff. Without a
+    /// cutoff, a car that set no time starts at the back.
+    fn set_grid(&mut self, cutoff: Option<f64>, rule: GridOrder) {
         let (times, name) = (&self.times, |car: usize| self.race.spec.entrants[car].name.clone());
         let mut order: Vec<usize> = (0..times.len()).collect();
         order.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
-        let slowest_allowed = order.first().map_or(0.0, |&pole| times[pole] * cutoff);
-        let (mut grid, out): (Vec<_>, Vec<_>) =
-            order.iter().partition(|&&car| times[car].is_finite() && times[car] <= slowest_allowed);
+        let limit = cutoff.map(|cutoff| cutoff * self.round_pole.unwrap_or_else(|| self.pole()));
+        let (mut grid, out): (Vec<_>, Vec<_>) = order.iter().partition(|&&car| {
+            limit.is_none_or(|limit| times[car].is_finite() && times[car] <= limit)
+        });
         let timed = order.iter().filter(|&&car| times[car].is_finite());
         self.record.qualifying =
             timed.map(|&car| Qualifier { driver: name(car), time_s: times[car] }).collect();
@@ -179,17 +233,21 @@ impl Meeting {
         );
         match rule {
             GridOrder::Qualifying => {}
-            GridOrder::Reverse => grid.reverse(),
+            GridOrder::Reverse => {
+                let timed = grid.partition_point(|&car: &usize| times[car].is_finite());
+                grid[..timed].reverse();
+            }
             _ => grid.sort_unstable(),
         }
         self.race = self.race.with_cars(&grid);
     }
 
-    fn without_refusers(mut self) -> (Fixture, Vec<Absence>) {
+    /// The same meeting from its start, without those who refused.
+    fn without_refusers(mut self, season: &Season) -> Result<Meeting, Error> {
         self.record.absent.retain(|absence| absence.cause != NOT_QUALIFIED);
         self.record.absent.append(&mut self.refusals);
         self.record.absent.sort();
         self.record.absent.dedup();
-        (self.fixture, self.record.absent)
+        Meeting::open(season, self.fixture, self.round_pole, self.record.absent)
     }
 }

@@ -9,23 +9,33 @@ mod entries;
 mod file;
 mod folder;
 mod meeting;
+mod old_defaults;
 mod points;
 mod ratings;
+mod record;
+mod replay;
 mod settings;
 mod site;
 mod source;
 mod standings;
+mod unusable;
 
 pub use file::TEMPLATE;
-pub use folder::Folder;
+pub use folder::{Folder, Scope};
 pub use settings::Settings;
 pub use standings::{LapRecord, Standing, Standings};
 
+use crate::first_error::FirstError;
 use crate::{Error, Pool, RaceConditions};
 use race_formats::car;
 use race_plugins::{Budgets, Entry};
 use race_sim::Track;
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
+
+/// About how many heats qualify before any of them races, when the cutoff spans heats.
+const QUALIFIED_AT_ONCE: usize = 1024;
 
 /// An entry of a season.
 #[derive(Clone, Debug)]
@@ -42,6 +52,9 @@ pub struct Season {
     settings: Settings,
     conditions: RaceConditions,
     competitors: Vec<Competitor>,
+    /// The name of each file that was meant as an entry but is none, and why. These get a row in the
+    /// standings, but no place in the draw.
+    unusable: Vec<(String, String)>,
     digests: calendar::Digests,
 }
 
@@ -58,7 +71,24 @@ impl Season {
         let rules = settings.rules().map_err(|bad| Error::Usage(bad.to_string()))?;
         let conditions = RaceConditions { tracks, car, rules, seed: settings.seed };
         let digests = calendar::Digests::new(&settings, &conditions, &competitors, budgets)?;
-        Ok(Season { settings, conditions, competitors, digests })
+        Ok(Season { settings, conditions, competitors, unusable: Vec::new(), digests })
+    }
+
+    /// Opens or makes the folder for its results. Unless its file names a revision of the physics,
+    /// the season goes on in the one that the folder began with.
+    pub fn open_folder(&mut self, path: &Path, scope: Scope) -> Result<Folder, Error> {
+        let folder = self.open_folder_as_it_is(path, scope)?;
+        if self.settings.physics.is_none() {
+            self.settings.physics = Some(folder.physics().number());
+            self.conditions.rules.physics = folder.physics();
+            self.digests.update_rules(&self.settings, &self.conditions);
+        }
+        Ok(folder)
+    }
+
+    /// Opens or makes a folder, and keeps the season's revision of the physics.
+    pub fn open_folder_as_it_is(&self, path: &Path, scope: Scope) -> Result<Folder, Error> {
+        Ok(Folder::open(path, scope, self.conditions.rules.physics)?)
     }
 
     /// What its file says.
@@ -77,11 +107,16 @@ impl Season {
     }
 
     /// The numbers of the races that a folder lacks.
-    pub fn missing(&self, folder: &Folder) -> Vec<usize> {
-        (0..self.race_count()).filter(|&race| !folder.holds(&self.fixture(race))).collect()
+    pub fn missing(&self, folder: &Folder) -> Result<Vec<usize>, Error> {
+        let mut missing = Vec::new();
+        for race in 0..self.race_count() {
+            missing.extend((!folder.holds(&self.fixture(race))?).then_some(race));
+        }
+        Ok(missing)
     }
 
     /// Runs the races of these numbers. Each is saved as it ends, and then `progress` is called.
+    /// After an error on any thread nothing more is saved.
     pub fn run(
         &self,
         races: &[usize],
@@ -89,20 +124,49 @@ impl Season {
         pool: &Pool,
         progress: impl Fn() + Sync,
     ) -> Result<(), Error> {
-        let batch = |races: &[usize]| {
-            let fixtures = races.iter().map(|&race| self.fixture(race)).collect();
-            meeting::run(self, fixtures, folder, pool.runner(), &progress)
-        };
-        pool.map_batches(races, batch).map(drop)
+        let rounds_at_once = QUALIFIED_AT_ONCE.div_ceil(self.heats());
+        let stage =
+            |race: usize| self.cutoff_spans_heats().then(|| race / self.heats() / rounds_at_once);
+        for races in races.chunk_by(|&a, &b| stage(a) == stage(b)) {
+            let (poles, first_error) = (self.poles(races, pool)?, FirstError::default());
+            let save = |fixture: &_, record: &_, draft: Option<&Path>| {
+                first_error.attempt(|| Ok(folder.save(fixture, record, draft)?));
+                first_error.check().inspect(|()| progress())
+            };
+            pool.map_batches(races, |races| {
+                let fixtures = races
+                    .iter()
+                    .map(|race| (self.fixture(*race), poles.get(&(race / self.heats())).copied()));
+                Ok(first_error.attempt(|| {
+                    meeting::run(self, fixtures.collect(), folder, pool.runner(), &save)
+                }))
+            })?;
+            first_error.into_result()?;
+        }
+        Ok(())
     }
 
-    /// Writes the standings as JSON and CSV, and the site, from the races in the folder.
+    /// If the cutoff spans heats, the best qualifying time in each round of these races, s. All heats
+    /// qualify for it, whichever are to be raced, so that it is the same for every shard and rerun.
+    fn poles(&self, races: &[usize], pool: &Pool) -> Result<BTreeMap<usize, f64>, Error> {
+        let (heats, wanted) = (self.heats(), races.iter().filter(|_| self.cutoff_spans_heats()));
+        let mut poles: BTreeMap<_, _> = wanted.map(|race| (race / heats, f64::INFINITY)).collect();
+        let all: Vec<_> =
+            poles.keys().flat_map(|round| round * heats..(round + 1) * heats).collect();
+        let times = pool.map_batches(&all, |races| {
+            meeting::poles(self, races.iter().map(|&race| self.fixture(race)), pool.runner())
+        })?;
+        for (race, time) in all.iter().zip(times.concat()) {
+            poles.entry(race / heats).and_modify(|pole| *pole = pole.min(time));
+        }
+        Ok(poles)
+    }
+
+    /// Writes the site, and the standings as JSON and CSV, from the races in the folder.
     pub fn publish(&self, folder: &Folder) -> Result<Standings, Error> {
-        let standings = self.standings(folder);
-        standings.save(folder)?;
-        let mut recorded = (0..self.race_count()).filter(|&race| self.is_recorded(race));
-        recorded.try_for_each(|race| folder.write_page(&self.fixture(race)))?;
+        let standings = self.standings(folder)?;
         site::write(self, &standings, folder)?;
+        standings.save(folder)?;
         Ok(standings)
     }
 }

@@ -50,10 +50,11 @@ impl Default for Points {
 
 /// Whether a car is out because its driver is broken, which scores nothing under any table.
 pub(super) fn driver_failed(car: &CarResult) -> bool {
-    matches!(
-        car.reason,
-        Some(Reason::Crashed | Reason::Timeout | Reason::Memory | Reason::BadOutput)
-    )
+    car.reason.is_some_and(is_driver_failure)
+}
+
+pub(super) fn is_driver_failure(reason: Reason) -> bool {
+    matches!(reason, Reason::Crashed | Reason::Timeout | Reason::Memory | Reason::BadOutput)
 }
 
 impl Table {

@@ -29,7 +29,7 @@ pub struct Settings {
     boost: bool,
     rubber_band: bool,
     visibility: Option<f64>,
-    physics: Option<u32>,
+    pub(super) physics: Option<u32>,
     pub(super) scale: f64,
     pub(super) setups: BTreeMap<String, String>,
     pub(super) qualifying: Option<Qualifying>,
@@ -56,7 +56,7 @@ pub(super) struct Qualifying {
     pub sessions: u32,
     pub by: Measure,
     /// A car that takes more than this times the pole time does not start.
-    pub cutoff: f64,
+    pub cutoff: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -66,9 +66,12 @@ pub(super) enum Measure {
     Average,
 }
 
+/// The cutoff of a file of format 1 that sets none.
+const FORMAT_1_CUTOFF: f64 = 1.2;
+
 impl Default for Qualifying {
     fn default() -> Qualifying {
-        Qualifying { laps: 7, sessions: 1, by: Measure::BestLap, cutoff: 1.2 }
+        Qualifying { laps: 7, sessions: 1, by: Measure::BestLap, cutoff: None }
     }
 }
 
@@ -123,10 +126,24 @@ impl Settings {
         })
     }
 
-    /// The qualifying, which a grid that needs one implies.
+    /// Whether cars without a lap score nothing, and a cutoff is only there if it is asked for, and
+    /// then is against the whole field.
+    pub(super) fn has_fair_defaults(&self) -> bool {
+        self.format >= 2
+    }
+
+    /// The qualifying, which a grid that needs one implies, with its format's default cutoff.
     pub(super) fn qualifying(&self) -> Option<Qualifying> {
-        self.qualifying.or(matches!(self.grid(), GridOrder::Qualifying | GridOrder::Reverse)
-            .then(Qualifying::default))
+        let is_implied = matches!(self.grid(), GridOrder::Qualifying | GridOrder::Reverse);
+        let rules = self.qualifying.or(is_implied.then(Qualifying::default))?;
+        let cutoff = rules.cutoff.or((!self.has_fair_defaults()).then_some(FORMAT_1_CUTOFF));
+        Some(Qualifying { cutoff, ..rules })
+    }
+
+    /// Whether the qualifying of one heat can decide who starts in another.
+    pub(super) fn cutoff_spans_heats(&self, entries: usize) -> bool {
+        let has_cutoff = self.qualifying().is_some_and(|rules| rules.cutoff.is_some());
+        self.has_fair_defaults() && has_cutoff && self.heats(entries) > 1
     }
 
     /// The first key whose value is impossible, and what it must be. [`Settings::rules`] checks the
@@ -134,7 +151,11 @@ impl Settings {
     pub(super) fn fault(&self) -> Option<(&'static str, &'static str)> {
         let Qualifying { laps, sessions, cutoff, .. } = self.qualifying.unwrap_or_default();
         let rules = [
-            (self.format == 1, "format", "must be 1; a later format needs a newer race"),
+            (
+                (1..=2).contains(&self.format),
+                "format",
+                "must be 1 or 2; a later format needs a newer race",
+            ),
             (
                 !self.entries.is_empty(),
                 "entries",
@@ -154,7 +175,11 @@ impl Settings {
             (self.practice <= MAX_LAPS, "practice", "must be from 0 to 100,000 laps"),
             ((1..=MAX_LAPS).contains(&laps), "qualifying.laps", "must be from 1 to 100,000"),
             ((1..=100).contains(&sessions), "qualifying.sessions", "must be from 1 to 100"),
-            ((1.0..=1000.0).contains(&cutoff), "qualifying.cutoff", "must be from 1 to 1,000"),
+            (
+                cutoff.is_none_or(|cutoff| (1.0..=1000.0).contains(&cutoff)),
+                "qualifying.cutoff",
+                "must be from 1 to 1,000",
+            ),
         ];
         rules.into_iter().find(|(holds, ..)| !holds).map(|(_, key, rule)| (key, rule))
     }

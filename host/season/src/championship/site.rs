@@ -1,8 +1,9 @@
 //! The static site of a season: `index.html`, and pages of races for each track.
 
 use super::calendar::Fixture;
-use super::folder::Record;
+use super::record::Record;
 use super::{Folder, Season, Standings};
+use crate::failures::with_detail;
 use race_formats::text::markup_escaped as escaped;
 use race_formats::{FileError, file};
 use std::io::{self, Write};
@@ -22,21 +23,28 @@ pub(super) fn write(
         let races = (track * races_on_track..(track + 1) * races_on_track)
             .skip(page * RACES_ON_A_PAGE)
             .take(RACES_ON_A_PAGE);
+        let mut held = Vec::new();
+        for fixture in races.map(|race| season.fixture(race)) {
+            let Some(record) = folder.record(&fixture)? else { continue };
+            if let Some(result) = record.result.as_ref().filter(|_| fixture.recorded) {
+                folder.replay(&fixture, result).update_page()?;
+            }
+            held.push((replay_link(folder, &fixture)?, fixture, record));
+        }
         file::write_with(&folder.path().join(page_name(track, page)), |out| {
             begin(out, &season.conditions.tracks[track].name)?;
             write!(out, "<p><a href=\"index.html\">{}</a>", escaped(&standings.name))?;
             for other in (0..pages).filter(|_| pages > 1) {
                 write!(out, " · <a href=\"{}\">page {}</a>", page_name(track, other), other + 1)?;
             }
-            let mut fixtures = races.map(|race| season.fixture(race));
-            fixtures.try_for_each(|fixture| {
-                folder
-                    .record(&fixture)
-                    .map_or(Ok(()), |record| race(out, season, folder, &fixture, &record))
-            })
+            held.iter()
+                .try_for_each(|(link, fixture, record)| race(out, season, link, fixture, record))
         })?;
     }
-    file::write_with(&folder.path().join("index.html"), |out| index(out, season, standings, folder))
+    let first_races = (0..season.race_count()).step_by(races_on_track);
+    let links = first_races.map(|race| replay_link(folder, &season.fixture(race)));
+    let links = links.collect::<Result<Vec<_>, _>>()?;
+    file::write_with(&folder.path().join("index.html"), |out| index(out, season, standings, &links))
 }
 
 fn page_name(track: usize, page: usize) -> String {
@@ -72,18 +80,19 @@ fn table<const N: usize>(
     writeln!(out, "\n</table>")
 }
 
-fn replay_link(folder: &Folder, fixture: &Fixture) -> String {
-    match folder.has_replay(fixture) {
+fn replay_link(folder: &Folder, fixture: &Fixture) -> Result<String, FileError> {
+    Ok(match folder.has_replay(fixture)? {
         true => format!("<a href=\"replays/{}.html\">▶ watch</a>", fixture.key),
         false => String::new(),
-    }
+    })
 }
 
+/// `replay_links` has the link to the first race on each track.
 fn index(
     out: &mut dyn Write,
     season: &Season,
     standings: &Standings,
-    folder: &Folder,
+    replay_links: &[String],
 ) -> io::Result<()> {
     begin(out, &standings.name)?;
     let (car, laps) = (escaped(&season.conditions.car.name), season.settings.laps);
@@ -131,8 +140,7 @@ fn index(
             .map(|record| (format!("{:.3} s", record.time_s), escaped(&record.driver)))
             .unwrap_or_default();
         let link = format!("<a href=\"{}\">{}</a>", page_name(index, 0), escaped(&track.name));
-        let first_race = season.fixture(index * season.settings.repeats * season.heats());
-        [link, format!("{:.0} m", track.length), time, holder, replay_link(folder, &first_race)]
+        [link, format!("{:.0} m", track.length), time, holder, replay_links[index].clone()]
     });
     table(out, "", ["<Track", "Length", "Lap record", "<Held by", "First race"], rows)
 }
@@ -140,21 +148,20 @@ fn index(
 fn race(
     out: &mut dyn Write,
     season: &Season,
-    folder: &Folder,
+    replay_link: &str,
     fixture: &Fixture,
     record: &Record,
 ) -> io::Result<()> {
     let heat =
         if season.heats() > 1 { format!(", heat {}", fixture.heat + 1) } else { String::new() };
-    writeln!(out, "<h2>Race {}{heat}{}</h2>", fixture.repeat + 1, replay_link(folder, fixture))?;
+    writeln!(out, "<h2>Race {}{heat}{replay_link}</h2>", fixture.repeat + 1)?;
     if let Some(pole) = record.qualifying.first() {
         writeln!(out, "<p>Pole: {} in {:.3} s", escaped(&pole.driver), pole.time_s)?;
     }
     let rows = record.result.iter().flat_map(|result| &result.cars).map(|car| {
         let seconds = |time: Option<f64>| time.map(|time| format!("{time:.3}")).unwrap_or_default();
-        let detail = car.detail.as_ref().map(|detail| format!(": {detail}")).unwrap_or_default();
-        let retired =
-            car.reason.map(|reason| escaped(&format!("{reason}{detail}"))).unwrap_or_default();
+        let retired = car.reason.map(|reason| with_detail(reason, car.detail.as_deref()));
+        let retired = escaped(&retired.unwrap_or_default());
         let [position, grid, laps, stops, damage] =
             [car.position, car.grid, car.laps, car.pit_stops, car.damage]
                 .map(|count| count.to_string());
@@ -174,19 +181,12 @@ fn race(
     table(
         out,
         "ranked",
-        [
-            "Pos",
-            "<Driver",
-            "GridOrder",
-            "Laps",
-            "Time, s",
-            "Best lap, s",
-            "Stops",
-            "Damage",
-            "<Retired",
-        ],
+        ["Pos", "<Driver", "Grid", "Laps", "Time, s", "Best lap, s", "Stops", "Damage", "<Retired"],
         rows,
     )?;
+    for failure in &record.failures {
+        writeln!(out, "<p><b>{}</b>: {}", escaped(&failure.driver), escaped(&failure.to_string()))?;
+    }
     record.absent.iter().try_for_each(|absence| {
         writeln!(
             out,

@@ -1,6 +1,6 @@
 //! The text of a season file, for placing its mistakes, and its folder, for finding what it names.
 
-use race_formats::{FileError, text};
+use race_formats::{FileError, file, text};
 use std::fmt::Display;
 use std::path::Path;
 use toml::de::DeTable;
@@ -28,8 +28,20 @@ impl Source<'_> {
     }
 
     /// A name from the file, as a path beside the file if there is one.
-    pub fn beside(&self, name: &str) -> String {
+    pub fn beside(&self, name: &str) -> Result<String, FileError> {
         let path = self.folder().join(name);
-        if path.exists() { path.to_string_lossy().into() } else { name.into() }
+        Ok(if metadata(&path)?.is_some() { path.to_string_lossy().into() } else { name.into() })
+    }
+}
+
+/// Whether a path leads to a file. A failure of the machine is an error.
+pub(super) fn is_file(path: &Path) -> Result<bool, FileError> {
+    Ok(metadata(path)?.is_some_and(|metadata| metadata.is_file()))
+}
+
+fn metadata(path: &Path) -> Result<Option<std::fs::Metadata>, FileError> {
+    match path.metadata().map_err(file::cannot_be("read", path)) {
+        Err(error) if error.machine_failure().is_some() => Err(error),
+        metadata => Ok(metadata.ok()),
     }
 }

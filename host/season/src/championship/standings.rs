@@ -1,9 +1,11 @@
 //! Adding up a season, one round at a time.
 
-use super::folder::Record;
-use super::points::driver_failed;
+use super::old_defaults::OldDefaults;
+use super::points::{driver_failed, is_driver_failure};
 use super::ratings::Duels;
+use super::record::{NOT_QUALIFIED, Record};
 use super::{Folder, Season};
+use crate::failures::with_detail;
 use race_formats::text::spreadsheet_cell;
 use race_formats::{FileError, file};
 use race_sim::CarResult;
@@ -25,6 +27,9 @@ pub struct Standings {
     pub standings: Vec<Standing>,
     /// The fastest lap of the races on each track.
     pub lap_records: Vec<LapRecord>,
+    /// What the defaults of a file of format 1 have decided.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 /// How one entry stands.
@@ -71,6 +76,7 @@ struct Tally<'a> {
     rows: Vec<Standing>,
     duels: Duels,
     lap_records: Vec<Option<LapRecord>>,
+    old_defaults: OldDefaults,
 }
 
 impl Standings {
@@ -93,7 +99,7 @@ impl Standings {
 
 impl Season {
     /// The standings from the races that a folder holds.
-    pub fn standings(&self, folder: &Folder) -> Standings {
+    pub fn standings(&self, folder: &Folder) -> Result<Standings, FileError> {
         let row = |it: &super::Competitor| Standing {
             driver: it.name.clone(),
             problem: it.driver.clone().err(),
@@ -105,33 +111,42 @@ impl Season {
             rows: self.competitors.iter().map(row).collect(),
             duels: Duels::new(self.competitors.len()),
             lap_records: vec![None; self.conditions.tracks.len()],
+            old_defaults: OldDefaults::default(),
         };
         // The heats of a time trial make one contest, and any other race is one by itself.
         let (together, mut races) = (if self.is_time_trial() { self.heats() } else { 1 }, 0);
-        for first in (0..self.race_count()).step_by(together) {
-            let fixtures: Vec<_> =
-                (first..first + together).map(|race| self.fixture(race)).collect();
-            let records: Vec<_> =
-                fixtures.iter().filter_map(|fixture| folder.record(fixture)).collect();
+        for first in (0..self.race_count()).step_by(self.heats()) {
+            let (track, mut records) = (self.fixture(first).track, Vec::new());
+            for race in first..first + self.heats() {
+                records.extend(folder.record(&self.fixture(race))?);
+            }
             races += records.len();
-            tally.add(fixtures[0].track, &records);
+            records.chunks(together).for_each(|contest| tally.add(track, contest));
+            records.iter().for_each(|record| tally.add_other_problems(record));
+            tally.old_defaults.check_round(&self.settings, &records);
         }
-        let Tally { mut rows, duels, lap_records, .. } = tally;
+        let Tally { mut rows, duels, lap_records, old_defaults, .. } = tally;
         for (row, rating) in rows.iter_mut().zip(duels.ratings()) {
             (row.rating, row.rating_margin) = rating.unzip();
         }
         rows.sort_by_key(|row| {
             std::cmp::Reverse((row.points, row.wins, row.rating.map(|rating| rating as i64)))
         });
+        rows.extend(self.unusable.iter().cloned().map(|(driver, cause)| Standing {
+            driver,
+            problem: Some(cause),
+            ..Standing::default()
+        }));
         (1..).zip(&mut rows).for_each(|(position, row)| row.position = position);
-        Standings {
+        Ok(Standings {
             format: 1,
             name: self.settings.name.clone(),
             races,
             missing: self.race_count() - races,
             standings: rows,
             lap_records: lap_records.into_iter().flatten().collect(),
-        }
+            warnings: old_defaults.warnings(),
+        })
     }
 }
 
@@ -165,14 +180,13 @@ impl Tally<'_> {
             let (row, finished) = (&mut self.rows[entry], car.reason.is_none());
             let on_pole = pole.take_if(|driver| **driver == car.driver).is_some();
             row.starts += 1;
-            row.wins += u32::from(finished && place == 0);
-            row.podiums += u32::from(finished && place < 3);
             row.poles += u32::from(on_pole);
             row.retirements += u32::from(!finished);
-            if driver_failed(car) {
-                row.problem = row.problem.take().or(car.reason.map(|reason| {
-                    format!("{reason}: {}", car.detail.as_deref().unwrap_or_default())
-                }));
+            if let Some(reason) = car.reason.filter(|&reason| is_driver_failure(reason)) {
+                row.problem.get_or_insert_with(|| with_detail(reason, car.detail.as_deref()));
+                continue;
+            }
+            if car.laps == 0 && self.season.settings.has_fair_defaults() {
                 continue;
             }
             let set_fastest = fastest.is_some() && car.best_lap_s == fastest;
@@ -181,13 +195,32 @@ impl Tally<'_> {
                 (Some(car.laps_led) == most_led, table.most_laps_led),
                 (set_fastest, table.fastest_lap),
             ];
-            row.points += u64::from(table.for_place(place, car));
-            row.points += bonuses
-                .iter()
-                .filter(|(earned, _)| *earned)
-                .map(|&(_, points)| u64::from(points))
-                .sum::<u64>();
+            let earned = bonuses.iter().filter(|(earned, _)| *earned).map(|&(_, points)| points);
+            let points: u64 = earned.chain([table.for_place(place, car)]).map(u64::from).sum();
+            let on_podium = finished && place < 3;
+            row.points += points;
+            row.wins += u32::from(finished && place == 0);
+            row.podiums += u32::from(on_podium);
+            self.old_defaults.lapless_scores +=
+                usize::from(car.laps == 0 && (points > 0 || on_podium));
             self.time_lap(track, car);
+        }
+    }
+
+    /// Notes the ways in which drivers failed before a race.
+    fn add_other_problems(&mut self, record: &Record) {
+        let failures = record.failures.iter().filter(|failure| is_driver_failure(failure.reason));
+        // In format 1 a refusal has never been a `problem`, and its standings must stay as they are.
+        let tells_refusals = self.season.settings.has_fair_defaults();
+        let refusals =
+            record.absent.iter().filter(|it| tells_refusals && it.cause != NOT_QUALIFIED);
+        let problems = failures
+            .map(|failure| (&failure.driver, failure.to_string()))
+            .chain(refusals.map(|refusal| (&refusal.driver, refusal.cause.clone())));
+        for (driver, problem) in problems {
+            if let Some(&entry) = self.index_of.get(driver.as_str()) {
+                self.rows[entry].problem.get_or_insert(problem);
+            }
         }
     }
 

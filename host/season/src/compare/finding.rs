@@ -99,7 +99,8 @@ impl Comparison {
     pub(super) fn finding(&self, measured: &Measurements) -> Finding {
         let (tallies, rounds, error_rate) = (&measured.tracks, measured.rounds, self.error_rate);
         let test = Bounded { least: -RETIREMENT, most: RETIREMENT, error_rate };
-        let differences: Vec<f64> = tallies.iter().flat_map(|it| &it.differences).copied().collect();
+        let differences: Vec<f64> =
+            tallies.iter().flat_map(|it| &it.differences).copied().collect();
         let overall = difference(&differences, test);
         let verdict = match (overall.high < 0.0, overall.low > 0.0) {
             (true, _) => Verdict::Better,
@@ -107,7 +108,8 @@ impl Comparison {
             _ => Verdict::CannotTell,
         };
         let reliability = |side: usize| {
-            let shares: Vec<f64> = tallies.iter().flat_map(|it| &it.failed[side]).copied().collect();
+            let shares: Vec<f64> =
+                tallies.iter().flat_map(|it| &it.failed[side]).copied().collect();
             let [low, high] = Bounded { least: 0.0, most: 100.0, error_rate }.interval(&shares);
             let failure_rate = Estimate { percent: mean(&shares), low, high };
             Reliability { failure_rate, failures: measured.failures[side].clone() }
@@ -128,12 +130,16 @@ impl Comparison {
             pace: pace(tallies, error_rate),
             reliability: [0, 1].map(reliability),
             traffic: traffic
-                .map(|(car, failures)| TrafficCar { driver: car.argument(), failures: failures.clone() })
+                .map(|(car, failures)| TrafficCar {
+                    driver: car.argument(),
+                    failures: failures.clone(),
+                })
                 .collect(),
             error_rate,
             races: 2 * rounds * tallies.len(),
             rounds,
-            more_rounds: more_rounds(&differences, rounds, test).filter(|_| verdict == Verdict::CannotTell),
+            more_rounds: more_rounds(&differences, rounds, test)
+                .filter(|_| verdict == Verdict::CannotTell),
             tracks: tracks.collect(),
         }
     }

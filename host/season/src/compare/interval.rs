@@ -33,7 +33,8 @@ impl Evidence {
         Evidence(std::array::from_fn(|index| {
             let stake = HIGHEST_STAKE / f64::from(1 << index) / (mean - bound);
             // Eight factors are far from overflow, and need only one logarithm.
-            let product = |values: &[f64]| values.iter().map(|x| 1.0 + stake * (x - mean)).product();
+            let product =
+                |values: &[f64]| values.iter().map(|x| 1.0 + stake * (x - mean)).product();
             values.chunks(8).map(|values| ln(product(values))).sum()
         }))
     }
@@ -94,22 +95,26 @@ mod tests {
     fn verdicts(failures: f64, truth: f64, tracks: &[f64]) -> [f64; 2] {
         let pace = (truth - failures * RETIREMENT) / (1.0 - failures);
         let (mut random, mut counts) = (Random::new(7), [0.0; 2]);
-        let mut uniform = || (random.bits() >> 11) as f64 / (1u64 << 53) as f64;
         for _ in 0..TRIALS {
             let (mut values, mut done) = (Vec::new(), 0);
             let mut sums = [[0.0; STAKES]; 2];
             for rounds in looks(256) {
                 values.clear();
                 for offset in tracks.iter().cycle().take((rounds - done) * tracks.len()) {
-                    let finish = pace + offset + 0.1 * (uniform() - 0.5);
-                    values.push(if uniform() < failures { RETIREMENT } else { finish });
+                    let finish = pace + offset + random.between(-0.05, 0.05);
+                    values.push(if random.between(0.0, 1.0) < failures {
+                        RETIREMENT
+                    } else {
+                        finish
+                    });
                 }
                 done = rounds;
-                let verdict = [TEST.most, TEST.least].into_iter().zip(&mut sums).position(|(bound, sum)| {
-                    let new = Evidence::beyond(0.0, bound, &values).0;
-                    sum.iter_mut().zip(new).for_each(|(sum, new)| *sum += new);
-                    Evidence(*sum).suffices(1.0, TEST.error_rate)
-                });
+                let verdict =
+                    [TEST.most, TEST.least].into_iter().zip(&mut sums).position(|(bound, sum)| {
+                        let new = Evidence::beyond(0.0, bound, &values).0;
+                        sum.iter_mut().zip(new).for_each(|(sum, new)| *sum += new);
+                        Evidence(*sum).suffices(1.0, TEST.error_rate)
+                    });
                 if let Some(side) = verdict {
                     counts[side] += 1.0;
                     break;
@@ -128,7 +133,10 @@ mod tests {
                 let [none, loss, gain, planted] =
                     [0.0, 0.02, -0.02, -0.5].map(|truth| verdicts(failures, truth, tracks));
                 let (wrong, power) = ([none[0] + none[1], loss[0], gain[1]], planted[0]);
-                println!("failures {failures}, tracks {}: wrong {wrong:?}, power {power}", tracks.len());
+                println!(
+                    "failures {failures}, tracks {}: wrong {wrong:?}, power {power}",
+                    tracks.len()
+                );
                 assert!(wrong.iter().all(|&rate| rate <= TEST.error_rate) && planted[1] == 0.0);
                 assert!(power >= 0.95 || tracks.len() == 1 || failures > 0.05);
             }

@@ -95,13 +95,20 @@ impl Comparison {
         }
     }
 
-    fn measure(&self, pool: &Pool, measured: &mut Measurements, rounds: usize) -> Result<(), Error> {
+    fn measure(
+        &self,
+        pool: &Pool,
+        measured: &mut Measurements,
+        rounds: usize,
+    ) -> Result<(), Error> {
         // A few rounds at a time, so that memory does not grow with their number.
         while measured.rounds < rounds {
             let next = measured.rounds..rounds.min(measured.rounds + 64);
             let pairs = (0..measured.tracks.len())
                 .flat_map(|track| next.clone().map(move |round| (track, round)));
-            let jobs = pairs.clone().flat_map(|(track, round)| [0, 1].map(|side| self.job(track, round, side)));
+            let jobs = pairs
+                .clone()
+                .flat_map(|(track, round)| [0, 1].map(|side| self.job(track, round, side)));
             let outcomes = pool.outcomes(&jobs.collect::<Result<Vec<_>, _>>()?)?;
             for ((track, round), races) in pairs.zip(outcomes.chunks(2)) {
                 let mut results = [Vec::new(), Vec::new()];

@@ -5,7 +5,7 @@ use crate::output::{self, Table, counted};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_formats::{FileError, file};
-use race_season::championship::{Folder, Season, Standings, TEMPLATE};
+use race_season::championship::{Scope, Season, Standings, TEMPLATE};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ fn shard(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 pub fn run(args: SeasonArgs) -> Result<()> {
-    match (args.init, args.file.exists()) {
+    match (args.init, file::kind_of(&args.file)?.is_some()) {
         (true, true) => {
             return Err(FileError::new(&args.file, "is there already; name another file").into());
         }
@@ -57,23 +57,26 @@ pub fn run(args: SeasonArgs) -> Result<()> {
         }
         (false, true) => {}
     }
-    let season =
+    let mut season =
         Season::open(&args.file, args.running.options()?, &mut |warning| output::warn(warning))?;
     let beside =
         args.file.with_extension(if args.file.extension().is_some() { "" } else { "results" });
-    let folder = Folder::open(&args.output.unwrap_or(beside))?;
-
     let (share, shares) = args.shard.unwrap_or((1, 1));
-    let mut races = season.missing(&folder);
+    let scope = if shares == 1 { Scope::Whole } else { Scope::Shard };
+    let folder = season.open_folder(&args.output.unwrap_or(beside), scope)?;
+
+    let mut races = season.missing(&folder)?;
     let kept = season.race_count() - races.len();
-    races.retain(|race| race % shares == share - 1);
+    races.retain(|&race| season.shard_of(race, shares) == share - 1);
     output::note(format_args!("{} to run, {kept} already done", counted(races.len(), "race")));
     let bar = progress_bar(races.len(), "{pos} of {len} races {wide_bar} {eta} left");
     season.run(&races, &folder, &args.running.pool()?, || bar.inc(1))?;
     bar.finish_and_clear();
 
     // A share publishes nothing, so that no file differs between the folders that are merged.
-    let standings = if shares == 1 { season.publish(&folder)? } else { season.standings(&folder) };
+    let standings =
+        if shares == 1 { season.publish(&folder)? } else { season.standings(&folder)? };
+    standings.warnings.iter().for_each(output::warn);
     if args.running.json {
         output::json(&standings)?
     } else {

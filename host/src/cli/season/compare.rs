@@ -5,7 +5,9 @@ use crate::output::{self, Table, counted};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_plugins::Catalogue;
-use race_season::compare::{Comparison, Estimate, FIRST_LOOK, Finding, MAX_ROUNDS, RETIREMENT, Reliability, Verdict};
+use race_season::compare::{
+    Comparison, Estimate, FIRST_LOOK, Finding, MAX_ROUNDS, RETIREMENT, Reliability, Verdict,
+};
 
 #[derive(clap::Args)]
 pub struct CompareArgs {
@@ -95,7 +97,9 @@ fn print(finding: &Finding) -> Result<()> {
         }
         None => "There are too few races that both finished to compare their pace.".into(),
     })?;
-    for (name, Reliability { failure_rate, failures }) in ["A", "B"].iter().zip(&finding.reliability) {
+    for (name, Reliability { failure_rate, failures }) in
+        ["A", "B"].iter().zip(&finding.reliability)
+    {
         let Estimate { percent, low, high } = failure_rate;
         output::line(format_args!(
             "{name} did not finish {} of {} races: {percent:.1}% ({low:.1}% to {high:.1}%)",
@@ -104,8 +108,11 @@ fn print(finding: &Finding) -> Result<()> {
         print_causes(failures)?;
     }
     for car in finding.traffic.iter().filter(|car| car.failures.failed > 0) {
-        let (name, failed, races) = (printable(&car.driver), car.failures.failed, car.failures.races);
-        output::line(format_args!("In the traffic, {name} did not finish {failed} of {races} races"))?;
+        let (name, failed, races) =
+            (printable(&car.driver), car.failures.failed, car.failures.races);
+        output::line(format_args!(
+            "In the traffic, {name} did not finish {failed} of {races} races"
+        ))?;
         print_causes(&car.failures)?;
     }
     output::line(format_args!("\n{}", conclusion(finding)))

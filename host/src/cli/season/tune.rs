@@ -62,13 +62,16 @@ pub fn tune(args: TuneArgs) -> Result<()> {
     let tables = [table("Tuned on", &tuned.tuned_on), table("Not tuned on", &tuned.unseen)];
     output::line(format_args!("{}\n\n{}\n", tables[0], tables[1]))?;
     for times in tuned.tuned_on.iter().chain(&tuned.unseen) {
-        for (when, failure) in [("Before", &times.before_failure), ("After", &times.after_failure)] {
+        for (when, failure) in [("Before", &times.before_failure), ("After", &times.after_failure)]
+        {
             if let Some(failure) = failure {
                 output::line(printable(&format!("{when}, on {}: {failure}", times.track)))?;
             }
         }
     }
-    if let failures = &tuned.failures && failures.failed > 0 {
+    if let failures = &tuned.failures
+        && failures.failed > 0
+    {
         let (failed, races) = (failures.failed, failures.races);
         output::line(format_args!("In the search it did not finish {failed} of {races} races:"))?;
         print_causes(failures)?;
