@@ -166,8 +166,9 @@ fn follower_laps_every_historic_track_as_it_did_in_rars() {
         let number = |column: &str| row[column].parse::<f64>().unwrap();
         let (name, laps, surface) = (&row["track"], &row["laps"], &row["surface"]);
         folder.write(name, std::fs::read(shared("rars/tracks").join(name)).unwrap());
-        let result = folder
-            .json(&format!("{name} 1 {laps} fast -d follower --no-noise --surface {surface}"));
+        let result = folder.json(&format!(
+            "{name} 1 {laps} fast -d follower --no-noise --surface {surface} --physics 1"
+        ));
         let times: Vec<f64> =
             serde_json::from_value(result["cars"][0]["lap_times_s"].clone()).unwrap();
         assert_eq!(times.len() as f64, number("laps"), "{name}");
@@ -186,4 +187,24 @@ fn follower_laps_every_historic_track_as_it_did_in_rars() {
         assert!((result["ticks"].as_f64().unwrap() - number("ticks")).abs() <= 1.0, "{name}");
         assert_eq!(column(&result, "off_road_ticks"), [0], "{name}");
     }
+}
+
+#[test]
+fn a_driver_that_strays_far_comes_back_on_every_surface() {
+    let folder = Folder::new();
+    folder.troubled("strays", "STRAYS");
+    for surface in 0..3 {
+        let result = folder.json(&format!("oval 1 2 fast -d ./strays.so --surface {surface}"));
+        let car = &result["cars"][0];
+        assert!(car["status"] == "finished" && car["laps"] == 2, "{surface}: {car}");
+        assert!(car["off_road_ticks"].as_u64() > Some(100), "{surface}: {car}");
+    }
+}
+
+#[test]
+fn cars_that_lean_on_each_other_have_many_contacts_but_few_incidents() {
+    let result = Folder::new().json("speedway 2 20 fast -d follower,follower");
+    let [contacts, incidents] =
+        ["contacts", "incidents"].map(|count| result["cars"][0][count].as_u64().unwrap());
+    assert!(incidents > 0 && contacts > 10 * incidents, "{contacts}, {incidents}");
 }

@@ -106,7 +106,7 @@ def test_nan_retires_an_object_as_it_does_any_driver():
             return Controls(vc=math.nan)
 
     (car,) = race("oval", drivers=Lost())["cars"]
-    assert (car["reason"], car["detail"]) == ("bad_output", "`vc` is NaN")
+    assert (car["reason"], car["detail"]) == ("bad_output", "in tick 0: `vc` is NaN")
 
 
 def test_a_library_is_confined_unless_it_is_trusted(courier, command_line, caplog):

@@ -35,6 +35,8 @@ pub(crate) struct Block {
     pub grip: Column,
     /// 0 on the road, 1 off it, and 2 more than its width away.
     pub rough: Column,
+    /// 1 from when the grass has stopped a point mass until it is back on the road, and otherwise 0.
+    pub stopped_by_grass: Column,
     /// The factor on drag from slipstreams.
     pub draft: Column,
     /// The factor on the engine's power from boost and rubber band.
@@ -146,6 +148,7 @@ impl Block {
         (self.forward_acceleration[lane], self.lateral_acceleration[lane]) = (0.0, 0.0);
         (self.power_request[lane], self.power[lane]) = (0.9, 0.9);
         (self.draft[lane], self.power_factor[lane]) = (1.0, 1.0);
+        self.stopped_by_grass[lane] = 0.0;
     }
 
     /// Points `travel` along a velocity, and returns the speed.

@@ -8,6 +8,7 @@ mod digest;
 pub mod engine_car;
 mod event;
 mod grid;
+mod incidents;
 mod lanes;
 mod model;
 mod notes;

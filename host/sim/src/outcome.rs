@@ -88,8 +88,13 @@ pub struct CarResult {
     pub pit_stops: u32,
     /// Ticks in which its driver had it off the road.
     pub off_road_ticks: u64,
-    /// Contacts with cars, obstacles and barriers.
+    /// Contacts with cars, obstacles and barriers. One that lasts counts in each tick in which the
+    /// two are closing.
     pub contacts: u32,
+    /// The same, with each continuous contact counted once. It is no part of the hash, and a result
+    /// that the first release stored has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub incidents: Option<u32>,
     /// The CPU time that its driver used. The host fills it in, and it is no part of the hash.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cpu_s: Option<f64>,

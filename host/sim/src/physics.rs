@@ -13,6 +13,8 @@ use std::fmt;
 pub enum Physics {
     /// The physics of the first release.
     Revision1 = 1,
+    /// The grass stops a point mass where it used to reverse it, and the car can then crawl back.
+    Revision2 = 2,
 }
 
 impl Physics {
@@ -21,7 +23,7 @@ impl Physics {
     /// The revision in which new races run, unless another is asked for.
     pub const LATEST: Physics = Physics::ALL[Physics::ALL.len() - 1];
     /// Every revision, oldest first.
-    pub const ALL: &[Physics] = &[Physics::Revision1];
+    pub const ALL: &[Physics] = &[Physics::Revision1, Physics::Revision2];
 
     /// Its number, from 1.
     pub const fn number(self) -> u32 {
@@ -66,11 +68,7 @@ pub struct UnknownPhysics(pub u32);
 impl fmt::Display for UnknownPhysics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (number, latest) = (self.0, Physics::LATEST.number());
-        write!(f, "physics revision {number} is unknown: this release knows ")?;
-        match latest {
-            1 => write!(f, "only revision 1")?,
-            _ => write!(f, "revisions 1 to {latest}")?,
-        }
+        write!(f, "physics revision {number} is unknown: this release knows 1 to {latest}")?;
         if number > latest { write!(f, "; update race") } else { Ok(()) }
     }
 }

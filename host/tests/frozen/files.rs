@@ -1,7 +1,7 @@
 //! What users store.
 
 use crate::common::Folder;
-use crate::{assert_near, version_1};
+use crate::{assert_near, copy_of, version_1};
 use race_formats::car::{self, setup};
 use race_sim::CarSpec;
 use serde_json::Value;
@@ -29,6 +29,18 @@ fn replays_play_to_their_original_result() {
     for name in ["point-mass", "engine"] {
         let result = folder.json(&format!("replay {name}.race"));
         assert_holds(&result, &stored(&folder, &format!("{name}.json")));
+    }
+}
+
+/// The same driver runs far off the road in both. The first release recorded the first.
+#[test]
+fn a_replay_in_the_deep_grass_plays_in_its_own_revision() {
+    let folder = copy_of("v2");
+    for (physics, status) in [(1, "retired"), (2, "finished")] {
+        let result = folder.json(&format!("replay grass-physics-{physics}.race"));
+        assert_holds(&result, &stored(&folder, &format!("grass-physics-{physics}.json")));
+        assert_eq!(result["physics"], physics);
+        assert_eq!(result["cars"][0]["status"], status);
     }
 }
 

@@ -15,9 +15,13 @@ use serde_json::Value;
 use std::fs;
 use std::path::Path;
 
-/// A folder with a copy of the frozen files.
 fn version_1() -> Folder {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v1");
+    copy_of("v1")
+}
+
+/// A folder with a copy of the frozen files of a version.
+fn copy_of(version: &str) -> Folder {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen").join(version);
     let (folder, mut waiting) = (Folder::new(), vec![root.clone()]);
     while let Some(path) = waiting.pop() {
         if path.is_dir() {

@@ -33,6 +33,7 @@ class CarResult(TypedDict):
     pit_stops: int
     off_road_ticks: int
     contacts: int
+    incidents: NotRequired[int]
     cpu_s: NotRequired[float]
 
 

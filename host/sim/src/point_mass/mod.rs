@@ -1,7 +1,9 @@
 //! RARS's car: a point mass on one tyre, whose tread the driver points and spins.
 
+mod grass;
 mod power;
 
+use crate::Physics;
 use crate::block::Block;
 use crate::lanes::{LANES, Width};
 use race_api::abi::MODEL_POINT_MASS;
@@ -86,6 +88,7 @@ impl Noise {
 /// The rules that the motion depends on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ground {
+    pub physics: Physics,
     pub surface: Surface,
     pub noise: bool,
     /// Whether driving off the road damages a car.
@@ -168,16 +171,9 @@ pub(crate) fn advance<W: Width>(
     let damage_drag = damage.at_most(speed.like(WRECKED)) * (2.0 / MAX_DAMAGE);
     let drag = speed * speed * DRAG * (damage_drag + 1.0) * w.get(&block.draft);
     let mut forward = forward_slip * traction * full_grip - drag / mass;
-    let lateral = lateral_slip * traction * full_grip;
-    let rough = w.get(&block.rough);
-    let off_road = rough.above(zero);
-    if off_road.any() {
-        let grass = (speed * (0.008 / FOOT) + 0.6 + (rough - 1.0) * 1.7) * GRAVITY;
-        forward = Real::select(off_road, forward - grass, forward);
-        let new_damage = ((forward * forward + lateral * lateral) / (50.0 * FOOT * FOOT)).floor();
-        if ground.damaging {
-            w.set(&mut block.damage, Real::select(off_road, damage + new_damage, damage));
-        }
+    let mut lateral = lateral_slip * traction * full_grip;
+    if w.get(&block.rough).above(zero).any() {
+        (forward, lateral) = grass::resist(w, block, ground, forward, lateral);
     }
     w.set(&mut block.forward_acceleration, forward);
     w.set(&mut block.lateral_acceleration, lateral);

@@ -2,6 +2,7 @@
 
 use super::model_state::ModelState;
 use crate::block::Block;
+use crate::incidents::Incidents;
 use crate::pit_stop::PitStop;
 use crate::timing::Timing;
 use crate::wall_contact::ClearZone;
@@ -99,6 +100,7 @@ pub(super) struct Car {
     pub pit_stops: u32,
     pub off_road_ticks: u64,
     pub contacts: u32,
+    pub incidents: Incidents,
 }
 
 impl Car {

@@ -119,6 +119,8 @@ impl Race {
             self.blocks[car / LANES].damage[car % LANES] += damage.floor();
         }
         self.cars[car].contacts = self.cars[car].contacts.saturating_add(1);
+        let time = self.time_of(car);
+        self.cars[car].incidents.touch(other, time);
         let situation = &mut self.cockpits[car / LANES][car % LANES].situation;
         situation.contacts = self.cars[car].contacts;
         situation.contact_with = other.map_or(-1, |other| other as i32);

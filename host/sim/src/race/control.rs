@@ -66,7 +66,8 @@ impl Race {
         }
         let starting = self.tick_of(car) == 0;
         if let Some((name, value)) = self.non_finite_value(&reply, starting) {
-            return self.withdraw(car, Reason::BadOutput, Some(format!("`{name}` is {value}")));
+            let detail = format!("in tick {}: `{name}` is {value}", self.tick_of(car));
+            return self.withdraw(car, Reason::BadOutput, Some(detail));
         }
         self.take_requests(car, &reply, starting);
 

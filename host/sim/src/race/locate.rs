@@ -129,6 +129,9 @@ impl Race {
         block.grip[lane] = if on_verge { side.verge_friction } else { segment.friction };
         block.rough[lane] =
             f64::from(u8::from(beyond_verge > 0.0) + u8::from(beyond_verge > to_left + to_right));
+        if beyond_verge <= 0.0 {
+            block.stopped_by_grass[lane] = 0.0;
+        }
         block.road.slow_path_from[lane] =
             if beyond_edge > 0.0 { f64::NEG_INFINITY } else { line.unwrap_or(segment.length) };
 

@@ -31,6 +31,7 @@ impl Race {
     pub(super) fn advance_point_masses<W: Width>(&mut self, whole: Option<W>) {
         let rules = &self.spec.rules;
         let ground = Ground {
+            physics: rules.physics,
             surface: rules.surface,
             noise: rules.noise,
             damaging: rules.stage != Stage::Practice,

@@ -82,6 +82,7 @@ impl Race {
             pit_stops: state.pit_stops,
             off_road_ticks: state.off_road_ticks,
             contacts: state.contacts,
+            incidents: Some(state.incidents.count),
             cpu_s: None,
         }
     }

@@ -6,6 +6,7 @@ use super::score::{SubRace, deadline_after};
 use super::{Race, handicap};
 use crate::block::{Block, put};
 use crate::grid::{self, Slot};
+use crate::incidents::Incidents;
 use crate::lanes::{LANES, Lane, Vectors};
 use crate::timing::Timing;
 use crate::traffic::TrafficRing;
@@ -196,5 +197,6 @@ fn new_car(spec: &RaceSpec, car: usize, sub_race: usize, slot: usize) -> Car {
         pit_stops: 0,
         off_road_ticks: 0,
         contacts: 0,
+        incidents: Incidents::NONE,
     }
 }

@@ -1,6 +1,7 @@
 //! Single moves of the point mass.
 
 use super::{Row, oval, rows, shared_rows};
+use crate::Physics;
 use crate::block::{Block, STANDSTILL, pair, put};
 use crate::lanes::Lane;
 use crate::point_mass::{Ground, advance};
@@ -26,7 +27,7 @@ fn moved(row: &Row, vc: f64, power_factor: f64) -> Block {
     advance(
         Lane(0),
         &mut block,
-        Ground { surface, noise: false, damaging: true },
+        Ground { physics: Physics::FIRST, surface, noise: false, damaging: true },
         |_| unreachable!(),
     );
     block

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use race_api::math::Random;
 use race_api::tyre::Surface;
 use race_api::{Controls, Situation};
-use race_sim::{CarResult, CarSpec, Outcome, Race, RaceSpec};
+use race_sim::{CarResult, CarSpec, Outcome, Physics, Race, RaceSpec};
 
 /// Cars that differ in pace, weave, hit each other, leave the road and pit.
 fn scrappy(car: usize, now: &Situation) -> Controls {
@@ -48,8 +48,10 @@ fn outcome(spec: RaceSpec, scalar: bool, driver: fn(usize, &Situation) -> Contro
 /// These change only with a new revision of the physics.
 #[test]
 fn golden_races_are_the_same_in_every_build_and_on_both_paths() {
-    let hash = |surface, scalar| {
-        let outcome = outcome(noisy(14, surface), scalar, scrappy);
+    let hash = |physics, surface, scalar| {
+        let mut spec = noisy(14, surface);
+        spec.rules.physics = physics;
+        let outcome = outcome(spec, scalar, scrappy);
         let some = |happened: fn(&CarResult) -> bool| outcome.cars.iter().any(happened);
         assert!(
             some(|car| car.contacts > 0)
@@ -59,9 +61,12 @@ fn golden_races_are_the_same_in_every_build_and_on_both_paths() {
         outcome.hash
     };
     for scalar in [false, true] {
-        let hashes =
-            [Surface::Loose, Surface::Hard, Surface::Racing].map(|surface| hash(surface, scalar));
-        assert_eq!(hashes, ["6206abeae16b904e", "67313bc6e5904f82", "99efe7e42204f351"]);
+        let surfaces = [Surface::Loose, Surface::Hard, Surface::Racing];
+        let [first, second] = [Physics::Revision1, Physics::Revision2]
+            .map(|physics| surfaces.map(|surface| hash(physics, surface, scalar)));
+        assert_eq!(first, ["6206abeae16b904e", "67313bc6e5904f82", "99efe7e42204f351"]);
+        // Only on the loose surface does the grass stop a car.
+        assert_eq!(second, ["ed6a3d3996a0dcda", &first[1], &first[2]]);
     }
 }
 

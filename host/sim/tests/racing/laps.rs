@@ -59,7 +59,7 @@ fn a_reply_that_is_no_number_retires_only_its_car() {
     });
     let cars = race.outcome().cars;
     assert_eq!((cars[0].status, cars[1].reason), (Status::Finished, Some(Reason::BadOutput)));
-    assert_eq!(cars[1].detail.as_deref(), Some("`vc` is NaN"));
+    assert_eq!(cars[1].detail.as_deref(), Some("in tick 9: `vc` is NaN"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The rules of a race, through the public interface.
 
 mod determinism;
+mod grass;
 mod laps;
 mod pits;
 mod roads;
