@@ -10,7 +10,7 @@
 
 export class Server {
   live = true;
-  #base = `/${location.pathname.split("/")[1]}/`;
+  #base = location.pathname.replace(/\/?$/, "/");
 
   /**
    * Answers when there is news, or after a second.

@@ -2,13 +2,15 @@
 
 use crate::interrupt::{self, InterruptGuard};
 use crate::output;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use race_plugins::platform;
 use race_viewer::Viewer;
-use std::io::{IsTerminal, stdin};
+use std::io::{ErrorKind, IsTerminal, stdin};
 use std::thread;
 use std::time::{Duration, Instant};
 
+/// The variable of the environment that gives the address of a reverse proxy.
+const PROXY_VARIABLE: &str = "RACE_VIEWER_URL";
 /// With nobody at a terminal, how long after the start a first page may take to open.
 const FIRST_PAGE: Duration = Duration::from_secs(30);
 /// A page that has been silent for this long is closed, and not just being reloaded.
@@ -22,7 +24,15 @@ pub struct Browser {
 impl Browser {
     /// Starts the server, prints its address, and opens that where there is a desktop.
     pub fn open() -> Result<Browser> {
-        let viewer = Viewer::start().context("the viewer cannot be served on 127.0.0.1")?;
+        let proxy = std::env::var_os(PROXY_VARIABLE).filter(|url| !url.is_empty());
+        let viewer = match Viewer::start_behind(
+            proxy.as_ref().map(|url| url.to_string_lossy()).as_deref(),
+        ) {
+            Err(error) if error.kind() == ErrorKind::InvalidInput => {
+                bail!("{PROXY_VARIABLE}: {error}")
+            }
+            started => started.context("the viewer cannot be served on 127.0.0.1")?,
+        };
         // In one piece, for scripts that read it.
         output::note(format!("The viewer is at {}", viewer.address()));
         if platform::has_desktop() {

@@ -1,11 +1,14 @@
 //! The server that shows races in a browser as they run.
 
 mod http;
+mod proxy;
+mod request;
 mod routes;
 mod shared;
 
 use crate::encoding::{EncodedRace, FrameEncoder};
 use crate::{HumanInput, page};
+use proxy::Proxy;
 use race_formats::file::describe;
 use race_sim::{Notes, Race};
 use routes::Routes;
@@ -43,13 +46,25 @@ pub enum Pace {
 impl Viewer {
     /// Starts the server.
     pub fn start() -> io::Result<Viewer> {
+        Viewer::start_behind(None)
+    }
+
+    /// Starts the server, and also answers through the reverse proxy at this URL, in which `{port}`
+    /// stands for the server's port. It still listens only on 127.0.0.1.
+    pub fn start_behind(proxy: Option<&str>) -> io::Result<Viewer> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
         let mut secret = [0; 16];
         getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
         let token = format!("{:032x}", u128::from_le_bytes(secret));
-        let address = format!("http://{}/{token}/", listener.local_addr()?);
+        let local = listener.local_addr()?;
+        let proxy = proxy.map(|url| Proxy::parse(url, local.port())).transpose();
+        let proxy = proxy.map_err(|cause| io::Error::new(io::ErrorKind::InvalidInput, cause))?;
+        let address = match &proxy {
+            Some(Proxy { origin, prefix, .. }) => format!("{origin}{prefix}/{token}/"),
+            None => format!("http://{local}/{token}/"),
+        };
         let shared = Arc::<SharedState>::default();
-        let routes = Routes { token, shared: Arc::clone(&shared), page: page::viewer() };
+        let routes = Routes { token, proxy, shared: Arc::clone(&shared), page: page::viewer() };
         http::serve(listener, move |request| routes.answer(request))?;
         Ok(Viewer { address, shared })
     }

@@ -1,7 +1,9 @@
 //! What the server answers, and to whom.
 
 use super::Pace;
-use super::http::{Request, Response};
+use super::http::Response;
+use super::proxy::Proxy;
+use super::request::Request;
 use super::shared::{PageRequest, SharedState};
 use crate::encoding::{EncodedRace, News};
 use serde::{Deserialize, Serialize};
@@ -13,6 +15,7 @@ const LONG_POLL: Duration = Duration::from_secs(1);
 
 pub(super) struct Routes {
     pub token: String,
+    pub proxy: Option<Proxy>,
     pub shared: Arc<SharedState>,
     pub page: String,
 }
@@ -47,17 +50,25 @@ impl Routes {
         };
         self.shared.lock().note_visit();
         let words: Vec<&str> = route.split('/').collect();
-        let response = match (request.method.as_str(), &words[..]) {
-            ("GET", [""]) => {
-                Some(Response::ok("text/html; charset=utf-8", self.page.clone().into()))
-            }
-            ("GET", ["part", run, name, from]) => self.part(run, name, from),
-            ("POST", ["news"]) => self.news(&request.body),
-            ("POST", ["wish"]) => self.take_page_request(&request.body),
-            _ => None,
+        let (method, body) = (request.method.as_str(), &request.body);
+        let is_get = matches!(method, "GET" | "HEAD");
+        let not_found = || Response::refusal("404 Not Found", "There is no such thing here.");
+        let malformed = || Response::refusal("400 Bad Request", "The body is not understood.");
+        let only = |methods| Response {
+            allow: Some(methods),
+            ..Response::refusal("405 Method Not Allowed", "This method is not answered here.")
         };
-        response
-            .unwrap_or_else(|| Response::refusal("404 Not Found", "There is no such thing here."))
+        match words[..] {
+            [""] if is_get => Response::ok("text/html; charset=utf-8", self.page.clone().into()),
+            ["part", run, name, from] if is_get => {
+                self.part(run, name, from).unwrap_or_else(not_found)
+            }
+            [""] | ["part", _, _, _] => only("GET, HEAD"),
+            ["news" | "wish"] if method != "POST" => only("POST"),
+            ["news"] => self.news(body).unwrap_or_else(malformed),
+            ["wish"] => self.take_page_request(body).unwrap_or_else(malformed),
+            _ => not_found(),
+        }
     }
 
     /// The path after the token, if the request is from our own page.
@@ -66,16 +77,29 @@ impl Routes {
         // because another site could point its own name at this machine.
         let host = request.host.as_deref().unwrap_or_default();
         let (name, port) = host.split_once(':').unwrap_or((host, "80"));
-        if !matches!(name, "127.0.0.1" | "localhost") || port.parse::<u16>().is_err() {
-            return Err("The viewer answers only as 127.0.0.1 or localhost.");
+        let is_local = matches!(name, "127.0.0.1" | "localhost") && port.parse::<u16>().is_ok();
+        let proxy = self.proxy.as_ref();
+        if !is_local && !proxy.is_some_and(|proxy| proxy.is_host(host)) {
+            return Err("The viewer answers only as 127.0.0.1, localhost or RACE_VIEWER_URL.");
         }
-        if request.origin.as_ref().is_some_and(|origin| *origin != format!("http://{host}")) {
-            return Err("The viewer answers only its own page.");
+        let is_own = |origin: &String| {
+            is_local && *origin == format!("http://{host}")
+                || proxy.is_some_and(|proxy| proxy.origin == *origin)
+        };
+        if !request.origin.as_ref().is_none_or(is_own) {
+            return Err(
+                "The viewer answers only its own page. Behind a proxy, set RACE_VIEWER_URL.",
+            );
         }
+        let after_token = |path: &'a str| {
+            let path = path.strip_prefix('/')?;
+            let (token, route) = path.split_once('/').unwrap_or((path, ""));
+            is_same_secret(token, &self.token).then_some(route)
+        };
+        // Some proxies remove their prefix, and some pass it on.
         let path = request.path.split('?').next().unwrap_or_default();
-        let parts = path.strip_prefix('/').map(|path| path.split_once('/').unwrap_or((path, "")));
-        let admitted = parts.filter(|(token, _)| is_same_secret(token, &self.token));
-        admitted.map(|(_, route)| route).ok_or("Open the whole address that `race` printed.")
+        let route = after_token(path).or_else(|| after_token(path.strip_prefix(&proxy?.prefix)?));
+        route.ok_or("Open the whole address that `race` printed.")
     }
 
     fn part(&self, run: &str, name: &str, from: &str) -> Option<Response> {
