@@ -122,3 +122,35 @@ fn ace_laps_torcss_track_in_torcss_car_within_a_tenth_of_its_robot() {
     let best = Folder::new().json(&race)["cars"][0]["best_lap_s"].as_f64().unwrap();
     assert!((best / 40.30 - 1.0).abs() < 0.1, "{best}");
 }
+
+#[test]
+fn the_dynos_peaks_lie_between_idle_and_the_limiter() {
+    let folder = Folder::new();
+    let hatch = folder.output("cars import hatch");
+    let start = hatch.find("torque_curve = [").unwrap();
+    let end = start + hatch[start..].find("\n]").unwrap();
+    let curve = "torque_curve = [[0, 8], [10, 0.5], [3000, 1], [7800, 0.4]";
+    folder.write("spike.toml", [&hatch[..start], curve, &hatch[end..]].concat());
+    let report = folder.json("cars dyno spike.toml");
+    assert_eq!(report["peak_torque_rpm"], 3000.0);
+    assert_eq!(report["peak_torque_nm"], 245.0);
+}
+
+#[test]
+fn an_axle_without_brakes_gets_a_warning() {
+    let folder = Folder::new();
+    let car = include_str!("frozen/v1/car.toml").split("[tunable").next().unwrap();
+    let line = car.lines().find(|line| line.starts_with("balance")).unwrap();
+    for (balance, warning) in [(0, "no front brakes"), (1, "no rear brakes")] {
+        folder.write("mine.toml", car.replace(line, &format!("balance = {balance}")));
+        assert!(folder.failure("cars show mine.toml", 0).contains(warning));
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_veyrons_missing_front_brakes_are_traced_to_their_line() {
+    let car = race_formats::car::load(common::shared("racer/samples/bugatti_veyron")).unwrap();
+    let warning = car.warnings.iter().find(|it| it.cause.contains("no front brakes")).unwrap();
+    assert_eq!(warning.line, Some(347), "{warning}");
+}

@@ -221,6 +221,8 @@ impl EngineCar {
                 engine.autoclutch_rpm == 0.0 || engine.has_static_autoclutch(),
                 "is not above `idle_rpm`, so the dynamic automatic clutch is used",
             ),
+            ("brakes.balance", self.brakes.balance > 0.0, "is 0, so the car has no front brakes"),
+            ("brakes.balance", self.brakes.balance < 1.0, "is 1, so the car has no rear brakes"),
         ];
         rules
             .iter()

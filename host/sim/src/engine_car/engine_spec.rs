@@ -242,19 +242,30 @@ impl EngineSpec {
         (force * upward, force * sideways * bank)
     }
 
-    /// The greatest torque up to `max_rpm`, N m.
+    /// The greatest torque up to `max_rpm`, N m. The assists use it, so it is part of the physics.
     pub fn peak_torque(&self) -> Peak {
-        self.peak(self.torque_curve.0.iter().map(|point| point[0]), |rpm| self.full_torque(rpm))
+        self.peak_torque_from(0.0)
+    }
+
+    /// The greatest torque from `lowest_rpm` to `max_rpm`, N m.
+    pub fn peak_torque_from(&self, lowest_rpm: f64) -> Peak {
+        let candidates = self.torque_curve.0.iter().map(|point| point[0].max(lowest_rpm));
+        self.peak(candidates, |rpm| self.full_torque(rpm))
     }
 
     /// The greatest power up to `max_rpm`, W.
     pub fn peak_power(&self) -> Peak {
+        self.peak_power_from(0.0)
+    }
+
+    /// The greatest power from `lowest_rpm` to `max_rpm`, W.
+    pub fn peak_power_from(&self, lowest_rpm: f64) -> Peak {
         // Where torque falls in a straight line, power is a parabola, whose top may lie between points.
         let candidates = self.torque_curve.0.iter().flat_map(|&[rpm, value]| {
             let slope = self.torque_curve.line_at(rpm).slope;
             [rpm, if slope < 0.0 { (rpm - value / slope) / 2.0 } else { rpm }]
         });
-        self.peak(candidates, |rpm| self.full_power(rpm))
+        self.peak(candidates.map(|rpm| rpm.max(lowest_rpm)), |rpm| self.full_power(rpm))
     }
 
     fn peak(&self, candidates: impl Iterator<Item = f64>, value: impl Fn(f64) -> f64) -> Peak {

@@ -44,7 +44,8 @@ pub(super) struct Point {
 impl Report<'_> {
     pub fn new(car: &Arc<EngineCar>) -> Report<'_> {
         let (engine, top_gear) = (&car.engine, car.gearbox.gears.len() as i32);
-        let (torque, power) = (engine.peak_torque(), engine.peak_power());
+        let (torque, power) =
+            (engine.peak_torque_from(engine.idle_rpm), engine.peak_power_from(engine.idle_rpm));
         let gear = |gear| GearReport {
             gear,
             ratio: car.gearbox.gear(gear).ratio * car.gearbox.final_drive,

@@ -97,6 +97,14 @@ impl<'a> Wheels<'a> {
         })
     }
 
+    /// The key that most limits the braking of the axle that brakes less.
+    pub fn source_of_weakest_brakes(&self) -> String {
+        let [front, rear] = self.brake_torque();
+        let end = usize::from(rear < front);
+        let is_off = self.each(end, "braking_factor", 1.0).all(|factor| factor == 0.0);
+        self.source_of(end, &[if is_off { "braking_factor" } else { "max_braking" }])
+    }
+
     pub fn front_drive_share(&self) -> Result<f64, FileError> {
         let driven =
             [0, 1].map(|end| self.each(end, "powered", 0.0).filter(|on| *on != 0.0).count());

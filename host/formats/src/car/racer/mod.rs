@@ -126,7 +126,7 @@ fn source_of(key: &str, wheels: &Wheels) -> String {
         ["front", ..] => return wheels.source_of(0, &parts[1..]),
         ["rear", ..] => return wheels.source_of(1, &parts[1..]),
         ["body", "steer_lock_deg"] => return wheels.source_of(0, &["lock"]),
-        ["brakes", _] => return wheels.source_of(0, &["max_braking"]),
+        ["brakes", _] => return wheels.source_of_weakest_brakes(),
         ["gearbox", "gears", gear, key] => return format!("gearbox.gear{gear}.{key}"),
         ["gearbox", "reverse", key] => return format!("gearbox.gear0.{key}"),
         ["wings", wing, _] => return format!("aero.wing{}", wing.parse().unwrap_or(1) - 1),
