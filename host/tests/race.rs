@@ -208,3 +208,38 @@ fn cars_that_lean_on_each_other_have_many_contacts_but_few_incidents() {
         ["contacts", "incidents"].map(|count| result["cars"][0][count].as_u64().unwrap());
     assert!(incidents > 0 && contacts > 10 * incidents, "{contacts}, {incidents}");
 }
+
+#[test]
+fn a_dropped_word_that_names_something_gets_a_warning() {
+    let folder = Folder::new();
+    folder.pacer("mine", "");
+    folder.write("notes.txt", "");
+    for (command, warning) in [
+        ("oval 2 1 fast -d ace rookie", "`rookie` names a driver"),
+        ("oval 2 1 fast mine.so", "`mine.so` names a driver"),
+        ("2 1 hills", "`hills` names a track"),
+        ("oval 2 1 notes.txt", "`notes.txt` names a file"),
+    ] {
+        let said = folder.failure(command, 0);
+        assert!(said.contains(warning), "{command}: {said}");
+    }
+    assert_eq!(folder.failure("oval 2 1 xxx", 0), "");
+}
+
+#[test]
+fn a_line_file_races_however_it_was_saved() {
+    let (folder, line) = (Folder::new(), include_str!("frozen/v1/learnt.line"));
+    folder.write("sprint.trk", include_str!("frozen/v1/sprint.trk"));
+    let hash = |bytes: &[u8]| {
+        folder.write("saved.line", bytes);
+        folder.json("sprint 1 1 fast -d learner:line=saved.line")["hash"].clone()
+    };
+    let clean = hash(line.as_bytes());
+    for text in [line.to_string(), format!("\u{feff}{}", line.replace('\n', "\r\n"))] {
+        assert_eq!(hash(text.as_bytes()), clean);
+        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(hash(&text.encode_utf16().flat_map(unit).collect::<Vec<_>>()), clean);
+        }
+    }
+    assert_eq!(hash(&[b"# caf\xe9\n", line.as_bytes()].concat()), clean);
+}

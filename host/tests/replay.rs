@@ -1,6 +1,8 @@
 //! Recording races and playing them back from the command line.
 
 mod common;
+#[path = "replay/outputs.rs"]
+mod outputs;
 
 use common::Folder;
 use serde_json::Value;
@@ -61,15 +63,6 @@ fn a_cut_replay_warns_and_a_damaged_one_fails_and_exports_nothing() {
         assert!(message.starts_with("race: bad.race: is damaged at tick "), "{message}");
         assert!(!folder.path("out").exists());
     }
-}
-
-#[test]
-fn recording_spares_other_files() {
-    let (folder, race) = (Folder::new(), "paddock 1 1 fast -d follower");
-    let file = folder.write("driver.c", "int main;");
-    assert!(folder.failure(&format!("{race} --record driver.c"), 1).contains("is not a replay"));
-    assert_eq!(fs::read(file).unwrap(), b"int main;");
-    folder.failure(&format!("{race} --record same --telemetry ./same"), 2);
 }
 
 #[test]

@@ -58,11 +58,23 @@ fn read_line(setup: &Setup, track: &Track) -> Result<LineFile, String> {
         return Ok(LineFile::default());
     }
     let bytes = setup.host().data("line").ok_or_else(|| format!("{name}: cannot be read"))?;
-    let file: LineFile = (String::from_utf8_lossy(bytes).parse())
+    let file: LineFile = (decode(bytes).parse())
         .map_err(|Fault { line, cause }| format!("{name}:{line}: {cause}"))?;
     let car = Subject::car(setup.car_name(), &setup.car());
     file.check(track, &car).map_err(|cause| format!("{name}: {cause}"))?;
     Ok(file)
+}
+
+/// A line file starts with an ASCII character, so its first bytes tell UTF-16 from UTF-8. Only its
+/// comments and names can hold other characters, and those do not affect the driving.
+fn decode(bytes: &[u8]) -> String {
+    let unit = match bytes {
+        [0xff, 0xfe, ..] | [_, 0, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] | [0, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8_lossy(bytes).into(),
+    };
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units)
 }
 
 race_api::export_driver!(Learner);

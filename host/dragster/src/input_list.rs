@@ -1,7 +1,8 @@
 //! A play (the buttons of each step) as text.
 
 use crate::{Buttons, COUNTDOWN_STEPS, PHASES, Play};
-use race_formats::text::suggestion;
+use race_formats::file::Kind;
+use race_formats::text::{decode, suggestion};
 use race_formats::{FileError, file};
 use std::fmt::{self, Display};
 use std::path::Path;
@@ -32,6 +33,12 @@ pub fn digits(inputs: &[Buttons]) -> String {
 }
 
 impl InputList {
+    /// A file that holds one.
+    pub const KIND: Kind = Kind {
+        name: "an input list",
+        matches: |bytes| InputList::parse(Path::new(""), &decode(bytes)).is_ok(),
+    };
+
     /// Reads a file.
     pub fn read(path: &Path) -> Result<InputList, FileError> {
         InputList::parse(path, &file::read_text(path)?)

@@ -4,6 +4,7 @@ use crate::cockpit::{self, Fields};
 use crate::{error, warn};
 use pyo3::prelude::*;
 use race_formats::car;
+use race_formats::file::Inputs;
 use race_plugins::{Budgets, Catalogue, Options};
 use race_run::{ExternalCar, RuleOptions, Selection};
 use std::ffi::OsString;
@@ -49,7 +50,7 @@ struct Rules {
 }
 
 #[pyclass(frozen, module = "race_sim._native")]
-pub struct Field(pub race_run::Field);
+pub struct Field(pub race_run::Field, pub Inputs);
 
 #[pymethods]
 impl Field {
@@ -71,18 +72,21 @@ impl Field {
         let Rules { laps, surface, noise, fuel, boost, rubber_band, visibility, physics } = rules;
         let options =
             RuleOptions { laps, surface, noise, fuel, boost, rubber_band, visibility, physics };
-        let (rules, car) = (options.rules().map_err(error)?, car::load(car).map_err(error)?);
+        let (rules, mut inputs) = (options.rules().map_err(error)?, Inputs::default());
+        let car = inputs.noting(|| car::load(car)).map_err(error)?;
         warn(py, &car.warnings)?;
 
         let external = |(slot, name, colour)| ExternalCar { slot, name, colour };
         let externals = externals.into_iter().map(external).collect();
         let selection = Selection { cars, drivers: &drivers, externals, setups: &setups };
         let (catalogue, mut warnings) = (Catalogue::new(hosting.into()), Vec::new());
-        let field = race_run::Field::select(car, rules, selection, &catalogue, &mut |warning| {
-            warnings.push(warning.to_string());
+        let field = inputs.noting(|| {
+            race_run::Field::select(car, rules, selection, &catalogue, &mut |warning| {
+                warnings.push(warning.to_string());
+            })
         });
         warn(py, warnings)?;
-        field.map(Field).map_err(error)
+        field.map(|field| Field(field, inputs)).map_err(error)
     }
 
     /// The number of cars.

@@ -3,6 +3,7 @@
 use crate::{error, to_json, warn};
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
+use race_formats::file::{Inputs, Output, check_outputs};
 use race_replay::{Player, telemetry};
 use race_sim::Race;
 use std::path::PathBuf;
@@ -69,8 +70,15 @@ fn play<T: Send>(
     warn(py, warning).map(|()| made)
 }
 
+/// Applies the rule for output files, and names Python's argument in place of the flag.
+pub fn check_output(output: Option<Output>, inputs: &Inputs, force: bool) -> PyResult<()> {
+    check_outputs(output, inputs, force)
+        .map_err(|refusal| error(refusal.to_string().replace("`--force`", "`force=True`")))
+}
+
 #[pyfunction]
-pub fn replay_page(py: Python, replay: PathBuf, page: PathBuf) -> PyResult<()> {
+pub fn replay_page(py: Python, replay: PathBuf, page: PathBuf, force: bool) -> PyResult<()> {
+    check_output(Some(Output::whole(&page, race_viewer::PAGE)), &Inputs::of([&replay]), force)?;
     play(py, replay, |player| race_viewer::write_page(player, &page))
 }
 

@@ -2,12 +2,13 @@
 
 use crate::cockpit::{self, Fields, Reply};
 use crate::field::Field;
-use crate::replay::{Columns, Telemetry};
+use crate::replay::{Columns, Telemetry, check_output};
 use crate::track::Track;
 use crate::{error, lock, to_json, warn};
 use pyo3::prelude::*;
 use race_api::Controls;
-use race_replay::Recorder;
+use race_formats::file::Output;
+use race_replay::{REPLAY, Recorder};
 use race_run::{Finish, Run};
 use race_sim::{LogLine, Race};
 use std::path::PathBuf;
@@ -38,9 +39,14 @@ impl Session {
         seed: u64,
         telemetry: bool,
         record: Option<PathBuf>,
+        force: bool,
     ) -> PyResult<Session> {
+        let mut inputs = field.1.clone();
+        inputs.add(&track.1);
+        let grid = py.detach(|| inputs.noting(|| field.0.grid(&track.0, seed))).map_err(error)?;
+        check_output(record.as_deref().map(|path| Output::streamed(path, REPLAY)), &inputs, force)?;
         let start = || {
-            let run = Run::start(&field.0.grid(&track.0, seed)?, false)?;
+            let run = Run::start(&grid, false)?;
             let recorder = record.map(|path| Recorder::create(&path, run.race().spec()));
             Ok::<_, race_run::Error>(Stage::Running(
                 run.into(),

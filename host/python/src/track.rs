@@ -5,13 +5,14 @@ use crate::{error, from_json, to_json, warn};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use race_api::{Obstacle, Segment};
+use race_formats::file::Inputs;
 use race_formats::track;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[pyclass(frozen, from_py_object, module = "race_sim._native")]
 #[derive(Clone)]
-pub struct Track(pub Arc<race_sim::Track>);
+pub struct Track(pub Arc<race_sim::Track>, pub Inputs);
 
 /// The tracks that a name, a path or `STYLE:FIRST-LAST` stands for.
 #[pyfunction]
@@ -23,20 +24,22 @@ pub fn load_tracks(
 ) -> PyResult<Vec<Track>> {
     let name = name.unwrap_or_else(|| track::default_name().into());
     let options = track::Options { scale, seed };
-    let loaded = py.detach(|| match name.to_str() {
+    let load = || match name.to_str() {
         Some(word) if !name.exists() => track::load_list(word, Path::new(""), &options),
         _ => track::load_with(&name, &options).map(|one| vec![one]),
-    });
+    };
+    let mut inputs = Inputs::default();
+    let loaded = py.detach(|| inputs.noting(load));
     let loaded = loaded.map_err(error)?;
     warn(py, loaded.iter().flat_map(|one| &one.warnings))?;
-    Ok(loaded.into_iter().map(|one| Track(one.track.into())).collect())
+    Ok(loaded.into_iter().map(|one| Track(one.track.into(), inputs.clone())).collect())
 }
 
 #[pymethods]
 impl Track {
     #[new]
     fn new(json: &str) -> PyResult<Track> {
-        from_json(json).map(Track)
+        from_json(json).map(|track| Track(track, Inputs::default()))
     }
 
     fn __getnewargs__(&self) -> (String,) {

@@ -159,3 +159,20 @@ def test_a_driver_without_a_car_is_left_out_with_a_warning_as_on_the_command_lin
     with pytest.warns(UserWarning, match="there is no car for `rookie`"):
         result = race("oval", 1, 1, drivers=["rookie", Snail()])
     assert [car["driver"] for car in result["cars"]] == ["Snail"]
+
+
+def test_an_output_spares_inputs_and_files_of_another_kind():
+    Path("notes.txt").write_text("mine")
+    options = {"drivers": "follower", "laps": 1}
+    with pytest.raises(RaceError, match="is not a replay.*force=True"):
+        race("oval", replay="notes.txt", **options)
+    assert Path("notes.txt").read_text() == "mine"
+    replay = race("oval", replay="notes.txt", force=True, **options)["replay"]
+    with pytest.raises(RaceError, match="is an input"):
+        replay.write_page("notes.txt", force=True)
+    Path("setup.toml").write_text("format = 1")
+    with pytest.raises(RaceError, match="is an input"):
+        race("oval", setups={"follower": "setup.toml"}, replay="setup.toml", force=True, **options)
+    with pytest.raises(RaceError, match="is not a replay's page"):
+        replay.write_page("setup.toml")
+    replay.write_page("setup.toml", force=True)

@@ -18,11 +18,8 @@ pub use notes::put_drawings;
 pub use player::Player;
 pub use recorder::Recorder;
 
-use race_formats::FileError;
+use race_formats::file::Kind;
 use race_sim::Reason;
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
 
 /// The version of the format that is written.
 pub const REPLAY_FORMAT: u32 = 1;
@@ -35,20 +32,8 @@ const REASONS: [Reason; 8] = {
     [Damage, Fuel, Engine, Stalled, Crashed, Timeout, Memory, BadOutput]
 };
 
-/// Whether a file starts as a replay does, as far as it goes.
-pub fn is_replay(path: &Path) -> bool {
-    let mut start = Vec::new();
-    File::open(path).and_then(|file| file.take(MAGIC.len() as u64).read_to_end(&mut start)).is_ok()
-        && MAGIC.as_bytes().starts_with(&start)
-}
-
-/// Fails if writing something else to a file would destroy a replay.
-pub fn refuse_if_replay(path: &Path) -> Result<(), FileError> {
-    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) && is_replay(path) {
-        return Err(FileError::new(
-            path,
-            "is a replay, so it is not overwritten; name another file",
-        ));
-    }
-    Ok(())
-}
+/// A replay, even one that was cut short in its first line.
+pub const REPLAY: Kind = Kind {
+    name: "a replay",
+    matches: |start| start.iter().zip(MAGIC.as_bytes()).all(|(found, wanted)| found == wanted),
+};

@@ -3,7 +3,7 @@
 use crate::block::{self, BLOCK_TICKS, END, Fault, TICKS, inflated, unreadable};
 use crate::bytes::Cursor;
 use crate::controls::Packed;
-use crate::{REASONS, notes, refuse_if_replay, start};
+use crate::{REASONS, notes, start};
 use race_formats::{FileError, file};
 use race_sim::{Notes, Outcome, Race};
 use std::fs::File;
@@ -142,7 +142,6 @@ impl Player {
         path: &Path,
         fill: impl FnOnce(&mut Player, &mut dyn Write) -> io::Result<()>,
     ) -> Result<(), FileError> {
-        refuse_if_replay(path)?;
         let mut fault = None;
         let written = file::write_with(path, |out| {
             fill(self, out).inspect_err(|error| {

@@ -3,7 +3,7 @@
 use crate::block::{self, BLOCK_TICKS, END, TICKS, deflated};
 use crate::bytes::{put_section, put_text};
 use crate::controls::Packed;
-use crate::{REASONS, is_replay, notes, start};
+use crate::{REASONS, notes, start};
 use race_formats::FileError;
 use race_formats::file::Stream;
 use race_sim::{Event, Notes, Race, RaceSpec};
@@ -48,21 +48,8 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Fails if [`Recorder::create`] would have to overwrite a file that is not a replay.
-    pub fn check_path(path: &Path) -> Result<(), FileError> {
-        for path in [path, &Stream::place_for(path)] {
-            if path.is_file() && !is_replay(path) {
-                let cause = "is not a replay, so it is not overwritten; record to another file";
-                return Err(FileError::new(path, cause));
-            }
-        }
-        Ok(())
-    }
-
-    /// Starts the replay of a race that begins on the grid. It replaces only another replay,
-    /// and that only once the race is over.
+    /// Starts the replay of a race that begins on the grid. It replaces a file only once the race is over.
     pub fn create(path: &Path, spec: &RaceSpec) -> Result<Recorder, FileError> {
-        Recorder::check_path(path)?;
         let start = start::write(spec).map_err(|cause| FileError::new(path, cause))?;
         let cars = spec.entrants.len();
         Ok(Recorder {

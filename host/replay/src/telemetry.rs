@@ -1,12 +1,21 @@
 //! What every car did in every tick, as rows of data and as CSV.
 
-use crate::{Player, refuse_if_replay};
-use race_formats::file::Stream;
+use crate::Player;
+use race_formats::file::{Kind, Stream};
 use race_formats::{FileError, text};
 use race_sim::{Model, Race};
 use serde::Serialize;
 use std::io;
 use std::path::Path;
+
+/// A file of telemetry, which is known by its first two columns.
+pub const TELEMETRY: Kind = Kind {
+    name: "telemetry",
+    matches: |start| {
+        let header = text::decode(&start[..start.len().min(64)]).replace('"', "");
+        header.split([',', ';', '\t']).take(2).eq(["tick", "time_s"])
+    },
+};
 
 /// A car at the start of a tick, and its driver's reply. The fields of the other car model are `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -165,9 +174,8 @@ pub struct Logger {
 }
 
 impl Logger {
-    /// Starts the file. It replaces no replay, and any other file only once the race is over.
+    /// Starts the file. It replaces another only once the race is over.
     pub fn create(path: &Path, race: &Race) -> Result<Logger, FileError> {
-        refuse_if_replay(path).and_then(|()| refuse_if_replay(&Stream::place_for(path)))?;
         Ok(Logger { out: Stream::create(path, &[])?, csv: Csv::new(race) })
     }
 

@@ -210,20 +210,6 @@ fn a_replay_names_the_physics_of_its_race_and_plays_in_it() {
 }
 
 #[test]
-fn nothing_but_a_replay_is_overwritten_by_one_and_a_replay_by_nothing_else() {
-    let (file, race) = (NamedTempFile::new().unwrap(), race_of("oval", "cinder", 1, ONE_LAP()));
-    fs::write(file.path(), "my thesis").unwrap();
-    assert!(Recorder::create(file.path(), race.spec()).is_err());
-    assert_eq!(fs::read(file.path()).unwrap(), b"my thesis");
-
-    let replay = plain_replay();
-    fs::write(file.path(), &replay).unwrap();
-    assert!(telemetry::write_csv(&mut Player::open(file.path()).unwrap(), file.path()).is_err());
-    assert_eq!(fs::read(file.path()).unwrap(), replay);
-    assert!(Recorder::create(file.path(), race.spec()).is_ok());
-}
-
-#[test]
 fn a_name_like_a_formula_stays_text_in_csv() {
     let (race, file) = (race_of("oval", "cinder", 1, ONE_LAP()), NamedTempFile::new().unwrap());
     telemetry::Logger::create(file.path(), &race).unwrap().tick(&race);

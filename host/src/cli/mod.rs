@@ -5,6 +5,7 @@ mod dragster;
 mod drivers;
 mod learn;
 mod manual;
+mod overwrite;
 mod race;
 mod race_options;
 mod replay;
@@ -13,7 +14,8 @@ mod tracks;
 mod trust;
 
 use crate::output;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use race_formats::file::Refusal;
 use std::io;
 use std::process::ExitCode;
 
@@ -73,10 +75,12 @@ impl std::error::Error for Usage {}
 
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Cli { command, race, manual } = Cli::parse();
+    let matches = manual::Args::keep_apart(Cli::command()).get_matches();
+    let Cli { command, race, manual } =
+        Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let outcome = match command {
         Some(command) => run(command),
-        None if manual.is_wanted() => manual.run(Cli::command()),
+        None if manual.is_wanted() => manual.run(Cli::command(), &race.overwrite),
         None => race::run(race),
     };
     outcome.map_or_else(report, |()| ExitCode::SUCCESS)
@@ -115,6 +119,7 @@ fn report(error: anyhow::Error) -> ExitCode {
     let lines: Vec<_> = message.lines().map(race_formats::text::printable).collect();
     output::note(format_args!("race: {}", lines.join("\n")));
     let misused = error.is::<Usage>()
+        || matches!(error.downcast_ref(), Some(Refusal::Conflict(_)))
         || error.downcast_ref().is_some_and(race_plugins::Error::is_usage)
         || error.downcast_ref().is_some_and(race_run::Error::is_usage);
     ExitCode::from(if misused { 2 } else { 1 })

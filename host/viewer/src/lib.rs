@@ -11,5 +11,5 @@ mod server;
 
 pub use encoding::{Gap, Gaps};
 pub use input::HumanInput;
-pub use page::write_page;
+pub use page::{PAGE, write_page};
 pub use server::{Broadcast, Pace, Viewer};

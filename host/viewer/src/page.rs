@@ -3,7 +3,8 @@
 use crate::encoding::{EncodedRace, FrameEncoder};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use race_formats::FileError;
+use race_formats::file::Kind;
+use race_formats::{FileError, text};
 use race_replay::Player;
 use std::io::{self, Write};
 use std::path::Path;
@@ -12,6 +13,12 @@ const TEMPLATE: &str = include_str!("../web/index.html");
 const STYLE: &str = include_str!("../web/style.css");
 /// The name and text of each file `web/*.js`.
 const MODULES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/modules.rs"));
+
+/// A page that [`write_page`] wrote, which is known by the nonce of its security policy.
+pub const PAGE: Kind = Kind {
+    name: "a replay's page",
+    matches: |start| text::decode(&start[..start.len().min(2048)]).contains("'nonce-viewer'"),
+};
 
 /// The page without a race, which asks the server that it came from for one.
 pub(crate) fn viewer() -> String {

@@ -2,6 +2,8 @@
 
 use super::Reading;
 use super::document::{Document, FORMAT};
+use crate::file::Kind;
+use crate::text;
 use crate::toml_file;
 use race_sim::engine_car::{CarError, EngineCar};
 use std::path::Path;
@@ -66,4 +68,13 @@ fn inline(text: &str, value: &Spanned<DeValue>) -> String {
     };
     let pair = |(key, value)| format!("{key} = {}", inline(text, value));
     format!("{{ {} }}", in_order(text, table).into_iter().map(pair).collect::<Vec<_>>().join(", "))
+}
+
+/// A car in our own format.
+pub const CAR: Kind = Kind { name: "a car in TOML", matches: is_car };
+
+/// A setup may have a car's tables too, but never its torque curve.
+fn is_car(bytes: &[u8]) -> bool {
+    let file = text::decode(bytes).parse::<toml::Table>();
+    file.is_ok_and(|file| file.get("engine").is_some_and(|it| it.get("torque_curve").is_some()))
 }

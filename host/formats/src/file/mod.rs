@@ -1,11 +1,15 @@
 //! Users' files: finding them, reading them within a limit, and writing them whole or not at all.
 
 mod folder;
+mod inputs;
+mod output;
 mod read;
 mod temp_registry;
 mod write;
 
 pub use folder::{children, existing, folder_of, kind_of, make_folder, try_children};
+pub use inputs::Inputs;
+pub use output::{Kind, Output, Refusal, check_outputs};
 pub use read::{MAX_TEXT_BYTES, read_bytes, read_settings, read_text};
 pub use temp_registry::{TempFolder, remove_temp_files};
 pub use write::{Stream, write, write_with};

@@ -1,6 +1,6 @@
 //! Reading a file within a limit.
 
-use super::cannot_be;
+use super::{cannot_be, inputs};
 use crate::{FileError, text};
 use std::fs::File;
 use std::io::Read;
@@ -17,6 +17,7 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let too_large =
         || FileError::new(path, format_args!("is larger than the limit of {} MiB", limit >> 20));
     let file = File::open(path).map_err(cannot_be("read", path))?;
+    inputs::note(path);
     if file.metadata().is_ok_and(|file| file.is_file() && file.len() > limit) {
         return Err(too_large());
     }

@@ -2,9 +2,22 @@
 
 use super::format::Format;
 use super::{native, trk};
-use crate::{FileError, file};
+use crate::file::{self, Kind};
+use crate::{FileError, text};
 use race_sim::Track;
 use std::path::Path;
+
+/// A track in either of the formats that are written.
+pub const TRACK: Kind = Kind { name: "a track in TOML or RARS's format", matches: is_track };
+
+fn is_track(bytes: &[u8]) -> bool {
+    let text = text::decode(bytes);
+    match Format::of_text(&text) {
+        Format::Toml => true,
+        Format::Trk | Format::Csv => trk::read(Path::new(""), &text).is_ok(),
+        Format::Torcs => false,
+    }
+}
 
 /// Whether [`save`] can write a file of this name.
 pub fn can_save(path: &Path) -> bool {

@@ -31,6 +31,14 @@ pub fn local_files() -> Vec<PathBuf> {
     track_files(Path::new(FOLDER))
 }
 
+/// Whether a name stands for a stock or generated track, or for a file with a track's extension.
+pub fn is_known(name: &Path) -> bool {
+    find(name).is_ok_and(|found| match found {
+        Found::File(path) => EXTENSIONS.contains(&lowercase(path.extension()).as_str()),
+        Found::Stock(_) | Found::Random | Found::Seeded(_) => true,
+    })
+}
+
 pub(super) fn find(name: &Path) -> Result<Found, FileError> {
     let stock = || name.to_str().and_then(stock::find).map(Found::Stock);
     let file = |path: &Path, extensions| file_called(path, extensions).map(Found::File);

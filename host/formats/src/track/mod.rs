@@ -21,7 +21,7 @@ pub mod stock;
 mod tests;
 mod trk;
 
-pub use lookup::{default_name, local_files};
+pub use lookup::{default_name, is_known, local_files};
 pub use source::Source;
 
 use crate::{FileError, file, torcs};

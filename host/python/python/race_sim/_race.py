@@ -51,13 +51,15 @@ def race(
     store: PathLike | None = None,
     telemetry: bool = False,
     replay: bool | PathLike = False,
+    force: bool = False,
 ) -> Result:
     """Runs a race as `race TRACK CARS LAPS fast --json` does, and returns the same result.
 
     `drivers` is the grid order: names or paths with any `:key=value`, which are cycled to fill the
     grid, and objects with a `drive` method, which get one car each. An exception in an object ends
     the race and is raised here. `telemetry` and `replay` add those keys to the result; a replay
-    goes to the path given, or else to a temporary file.
+    goes to the path given, or else to a temporary file. It is written over a file of another kind
+    only with `force`, and never over an input of the race.
     """
     seed = checked_seed(seed)
     circuit = track if isinstance(track, Track) else Track.load(track, seed=seed, scale=scale)
@@ -73,7 +75,7 @@ def race(
     )
     recording = Replay._temporary() if replay is True else Replay(replay) if replay else None
     path = recording.path if recording else None
-    session = _native.Session(field, circuit._native, seed, telemetry, path)
+    session = _native.Session(field, circuit._native, seed, telemetry, path, force)
     by_car = dict(zip(field.external_cars(), objects.values(), strict=True))
     try:
         _brief(session, by_car, circuit if visibility is None else None)

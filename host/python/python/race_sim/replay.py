@@ -36,9 +36,12 @@ class Replay:
         """Plays the race again, and gives its telemetry."""
         return as_arrays(_native.replay_telemetry(self.path))
 
-    def write_page(self, path: PathLike) -> None:
-        """Writes the viewer and the race as one HTML page that needs no network."""
-        _native.replay_page(self.path, path)
+    def write_page(self, path: PathLike, *, force: bool = False) -> None:
+        """Writes the viewer and the race as one HTML page that needs no network.
+
+        It writes over a file of another kind only with `force`, and never over the replay.
+        """
+        _native.replay_page(self.path, path, force)
 
     def _repr_html_(self) -> str:
         with tempfile.TemporaryDirectory() as folder:

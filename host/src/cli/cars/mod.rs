@@ -5,10 +5,11 @@ mod plot;
 mod show;
 
 use super::Usage;
+use super::overwrite::{Overwrite, picture};
 use crate::output;
 use anyhow::{Result, bail, ensure};
 use race_formats::car::{self, Loaded, own};
-use race_formats::file;
+use race_formats::file::{self, Inputs, Output};
 use race_sim::CarSpec;
 use race_sim::engine_car::EngineCar;
 use show::{list, show};
@@ -38,6 +39,8 @@ enum Command {
         /// The file to write [default: standard output]
         #[arg(short, long, value_name = "OUT.toml")]
         output: Option<PathBuf>,
+        #[command(flatten)]
+        overwrite: Overwrite,
     },
     /// Report torque and power, and measure acceleration, top speed and braking
     Dyno {
@@ -46,16 +49,24 @@ enum Command {
         /// Also plot torque and power
         #[arg(short, long, value_name = "OUT.svg")]
         output: Option<PathBuf>,
+        #[command(flatten)]
+        overwrite: Overwrite,
     },
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let mut inputs = Inputs::default();
     match args.command {
         None => list(args.json),
         Some(Command::Show { car }) => show(&load(&car)?, args.json),
-        Some(Command::Import { car, output }) => import(&load(&car)?, output, args.json),
-        Some(Command::Dyno { car, output }) => {
-            let car = load(&car)?;
+        Some(Command::Import { car, output, overwrite }) => {
+            let car = inputs.noting(|| load(&car))?;
+            overwrite.check(output.iter().map(|path| Output::whole(path, own::CAR)), &inputs)?;
+            import(&car, output, args.json)
+        }
+        Some(Command::Dyno { car, output, overwrite }) => {
+            let car = inputs.noting(|| load(&car))?;
+            overwrite.check(picture(&output), &inputs)?;
             let report = dyno::Report::new(engine_car(&car)?);
             output.map(|path| file::write(&path, plot::svg(&report))).transpose()?;
             if args.json { output::json_report(&report) } else { report.print() }

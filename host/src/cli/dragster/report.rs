@@ -1,9 +1,10 @@
 //! A run in words and as a file.
 
 use crate::cli::Usage;
+use crate::cli::overwrite::PICTURE;
 use anyhow::Result;
 use race_dragster::{InputList, LINE, Outcome, Run, RunReport, State, plot};
-use race_formats::file;
+use race_formats::file::{self, Output};
 use std::path::Path;
 
 /// The end of a run in a few words: its time, or what went wrong and when.
@@ -48,7 +49,7 @@ pub enum Export<'a> {
     List(&'a Path),
 }
 
-impl Export<'_> {
+impl<'a> Export<'a> {
     /// Chooses by the extension.
     pub fn to(path: &Path) -> Result<Export<'_>> {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
@@ -58,6 +59,13 @@ impl Export<'_> {
                 Err(Usage(format!("{} {cause}", path.display())).into())
             }
             _ => Ok(Export::List(path)),
+        }
+    }
+
+    pub fn output(self) -> Output<'a> {
+        match self {
+            Export::Plot(path) => Output::whole(path, PICTURE),
+            Export::List(path) => Output::whole(path, InputList::KIND),
         }
     }
 

@@ -2,9 +2,11 @@
 
 use super::offset_parser;
 use super::report::{Export, describe};
+use crate::cli::overwrite::Overwrite;
 use crate::output;
 use anyhow::Result;
 use race_dragster::{InputList, RunReport};
+use race_formats::file::Inputs;
 use serde::Serialize;
 use std::path::PathBuf;
 
@@ -18,6 +20,8 @@ pub struct Args {
     /// Plot the run
     #[arg(short, long, value_name = "OUT.svg")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -32,6 +36,7 @@ struct Report {
 
 pub fn run(args: Args) -> Result<()> {
     let export = args.output.as_deref().map(Export::to).transpose()?;
+    args.overwrite.check(export.map(Export::output), &Inputs::of([&args.file]))?;
     let mut list = InputList::read(&args.file)?;
     list.offset = args.offset.unwrap_or(list.offset);
     let run = list.play.result(list.offset);

@@ -2,9 +2,11 @@
 
 use super::offset_parser;
 use super::report::{self, Export};
+use crate::cli::overwrite::Overwrite;
 use crate::output::{self, Table};
 use anyhow::Result;
 use race_dragster::{InputList, LINE, Optimum, Time, digits, solve};
+use race_formats::file::Inputs;
 use serde::Serialize;
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -20,6 +22,8 @@ pub struct Args {
     /// Write the best run as a plot (OUT.svg) or an input list (OUT.txt); repeatable
     #[arg(short, long, value_name = "OUT")]
     output: Vec<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -27,6 +31,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let exports: Vec<_> = args.output.iter().map(|path| Export::to(path)).collect::<Result<_>>()?;
+    args.overwrite.check(exports.iter().map(|export| export.output()), &Inputs::default())?;
     let mut optima = solve();
     optima.retain(|optimum| args.offset.is_none_or(|offset| offset == optimum.offset));
     let best = optima.iter().min_by_key(|optimum| (optimum.time, Reverse(optimum.distance())));

@@ -3,12 +3,14 @@
 mod plot;
 mod report;
 
+use super::overwrite::{Overwrite, picture};
 use crate::interrupt::{self, InterruptGuard};
 use crate::output;
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressStyle};
 use race_api::tyre::Surface;
-use race_formats::{FileError, car, file, track};
+use race_formats::file::{self, Inputs, Kind, Output};
+use race_formats::{FileError, car, text, track};
 use race_kit::line::{Fault, LineFile};
 use race_learn::{LineLearner, TimeTrial};
 use race_replay::Player;
@@ -20,6 +22,12 @@ use std::time::{Duration, Instant};
 
 /// The most work that a crash or a power cut can lose.
 const SAVING_INTERVAL: Duration = Duration::from_secs(1);
+
+/// A line file, even a damaged one: no other file has this key.
+const LINE_FILE: Kind = Kind {
+    name: "a line file",
+    matches: |bytes| text::decode(bytes).lines().any(|it| it.trim().starts_with("track_digest")),
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -52,6 +60,8 @@ pub struct Args {
     /// Also draw lap time by attempt into this file
     #[arg(long, value_name = "OUT.svg")]
     plot: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Print the result as JSON, and nothing else on standard output
     #[arg(long)]
     json: bool,
@@ -59,7 +69,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let earlier = read_earlier(&args.output)?;
-    let trial = TimeTrial::new(specify(&args, earlier.as_ref())?)?;
+    let mut inputs = Inputs::of(&args.from);
+    let spec = inputs.noting(|| specify(&args, earlier.as_ref()))?;
+    let outputs = [Output::whole(&args.output, LINE_FILE)].into_iter().chain(picture(&args.plot));
+    args.overwrite.check(outputs, &inputs)?;
+    let trial = TimeTrial::new(spec)?;
     let mut learner = match earlier {
         Some(file) => {
             LineLearner::resume(&trial, file).map_err(|it| FileError::new(&args.output, it))?
@@ -83,13 +97,12 @@ pub fn run(args: Args) -> Result<()> {
     report.print(&args.output, &plot::text(&report), args.json)
 }
 
-/// The line file, if there is one. Any other file of that name is left alone.
+/// The line file, if there is one.
 fn read_earlier(path: &Path) -> Result<Option<LineFile>, FileError> {
-    if !path.is_file() {
+    if !LINE_FILE.is_at(path)? {
         return Ok(None);
     }
-    let text = file::read_text(path)?;
-    let file = (!text.is_empty()).then(|| text.parse()).transpose();
+    let file = file::read_text(path)?.parse().map(Some);
     file.map_err(|Fault { line, cause }| FileError::at(path, line, cause))
 }
 

@@ -12,9 +12,10 @@ use race_sim::{Entrant, Rules, Track};
 use race_viewer::Pace;
 
 /// The driver that is a person at the browser viewer.
-const HUMAN: &str = "human";
+pub(super) const HUMAN: &str = "human";
 
 pub(super) fn build(args: &Args, words: &Words, catalogue: &Catalogue) -> Result<Grid> {
+    words.warnings(catalogue).for_each(output::warn);
     let (options, track) = (&args.options, load_track(args, words)?);
     let rules = options.rules(words.laps.unwrap_or(Rules::default().laps))?;
     let car = options.load_car()?;
@@ -64,7 +65,7 @@ fn load_track(args: &Args, words: &Words) -> Result<Track> {
         Some(command) if !name.exists() => {
             anyhow!("{error}\nor did you mean the command `race {command}`?")
         }
-        _ if race_replay::refuse_if_replay(&name).is_err() => {
+        _ if race_replay::REPLAY.is_at(&name) == Ok(true) => {
             anyhow!("{0}: is a replay; play it with `race replay {0}`", name.display())
         }
         _ => error.into(),

@@ -13,6 +13,7 @@ pub(super) use classification::report;
 pub(super) use session::log_line;
 
 use super::Usage;
+use super::overwrite::Overwrite;
 use super::race_options::RaceOptions;
 use super::trust::Trust;
 use crate::interrupt::{self, InterruptGuard};
@@ -20,6 +21,7 @@ use crate::output;
 use crate::terminal::{self, Ending, Feed};
 use anyhow::Result;
 use observers::{ObserverArgs, Observers};
+use race_formats::file::Inputs;
 use race_formats::text::printable;
 use race_plugins::Catalogue;
 use race_run::{Grid, Run};
@@ -41,6 +43,8 @@ pub struct Args {
     json: bool,
     #[command(flatten, next_help_heading = "Watching")]
     observers: ObserverArgs,
+    #[command(flatten)]
+    pub(super) overwrite: Overwrite,
     #[command(flatten, next_help_heading = "The race")]
     options: RaceOptions,
     #[command(flatten, next_help_heading = "Trust")]
@@ -50,9 +54,14 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let words = Words::parse(&args.words)?;
     let in_browser = args.observers.web || (args.observers.watch && !words.fast);
-    args.observers.check()?;
     let options = args.trust.options()?;
-    let build_grid = || grid::build(&args, &words, &Catalogue::new(options.clone()));
+    let build_grid = || {
+        let mut inputs = Inputs::default();
+        let grid =
+            inputs.noting(|| grid::build(&args, &words, &Catalogue::new(options.clone())))?;
+        args.overwrite.check(args.observers.outputs(), &inputs)?;
+        anyhow::Ok(grid)
+    };
     let grid = build_grid()?;
     grid::check_human(&grid, words.fast, in_browser)?;
     let mut watch = args.observers.watch.then(Watch::new);

@@ -1,16 +1,16 @@
 //! What follows a race besides the terminal: a replay, telemetry and the browser.
 
-use crate::cli::Usage;
 use crate::output;
 use anyhow::Result;
 use race_formats::FileError;
+use race_formats::file::Output;
 use race_plugins::Origin;
-use race_replay::telemetry::Logger;
-use race_replay::{Recorder, refuse_if_replay};
+use race_replay::telemetry::{Logger, TELEMETRY};
+use race_replay::{REPLAY, Recorder};
 use race_run::{Grid, Observer};
 use race_sim::{Notes, Race};
 use race_viewer::{Broadcast, HumanInput, Pace, Viewer};
-use std::path::{PathBuf, absolute};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub(super) struct ObserverArgs {
@@ -39,16 +39,10 @@ enum Whose {
 }
 
 impl ObserverArgs {
-    /// Refuses files that must not be written, before any driver has spent time on the race.
-    pub fn check(&self) -> Result<()> {
-        let [record, csv] =
-            [&self.record, &self.telemetry].map(|path| absolute(path.as_ref()?).ok());
-        if record.is_some() && record == csv {
-            return Err(Usage("--record and --telemetry need a file each".into()).into());
-        }
-        self.record.as_deref().map(Recorder::check_path).transpose()?;
-        self.telemetry.as_deref().map(refuse_if_replay).transpose()?;
-        Ok(())
+    /// The files that the race is to write.
+    pub fn outputs(&self) -> impl Iterator<Item = Output<'_>> {
+        let files = [(&self.record, REPLAY), (&self.telemetry, TELEMETRY)];
+        files.into_iter().filter_map(|(path, kind)| Some(Output::streamed(path.as_ref()?, kind)))
     }
 
     /// For each car, whether its drawing is recorded.

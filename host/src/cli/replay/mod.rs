@@ -1,13 +1,15 @@
 //! `race replay`: playing a recorded race, or exporting it.
 
+use super::overwrite::Overwrite;
 use super::race::{Browser, log_line, report};
 use crate::output;
 use crate::terminal::{self, Ending, Feed};
 use anyhow::Result;
 use race_formats::FileError;
+use race_formats::file::{Inputs, Output};
 use race_replay::{Player, telemetry};
 use race_sim::Race;
-use race_viewer::{Pace, write_page};
+use race_viewer::{PAGE, Pace, write_page};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -26,6 +28,8 @@ pub struct Args {
     /// Write what every car did in every tick
     #[arg(long, value_name = "OUT")]
     csv: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Simulate it again and print the result as JSON
     #[arg(long)]
     json: bool,
@@ -34,6 +38,9 @@ pub struct Args {
 type Export = fn(&mut Player, &Path) -> Result<(), FileError>;
 
 pub fn run(args: Args) -> Result<()> {
+    let outputs = [(&args.html, PAGE), (&args.csv, telemetry::TELEMETRY)];
+    let outputs = outputs.map(|(path, kind)| Some(Output::whole(path.as_ref()?, kind)));
+    args.overwrite.check(outputs.into_iter().flatten(), &Inputs::of([&args.file]))?;
     let exports: [(_, Export); 2] = [(&args.html, write_page), (&args.csv, telemetry::write_csv)];
     let mut exported = None;
     for (out, export) in exports.iter().filter_map(|(out, export)| Some((out.as_ref()?, export))) {

@@ -2,16 +2,17 @@
 
 use super::{Input, Summary};
 use crate::cli::Usage;
+use crate::cli::overwrite::Overwrite;
 use crate::output;
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use race_formats::FileError;
+use race_formats::file::{Inputs, Output, Refusal};
 use race_formats::text::printable;
 use race_formats::track::export;
 use race_formats::track::generate::{self, Recipe, Style};
 use race_sim::Track;
 use serde::Serialize;
-use std::fs::canonicalize;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -45,6 +46,8 @@ struct Destination {
     /// The file to write, ending in .toml or .trk [default: TOML on standard output]
     #[arg(short, long, value_name = "OUT", value_parser = track_file)]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 fn style_parser() -> impl TypedValueParser<Value = Style> {
@@ -70,22 +73,25 @@ struct Report {
 }
 
 pub fn import(args: &ImportArgs, json: bool) -> Result<()> {
-    let loaded = args.input.load()?;
-    let existing = args.destination.output.as_ref().and_then(|path| canonicalize(path).ok());
-    ensure!(
-        existing.is_none() || existing != canonicalize(&loaded.source.path).ok(),
-        Usage("the output would replace the file that it is made from; choose another name".into())
-    );
+    let mut inputs = Inputs::default();
+    let loaded = inputs.noting(|| args.input.load())?;
+    args.destination.check(&inputs)?;
     args.destination.write(&loaded.track, &loaded.warnings, json)
 }
 
 pub fn generate(args: &GenerateArgs, json: bool) -> Result<()> {
     let &GenerateArgs { seed, style, length, width, .. } = args;
+    args.destination.check(&Inputs::default())?;
     let track = generate::generate(&Recipe { seed, style, length, width });
     args.destination.write(&track.map_err(|error| Usage(error.to_string()))?, &[], json)
 }
 
 impl Destination {
+    fn check(&self, inputs: &Inputs) -> Result<(), Refusal> {
+        let output = self.output.iter().map(|path| Output::whole(path, export::TRACK));
+        self.overwrite.check(output, inputs)
+    }
+
     fn write(&self, track: &Track, warnings: &[FileError], json: bool) -> Result<()> {
         let Some(path) = &self.output else {
             ensure!(!json, Usage("with `--json`, name the file to write with `-o`".into()));

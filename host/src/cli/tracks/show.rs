@@ -2,10 +2,11 @@
 
 use super::line::RacingLine;
 use super::{Input, Summary, svg};
+use crate::cli::overwrite::{Overwrite, picture};
 use crate::output;
 use crate::terminal::track_picture;
 use anyhow::Result;
-use race_formats::file;
+use race_formats::file::{self, Inputs};
 use race_formats::text::printable;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -17,6 +18,8 @@ pub struct Args {
     /// Write an SVG file instead of drawing in the terminal
     #[arg(short, long, value_name = "OUT.svg", value_parser = svg_file)]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    overwrite: Overwrite,
     /// Add the racing line of `ace` in the stock car, coloured by speed
     #[arg(long)]
     line: bool,
@@ -37,7 +40,9 @@ struct Report {
 }
 
 pub fn run(args: &Args, json: bool) -> Result<()> {
-    let track = args.input.load()?.track;
+    let mut inputs = Inputs::default();
+    let track = inputs.noting(|| args.input.load())?.track;
+    args.overwrite.check(picture(&args.output), &inputs)?;
     let (summary, line) = (Summary::of(&track), args.line.then(|| RacingLine::plan(&track)));
     if let Some(path) = &args.output {
         file::write(path, svg::draw(&track, &summary.to_string(), line.as_ref()))?;

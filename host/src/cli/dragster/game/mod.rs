@@ -7,12 +7,14 @@ mod view;
 
 use super::report::{Export, describe};
 use super::{offset_parser, offsets, run_driver};
+use crate::cli::overwrite::Overwrite;
 use crate::cli::trust::Trust;
 use crate::output;
 use anyhow::Result;
 use display::GameDisplay;
 use drag_race::{DragRace, Lane};
 use race_dragster::{Contestant, InputList, Run};
+use race_formats::file::Inputs;
 use race_plugins::Catalogue;
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -34,6 +36,8 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    overwrite: Overwrite,
+    #[command(flatten)]
     trust: Trust,
 }
 
@@ -45,9 +49,11 @@ fn parse_speed(text: &str) -> Result<f64, &'static str> {
 /// Lets a person race a driver until they quit.
 pub fn play(args: Args) -> Result<()> {
     let export = args.output.as_deref().map(Export::to).transpose()?;
-    require_terminal("race dragster play")?;
     let offsets = offsets(args.offset);
-    let entry = Catalogue::new(args.trust.options()?).entry(&args.driver)?;
+    let (options, mut inputs) = (args.trust.options()?, Inputs::default());
+    let entry = inputs.noting(|| Catalogue::new(options).entry(&args.driver))?;
+    args.overwrite.check(export.map(Export::output), &inputs)?;
+    require_terminal("race dragster play")?;
     let rival = run_driver(&entry, &offsets, 0)?;
     let runs = play_races(&rival, args.speed)?;
     let rank = |run: &Run| (run.time().map(Reverse), run.distance);
