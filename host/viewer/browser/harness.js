@@ -34,8 +34,8 @@ export function race(words) {
 }
 
 /** Starts `race` with a viewer, and gives its address once that is printed. */
-export async function serve(words) {
-  const child = spawn(program, [...words.split(" "), "--json"], options);
+export async function serve(words, variables = {}) {
+  const child = spawn(program, [...words.split(" "), "--json"], { ...options, env: { ...options.env, ...variables } });
   running.add(child);
   const printed = (stream, pattern) =>
     new Promise((succeed, fail) => {

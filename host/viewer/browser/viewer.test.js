@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
+import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -228,4 +229,26 @@ test("--watch races again when a library changes, with the last run as a ghost",
   );
   assert.deepEqual([now, then].map(Math.round), [15, 20]);
   assert.equal(await page.textContent("#notice"), "");
+});
+
+test("the page plays through a proxy with a path prefix", async (t) => {
+  const proxy = createServer((incoming, outgoing) => {
+    const [, port, path] = incoming.url.match(/^\/user\/proxy\/(\d+)(\/.*)/) ?? [];
+    if (!port) return outgoing.writeHead(404).end();
+    // Without its length, a body is passed on in chunks.
+    const headers = { ...incoming.headers };
+    delete headers["content-length"];
+    const onward = request({ host: "127.0.0.1", port, path, method: incoming.method, headers }, (reply) =>
+      reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
+    );
+    incoming.pipe(onward).on("error", () => outgoing.destroy());
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  t.after(() => proxy.close().closeAllConnections());
+  const prefix = `http://127.0.0.1:${proxy.address().port}/user/proxy/`;
+  const server = await serve("oval 2 1 fast --web", { RACE_VIEWER_URL: `${prefix}{port}/` });
+  t.after(() => server.child.kill());
+  assert.ok(server.address.startsWith(prefix));
+  const page = await open(t, server.address);
+  await page.waitForFunction(() => viewer.show.playback.tick > 5);
 });
