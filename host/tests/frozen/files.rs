@@ -105,3 +105,12 @@ fn a_season_folder_opens_whole_and_no_race_runs_again() {
     let replays = std::fs::read_dir(folder.path("season/replays")).unwrap();
     assert_eq!(replays.count(), 2, "the replay, and the page that was made from it");
 }
+
+#[test]
+fn a_season_folder_of_format_2_opens_whole_and_no_race_runs_again() {
+    let folder = crate::copy_of("v2");
+    let then = stored(&folder, "season/standings.json");
+    let said = folder.failure("season season.toml", 0);
+    assert!(said.contains("0 races to run, 2 already done"), "{said}");
+    assert_holds(&stored(&folder, "season/standings.json"), &then);
+}
