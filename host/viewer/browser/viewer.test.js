@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
-import { createServer, request } from "node:http";
+import { createServer, request as forward } from "node:http";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -238,7 +238,7 @@ test("the page plays through a proxy with a path prefix", async (t) => {
     // Without its length, a body is passed on in chunks.
     const headers = { ...incoming.headers };
     delete headers["content-length"];
-    const onward = request({ host: "127.0.0.1", port, path, method: incoming.method, headers }, (reply) =>
+    const onward = forward({ host: "127.0.0.1", port, path, method: incoming.method, headers }, (reply) =>
       reply.pipe(outgoing.writeHead(reply.statusCode, reply.headers)),
     );
     incoming.pipe(onward).on("error", () => outgoing.destroy());
