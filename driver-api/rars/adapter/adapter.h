@@ -2,8 +2,11 @@
  * own copy of the library, so it keeps one car's state in globals, as robots do.
  *
  * A robot's globals are linked into the same library and may take any name that car.h leaves free,
- * such as `open` or `round`. So the adapter calls little of the C library, and its own state is
- * plain data, ready before the robot's static initialisers run. */
+ * such as `open` or `round`. So the adapter calls little of the C library. Its own state is plain
+ * data with no constructor, because it is used before any static initialiser has run.
+ *
+ * The build passes the linker `--wrap` for each function here that is called `__wrap_name`. That sends
+ * the robot's calls of `name` to it, and lets `__real_name` reach the C or C++ library. */
 
 #ifndef RARS_ADAPTER_H
 #define RARS_ADAPTER_H
@@ -37,6 +40,7 @@ inline char small_letter(char letter) {
 /* track.cpp */
 extern track_desc track;
 void describe_track(const race_track& from);
+void free_track();
 double radius_of(double curvature);
 double length_of(double metres, double curvature);
 int main_segment(unsigned index, double distance);
@@ -54,8 +58,13 @@ void observe(situation& s, const race_setup& setup, const race_situation& now);
 /* helpers.cpp */
 extern uint64_t random_state;
 
-/* runtime.cpp: the folder in which the robot's relative file names start. */
+/* files.cpp: the folder in which the robot's relative file names start. */
 extern const char* home;
+
+/* repeatable.cpp */
+void clear_stack();
+void set_date(uint64_t seed);
+void advance_clock(double seconds);
 
 /* driver.cpp */
 void give_up(const char* reason);

@@ -3,12 +3,21 @@
 
 #include <setjmp.h>
 
+#include <new>
+
 #include "adapter.h"
 
 /* A table must have its name before there is a track, but a robot tells its name only on one. So the
  * build links twice. The first library has no name here, and logs what the robot says of itself. */
 extern "C" const char race_rars_name[], race_rars_author[], race_rars_description[];
 extern "C" const unsigned race_rars_colour;
+
+/* The library's static initialisers. The build hides them from the loader, so that they run when
+ * the robot has a track and a working folder, and can fail as any call can. */
+extern "C" void (*const race_rars_initialisers[])(), (*const race_rars_initialisers_end[])();
+/* Runs the static destructors of the library that `__dso_handle` stands for, each only once. */
+extern "C" void __cxa_finalize(void*);
+extern "C" void* __dso_handle __attribute__((visibility("hidden")));
 
 namespace race_rars {
 
@@ -50,16 +59,32 @@ int32_t guarded(void (*call)()) {
     return RACE_OK;
 }
 
+/* A robot builds its reply in the place that its caller gives, and may leave members unset. So that
+ * place is cleared, and the reply is constructed right there: an assignment would use a temporary. */
+void* cleared_reply() {
+    memset(&reply, 0, sizeof reply);
+    /* Otherwise the compiler may drop the clearing, since a new object replaces the old one. */
+    __asm__ volatile("" : : "r"(&reply) : "memory");
+    return &reply;
+}
+
 #ifdef RARS_FACTORY
 void introduce() {
+    clear_stack();
     robot = make_robot();
     if (!robot) give_up("the robot's factory returned nothing");
     robot->init(id_of(*setup, setup->car_index));
 }
 
-void step() { reply = robot->drive(seen); }
+void step() {
+    clear_stack();
+    new (cleared_reply()) con_vec(robot->drive(seen));
+}
 #else
-void step() { reply = call_robot(seen); }
+void step() {
+    clear_stack();
+    new (cleared_reply()) con_vec(call_robot(seen));
+}
 
 void introduce() {
     make_dummy(seen, *setup);
@@ -67,7 +92,25 @@ void introduce() {
 }
 #endif
 
+void start() {
+    for (void (*const* next)() = race_rars_initialisers; next < race_rars_initialisers_end; next++) {
+        clear_stack();
+        (*next)();
+    }
+    introduce();
+}
+
 void dismiss() { delete robot; }
+
+void destroy_statics() { __cxa_finalize(&__dso_handle); }
+
+/* Static destructors run here too, while the files that they write still go to this car's folder. */
+void destroy(void*) {
+    guarded(dismiss);
+    /* After one that calls exit, the rest are still to run. None runs twice, so this ends. */
+    while (guarded(destroy_statics) != RACE_OK) {}
+    free_track();
+}
 
 /* Logs a text of any encoding as `rars key HEX`. */
 void tell(const char* key, const char* text) {
@@ -109,16 +152,19 @@ void obey(const race_situation& now, race_controls& controls) {
 int32_t create(const race_setup* given, void**) {
     setup = given;
     random_state = setup->seed;
+    set_date(setup->seed);
     /* With data files, the host makes a private copy of them the working folder. */
     if (!setup->data_folder && setup->scratch_folder) home = setup->scratch_folder;
     describe_track(*setup->track);
     set_globals(*setup);
-    const int32_t status = guarded(introduce);
+    const int32_t status = guarded(start);
     if (status == RACE_OK && !*race_rars_name) tell_identity();
+    if (status != RACE_OK) destroy(0);
     return status;
 }
 
 int32_t drive(void*, const race_situation* now, race_controls* controls) {
+    advance_clock(setup->tick_length);
     update_cars(*setup);
     observe(seen, *setup, *now);
     const int32_t status = guarded(step);
@@ -126,11 +172,9 @@ int32_t drive(void*, const race_situation* now, race_controls* controls) {
     return status;
 }
 
-void destroy(void*) { guarded(dismiss); }
-
 } // namespace
 
-/* Abandons the call of the robot. Returns only if none is under way, as in a static initialiser. */
+/* Abandons the call of the robot. Returns only if none is under way. */
 void give_up(const char* reason) {
     if (!in_robot) return;
     in_robot = false;
@@ -141,6 +185,24 @@ void give_up(const char* reason) {
 }
 
 } // namespace race_rars
+
+/* A robot that ends the program only retires its car, even in the race's own process. */
+extern "C" void __real_exit(int);
+extern "C" void __wrap_exit(int status) {
+    char reason[64];
+    snprintf(reason, sizeof reason, "the robot called exit(%d)", status);
+    race_rars::give_up(reason);
+    __real_exit(status);
+}
+
+extern "C" void __real___assert_fail(const char*, const char*, unsigned, const char*);
+extern "C" void __wrap___assert_fail(const char* claim, const char* file, unsigned line,
+                                     const char* function) {
+    char reason[256];
+    snprintf(reason, sizeof reason, "the robot's assertion on line %u failed: %s", line, claim);
+    race_rars::give_up(reason);
+    __real___assert_fail(claim, file, line, function);
+}
 
 #ifdef RARS_FACTORY
 /* A class has its name in a member, and what it passes here may be rubbish. */

@@ -28,8 +28,8 @@ int Track::currentTrackFileName;
 extern const double delta_time RARS_WEAK;
 const double delta_time = 0.0549;
 
-/* No header has these three, so a robot may use the names for anything. The build defines
- * RARS_LENDS_name for each that the robot refers to and does not define. */
+/* A robot may use these names for anything. The build defines RARS_LENDS_name for each that the
+ * robot refers to and does not define. */
 #ifdef RARS_LENDS_NSEG
 RARS_WEAK int NSEG;
 #endif
@@ -39,12 +39,20 @@ RARS_WEAK double width;
 #ifdef RARS_LENDS_pcar
 RARS_WEAK Car* pcar[MAX_CARS];
 #endif
+#ifdef RARS_LENDS_lap_count
+RARS_WEAK long lap_count;
+#endif
+#ifdef RARS_LENDS_plap_count
+RARS_WEAK long plap_count;
+#endif
+#ifdef RARS_LENDS_global_side_vision
+RARS_WEAK bool global_side_vision;
+#endif
 
 namespace race_rars {
 namespace {
 
-/* Runs before the robot's static initialisers. */
-__attribute__((constructor(101))) void fill_tables() {
+void fill_tables() {
     for (int id = 0; id < MAX_CARS; id++) {
         cars[id].Out = 3;
         cars[id].Laps = -1;
@@ -79,6 +87,7 @@ void update_car(Car& car, const race_rival& rival) {
 } // namespace
 
 void set_globals(const race_setup& setup) {
+    fill_tables();
     args.m_iSurface = surface = setup.surface;
     args.m_iNumCar = car_count = setup.car_count < unsigned(MAX_CARS) ? setup.car_count : MAX_CARS;
     for (int id = 0; id < car_count; id++) cars[id].Out = 0;
@@ -91,6 +100,12 @@ void set_globals(const race_setup& setup) {
 #endif
 #ifdef RARS_LENDS_width
     width = track.width;
+#endif
+#ifdef RARS_LENDS_lap_count
+    lap_count = args.m_iNumLap;
+#endif
+#ifdef RARS_LENDS_plap_count
+    plap_count = args.m_iNumPracticeLap;
 #endif
 }
 

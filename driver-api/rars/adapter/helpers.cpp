@@ -12,6 +12,10 @@ namespace {
 /* The alpha with which a stuck car turns left. */
 const double NUDGE = 0.03;
 
+double within(double value, double low, double high) {
+    return value < low ? low : value > high ? high : value;
+}
+
 int back_up(double v, double* alpha, double* vc) {
     *alpha = 0;
     *vc = v > 10 ? 0 : -15;
@@ -67,6 +71,15 @@ RARS_WEAK double friction(double slip) {
     if (args.m_iSurface == 0) return MYU_MAX0 * slip / (SLIPPING + slip);
     const double share = 1 - exp(-slip / SLIPPING);
     return args.m_iSurface == 1 ? MYU_MAX1 * share : MYU_MAX2 * share - (slip > 20 ? 0.2 : 0);
+}
+
+RARS_WEAK double vec_mag(double x, double y) { return sqrt(x * x + y * y); }
+
+/* Alpha changes by at most 3.2 rad/s, and stays within 1 rad. */
+RARS_WEAK double alpha_limit(double was, double wanted) {
+    using race_rars::within;
+    const double step = 3.2 * 0.0549;
+    return within(within(wanted, was - step, was + step), -1, 1);
 }
 
 /* The top 15 bits of Knuth's linear congruential generator. */

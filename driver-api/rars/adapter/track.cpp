@@ -12,15 +12,8 @@ namespace {
 /* The least inner radius, since 0 would mean a straight. */
 const double TIGHTEST = 0.01;
 
-/* Outlives the robot's static objects, whose destructors may still read the track. */
-struct Storage {
-    segment* edges;
-    double* distances;
-    ~Storage() {
-        delete[] edges;
-        delete[] distances;
-    }
-} storage __attribute__((init_priority(101)));
+/* For robots that look past either end of an array, the lap goes on for this many segments. */
+const int MARGIN = 8;
 
 const race_segment& piece(const race_track& from, int index) {
     return *RACE_ITEM(race_segment, from.segments, index);
@@ -73,9 +66,10 @@ void lay_edge(segment* edges, const race_track& from, int side) {
         complete(edge);
         x = edge.end_x, y = edge.end_y, heading = edge.end_ang;
     }
-    /* For robots that step one past either end. */
-    edges[-1] = edges[track.NSEG - 1];
-    edges[track.NSEG] = edges[0];
+    for (int step = 0; step < MARGIN; step++) {
+        edges[-1 - step] = edges[track.NSEG - 1 - step];
+        edges[track.NSEG + step] = edges[step];
+    }
 }
 
 /* Robots know historic tracks by their names in small letters, which DOS wrote in capitals. */
@@ -114,11 +108,9 @@ void describe_track(const race_track& from) {
     track.length = tidy(from.length / FOOT);
     set_name(from.file_name);
 
-    storage.edges = new segment[2 * (count + 2)]();
-    storage.distances = new double[count + 2]();
-    track.rgtwall = track.trackout = storage.edges + 1;
-    track.lftwall = track.trackin = storage.edges + count + 3;
-    track.seg_dist = storage.distances + 1;
+    track.rgtwall = track.trackout = new segment[count + 2 * MARGIN]() + MARGIN;
+    track.lftwall = track.trackin = new segment[count + 2 * MARGIN]() + MARGIN;
+    track.seg_dist = new double[count + 2 * MARGIN]() + MARGIN;
     lay_edge(track.rgtwall, from, -1);
     lay_edge(track.lftwall, from, 1);
     for (int index = 0; index < count; index++) {
@@ -130,6 +122,12 @@ void describe_track(const race_track& from) {
     track.pit_entry = tidy(from.pits.entry / FOOT);
     track.pit_exit = tidy(from.pits.exit / FOOT);
     track.pit_side = from.pits.side > 0 ? -1 : 1;
+}
+
+void free_track() {
+    delete[] (track.rgtwall - MARGIN);
+    delete[] (track.lftwall - MARGIN);
+    delete[] (track.seg_dist - MARGIN);
 }
 
 } // namespace race_rars

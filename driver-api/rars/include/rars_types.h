@@ -157,7 +157,7 @@ extern char* trackfile[32];
 
 /* Announces the robot's name. The first one counts. */
 void my_name_is(const char* rars_name);
-/* Its arrays last as long as the robot. All zero in a static initialiser. */
+/* Its arrays last as long as the robot. */
 track_desc get_track_description();
 /* Takes backward, v, vn, to_lft and to_rgt. If the car is off the road, going the wrong way or
  * crawling, it writes the alpha and vc that bring it back, and returns 1. */
@@ -166,5 +166,30 @@ int stuck(int, double, double, double, double, double*, double*);
 double friction(double rars_slip);
 /* From 0 to MAXRAND, decided by the race's seed. */
 int r_rand();
+
+/* Few robots take these names from RARS, and others define them for themselves. So the build asks for
+ * each only when the compiler has missed it. */
+#ifdef RARS_LENDS_STAGE
+typedef Stage STAGE;
+#endif
+#ifdef RARS_LENDS_FEET_BY_METER
+const double FEET_BY_METER = 3.28083332;
+#endif
+#ifdef RARS_LENDS_lap_count
+extern long lap_count; /* the laps of the race */
+#endif
+#ifdef RARS_LENDS_plap_count
+extern long plap_count; /* the laps of practice */
+#endif
+#ifdef RARS_LENDS_global_side_vision
+extern bool global_side_vision; /* false: each robot asks for side vision itself */
+#endif
+#ifdef RARS_LENDS_vec_mag
+double vec_mag(double rars_x, double rars_y); /* the length of a vector */
+#endif
+#ifdef RARS_LENDS_alpha_limit
+/* The alpha that a car gets when it asks for one, after it had another in the previous step. */
+double alpha_limit(double rars_was, double rars_wanted);
+#endif
 
 #endif

@@ -16,7 +16,8 @@ fn sent_alone(home: &Folder, name: &str) -> Folder {
     assert!(!text.contains("safe_speed") && !text.contains("safespeed"));
     let away = Folder::new();
     away.write("drivers/sent.so", library);
-    away.output("drivers check sent --trust");
+    let report = away.output("drivers check sent --trust");
+    assert!(report.contains("ok    libm"), "{report}");
     away
 }
 
@@ -148,6 +149,52 @@ fn a_failed_build_says_why_and_keeps_the_old_library() {
     assert!(folder.failure("drivers build nothing", 1).contains("nothing: cannot be read"));
     assert!(folder.failure("drivers build drivers", 1).contains("holds no driver"));
     assert_eq!(fs::read(folder.path("drivers/mine.so")).unwrap(), b"old");
+}
+
+#[test]
+fn a_linked_library_must_be_where_a_confined_driver_can_load_it() {
+    let folder = Folder::new();
+    let helper = folder.write("helper.c", "double share(void) { return 0.5; }");
+    folder.compile(&helper, "elsewhere/libhelper", &["-Wl,-soname,libhelper.so"]);
+    let source =
+        EXAMPLE.replace("return sqrt(limit);", "double share(void); return sqrt(limit * share());");
+    folder.write("mine/mine.c", source);
+    let build = |options: &str, flags: &str| {
+        let mut build = folder.command(&format!("drivers build mine {options}"));
+        let output = build.env("LDFLAGS", format!("{flags} -lhelper")).output().unwrap();
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+
+    let elsewhere = format!("-L{0} -Wl,-rpath,{0}", folder.path("elsewhere").display());
+    let (status, said) = build("", &elsewhere);
+    assert!(
+        status == Some(1) && !said.contains("Built") && !folder.path("drivers").exists(),
+        "{said}"
+    );
+    for words in
+        ["mine: makes a library that cannot be loaded", "libhelper.so", "confinement", "mine.data"]
+    {
+        assert!(said.contains(words), "{said}");
+    }
+    assert_eq!(build("--trust", &elsewhere).0, Some(0));
+
+    // In the project's data folder, and then only in the installed one.
+    fs::rename(folder.path("elsewhere"), folder.path("mine/data")).unwrap();
+    assert_eq!(build("", "").0, Some(0));
+    fs::remove_dir_all(folder.path("mine/data")).unwrap();
+    assert_eq!(build("", "").0, Some(0));
+    finisher(&folder, "oval 2 1 fast -d mine");
+}
+
+#[test]
+fn a_crash_after_a_plain_build_names_its_function_and_line() {
+    let folder = Folder::new();
+    let source = include_str!("../fixtures/troubled.c");
+    folder.write("mine.c", format!("#define SEGFAULTS\n{source}"));
+    folder.output("drivers build mine.c");
+    let line = 2 + source.lines().position(|line| line.contains("(volatile int *)0")).unwrap();
+    let detail = folder.json("oval 1 1 fast -d mine")["cars"][0]["detail"].to_string();
+    assert!(detail.contains("drive") && detail.contains(&format!("mine.c:{line}")), "{detail}");
 }
 
 #[test]

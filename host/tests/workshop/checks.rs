@@ -44,12 +44,38 @@ faults! {
     a_spent_reserve_fails_cpu_time: "slow" "--tick-budget 0.00001 --reserve-budget 0.01" => "cpu_time" "in tick",
     the_clock_fails_repeatable: "clock" "--trust" => "repeatable" "from tick 0",
     a_shared_global_fails_instances: "global" "" => "instances" "SHARES_LIBRARY",
+    shared_state_of_the_c_library_fails_instances: "environment" "" => "instances" "its own global variables",
     stepping_by_sizeof_fails_future_structs: "sizeof" "--trust" => "future_structs" "stride",
     minding_the_viewer_fails_watching: "shy" "--trust" => "watching" "from tick 0",
     a_range_that_holds_zero_fails_parameters: "divides" "--trust" => "parameters" "faulty:share=0",
     dividing_by_speed_fails_odd_situations: "standstill" "--trust" => "odd_situations" "standing",
     stopping_fails_laps: "parks" "--trust" => "laps" "stalled",
     blowing_the_engine_fails_runs: "blows" "--trust" => "runs" "blows its engine",
+}
+
+#[test]
+fn inexact_functions_of_libm_are_named_in_a_warning() {
+    let folder = Folder::new();
+    folder.troubled("libm", "CALLS_LIBM");
+    let report = folder.json("drivers check libm.so --trust");
+    let check =
+        report["checks"].as_array().unwrap().iter().find(|it| it["name"] == "libm").unwrap();
+    assert_eq!(check["verdict"], "warn");
+    assert!(check["detail"].as_str().unwrap().contains("system's exp, pow, sin, whose"), "{check}");
+}
+
+#[test]
+fn a_failure_of_the_machine_stops_the_checks_and_fails_none() {
+    let folder = Folder::with_pacer();
+    for mode in ["", "--trust"] {
+        let mut check = folder.command(&format!("drivers check pacer {mode}"));
+        let output = check.env("TMPDIR", folder.path("missing")).output().unwrap();
+        let [report, message] =
+            [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
+        assert_eq!(output.status.code(), Some(1));
+        assert!(message.contains("set TMPDIR") && !message.contains("fails:"), "{message}");
+        assert!(!report.contains("FAIL"), "{report}");
+    }
 }
 
 #[test]

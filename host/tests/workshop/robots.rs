@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 
 /// A folder with all the test robots in `old`.
-fn garage() -> Folder {
+fn with_robots() -> Folder {
     let folder = Folder::new();
     let robots = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/workshop/robots");
     for robot in fs::read_dir(robots).unwrap().map(Result::unwrap) {
@@ -35,7 +35,7 @@ fn assert_all_finish(cars: &[Value]) {
 #[test]
 #[ignore = "needs a C++ compiler and ../shared"]
 fn a_robot_with_the_followers_formula_laps_as_it_did_in_rars() {
-    let folder = garage();
+    let folder = with_robots();
     assert_eq!(folder.json("drivers build old/follower.cpp")["driver"], "Old Follower");
     folder.output("drivers check follower");
     let mut runs = 0;
@@ -58,7 +58,7 @@ fn a_robot_with_the_followers_formula_laps_as_it_did_in_rars() {
 #[test]
 #[ignore = "needs a C++ compiler and ../shared"]
 fn a_robot_is_given_what_rars_gave_and_stuck_answers_as_it_did() {
-    let folder = garage();
+    let folder = with_robots();
     for (name, source) in [
         ("old/stuck.csv", "stuck.csv"),
         ("old/pack.csv", "pack-oval2.csv"),
@@ -76,7 +76,7 @@ fn a_robot_is_given_what_rars_gave_and_stuck_answers_as_it_did() {
 #[test]
 #[ignore = "needs a C++ compiler"]
 fn every_constant_global_and_member_keeps_its_rule() {
-    let folder = garage();
+    let folder = with_robots();
     let built = folder.json("drivers build old/surveyor.cpp");
     assert_eq!((&built["driver"], &built["data_files"]), (&json!("Surveyor"), &json!([])));
     let cars = cars(&folder, "oval 4 3 fast -d surveyor --surface 2");
@@ -87,7 +87,7 @@ fn every_constant_global_and_member_keeps_its_rule() {
 #[test]
 #[ignore = "needs a C++ compiler"]
 fn a_class_robot_is_chosen_by_name_and_introduces_itself() {
-    let folder = garage();
+    let folder = with_robots();
     let message = folder.failure("drivers build old/twins.cpp", 1);
     assert!(message.contains("choose one with --entry: Castor, Pollux"), "{message}");
     folder.output("drivers build old/twins.cpp --entry pollux");
@@ -103,7 +103,7 @@ fn a_class_robot_is_chosen_by_name_and_introduces_itself() {
 #[test]
 #[ignore = "needs a C++ compiler"]
 fn a_robot_with_every_bad_habit_builds_and_finds_its_files() {
-    let folder = garage();
+    let folder = with_robots();
     let source = fs::read_to_string(folder.path("old/relic.c")).unwrap();
     folder.write("old/relic.c", source.replace('\n', "\r\n") + "\x1a\x1a rubbish");
     for (name, text) in [
@@ -132,7 +132,7 @@ fn a_robot_with_every_bad_habit_builds_and_finds_its_files() {
 #[test]
 #[ignore = "needs a C++ compiler"]
 fn a_robot_that_goes_wrong_retires_alone_and_leaves_nothing_behind() {
-    let folder = garage();
+    let folder = with_robots();
     folder.output("drivers build old/moody.cpp");
     let cars = cars(&folder, "oval 5 1 fast -d moody");
     let ends = [
@@ -171,11 +171,56 @@ fn a_robot_of_another_day_builds_on_a_later_attempt() {
 #[test]
 #[ignore = "needs a C++ compiler"]
 fn a_robots_object_file_builds() {
-    let folder = garage();
+    let folder = with_robots();
     let headers = concat!("-I", env!("CARGO_MANIFEST_DIR"), "/../driver-api/rars/include");
     let mut compiler = std::process::Command::new("c++");
     compiler.args(["-c", "-fPIC", headers, "old/follower.cpp"]).current_dir(folder.path(""));
     assert!(compiler.status().unwrap().success());
     folder.output("drivers build follower.o");
     assert_eq!(finisher(&folder, "oval 1 1 fast -d follower")["driver"], "Old Follower");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn what_a_robot_never_set_is_zero() {
+    let folder = with_robots();
+    let headers = concat!("-I", env!("CARGO_MANIFEST_DIR"), "/../driver-api/rars/include");
+    let mut compiler = std::process::Command::new("c++");
+    compiler.args(["-c", "-fPIC", "-O2", "-DAS_OBJECT", headers, "old/forgetful.cpp"]);
+    assert!(compiler.current_dir(folder.path("")).status().unwrap().success());
+    for entry in ["Forgetful", "Absent"] {
+        for source in ["old/forgetful.cpp", "old/forgetful.cpp --debug", "forgetful.o"] {
+            folder.output(&format!("drivers build {source} --entry {entry}"));
+            assert_all_finish(&cars(&folder, "oval 2 1 fast -d forgetful"));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn statics_have_the_track_and_their_own_files_from_first_to_last() {
+    let folder = with_robots();
+    folder.write("old/hoard.dat", "17 1 2 3");
+    assert_eq!(folder.json("drivers build old/hoarder.cpp")["warnings"], json!([]));
+    folder.output("drivers check hoarder");
+    assert_all_finish(&cars(&folder, "oval 2 1 fast -d hoarder"));
+    for mode in ["", "--trust"] {
+        let said = messages(&folder, &format!("oval 2 1 fast -d hoarder {mode}"));
+        assert_eq!(said.matches("the hoard of oval.trk is closed").count(), 2, "{said}");
+    }
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+
+    fs::remove_file(folder.path("drivers/hoarder.data/hoard.dat")).unwrap();
+    let car = &cars(&folder, "oval 1 1 fast -d hoarder")[0];
+    assert!(car["detail"].as_str().unwrap().contains("called exit"), "{car}");
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn rare_names_of_rars_are_there_unless_the_robot_has_its_own() {
+    let folder = with_robots();
+    for robot in ["old_globals", "own_globals"] {
+        folder.output(&format!("drivers build old/{robot}.cpp"));
+        finisher(&folder, &format!("oval 1 2 fast -d {robot}"));
+    }
 }

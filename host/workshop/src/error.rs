@@ -11,6 +11,9 @@ pub enum Error {
     /// A file is at fault.
     #[error(transparent)]
     File(#[from] FileError),
+    /// The host or the machine failed while the library was tried.
+    #[error(transparent)]
+    Host(#[from] race_plugins::Error),
     /// A compiler is not installed.
     #[error("`{program}` is needed to build {purpose}, but cannot be run: {cause}; {remedy}")]
     MissingTool {

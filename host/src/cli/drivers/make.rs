@@ -46,7 +46,7 @@ pub struct BuildArgs {
     /// Leave out symbols and debug information, for a library that you give away
     #[arg(long, conflicts_with = "debug")]
     strip: bool,
-    /// Ask the new library its name in this process, unconfined
+    /// Try the new library in this process, unconfined
     #[arg(long)]
     trust: bool,
 }

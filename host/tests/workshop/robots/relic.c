@@ -11,8 +11,8 @@ const int MAXCARS = 16;
 extern const double delta_time;
 
 /* Its own, whatever RARS or the C library called so. */
-int NSEG = get_track_description().NSEG - 7;
-float width = get_track_description().width - 7;
+int NSEG = -7;
+float width = -7;
 char pcar, draw = 'd';
 int trackin, data, open, close, collide;
 unsigned char* motto = "old";

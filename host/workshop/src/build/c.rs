@@ -5,6 +5,7 @@ use super::symbols::Symbols;
 use super::system;
 use super::tool::{CC, CXX, Tool, words_of};
 use crate::{Error, Language, embedded_sources};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -48,10 +49,18 @@ pub fn link_driver(job: &mut Job, objects: &[PathBuf]) -> Result<(), Error> {
 }
 
 /// Links the job's library, and returns the linker's warnings.
-pub fn link(job: &Job, tool: Tool, objects: &[PathBuf], flags: &[String]) -> Result<String, Error> {
+pub fn link(
+    job: &Job,
+    tool: Tool,
+    objects: &[PathBuf],
+    flags: &[OsString],
+) -> Result<String, Error> {
     let mut linker = tool.command();
     system::link_library(&mut linker, &job.path("exports"), job.request.strip)?;
     linker.arg("-o").arg(job.library());
+    for folder in &job.library_folders {
+        linker.arg("-L").arg(folder).arg("-Xlinker").arg(system::indirect_search_option(folder));
+    }
     linker.args(flags).args(objects).args(words_of("LDFLAGS")).args(system::LIBRARIES);
     tool.run(&mut linker, &job.request.path, "does not link")
 }

@@ -34,6 +34,12 @@ pub fn install(gathered: &Path, folder: &Path) -> Result<Vec<PathBuf>, FileError
     Ok(files_under(gathered)?.iter().map(|name| folder.join(name)).collect())
 }
 
+/// The folders of a data folder that exist and in which the host looks for libraries, as absolute paths.
+pub fn library_folders(data: &Path) -> Result<Vec<PathBuf>, FileError> {
+    let folders = [data.into(), data.join("lib")].into_iter().filter(|it: &PathBuf| it.is_dir());
+    folders.map(|it| std::path::absolute(&it).map_err(file::cannot_be("read", &it))).collect()
+}
+
 /// The paths of the files under a folder, from there.
 fn files_under(root: &Path) -> Result<Vec<PathBuf>, FileError> {
     let (mut files, mut waiting, mut seen) = (Vec::new(), file::children(root), 0);

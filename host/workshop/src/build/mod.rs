@@ -19,7 +19,7 @@ use crate::{Error, disk};
 use project::{Project, Sources};
 use race_formats::FileError;
 use race_formats::file::TempFolder;
-use race_plugins::Catalogue;
+use race_plugins::{Catalogue, Entry};
 use std::path::{Path, PathBuf};
 use system::LIBRARY_SUFFIX;
 
@@ -43,7 +43,7 @@ pub struct BuildRequest {
 pub struct Built {
     /// The library.
     pub library: PathBuf,
-    /// The name that the driver gives itself, if it could be loaded.
+    /// The name that the driver gives itself, unless this machine cannot confine drivers.
     pub driver: Option<String>,
     /// Whether it drives only the dragster.
     pub dragster: bool,
@@ -61,12 +61,13 @@ struct Job<'a> {
     /// Loads what has been built.
     catalogue: &'a Catalogue,
     folder: TempFolder,
+    /// Where the library is to be installed.
+    output: PathBuf,
+    /// The folders of data files in which the linker looks for libraries.
+    library_folders: Vec<PathBuf>,
     rars_entry: Option<String>,
     warnings: Vec<String>,
 }
-
-/// The name that `rars::identity` uses.
-type Site<'a> = Job<'a>;
 
 impl Job<'_> {
     fn path(&self, name: &str) -> PathBuf {
@@ -83,19 +84,59 @@ impl Job<'_> {
         self.path("driver.data")
     }
 
+    /// Loads a copy of the library with the name and the data files that it will have when installed.
+    fn open(&self) -> Result<Entry, race_plugins::Error> {
+        let copy = self.path("trial").join(disk::name(&self.output));
+        disk::write(&copy, disk::read(&self.library())?)?;
+        for data in [self.output.with_extension("data"), self.data()] {
+            data::gather(&data, &copy.with_extension("data"))?;
+        }
+        self.catalogue.open(&copy)
+    }
+
+    /// The entry of a library that loads; nothing if there is no safe way to find that out.
+    fn check_loading(&mut self) -> Result<Option<Entry>, Error> {
+        match self.open() {
+            Ok(entry) => Ok(Some(entry)),
+            Err(error @ race_plugins::Error::Confinement(_)) => {
+                self.warn(format!("the library was not tried, because {error}"));
+                Ok(None)
+            }
+            Err(race_plugins::Error::File(error))
+                if error.path.parent() == Some(&self.path("trial")) =>
+            {
+                let cause = format!("makes a library that {}", error.cause);
+                Err(FileError::new(&self.request.path, cause).into())
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+
     fn warn(&mut self, text: impl AsRef<str>) {
         let text = text.as_ref().trim_end();
         self.warnings.extend((!text.is_empty()).then(|| text.into()));
     }
 }
 
-/// Builds a driver. If that fails, an earlier library stays as it was. The compilers run with the
-/// user's rights; the library itself runs only as `catalogue` would run it in a race.
+/// Builds a driver, and checks that it loads. If either fails, an earlier library stays as it was. The
+/// compilers run with the user's rights; the library itself runs only as `catalogue` would run it in
+/// a race.
 pub fn build(request: &BuildRequest, catalogue: &Catalogue) -> Result<Built, Error> {
     let project = Project::at(&request.path)?;
-    let library = output_path(request, &project.name)?;
+    let output = output_path(request, &project.name)?;
+    let library_folders =
+        [&project.data, &output.with_extension("data")].map(|it| data::library_folders(it));
+    let library_folders = library_folders.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
     let folder = TempFolder::named("race-build-")?;
-    let mut job = Job { request, catalogue, folder, rars_entry: None, warnings: Vec::new() };
+    let mut job = Job {
+        request,
+        catalogue,
+        folder,
+        output,
+        library_folders,
+        rars_entry: None,
+        warnings: Vec::new(),
+    };
 
     data::gather(&project.data, &job.data())?;
     compile(&mut job, &project.sources)?;
@@ -109,11 +150,11 @@ pub fn build(request: &BuildRequest, catalogue: &Catalogue) -> Result<Built, Err
         return Err(Error::Usage("--entry chooses among RARS robots, and this is none".into()));
     }
 
-    let data_files = data::install(&job.data(), &library.with_extension("data"))?;
-    disk::write(&library, bytes)?;
-    let entry = catalogue.open(&library).inspect_err(|error| job.warn(error.to_string())).ok();
+    let entry = job.check_loading()?;
+    let data_files = data::install(&job.data(), &job.output.with_extension("data"))?;
+    disk::write(&job.output, bytes)?;
     Ok(Built {
-        library,
+        library: job.output,
         driver: entry.as_ref().map(|entry| entry.name().into()),
         dragster: entry.is_some_and(|entry| !entry.info().drives_circuits()),
         rars_entry: job.rars_entry,

@@ -19,6 +19,7 @@ pub fn build(job: &mut Job, source: &Path) -> Result<(), Error> {
     fpc.args(system::PASCAL_LIBRARY_CODE);
     fpc.args(if job.request.strip { ["-g-", "-Xs"] } else { ["-gw", "-Xs-"] });
     fpc.args([with_path("-Fu", &units), with_path("-FU", &units)]);
+    fpc.args(job.library_folders.iter().map(|folder| with_path("-Fl", folder)));
     fpc.arg(with_path("-o", &job.library())).arg(source);
     let warnings = FPC.run(&mut fpc, source, "does not compile")?;
     job.warn(warnings);

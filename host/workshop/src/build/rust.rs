@@ -20,6 +20,9 @@ pub fn build_package(job: &mut Job, folder: &Path) -> Result<(), Error> {
         false => ["-Cdebuginfo=2", "-Cstrip=none"],
     });
     cargo.args(job.request.debug.then_some("-Copt-level=0"));
+    for folder in &job.library_folders {
+        cargo.arg("-L").arg(folder);
+    }
     let output = CARGO.attempt(&mut cargo)?;
     if !output.status.success() {
         return Err(rejection(&job.request.path, "does not compile", String::new()));

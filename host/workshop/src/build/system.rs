@@ -4,6 +4,7 @@
 use super::symbols::ENTRY;
 use crate::disk;
 use race_formats::FileError;
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
@@ -33,6 +34,26 @@ pub fn link_library(linker: &mut Command, exports: &Path, strip: bool) -> Result
 
 /// If `function` is a wrapper such as `__wrap_fopen`, the linker's option that sends every call of the
 /// original to it.
-pub fn wrap_option(function: &str) -> Option<String> {
-    function.strip_prefix("__wrap_").map(|original| format!("-Wl,--wrap={original}"))
+pub fn wrap_option(function: &str) -> Option<OsString> {
+    function.strip_prefix("__wrap_").map(|original| format!("-Wl,--wrap={original}").into())
+}
+
+/// The linker's options that keep the loader from running a library's static initialisers. They go
+/// into an array from the symbol `NAME` to `NAME_end` instead. The linker's script is written to
+/// `script`.
+pub fn hide_initialisers(script: &Path, name: &str) -> Result<[OsString; 2], FileError> {
+    let text = format!(
+        "SECTIONS {{ .{name} : ALIGN(8) {{
+            HIDDEN({name} = .);
+            KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
+            KEEP(*(EXCLUDE_FILE(*crtbegin*.o) .init_array))
+            HIDDEN({name}_end = .);
+        }} }} INSERT AFTER .data;\n"
+    );
+    disk::write(script, text).map(|()| ["-T".into(), script.into()])
+}
+
+/// The option that lets the linker find, in `folder`, the libraries that other libraries need.
+pub fn indirect_search_option(folder: &Path) -> OsString {
+    OsString::from_iter(["-rpath-link=".as_ref(), folder.as_os_str()])
 }

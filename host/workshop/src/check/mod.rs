@@ -5,13 +5,14 @@
 
 mod discipline;
 mod distance;
+mod libm;
 mod metadata;
 mod odd;
 mod sameness;
 mod trial;
 
 use discipline::Discipline;
-use race_plugins::{Catalogue, Entry, Error, Failure};
+use race_plugins::{Catalogue, Entry, Error, Failure, Fault};
 use sameness::Baseline;
 use serde::Serialize;
 
@@ -45,12 +46,27 @@ pub enum Verdict {
 /// A verdict with its detail.
 type Finding = (Verdict, String);
 
-/// A check that needs no first run to compare with.
-type Examination = fn(&Entry, Discipline) -> Finding;
+/// What a check found, or the fault that ended it.
+type Outcome = Result<Finding, Fault>;
 
-/// A check that can only pass or fail.
-fn judged(outcome: Result<impl Into<String>, String>) -> Finding {
-    outcome.map_or_else(|fault| (Verdict::Fail, fault), |seen| (Verdict::Pass, seen.into()))
+/// A check that needs no first run to compare with.
+type Examination = fn(&Entry, Discipline) -> Outcome;
+
+/// A fault of the driver fails the check. One of the machine is an error, and no verdict.
+fn judged(outcome: Outcome) -> Result<Finding, Error> {
+    outcome.or_else(|fault| Ok((Verdict::Fail, fault.of_driver()?.detail)))
+}
+
+fn passed(seen: impl Into<String>) -> Outcome {
+    Ok((Verdict::Pass, seen.into()))
+}
+
+/// A driver's fault in other words. A failure of the machine keeps its own.
+fn reworded(fault: Fault, words: impl FnOnce(&Fault) -> String) -> Fault {
+    match fault.failure {
+        Failure::Host => fault,
+        failure => Fault { failure, detail: words(&fault) },
+    }
 }
 
 /// Checks the driver that `NAME|PATH[:key=value…]` stands for, with each kind of car that it drives.
@@ -74,10 +90,11 @@ pub fn check(
     let place = if entry.is_confined() { "confined" } else { "in this process" };
     note("loading", None, (Verdict::Pass, format!("ABI {}, {place}", entry.info().abi_version)));
     note("metadata", None, metadata::check(entry.info()));
+    note("libm", None, libm::check(&entry.imported_functions()));
     for discipline in Discipline::all_of(entry.info()) {
         let budget = catalogue.options().budgets.tick;
         let car = Some(discipline.name());
-        check_driving(&entry, discipline, budget, &mut |name, finding| note(name, car, finding));
+        check_driving(&entry, discipline, budget, &mut |name, finding| note(name, car, finding))?;
     }
     Ok(())
 }
@@ -87,9 +104,12 @@ fn check_driving(
     discipline: Discipline,
     tick_budget: f64,
     note: &mut dyn FnMut(&'static str, Finding) -> Verdict,
-) {
+) -> Result<(), Error> {
     let skipped = |failed| (Verdict::Skip, format!("needs `{failed}` to pass"));
-    let baseline = Baseline::drive(entry, discipline);
+    let baseline = match Baseline::drive(entry, discipline) {
+        Err(fault) => Err(fault.of_driver()?),
+        baseline => baseline,
+    };
     let (controls, cpu_time) = match &baseline {
         Ok(baseline) => (baseline.controls(), baseline.cpu_time(tick_budget)),
         Err(fault) if fault.failure == Failure::Timeout => {
@@ -103,7 +123,7 @@ fn check_driving(
     let mut unsteady = failed;
     for (name, compare) in sameness::CHECKS {
         let finding = match (&baseline, unsteady) {
-            (Ok(baseline), None) => judged(compare(baseline)),
+            (Ok(baseline), None) => judged(compare(baseline).and_then(passed))?,
             (_, failed) => skipped(failed.unwrap_or_default()),
         };
         if note(name, finding) == Verdict::Fail && name == "repeatable" {
@@ -116,6 +136,11 @@ fn check_driving(
         (if discipline == Discipline::Dragster { "runs" } else { "laps" }, distance::check),
     ];
     for (name, check) in others {
-        note(name, failed.map_or_else(|| check(entry, discipline), skipped));
+        let finding = match failed {
+            None => judged(check(entry, discipline))?,
+            Some(failed) => skipped(failed),
+        };
+        note(name, finding);
     }
+    Ok(())
 }

@@ -1,10 +1,10 @@
 //! What a driver must survive, though it need not do well there.
 
 use super::discipline::Discipline;
-use super::trial::{Trial, probe};
-use super::{Finding, Verdict, judged};
+use super::trial::Trial;
+use super::{Outcome, passed, reworded};
 use race_kit::dragster::{Buttons, COUNTDOWN_STEPS, Run};
-use race_plugins::{Entry, Failure, ParameterKind};
+use race_plugins::{Entry, Failure, ParameterKind, Probe};
 use race_sim::{Placing, Rules};
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -21,19 +21,17 @@ const PLACINGS: [(&str, f64, f64, f64); 6] = [
     ("far too fast", 0.0, 0.0, 120.0),
 ];
 
-pub fn situations(entry: &Entry, discipline: Discipline) -> Finding {
+pub fn situations(entry: &Entry, discipline: Discipline) -> Outcome {
     let (trials, seen) = match discipline {
         Discipline::Dragster => (bad_starts(), "starts that were botched for it"),
         _ => (misplaced_cars(discipline), "standing, backwards, sideways, far off, too fast"),
     };
-    let survive = || {
-        let probe = &mut probe(entry, trials.len()).map_err(|fault| fault.to_string())?;
-        trials.into_iter().try_for_each(|(name, trial)| {
-            let ticks = TICKS + if discipline == Discipline::Dragster { TICKS } else { 0 };
-            trial.run(probe, ticks).map(drop).map_err(|fault| format!("{name}: {fault}"))
-        })
-    };
-    judged(survive().map(|()| seen))
+    let probe = &mut Probe::new(entry, trials.len())?;
+    let ticks = TICKS + if discipline == Discipline::Dragster { TICKS } else { 0 };
+    for (name, trial) in trials {
+        trial.run(probe, ticks).map_err(|it| reworded(it, |fault| format!("{name}: {fault}")))?;
+    }
+    passed(seen)
 }
 
 fn misplaced_cars(discipline: Discipline) -> Vec<(&'static str, Trial)> {
@@ -60,14 +58,14 @@ fn bad_starts() -> Vec<(&'static str, Trial)> {
 }
 
 /// Sets all numbers to the least that the driver declares, and then to the greatest.
-pub fn parameters(entry: &Entry, discipline: Discipline) -> Finding {
+pub fn parameters(entry: &Entry, discipline: Discipline) -> Outcome {
     let ranges = entry.info().parameters.iter().filter_map(|parameter| match parameter.kind {
         ParameterKind::Number { min, max, .. } => Some((&parameter.name, [min, max])),
         _ => None,
     });
     let ranges: Vec<_> = ranges.collect();
     if ranges.is_empty() {
-        return (Verdict::Pass, "it declares no ranges".into());
+        return passed("it declares no ranges");
     }
     for end in 0..2 {
         // An end that is infinite cannot be set.
@@ -75,10 +73,11 @@ pub fn parameters(entry: &Entry, discipline: Discipline) -> Finding {
             entry.clone().with(name, range[end]).unwrap_or(entry)
         });
         let trial = Trial::ordinary(discipline, false);
-        let fault = probe(&extreme, 1).and_then(|mut probe| trial.run(&mut probe, TICKS)).err();
+        let fault = trial.run(&mut Probe::new(&extreme, 1)?, TICKS).err();
         if let Some(fault) = fault.filter(|fault| fault.failure != Failure::Refused) {
-            return (Verdict::Fail, format!("as {}{}, {fault}", entry.stem(), extreme.settings()));
+            let (stem, settings) = (entry.stem(), extreme.settings());
+            return Err(reworded(fault, |fault| format!("as {stem}{settings}, {fault}")));
         }
     }
-    (Verdict::Pass, "sound at both ends of their ranges".into())
+    passed("sound at both ends of their ranges")
 }

@@ -1,9 +1,10 @@
 //! A short drive in which the driver is called one tick at a time, and its replies are kept.
 
 use super::discipline::Discipline;
+use super::reworded;
 use race_api::{Controls, DragsterControls, Situation};
 use race_kit::dragster::{Buttons, Run, STEP_LENGTH};
-use race_plugins::{Entry, Error, Failure, Fault, Probe, ProbeCar};
+use race_plugins::{Failure, Fault, Probe, ProbeCar};
 use race_sim::{Model, Race, Rules};
 
 /// The speed of the cars that a driver meets, m/s.
@@ -93,14 +94,9 @@ impl TrialInstance {
     }
 }
 
-/// A process with room for some instances.
-pub fn probe(entry: &Entry, instances: usize) -> Result<Probe, Fault> {
-    Probe::new(entry, instances).map_err(|error: Error| Fault::crashed(error.to_string()))
-}
-
 fn during(when: &str, fault: Fault) -> Fault {
     let refusal = if fault.failure == Failure::Refused { "it refuses: " } else { "" };
-    Fault::new(fault.failure, format!("{when}, {refusal}{fault}"))
+    reworded(fault, |fault| format!("{when}, {refusal}{fault}"))
 }
 
 /// One tick. There is no reply while the car is parked or retired.

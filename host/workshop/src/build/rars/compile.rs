@@ -5,6 +5,7 @@ use crate::build::tool::{CXX, words_of};
 use crate::build::{Job, c, system};
 use crate::{Error, disk};
 use race_formats::file;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Accepts old C++, and makes its undefined behaviour the same in every build.
@@ -37,6 +38,24 @@ const ATTEMPTS: [&[&str]; 5] = [
     &["-std=gnu++17", "-DRARS_NO_ALLOWANCES"],
 ];
 
+/// The names that `rars_types.h` declares only when it is asked to, with `RARS_LENDS_name`.
+const OPTIONAL_NAMES: [&str; 7] = [
+    "STAGE",
+    "FEET_BY_METER",
+    "lap_count",
+    "plap_count",
+    "global_side_vision",
+    "vec_mag",
+    "alpha_limit",
+];
+
+/// The compiler does not clear a local that it builds in the place of the function's result. With
+/// this flag, such a local is cleared like any other and then copied.
+const COPY_RESULTS: &str = "-fno-elide-constructors";
+
+/// Compiles a source with some more flags, and returns the warnings.
+type Compile<'a> = &'a dyn Fn(&[String]) -> Result<String, Error>;
+
 /// Returns an object file for each of the robot's sources.
 pub fn compile(job: &mut Job, robot: &Robot) -> Result<Vec<PathBuf>, Error> {
     stage(job, robot)?;
@@ -50,11 +69,14 @@ pub fn compile(job: &mut Job, robot: &Robot) -> Result<Vec<PathBuf>, Error> {
         let (copy, object) =
             (job.path(&format!("robot/{index}.rars")), job.path(&format!("{index}.o")));
         disk::write(&copy, staged(source))?;
-        let run = |more: &[&str]| run(job, &source.path, &copy, &object, &[&flags, more].concat());
-        let (attempt, warnings) = first_that_compiles(run)?;
+        let run = |more: &[String]| run(job, &source.path, &copy, &object, &flags, more);
+        let (mut chosen, warnings) = first_that_compiles(&run)?;
         // A function that ends without `return` crashes if it is optimised, and otherwise works.
-        if warnings.contains("[-Wreturn-type]") && !job.request.debug {
-            run(&[attempt, &["-O0"]].concat())?;
+        let lacks_return = warnings.contains("[-Wreturn-type]") && !job.request.debug;
+        chosen.extend(lacks_return.then(|| "-O0".into()));
+        chosen.extend(can_copy_results(&run, &chosen)?.then(|| COPY_RESULTS.into()));
+        run(&chosen)?;
+        if lacks_return {
             let source = source.path.display();
             job.warn(format!("{source} has a function without `return`, so it is not optimised"));
         }
@@ -63,23 +85,59 @@ pub fn compile(job: &mut Job, robot: &Robot) -> Result<Vec<PathBuf>, Error> {
     Ok(objects)
 }
 
-/// The attempt and its warnings. If all fail, the error is that of the one that came closest.
-fn first_that_compiles(
-    run: impl Fn(&[&str]) -> Result<String, Error>,
-) -> Result<(&'static [&'static str], String), Error> {
+/// The flags of the first attempt that the compiler accepts, and its warnings. If all fail, the error
+/// is that of the one that came closest.
+fn first_that_compiles(run: Compile) -> Result<(Vec<String>, String), Error> {
     let mut failures = Vec::new();
     for attempt in ATTEMPTS {
-        match run(attempt) {
-            Ok(warnings) => return Ok((attempt, warnings)),
-            Err(Error::Rejected { messages, .. }) => {
-                failures.push((messages.matches("error").count(), attempt));
+        let mut flags = with(&[], attempt);
+        loop {
+            let messages = match run(&flags) {
+                Ok(warnings) => return Ok((flags, warnings)),
+                Err(Error::Rejected { messages, .. }) => messages,
+                Err(error) => return Err(error),
+            };
+            failures.push((messages.matches("error").count(), flags.clone()));
+            let known = flags.len();
+            for flag in names_in_errors(&messages).map(|name| format!("-DRARS_LENDS_{name}")) {
+                if !flags.contains(&flag) {
+                    flags.push(flag);
+                }
             }
-            Err(error) => return Err(error),
+            if flags.len() == known {
+                break;
+            }
         }
     }
     let (_, closest) = failures.into_iter().min_by_key(|(errors, _)| *errors).unwrap_or_default();
     // Once more without the dialect's many warnings, among which the errors would be lost.
-    run(&[closest, &["-w"]].concat()).map(|warnings| (closest, warnings))
+    run(&with(&closest, &["-w"])).map(|warnings| (closest, warnings))
+}
+
+/// The optional names that a compiler's errors mention.
+fn names_in_errors(messages: &str) -> impl Iterator<Item = &'static str> {
+    let errors = messages.lines().filter_map(|line| Some(line.split_once("error:")?.1));
+    let is_separator = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+    let words: BTreeSet<_> = errors.flat_map(|error| error.split(is_separator)).collect();
+    OPTIONAL_NAMES.into_iter().filter(move |name| words.contains(name))
+}
+
+/// Whether [`COPY_RESULTS`] is safe. It is not for a class that has a destructor and no copy
+/// constructor of its own, whose copy may free the same memory twice.
+fn can_copy_results(run: Compile, flags: &[String]) -> Result<bool, Error> {
+    // The warning exists from C++11 on.
+    let dialect = if flags.contains(&"-std=gnu++98".into()) { "gnu++11" } else { "gnu++17" };
+    let probe =
+        [&format!("-std={dialect}"), "-fsyntax-only", "-Wdeprecated-copy-dtor", COPY_RESULTS];
+    let messages = match run(&with(flags, &probe)) {
+        Ok(messages) | Err(Error::Rejected { messages, .. }) => messages,
+        Err(error) => return Err(error),
+    };
+    Ok(!messages.contains("dtor]"))
+}
+
+fn with(flags: &[String], more: &[&str]) -> Vec<String> {
+    flags.iter().cloned().chain(more.iter().map(|&flag| flag.into())).collect()
 }
 
 fn run(
@@ -88,9 +146,12 @@ fn run(
     copy: &Path,
     object: &Path,
     flags: &[&str],
+    more: &[String],
 ) -> Result<String, Error> {
     let mut compiler = c::compiler(job, CXX, object);
-    compiler.args(flags).args(words_of("CXXFLAGS"));
+    // Its messages are read here, so they must be in English.
+    compiler.env("LANGUAGE", "en");
+    compiler.args(flags).args(more).args(words_of("CXXFLAGS"));
     for folder in ["rars/include", "rars/include/aliases"] {
         compiler.arg("-I").arg(job.path(folder));
     }

@@ -1,11 +1,11 @@
 //! What a robot says about itself, which it does only when it is run.
 
 use super::compile::quoted;
-use crate::build::Site;
+use crate::Error;
+use crate::build::Job;
 use race_formats::{text, track};
-use race_plugins::Probe;
-use race_sim::{CarSpec, Race, RaceSpec, Rules};
-use std::error::Error;
+use race_plugins::{Fault, Probe};
+use race_sim::{CarSpec, Notes, Race, RaceSpec, Rules};
 
 /// The EGA palette, in which robots choose their colours.
 const PALETTE: [u32; 16] = [
@@ -22,27 +22,28 @@ pub struct Identity {
 }
 
 impl Identity {
-    /// Has the site's library, which was linked with no name, introduce its robot on a stock track.
-    pub fn ask(site: &Site) -> Result<Identity, Box<dyn Error>> {
-        let entry = site.catalogue.open(&site.library())?;
-        let track = track::stock::ALL[0].load()?.track.into();
-        let entrants = vec![entry.entrant(CarSpec::PointMass)];
-        let race = Race::new(RaceSpec { track, entrants, rules: Rules::default(), seed: 0 })?;
-        let mut probe = Probe::new(&entry, 1)?;
-        probe.create(&race, 0)?;
-        let logs = probe.take_notes().logs;
+    /// Has the job's library, which was linked with no name, introduce its robot. The inner error is
+    /// why the robot did not.
+    pub fn ask(job: &Job) -> Result<Result<Identity, Fault>, Error> {
+        match introduce(job) {
+            Ok(notes) => Ok(Ok(Identity::from_log(&notes))),
+            Err(fault) => Ok(Err(fault.of_driver()?)),
+        }
+    }
+
+    fn from_log(Notes { logs, .. }: &Notes) -> Identity {
         let told = |key: &str| {
             let prefix = format!("rars {key} ");
             let digits = logs.iter().rev().find_map(|line| line.text.strip_prefix(&prefix));
             text::decode(&from_hexadecimal(digits.unwrap_or_default())).trim().to_owned()
         };
         let colour = told("colour").parse().ok().and_then(|index: usize| PALETTE.get(index));
-        Ok(Identity {
+        Identity {
             name: told("name"),
             author: told("author"),
             description: told("description"),
             colour: colour.copied().unwrap_or(0),
-        })
+        }
     }
 
     /// Fills in what the robot did not say.
@@ -64,6 +65,20 @@ impl Identity {
         texts.concat()
             + &format!("extern \"C\" const unsigned race_rars_colour = {};\n", self.colour)
     }
+}
+
+/// Creates an instance on a stock track, and returns what it logs.
+fn introduce(job: &Job) -> Result<Notes, Fault> {
+    let entry = job.open().map_err(|error| match error {
+        race_plugins::Error::Host(_) => error.into(),
+        error => Fault::crashed(error.to_string()),
+    })?;
+    let track = track::stock::ALL[0].load().expect("stock tracks are valid").track.into();
+    let entrants = vec![entry.entrant(CarSpec::PointMass)];
+    let race = Race::new(RaceSpec { track, entrants, rules: Rules::default(), seed: 0 });
+    let mut probe = Probe::new(&entry, 1)?;
+    probe.create(&race.expect("one stock car makes a valid race"), 0)?;
+    Ok(probe.take_notes())
 }
 
 fn from_hexadecimal(digits: &str) -> Vec<u8> {

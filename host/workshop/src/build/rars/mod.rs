@@ -19,8 +19,10 @@ use identity::Identity;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// Globals that no header declares, so the adapter defines them only for a robot that lacks them.
-const OPTIONAL_GLOBALS: [&str; 3] = ["NSEG", "width", "pcar"];
+/// Globals whose names robots also use for their own, so the adapter defines them only for a robot
+/// that lacks them.
+const OPTIONAL_GLOBALS: [&str; 6] =
+    ["NSEG", "width", "pcar", "lap_count", "plap_count", "global_side_vision"];
 
 /// Whether object files hold a RARS robot, and not a driver for our own interface.
 pub fn holds_robot(objects: &[PathBuf]) -> Result<bool, Error> {
@@ -58,15 +60,15 @@ fn adapt(
     if data_files::opens_files(symbols) {
         data_files::gather(source, texts, &job.data())?;
     }
-    let objects = [&[compile_adapter(job, &entry, symbols)?], objects].concat();
-    link(job, &objects, &Identity::default())?;
-    let mut identity = Identity::ask(job).unwrap_or_else(|cause| {
+    let adapter = compile_adapter(job, &entry, symbols)?;
+    link(job, objects, &adapter, &Identity::default())?;
+    let mut identity = Identity::ask(job)?.unwrap_or_else(|cause| {
         let remedy = "if it lacks a data file, put that beside the source and build again";
         job.warn(format!("the robot could not be asked its name: {cause}; {remedy}"));
         Identity::default()
     });
     identity.complete(entry.robot_name());
-    link(job, &objects, &identity)?;
+    link(job, objects, &adapter, &identity)?;
     job.rars_entry = Some(entry.function);
     Ok(())
 }
@@ -80,7 +82,8 @@ fn compile_adapter(job: &Job, entry: &EntryPoint, symbols: &Symbols) -> Result<P
         parts.map(|(name, _)| format!("#include \"{name}\"\n")).collect::<String>(),
     )?;
     let mut compiler = c::compiler(job, CXX, &object);
-    compiler.args(["-std=gnu++98", "-g0"]).args(system::RARS_CODE);
+    // Always optimised, so that it makes no calls between clearing the stack and calling the robot.
+    compiler.args(["-std=gnu++98", "-g0", "-O2"]).args(system::RARS_CODE);
     let style = if entry.is_factory { "FACTORY" } else { "FUNCTION" };
     compiler.arg(format!("-DRARS_{style}=\"{}\"", entry.symbol));
     let needed = OPTIONAL_GLOBALS.iter().filter(|name| symbols.undefined.contains(**name));
@@ -90,11 +93,13 @@ fn compile_adapter(job: &Job, entry: &EntryPoint, symbols: &Symbols) -> Result<P
     Ok(object)
 }
 
-fn link(job: &Job, objects: &[PathBuf], identity: &Identity) -> Result<(), Error> {
+fn link(job: &Job, objects: &[PathBuf], adapter: &Path, identity: &Identity) -> Result<(), Error> {
     let (source, object) = (job.path("identity.cpp"), job.path("identity.o"));
     disk::write(&source, identity.source())?;
     CXX.run(c::compiler(job, CXX, &object).arg("-g0").arg(&source), &source, "does not compile")?;
-    let adapter = Symbols::of(&objects[..1])?;
-    let flags: Vec<_> = adapter.functions.iter().filter_map(|it| system::wrap_option(it)).collect();
-    c::link(job, CXX, &[objects, &[object]].concat(), &flags).map(drop)
+    let functions = Symbols::of(&[adapter.into()])?.functions;
+    let mut flags: Vec<_> = functions.iter().filter_map(|it| system::wrap_option(it)).collect();
+    flags.extend(system::hide_initialisers(&job.path("script"), "race_rars_initialisers")?);
+    // The robot comes first, so that even an inline function of its own replaces the adapter's.
+    c::link(job, CXX, &[objects, &[adapter.into(), object]].concat(), &flags).map(drop)
 }

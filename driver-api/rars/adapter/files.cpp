@@ -1,7 +1,6 @@
-/* Stands between a robot and the C and C++ libraries. The build passes the linker `--wrap` for each
- * function here, which sends the robot's calls of `name` to `__wrap_name` and lets `__real_name`
- * reach the library. */
+/* Leads the file names that a robot uses to the folder of its car. */
 
+#include <errno.h>
 #include <stdarg.h>
 
 #include "adapter.h"
@@ -63,13 +62,10 @@ using race_rars::FileName;
         return __real_##symbol(stream, FileName(name), mode);             \
     }
 
-/* Fresh memory is zero, so that a member that a robot never set is the same in every race. */
-#define RARS_ALLOCATES(symbol)                           \
-    void* __real_##symbol(size_t);                       \
-    void* __wrap_##symbol(size_t size) {                 \
-        void* memory = __real_##symbol(size);            \
-        return memory ? memset(memory, 0, size) : 0;     \
-    }
+/* A function that takes a name and a number. */
+#define RARS_TAKES_NAME_AND_MODE(symbol)   \
+    int __real_##symbol(const char*, int); \
+    int __wrap_##symbol(const char* name, int mode) { return __real_##symbol(FileName(name), mode); }
 
 extern "C" {
 
@@ -80,10 +76,8 @@ RARS_OPENS_STREAM(_ZNSt14basic_ifstreamIcSt11char_traitsIcEE4openEPKcSt13_Ios_Op
 RARS_OPENS_STREAM(_ZNSt14basic_ifstreamIcSt11char_traitsIcEEC1EPKcSt13_Ios_Openmode)
 RARS_OPENS_STREAM(_ZNSt14basic_ofstreamIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode)
 RARS_OPENS_STREAM(_ZNSt14basic_ofstreamIcSt11char_traitsIcEEC1EPKcSt13_Ios_Openmode)
-RARS_ALLOCATES(_Znwm)
-RARS_ALLOCATES(_Znam)
-
-void* __wrap_malloc(size_t size) { return calloc(size, 1); }
+RARS_TAKES_NAME_AND_MODE(access)
+RARS_TAKES_NAME_AND_MODE(creat)
 
 FILE* __wrap_fopen(const char* name, const char* mode) { return __real_fopen(FileName(name), mode); }
 
@@ -96,21 +90,14 @@ int __wrap_open(const char* name, int flags, ...) {
     return __real_open(FileName(name), flags, mode);
 }
 
-/* A robot that ends the program only retires its car, even in the race's own process. */
-void __real_exit(int);
-void __wrap_exit(int status) {
-    char reason[64];
-    snprintf(reason, sizeof reason, "the robot called exit(%d)", status);
-    race_rars::give_up(reason);
-    __real_exit(status);
+FILE* __real_freopen(const char*, const char*, FILE*);
+FILE* __wrap_freopen(const char* name, const char* mode, FILE* file) {
+    return name ? __real_freopen(FileName(name), mode, file) : __real_freopen(0, mode, file);
 }
 
-void __real___assert_fail(const char*, const char*, unsigned, const char*);
-void __wrap___assert_fail(const char* claim, const char* file, unsigned line, const char* function) {
-    char reason[256];
-    snprintf(reason, sizeof reason, "the robot's assertion on line %u failed: %s", line, claim);
-    race_rars::give_up(reason);
-    __real___assert_fail(claim, file, line, function);
-}
+/* A confined robot cannot remove or rename a file. A trusted one must drive the same. */
+int __wrap_remove(const char*) { return errno = EPERM, -1; }
+int __wrap_unlink(const char* name) { return __wrap_remove(name); }
+int __wrap_rename(const char* from, const char*) { return __wrap_remove(from); }
 
 } // extern "C"
