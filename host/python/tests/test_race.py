@@ -164,7 +164,7 @@ def test_a_driver_without_a_car_is_left_out_with_a_warning_as_on_the_command_lin
 def test_an_output_spares_inputs_and_files_of_another_kind():
     Path("notes.txt").write_text("mine")
     options = {"drivers": "follower", "laps": 1}
-    with pytest.raises(RaceError, match="is not a replay.*force=True"):
+    with pytest.raises(RaceError, match=r"is not a replay.*force=True"):
         race("oval", replay="notes.txt", **options)
     assert Path("notes.txt").read_text() == "mine"
     replay = race("oval", replay="notes.txt", force=True, **options)["replay"]
