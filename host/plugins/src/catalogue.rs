@@ -3,7 +3,7 @@
 use crate::argument::{Argument, split_list};
 use crate::package::{Package, stem};
 use crate::platform::{self, LIBRARY_SUFFIX};
-use crate::{Entry, Error, Options, Origin};
+use crate::{Entry, Error, MODULE_SUFFIX, Options, Origin};
 use race_formats::{FileError, file, text};
 use race_sim::{CarSpec, Rules};
 use std::path::{Path, PathBuf, is_separator};
@@ -150,8 +150,8 @@ impl Catalogue {
     /// then the name that a driver gives itself.
     pub fn driver(&self, name: &str) -> Result<Entry, Error> {
         let path = Path::new(name);
-        let bare =
-            name.strip_suffix(LIBRARY_SUFFIX).and_then(|it| it.strip_suffix('.')).unwrap_or(name);
+        let stem = path.file_stem().and_then(|stem| stem.to_str());
+        let bare = stem.filter(|_| is_library_path(path)).unwrap_or(name);
         if name.contains(is_separator) || (bare != name && path.exists()) {
             return self.open(path);
         }
@@ -162,7 +162,11 @@ impl Catalogue {
             let stems = [&find.stem, find.stem.strip_prefix("lib").unwrap_or(&find.stem)];
             stems.iter().any(|stem| stem.eq_ignore_ascii_case(bare))
         };
-        let exact = self.finds.iter().find(|find| find.stem == bare);
+        // With its extension, a name chooses between a library and a module of the same stem.
+        let is_file =
+            |find: &&Find| matches!(&find.source, Source::File(file, _) if file.ends_with(name));
+        let exact = self.finds.iter().find(is_file);
+        let exact = exact.or_else(|| self.finds.iter().find(|find| find.stem == bare));
         if let Some(find) = exact.or_else(|| self.finds.iter().find(is_like)) {
             return self.load(find);
         }
@@ -232,9 +236,10 @@ fn search_folders(options: &Options) -> Vec<(PathBuf, Origin)> {
     folders
 }
 
-/// Whether a path has the extension of a driver's file.
+/// Whether a path has the extension of a driver's file: a library or a module.
 pub fn is_library_path(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(LIBRARY_SUFFIX))
+    let extension = path.extension().unwrap_or_default();
+    [LIBRARY_SUFFIX, MODULE_SUFFIX].iter().any(|suffix| extension.eq_ignore_ascii_case(suffix))
 }
 
 /// The libraries directly in a folder, in order. Sources and data lie there too.

@@ -3,7 +3,9 @@
 use crate::backend::{
     self, Backend, Caller, External, Hosting, Native, NewInstance, Shared, TrackData,
 };
-use crate::{Entry, Error, Failure, Fault, PendingReport, Refusal, Report, SharedWorkers};
+use crate::{
+    Entry, Error, Failure, Fault, PendingReport, Refusal, Report, SharedWorkers, Snapshot,
+};
 use race_api::{Controls, abi};
 use race_sim::{Notes, Race};
 use std::fmt::Display;
@@ -35,6 +37,8 @@ pub struct StartOptions<'a> {
     pub watching: bool,
     /// Workers that the race shares with others, and its number among those races.
     pub workers: Option<(&'a SharedWorkers, usize)>,
+    /// Instances to go on with, in place of new ones.
+    pub snapshot: Option<&'a Snapshot>,
 }
 
 /// The drivers of one race. In each tick call [`send`](Drivers::send), then
@@ -66,7 +70,7 @@ impl Drivers {
     ) -> Result<Drivers, Error> {
         assert_eq!(drivers.len(), race.spec().entrants.len(), "each car needs one driver");
         let (mut native, mut confined, mut external) = (Vec::new(), Vec::new(), Vec::new());
-        let mut track = None;
+        let (mut modules, mut track) = (Vec::new(), None);
         for (car, driver) in drivers.iter().enumerate() {
             let Driver::Plugin(entry) = driver else {
                 external.push(car);
@@ -81,6 +85,7 @@ impl Drivers {
             let cars = match entry.package.hosting() {
                 Hosting::Native => &mut native,
                 Hosting::Sandbox => &mut confined,
+                Hosting::Wasm => &mut modules,
             };
             cars.push(NewInstance { car, entry, setup });
         }
@@ -89,6 +94,9 @@ impl Drivers {
         let native = Native::start(race, native, &mut shared)?;
         if !confined.is_empty() {
             others.push(backend::start_sandbox(race, confined, options.workers, &mut shared)?);
+        }
+        if !modules.is_empty() {
+            others.push(backend::start_wasm(race, modules, options.snapshot, &mut shared));
         }
         if !external.is_empty() {
             others.push(Box::new(External { cars: external }));
@@ -135,6 +143,13 @@ impl Drivers {
     /// What drivers have logged and drawn since the last call, or since they were started.
     pub fn take_notes(&mut self) -> Notes {
         self.shared.notes.take()
+    }
+
+    /// A copy of those drivers whose whole state the host can read: the WebAssembly modules.
+    pub fn snapshot(&mut self) -> Snapshot {
+        let mut snapshot = Snapshot::default();
+        self.others.iter_mut().for_each(|backend| backend.save(&mut snapshot));
+        snapshot
     }
 
     /// Ends the drivers' race. Call it before taking the outcome, since a driver that fails here

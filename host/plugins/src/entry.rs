@@ -98,7 +98,7 @@ impl Entry {
     pub fn is_confined(&self) -> bool {
         match self.package.hosting() {
             Hosting::Native => false,
-            Hosting::Sandbox => true,
+            Hosting::Sandbox | Hosting::Wasm => true,
         }
     }
 

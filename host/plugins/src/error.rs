@@ -39,7 +39,7 @@ pub enum Error {
     Host(String),
     /// This machine or program has no means to confine drivers.
     #[error(
-        "drivers cannot be confined here: {}; or, if you trust them, run them with --trust",
+        "drivers cannot be confined here: {}; or use WebAssembly modules, which need nothing of it; or, if you trust them, run them with --trust",
         printable(.0)
     )]
     Confinement(String),

@@ -9,6 +9,27 @@ pub(crate) const MAX_PARAMETERS: usize = 256;
 const MAX_NAME: usize = 40;
 const MAX_SENTENCE: usize = 300;
 
+pub(crate) const NO_TABLE: &str = "returns no table from `race_driver_entry`";
+pub(crate) const NO_DRIVE_FUNCTION: &str = "has no `drive` function in its table";
+pub(crate) const BAD_PARAMETER_LIST: &str =
+    "has a list of parameters with no items or a wrong `stride`";
+
+/// Checks the two numbers with which a driver's table starts. A whole table has `needed` bytes.
+pub(crate) fn check_version(size: u32, version: u32, needed: usize) -> Result<(), String> {
+    let ours = abi::ABI_VERSION;
+    if version > ours {
+        Err(format!(
+            "needs a newer ABI: version {version}, where this `race` has {ours}; update `race`"
+        ))
+    } else if version == 0 {
+        Err("gives no ABI version; set its table's `abi_version` to RACE_ABI_VERSION".into())
+    } else if (size as usize) < needed {
+        Err(format!("gives its table a `size` of {size}; set that to sizeof(race_driver)"))
+    } else {
+        Ok(())
+    }
+}
+
 /// A driver's checked metadata. Its texts are single lines, safe for a terminal but not for markup.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Info {
@@ -97,6 +118,22 @@ impl Info {
 }
 
 impl Parameter {
+    /// The parameter that a driver declares with one of the ABI's kinds.
+    pub(crate) fn declared(
+        name: String,
+        help: String,
+        kind: u32,
+        [preset, min, max]: [f64; 3],
+    ) -> Result<Parameter, String> {
+        let kind = match kind {
+            abi::PARAMETER_NUMBER => ParameterKind::Number { preset, min, max },
+            abi::PARAMETER_TEXT => ParameterKind::Text,
+            abi::PARAMETER_FILE => ParameterKind::File,
+            _ => return Err(format!("gives the parameter `{name}` the unknown kind {kind}")),
+        };
+        Ok(Parameter { name, help, kind })
+    }
+
     fn check(&mut self, earlier: &[Parameter]) -> Result<(), String> {
         self.help = line(&self.help, MAX_SENTENCE);
         let name = line(&self.name, MAX_NAME);

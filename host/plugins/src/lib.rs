@@ -2,7 +2,8 @@
 //!
 //! A [`Catalogue`] turns what the user wrote into an [`Entry`]. [`Drivers`] hosts the drivers of one
 //! race for the loop in `race-run`, and a [`Probe`] makes single calls. Stock and trusted libraries
-//! run in this process and all others in confined workers; callers see no difference. A program
+//! run in this process, other libraries in confined workers, and WebAssembly modules confined within
+//! this process; callers see no difference. A program
 //! calls [`worker_hook`] first, so that it can serve as its own worker.
 
 mod argument;
@@ -12,6 +13,7 @@ mod data;
 mod drivers;
 mod entry;
 mod error;
+mod function_names;
 mod info;
 mod note_buffer;
 mod options;
@@ -26,7 +28,10 @@ pub use argument::{Argument, split_list};
 #[cfg(all(target_os = "linux", feature = "linux"))]
 #[doc(hidden)]
 pub use backend::fuzzing;
-pub use backend::{Caller, SharedWorkers, run_worker, worker_hook};
+pub use backend::{
+    Caller, MODULE_SUFFIX, SharedWorkers, Snapshot, WASM_RUNTIME, on_slow_modules, run_worker,
+    worker_hook,
+};
 pub use catalogue::{Catalogue, Listing, is_library_path, libraries_in};
 pub use drivers::{Driver, Drivers, StartOptions};
 pub use entry::Entry;

@@ -1,6 +1,7 @@
 //! Collecting what drivers log and draw.
 
 use crate::error::line;
+use race_api::abi;
 use race_sim::{Drawing, LogLine, Notes, Shape};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -13,6 +14,23 @@ pub const MAX_SHAPES: u32 = 2000;
 pub const MAX_LASTING_SHAPES: u32 = 20_000;
 const MAX_LINE: usize = 500;
 const MAX_LABEL: usize = 80;
+
+/// The shape that a driver describes with one of the ABI's kinds, if that is known.
+pub(crate) fn shape_of(
+    kind: u32,
+    at: [f64; 2],
+    to: [f64; 2],
+    value: f64,
+    text: String,
+) -> Option<Shape> {
+    Some(match kind {
+        abi::SHAPE_LINE => Shape::Line { from: at, to },
+        abi::SHAPE_CIRCLE => Shape::Circle { centre: at, radius: value },
+        abi::SHAPE_TEXT => Shape::Text { at, text },
+        abi::SHAPE_PLOT => Shape::Plot { name: text, value },
+        _ => return None,
+    })
+}
 
 /// The shape with printable text, unless one of its numbers is not finite.
 fn cleaned(shape: Shape) -> Option<Shape> {

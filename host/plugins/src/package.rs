@@ -1,6 +1,6 @@
 //! A driver's library with what is known about it.
 
-use crate::backend::{self, Hosting, Library};
+use crate::backend::{self, Hosting, Library, Program};
 use crate::data::DataFolder;
 use crate::{Error, Fault, Info, Options, platform};
 use race_formats::FileError;
@@ -55,6 +55,8 @@ pub(crate) struct Package {
     /// Whether its cars cannot share a worker without affecting each other: it keeps files open, which
     /// count against one limit, or it brings libraries, which a process loads only once.
     pub needs_own_worker: AtomicBool,
+    /// Its compiled form, if it is a WebAssembly module.
+    pub program: OnceLock<Arc<Program>>,
     digest: OnceLock<[u8; 32]>,
     /// The one copy of a library that declares `SHARES_LIBRARY`, if it runs in this process.
     pub shared_library: OnceLock<Arc<Library>>,
@@ -81,10 +83,13 @@ impl Package {
             info: Info::default(),
             options: options.clone(),
             uses_working_folder: AtomicBool::new(false),
+            program: OnceLock::new(),
             digest: OnceLock::new(),
             shared_library: OnceLock::new(),
         };
-        platform::check_format(&package.bytes).map_err(|cause| package.error(cause))?;
+        if package.hosting() != Hosting::Wasm {
+            platform::check_format(&package.bytes).map_err(|cause| package.error(cause))?;
+        }
         package.info = backend::describe(&package)?;
         Ok(package)
     }
@@ -92,7 +97,11 @@ impl Package {
     /// The backend that runs it.
     pub fn hosting(&self) -> Hosting {
         let trusted = self.origin == Origin::Stock || self.options.trust || self.options.debug;
-        if trusted { Hosting::Native } else { Hosting::Sandbox }
+        match (backend::is_module(&self.bytes), trusted) {
+            (true, _) => Hosting::Wasm,
+            (false, true) => Hosting::Native,
+            (false, false) => Hosting::Sandbox,
+        }
     }
 
     /// The absolute path of its data folder.

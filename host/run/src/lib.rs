@@ -35,7 +35,7 @@ pub use observer::Observer;
 pub use options::{BadOption, RuleOptions};
 pub use pool::Pool;
 pub use race_plugins::{Driver, Refusal};
-pub use run::{Finish, Run};
+pub use run::{Finish, Run, SavedRun};
 
 /// Is told what is doubtful, but no reason to stop.
 pub type Warn<'a> = &'a mut dyn FnMut(&dyn std::fmt::Display);

@@ -117,7 +117,7 @@ impl<O: Observer> Batch<'_, '_, O> {
         let index = self.indices[number];
         let start = &self.callbacks.starts[index];
         let mut observer = (self.callbacks.observe)(index, &start.race)?;
-        let options = StartOptions { watching: false, workers: Some((&self.workers, number)) };
+        let options = StartOptions { workers: Some((&self.workers, number)), ..Default::default() };
         let mut run = match Run::with_options(start.race.clone(), &start.drivers, options) {
             Err(HostError::Refused(_)) => {
                 self.check_workers()?;

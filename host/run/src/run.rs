@@ -2,7 +2,9 @@
 
 use crate::{Error, Grid, Observer};
 use race_api::Controls;
-use race_plugins::{Driver, Drivers, Error as HostError, PendingReport, Report, StartOptions};
+use race_plugins::{
+    Driver, Drivers, Error as HostError, PendingReport, Report, Snapshot, StartOptions,
+};
 use race_sim::{Notes, Outcome, Race};
 
 /// A race with its drivers.
@@ -17,13 +19,25 @@ pub struct Run {
 impl Run {
     /// Puts the cars on the grid and starts their drivers, who draw only if somebody is `watching`.
     pub fn start(grid: &Grid, watching: bool) -> Result<Run, Error> {
-        let options = StartOptions { watching, workers: None };
+        let options = StartOptions { watching, ..StartOptions::default() };
         Ok(Run::with_options(Race::new(grid.spec.clone())?, &grid.drivers, options)?)
     }
 
     /// Starts a driver for each car of a race as it stands, which need not be on the grid.
     pub fn from_race(race: Race, drivers: &[Driver]) -> Result<Run, HostError> {
         Run::with_options(race, drivers, StartOptions::default())
+    }
+
+    /// A copy of the race, and of those drivers whose whole state the host can read.
+    pub fn save(&mut self) -> SavedRun {
+        SavedRun { race: self.race.clone(), drivers: self.drivers.snapshot() }
+    }
+
+    /// Goes on from a copy of a run that had these drivers. WebAssembly modules go on exactly as they
+    /// would have. The host cannot copy a library's memory, so those are created anew.
+    pub fn restore(saved: &SavedRun, drivers: &[Driver]) -> Result<Run, HostError> {
+        let options = StartOptions { snapshot: Some(&saved.drivers), ..StartOptions::default() };
+        Run::with_options(saved.race.clone(), drivers, options)
     }
 
     /// A race as it stands, in which the caller drives every car.
@@ -116,6 +130,13 @@ impl Run {
 
 pub(crate) fn no_controls(_: &Race, _car: usize) -> Controls {
     Controls::NONE
+}
+
+/// A copy of a [`Run`] between two ticks.
+#[derive(Clone)]
+pub struct SavedRun {
+    race: Race,
+    drivers: Snapshot,
 }
 
 /// A race that has been run.

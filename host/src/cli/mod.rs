@@ -18,6 +18,18 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use race_formats::file::Refusal;
 use std::io;
 use std::process::ExitCode;
+use std::sync::LazyLock;
+
+static LONG_VERSION: LazyLock<String> = LazyLock::new(|| {
+    format!(
+        "{}\nWebAssembly drivers run on {}.",
+        env!("CARGO_PKG_VERSION"),
+        race_plugins::WASM_RUNTIME
+    )
+});
+
+const SLOW_MODULES: &str = "race: note: this build interprets WebAssembly drivers. The release archive \
+    runs them many times faster, as does `cargo install --locked --path host --features jit`.";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,6 +41,7 @@ Examples:
 /// A robot auto racing simulator: write a driver, compile it, drop it into ./drivers.
 #[derive(Parser)]
 #[command(name = "race", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
+#[command(long_version = LONG_VERSION.as_str())]
 #[command(override_usage = "race [TRACK] [CARS] [LAPS] [fast] [OPTIONS]\n       race <COMMAND>")]
 struct Cli {
     #[command(subcommand)]
@@ -78,6 +91,7 @@ pub fn main() -> ExitCode {
     let matches = manual::Args::keep_apart(Cli::command()).get_matches();
     let Cli { command, race, manual } =
         Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    race_plugins::on_slow_modules(|| output::note(SLOW_MODULES));
     let outcome = match command {
         Some(command) => run(command),
         None if manual.is_wanted() => manual.run(Cli::command(), &race.overwrite),

@@ -3,12 +3,14 @@
 //! To add one, give it a folder and a variant of [`Hosting`]. The compiler then finds the few places
 //! that choose between them.
 
+mod budget;
 mod external;
 mod job;
 mod native;
 mod packing;
 mod rivals;
 mod setup;
+mod wasm;
 
 #[cfg(all(target_os = "linux", feature = "linux"))]
 mod sandbox;
@@ -25,6 +27,8 @@ pub use sandbox::fuzzing;
 pub(crate) use sandbox::start as start_sandbox;
 pub use sandbox::{SharedWorkers, run_worker, worker_hook};
 pub(crate) use setup::{InstanceSetup, TrackData, Value};
+pub use wasm::{MODULE_SUFFIX, Snapshot, WASM_RUNTIME, on_slow_modules};
+pub(crate) use wasm::{Program, is_module, start as start_wasm};
 
 use crate::note_buffer::NoteBuffer;
 use crate::package::Package;
@@ -36,6 +40,9 @@ use std::sync::Arc;
 /// The most instances of a driver that one worker or one probe holds.
 pub(crate) const MAX_INSTANCES: usize = 512;
 
+/// More than any text that the host keeps, bytes.
+const MAX_TEXT: usize = 64 << 10;
+
 /// The backend that runs a plugin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Hosting {
@@ -43,6 +50,8 @@ pub(crate) enum Hosting {
     Native,
     /// In confined worker processes.
     Sandbox,
+    /// WebAssembly modules, confined within this process.
+    Wasm,
 }
 
 /// The cars of one race that are hosted in one way.
@@ -64,6 +73,9 @@ pub(crate) trait Backend: Send {
 
     /// Destroys its instances, and returns what each car's has left.
     fn finish(&mut self, shared: &mut Shared) -> Result<Vec<(usize, InstanceResult)>, Error>;
+
+    /// Adds a copy of each instance whose whole state the host can read.
+    fn save(&mut self, _snapshot: &mut Snapshot) {}
 }
 
 /// Gives the controls of an external car for this tick.
@@ -89,6 +101,7 @@ pub(crate) fn describe(package: &Package) -> Result<Info, Error> {
     match package.hosting() {
         Hosting::Native => native::describe(package),
         Hosting::Sandbox => sandbox::describe(package),
+        Hosting::Wasm => wasm::describe(package),
     }
 }
 
@@ -101,5 +114,11 @@ pub(crate) fn job_server(
     match entry.package.hosting() {
         Hosting::Native => native::job_server(entry, notes),
         Hosting::Sandbox => sandbox::job_server(entry, capacity, notes),
+        Hosting::Wasm => Ok(wasm::job_server(entry, notes)),
     }
+}
+
+/// The last line of a text that is not blank.
+fn last_line(printed: &str) -> Option<&str> {
+    printed.lines().map(str::trim).rfind(|line| !line.is_empty())
 }

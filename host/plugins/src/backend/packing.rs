@@ -6,7 +6,7 @@ use race_api::abi::{self, List, Span};
 use serde::{Deserialize, Serialize};
 
 /// The filling for the fields of a future version. As a double it is NaN.
-const UNKNOWN: u64 = 0xffff_a5a5_a5a5_a5a5;
+pub(super) const UNKNOWN: u64 = 0xffff_a5a5_a5a5_a5a5;
 
 /// A struct of the ABI.
 ///
@@ -20,9 +20,10 @@ pub(crate) unsafe trait Plain: Copy {
 macro_rules! plain {
     ($($name:ty),*) => {
         // SAFETY: the ABI lays out fixed-width numbers so that they need no padding.
-        $(unsafe impl Plain for $name {})*
+        $(unsafe impl $crate::backend::Plain for $name {})*
     };
 }
+pub(super) use plain;
 plain!(f64, abi::Car, abi::Controls, abi::DragsterControls, abi::DragsterSituation, abi::Nearby);
 plain!(abi::Obstacle, abi::Pits, abi::Rival, abi::RoadPoint, abi::Route, abi::Segment);
 plain!(abi::Situation);
@@ -94,6 +95,10 @@ impl Block {
         let mut words = Vec::with_capacity(items.len() * (T::WORDS + growth));
         items.iter().for_each(|item| pack_grown(&mut words, item, growth));
         Block { words, stride: T::WORDS + growth }
+    }
+
+    pub fn words(&self) -> &[u64] {
+        &self.words
     }
 
     pub fn first<T: Plain>(&self) -> Option<T> {

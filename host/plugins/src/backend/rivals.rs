@@ -14,7 +14,7 @@ pub(super) struct RivalLists(Vec<RivalList>);
 
 pub(super) struct RivalList {
     cars: Range<usize>,
-    pub packed: Vec<u64>,
+    packed: Vec<u64>,
     /// The same, for instances in this process.
     pub shared: SharedRivals,
 }
@@ -28,6 +28,12 @@ impl RivalLists {
             self.0.push(RivalList { cars, packed: Vec::new(), shared });
         }
         self.0.len() - 1
+    }
+
+    /// The packed rivals of a list; none for a driver that does not watch the field.
+    #[inline]
+    pub fn packed(&self, list: Option<usize>) -> &[u64] {
+        list.map_or(&[], |list| &self.0[list].packed)
     }
 
     pub fn is_empty(&self) -> bool {

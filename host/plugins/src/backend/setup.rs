@@ -23,10 +23,10 @@ pub(crate) struct Value {
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct InstanceSetup {
-    numbers: Numbers,
-    track: Option<Arc<TrackData>>,
-    car: Block,
-    car_name: String,
+    pub(super) numbers: Numbers,
+    pub(super) track: Option<Arc<TrackData>>,
+    pub(super) car: Block,
+    pub(super) car_name: String,
     pub values: Vec<Value>,
     /// What it stored in earlier races; none if the user named no folder for that.
     pub recalled: Option<StoredData>,
@@ -39,19 +39,19 @@ pub(crate) struct InstanceSetup {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-struct Numbers {
-    stage: u32,
-    car_index: u32,
-    car_count: u32,
-    laps: u32,
-    surface: u32,
-    noise: u32,
-    rubber_band: u32,
-    seed: u64,
-    tick_length: f64,
-    fixed_fuel: f64,
-    visibility: f64,
-    boost_gain: f64,
+pub(super) struct Numbers {
+    pub(super) stage: u32,
+    pub(super) car_index: u32,
+    pub(super) car_count: u32,
+    pub(super) laps: u32,
+    pub(super) surface: u32,
+    pub(super) noise: u32,
+    pub(super) rubber_band: u32,
+    pub(super) seed: u64,
+    pub(super) tick_length: f64,
+    pub(super) fixed_fuel: f64,
+    pub(super) visibility: f64,
+    pub(super) boost_gain: f64,
 }
 
 /// Copies the setup's numbers from one struct into a new one.
@@ -74,6 +74,8 @@ macro_rules! with_numbers {
         }
     };
 }
+
+pub(super) use with_numbers;
 
 impl InstanceSetup {
     /// For a car of a race, whose `track` all its cars share.
@@ -100,6 +102,22 @@ impl InstanceSetup {
     pub fn dragster(seed: u64, tick_length: f64, growth: usize) -> InstanceSetup {
         let numbers = Numbers { car_count: 1, laps: 1, seed, tick_length, ..Numbers::default() };
         InstanceSetup { numbers, car_name: "dragster".into(), growth, ..InstanceSetup::default() }
+    }
+
+    /// The contents of the file parameter of this name, if the user gave one.
+    pub(super) fn file_parameter(&self, name: &str) -> Option<&[u8]> {
+        let value = self.values.iter().find(|value| value.name == name)?;
+        value.file.as_ref().map(|bytes| bytes.as_slice())
+    }
+
+    /// What the driver stored under `key` in an earlier race.
+    pub(super) fn recall(&self, key: &str) -> Option<&[u8]> {
+        self.recalled.as_ref()?.get(key)
+    }
+
+    /// Whether it may store `length` bytes under `key`, when it has `stored` that in this race.
+    pub(super) fn may_store(&self, stored: &StoredData, key: &str, length: usize) -> bool {
+        self.recalled.as_ref().is_some_and(|earlier| earlier.accepts_beside(stored, key, length))
     }
 
     /// The ABI's form of it, which is valid for as long as both `self` and the arena last.
@@ -134,15 +152,15 @@ impl InstanceSetup {
 /// As much of the track as drivers may know.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct TrackData {
-    name: String,
-    file_name: String,
-    length: f64,
-    main_count: u32,
-    segments: Block,
-    routes: Block,
-    obstacles: Block,
-    pits: Block,
-    growth: usize,
+    pub(super) name: String,
+    pub(super) file_name: String,
+    pub(super) length: f64,
+    pub(super) main_count: u32,
+    pub(super) segments: Block,
+    pub(super) routes: Block,
+    pub(super) obstacles: Block,
+    pub(super) pits: Block,
+    pub(super) growth: usize,
 }
 
 impl TrackData {

@@ -20,7 +20,8 @@ use portable as system;
 
 pub(crate) use system::{
     Guard, Image, WorkingFolder, bundles_libraries, check_format, free_space, imported_functions,
-    is_own_limit, limit_advice, link_file, private_folder, thread_time, without_unwinding,
+    is_own_limit, limit_advice, link_file, no_memory, private_folder, thread_time,
+    without_unwinding,
 };
 pub use system::{
     die_of, guard_terminal, has_desktop, on_termination, reserve_stdout, restore_terminal,

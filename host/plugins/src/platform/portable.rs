@@ -113,6 +113,11 @@ pub(crate) fn limit_advice(_error: &io::Error) -> Option<String> {
     None
 }
 
+/// The system's error for a lack of memory.
+pub(crate) fn no_memory() -> io::Error {
+    io::ErrorKind::OutOfMemory.into()
+}
+
 /// No process has limits of a driver's own here.
 pub(crate) fn is_own_limit(_error: &io::Error) -> bool {
     false

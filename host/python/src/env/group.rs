@@ -6,13 +6,13 @@ use super::start::{self, StartOverride};
 use crate::error;
 use pyo3::PyResult;
 use race_api::math::Random;
-use race_run::Run;
+use race_run::{Driver, Run, SavedRun};
 use race_sim::Race;
 
 /// All that a snapshot keeps.
 #[derive(Clone)]
 pub struct State {
-    race: Race,
+    run: SavedRun,
     track: usize,
     episodes: Vec<Episode>,
 }
@@ -76,18 +76,17 @@ impl Group {
         Ok(())
     }
 
-    pub fn snapshot(&self) -> State {
-        State { race: self.race().clone(), track: self.track, episodes: self.episodes.clone() }
+    pub fn snapshot(&mut self) -> State {
+        State { run: self.run.save(), track: self.track, episodes: self.episodes.clone() }
     }
 
-    /// A snapshot cannot hold the opponents' memory, so they are created anew.
     pub fn restore(&mut self, shared: &Shared, state: &State) -> PyResult<()> {
-        let State { race, track, episodes } = state.clone();
-        (self.track, self.episodes) = (track, episodes);
-        self.run = match shared.runs_in_lanes() {
-            true => Run::external(race),
-            false => Run::from_race(race, &shared.grid(track, 0)?.drivers).map_err(error)?,
+        let drivers = match shared.runs_in_lanes() {
+            true => vec![Driver::External; self.len()],
+            false => shared.grid(state.track, 0)?.drivers,
         };
+        self.run = Run::restore(&state.run, &drivers).map_err(error)?;
+        (self.track, self.episodes) = (state.track, state.episodes.clone());
         Ok(())
     }
 

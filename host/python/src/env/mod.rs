@@ -137,7 +137,7 @@ impl Envs {
     }
 
     fn snapshot(&self) -> Snapshot {
-        let states = lock(&self.groups).iter().map(Group::snapshot).collect();
+        let states = lock(&self.groups).iter_mut().map(Group::snapshot).collect();
         Snapshot { shared: self.shared.clone(), states }
     }
 

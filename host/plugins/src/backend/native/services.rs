@@ -2,11 +2,11 @@
 
 use super::table::text;
 use crate::backend::InstanceSetup;
-use crate::note_buffer::NoteBuffer;
+use crate::note_buffer::{NoteBuffer, shape_of};
 use crate::store::StoredData;
 use crate::{Error, data};
 use race_api::abi;
-use race_sim::{Drawing, Shape};
+use race_sim::Drawing;
 use std::collections::BTreeMap;
 use std::ffi::{c_char, c_void};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -57,10 +57,9 @@ impl Services {
     fn fetch(&self, source: Source, name: &str) -> Result<Option<Vec<u8>>, Error> {
         let setup = &self.setup;
         if source == Source::Store {
-            return Ok(setup.recalled.as_ref().and_then(|stored| stored.get(name)).map(Vec::from));
+            return Ok(setup.recall(name).map(Vec::from));
         }
-        let parameter = setup.values.iter().find(|value| value.name == name);
-        Ok(match (parameter.and_then(|value| value.file.as_ref()), &setup.folders.data) {
+        Ok(match (setup.file_parameter(name), &setup.folders.data) {
             (Some(bytes), _) => Some(bytes.to_vec()),
             (None, Some(folder)) => data::read_within(folder, name)?,
             (None, None) => None,
@@ -114,15 +113,10 @@ unsafe extern "C" fn draw(context: *mut c_void, shape: *const abi::Shape) {
         (services, *shape, text((*shape).layer), text((*shape).text))
     };
     let abi::Shape { x, y, x2, y2, value, colour, lasting, .. } = shape;
-    let shape = match shape.kind {
-        abi::SHAPE_LINE => Shape::Line { from: [x, y], to: [x2, y2] },
-        abi::SHAPE_CIRCLE => Shape::Circle { centre: [x, y], radius: value },
-        abi::SHAPE_TEXT => Shape::Text { at: [x, y], text },
-        abi::SHAPE_PLOT => Shape::Plot { name: text, value },
-        _ => return,
-    };
-    let (car, lasting) = (services.car, lasting != 0);
-    services.notes.draw(Drawing { car, layer, colour, lasting, shape });
+    if let Some(shape) = shape_of(shape.kind, [x, y], [x2, y2], value, text) {
+        let (car, lasting) = (services.car, lasting != 0);
+        services.notes.draw(Drawing { car, layer, colour, lasting, shape });
+    }
 }
 
 /// # Safety
@@ -169,8 +163,7 @@ unsafe extern "C" fn store(
     // SAFETY: the ABI conditions these arguments of the driver.
     let (services, key) = unsafe { received(context, key) };
     let (length, mut state) = (length as usize, services.state());
-    let earlier = services.setup.recalled.as_ref();
-    let fits = earlier.is_some_and(|recalled| recalled.accepts_beside(&state.stored, &key, length));
+    let fits = services.setup.may_store(&state.stored, &key, length);
     if !fits || (bytes.is_null() && length > 0) {
         return abi::FAILED;
     }

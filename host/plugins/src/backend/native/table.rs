@@ -1,12 +1,10 @@
 //! Reading the table that a library exports.
 
-use crate::info::MAX_PARAMETERS;
-use crate::{Info, Parameter, ParameterKind};
+use crate::backend::MAX_TEXT;
+use crate::info::{BAD_PARAMETER_LIST, MAX_PARAMETERS, NO_DRIVE_FUNCTION, NO_TABLE, check_version};
+use crate::{Info, Parameter};
 use race_api::{Items, abi};
 use std::ffi::{c_char, c_void};
-
-/// More than any text that the host keeps, bytes.
-const MAX_TEXT: usize = 64 << 10;
 
 pub(super) type DriveFn =
     unsafe extern "C" fn(*mut c_void, *const abi::Situation, *mut abi::Controls) -> i32;
@@ -30,11 +28,11 @@ impl Table {
     /// `table` must be what a loaded library's entry function returned.
     pub unsafe fn read(table: *const abi::Driver) -> Result<Table, String> {
         if table.is_null() {
-            return Err("returns no table from `race_driver_entry`".into());
+            return Err(NO_TABLE.into());
         }
         // SAFETY: every version of the table starts with these two numbers.
         let [size, version] = unsafe { table.cast::<[u32; 2]>().read_unaligned() };
-        check_version(size, version)?;
+        check_version(size, version, size_of::<abi::Driver>())?;
         // SAFETY: the table says that it is large enough, and the ABI vouches for its pointers.
         let (table, step, info) = unsafe {
             let table = table.read_unaligned();
@@ -52,24 +50,9 @@ impl Table {
             (table, step, info.checked()?)
         };
         if info.drives_circuits() && table.drive.is_none() {
-            return Err("has no `drive` function in its table".into());
+            return Err(NO_DRIVE_FUNCTION.into());
         }
         Ok(Table { info, create: table.create, drive: table.drive, step, destroy: table.destroy })
-    }
-}
-
-fn check_version(size: u32, version: u32) -> Result<(), String> {
-    let ours = abi::ABI_VERSION;
-    if version > ours {
-        Err(format!(
-            "needs a newer ABI: version {version}, where this `race` has {ours}; update `race`"
-        ))
-    } else if version == 0 {
-        Err("gives no ABI version; set its table's `abi_version` to RACE_ABI_VERSION".into())
-    } else if (size as usize) < size_of::<abi::Driver>() {
-        Err(format!("gives its table a `size` of {size}; set that to sizeof(race_driver)"))
-    } else {
-        Ok(())
     }
 }
 
@@ -91,20 +74,14 @@ unsafe fn parameters(list: abi::List) -> Result<Vec<Parameter>, String> {
         && list.stride as usize >= size_of::<abi::Parameter>()
         && (list.items.addr() | list.stride as usize).is_multiple_of(align_of::<abi::Parameter>());
     if list.count > 0 && !sound {
-        return Err("has a list of parameters with no items or a wrong `stride`".into());
+        return Err(BAD_PARAMETER_LIST.into());
     }
     // SAFETY: the caller vouches for the items.
     let declared = unsafe { Items::<abi::Parameter>::of(list) };
     let read = |&abi::Parameter { name, help, preset, min, max, kind, .. }| {
         // SAFETY: the caller vouches for the texts.
         let (name, help) = unsafe { (text(name), text(help)) };
-        let kind = match kind {
-            abi::PARAMETER_NUMBER => ParameterKind::Number { preset, min, max },
-            abi::PARAMETER_TEXT => ParameterKind::Text,
-            abi::PARAMETER_FILE => ParameterKind::File,
-            _ => return Err(format!("gives the parameter `{name}` the unknown kind {kind}")),
-        };
-        Ok(Parameter { name, help, kind })
+        Parameter::declared(name, help, kind, [preset, min, max])
     };
     declared.take(MAX_PARAMETERS + 1).map(read).collect()
 }

@@ -80,7 +80,7 @@ impl Backend for ConfinedCars {
         let pool = &mut *lock(&self.pool);
         self.rivals.update(race);
         for ConfinedCar { car, slot, rivals, call, .. } in &mut self.cars {
-            let rivals = rivals.map_or(&[][..], |list| &self.rivals.get(list).packed);
+            let rivals = self.rivals.packed(*rivals);
             let queue = || pool[slot.worker].queue(slot.instance, race.cockpit(*car), rivals);
             *call = race.is_driven(*car).then(queue);
         }

@@ -1,5 +1,7 @@
 //! Why a worker died.
 
+use crate::backend::budget::out_of_memory;
+use crate::backend::last_line;
 use crate::platform::sandbox::{Ending, MAX_FILE_BYTES, starts_threads};
 use crate::{Budgets, Failure, Fault};
 
@@ -7,18 +9,6 @@ use crate::{Budgets, Failure, Fault};
 pub(super) const MAX_SCRATCH_BYTES: u64 = 64 << 20;
 /// Free Pascal's exit status when its heap cannot grow.
 const HEAP_OVERFLOW: i32 = 203;
-
-pub(super) fn out_of_memory(budgets: &Budgets) -> Fault {
-    let limit = budgets.memory;
-    Fault::new(
-        Failure::Memory,
-        format!("it needed more than {limit} MiB of memory (--memory-budget)"),
-    )
-}
-
-pub(super) fn flood() -> Fault {
-    Fault::new(Failure::BadOutput, "it flooded its output")
-}
 
 pub(super) fn scratch_full() -> Fault {
     let (file, all) = (MAX_FILE_BYTES >> 20, MAX_SCRATCH_BYTES >> 20);
@@ -69,8 +59,4 @@ pub(super) fn with_thread_hint(fault: Fault, library: &[u8]) -> Fault {
         return fault;
     }
     Fault::new(fault.failure, format!("{fault}; note that threads are not allowed in confinement"))
-}
-
-pub(super) fn last_line(printed: &str) -> Option<&str> {
-    printed.lines().map(str::trim).rfind(|line| !line.is_empty())
 }

@@ -1,7 +1,6 @@
 //! The backend for strangers' libraries, which run in confined worker processes.
 
 mod backoff;
-mod budget;
 mod cars;
 mod exit_cause;
 pub mod fuzzing;

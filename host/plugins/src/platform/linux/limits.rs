@@ -82,3 +82,8 @@ pub(crate) fn limit_advice(error: &io::Error) -> Option<String> {
 pub(crate) fn is_own_limit(error: &io::Error) -> bool {
     is_confined() && matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENOMEM))
 }
+
+/// The system's error for a lack of memory.
+pub(crate) fn no_memory() -> io::Error {
+    io::Error::from_raw_os_error(libc::ENOMEM)
+}

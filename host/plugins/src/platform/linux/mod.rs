@@ -21,7 +21,7 @@ pub use files::reserve_stdout;
 pub(crate) use files::{WorkingFolder, free_space, link_file, private_folder};
 pub(crate) use guard::Guard;
 pub(crate) use image::Image;
-pub(crate) use limits::{is_own_limit, limit_advice};
+pub(crate) use limits::{is_own_limit, limit_advice, no_memory};
 pub use signals::{die_of, on_termination};
 pub use terminal::{guard_terminal, restore_terminal};
 pub(crate) use unwinding::without_unwinding;

@@ -49,7 +49,7 @@ pub(crate) fn on_death(handler: fn(&'static str)) {
     }
 }
 
-extern "C" fn crashing(signal: c_int, info: *mut libc::siginfo_t, _: *mut libc::c_void) {
+extern "C" fn crashing(signal: c_int, info: *mut libc::siginfo_t, context: *mut libc::c_void) {
     HANDLER.get().inspect(|handler| handler(describe_signal(signal)));
     let index = FATAL.iter().position(|fatal| *fatal == signal);
     // SAFETY: these calls are allowed in a handler, and the kernel passes valid information.
@@ -57,13 +57,21 @@ extern "C" fn crashing(signal: c_int, info: *mut libc::siginfo_t, _: *mut libc::
         // After a real fault the instruction runs again on return, and so reaches the earlier
         // handler. A signal that was sent with `kill` or `raise` must be raised again.
         let recurs = (*info).si_code > 0 && signal != SIGTRAP;
-        match EARLIER_HANDLERS.get().zip(index).filter(|_| recurs && !is_confined()) {
-            Some((earlier, index)) => libc::sigaction(signal, &earlier[index], ptr::null_mut()),
+        let earlier = EARLIER_HANDLERS.get().zip(index).map(|(earlier, index)| &earlier[index]);
+        match earlier.filter(|_| recurs && !is_confined()) {
+            // It may deal with the fault, as Wasmtime does with a module's, so ours must stay.
+            Some(earlier)
+                if earlier.sa_flags & libc::SA_SIGINFO != 0 && earlier.sa_sigaction > 1 =>
+            {
+                type Handler = extern "C" fn(c_int, *mut libc::siginfo_t, *mut libc::c_void);
+                mem::transmute::<usize, Handler>(earlier.sa_sigaction)(signal, info, context);
+            }
+            Some(earlier) => _ = libc::sigaction(signal, earlier, ptr::null_mut()),
             None => {
                 libc::signal(signal, libc::SIG_DFL);
-                libc::raise(signal)
+                libc::raise(signal);
             }
-        };
+        }
     }
 }
 

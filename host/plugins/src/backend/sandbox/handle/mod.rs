@@ -2,11 +2,11 @@
 
 mod monitor;
 
-use super::budget::BudgetTracker;
 use super::exit_cause;
 use super::launch::launch;
 use super::protocol::{self, MAX_REPLY, Reply, WorkerConfig};
-use crate::backend::{Answer, Job, Phase, garbled};
+use crate::backend::budget::{self, BudgetTracker};
+use crate::backend::{Answer, Job, Phase, garbled, last_line};
 use crate::note_buffer::NoteBuffer;
 use crate::package::Package;
 use crate::platform::sandbox::{Channel, CoreClaim, Process};
@@ -108,7 +108,7 @@ impl Worker {
     pub(super) fn check_ready(&mut self) -> Result<(), Error> {
         if let Some(fault) = &self.loss {
             let printed = self.inbox.values().flat_map(|(notes, _)| &notes.logs).last();
-            let words = printed.and_then(|log| exit_cause::last_line(&log.text));
+            let words = printed.and_then(|log| last_line(&log.text));
             let cause = words.unwrap_or(&fault.detail);
             return Err(Error::Host(format!("a worker cannot be started: {cause}")));
         }
@@ -235,7 +235,7 @@ impl Worker {
             Err(fault) => self.lose(fault),
             // Alone, an instance might have had enough.
             Ok(()) if self.instances > 1 && self.ran_out_of_memory() => {
-                self.lose(exit_cause::out_of_memory(&self.budgets));
+                self.lose(budget::out_of_memory(&self.budgets));
             }
             Ok(())
                 if now >= self.next_check || self.budget.needs_charging_before(Phase::Racing) =>
@@ -276,7 +276,7 @@ impl Worker {
         self.answer = answer;
         for (instance, fault) in faults {
             let fault = if self.ran_out_of_memory() && fault.failure != Failure::Host {
-                exit_cause::out_of_memory(&self.budgets)
+                budget::out_of_memory(&self.budgets)
             } else {
                 fault
             };

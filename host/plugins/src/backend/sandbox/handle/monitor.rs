@@ -1,6 +1,7 @@
 //! Monitoring a worker: its output, its budgets, and whether it is alive.
 
 use super::Worker;
+use crate::backend::budget;
 use crate::backend::sandbox::exit_cause::{self, MAX_SCRATCH_BYTES};
 use crate::platform::sandbox;
 use crate::{Error, Failure, Fault};
@@ -34,7 +35,7 @@ impl Worker {
             self.inbox.entry(car).or_default().0.logs.push(log);
         }
         self.output.set_len(0).and_then(|()| self.output.rewind()).map_err(failed)?;
-        if self.budget.allows_output(length) { Ok(text) } else { Err(exit_cause::flood()) }
+        if self.budget.allows_output(length) { Ok(text) } else { Err(budget::flood()) }
     }
 
     pub(super) fn ran_out_of_memory(&self) -> bool {
@@ -60,7 +61,7 @@ impl Worker {
             let site = sandbox::crash_site(&self.library, &self.channel.crash_frames());
             let cause = exit_cause::cause_of(ending, &printed, site, &self.budgets);
             return Err(match self.ran_out_of_memory() && cause.failure != Failure::Host {
-                true => exit_cause::out_of_memory(&self.budgets),
+                true => budget::out_of_memory(&self.budgets),
                 false => cause,
             });
         }
@@ -79,7 +80,7 @@ impl Worker {
         // true cause is the memory.
         let taken = self.process.address_space().map_err(unwatchable)?;
         let full = taken.saturating_sub(sandbox::CHANNEL_BYTES) >> 20 >= self.budgets.memory;
-        Err(if full { exit_cause::out_of_memory(&self.budgets) } else { timeout })
+        Err(if full { budget::out_of_memory(&self.budgets) } else { timeout })
     }
 
     pub(super) fn lose(&mut self, fault: Fault) {

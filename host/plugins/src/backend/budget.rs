@@ -1,15 +1,17 @@
-//! What a worker may still use of its budgets.
+//! What a worker or a module may still use of its budgets.
 //!
 //! A worker with many instances gets the budgets of one. So if it keeps within them, each of its
 //! instances would have alone.
 
 use crate::backend::Phase;
-use crate::platform::sandbox::MAX_FILE_BYTES;
 use crate::{Budgets, Failure, Fault};
 
-/// What a driver may print with each call, beyond a reserve as large as a file may be, bytes.
+/// What a driver may print at once, bytes.
+const OUTPUT_RESERVE: u64 = 16 << 20;
+/// What each call adds to that reserve, bytes.
 const OUTPUT_PER_CALL: u64 = 4 << 10;
 
+#[derive(Clone)]
 pub(super) struct BudgetTracker {
     budgets: Budgets,
     phase: Phase,
@@ -35,7 +37,7 @@ impl BudgetTracker {
             left_in_turn,
             ticks: 0,
             extra_time: 0.0,
-            output: MAX_FILE_BYTES,
+            output: OUTPUT_RESERVE,
         }
     }
 
@@ -50,7 +52,16 @@ impl BudgetTracker {
         self.phase = phase;
         self.ticks += u32::from(phase == Phase::Racing);
         self.left_in_turn = self.allowance();
-        self.output = MAX_FILE_BYTES.min(self.output + OUTPUT_PER_CALL * calls as u64);
+        self.output = OUTPUT_RESERVE.min(self.output + OUTPUT_PER_CALL * calls as u64);
+    }
+
+    /// The most that the turn that has just begun may take, s.
+    #[inline]
+    pub fn available(&self) -> f64 {
+        match self.phase {
+            Phase::Racing => self.reserve + self.budgets.tick,
+            Phase::Planning | Phase::FirstTick | Phase::Leaving => self.left_in_turn,
+        }
     }
 
     /// Adds time, s, to the next charge.
@@ -58,7 +69,8 @@ impl BudgetTracker {
         self.extra_time += time;
     }
 
-    /// Takes time, s, from the budget of the phase in hand.
+    /// Takes time, s, from the budget of the present phase.
+    #[inline]
     pub fn charge(&mut self, time: f64) -> Result<(), Fault> {
         let time = time + std::mem::take(&mut self.extra_time);
         let refill = self.budgets.tick * f64::from(std::mem::take(&mut self.ticks));
@@ -69,7 +81,7 @@ impl BudgetTracker {
             self.left_in_turn -= time;
             self.left_in_turn
         };
-        if left >= 0.0 { Ok(()) } else { Err(Fault::new(Failure::Timeout, self.overrun())) }
+        if left >= 0.0 { Ok(()) } else { Err(self.timeout()) }
     }
 
     /// Whether it may print that many more bytes.
@@ -86,6 +98,12 @@ impl BudgetTracker {
             Phase::FirstTick => 2.0 * self.budgets.reserve + self.budgets.tick,
             Phase::Racing | Phase::Leaving => self.budgets.reserve + self.budgets.tick,
         }
+    }
+
+    /// The fault of having used up the budget of the present phase.
+    #[cold]
+    pub fn timeout(&self) -> Fault {
+        Fault::new(Failure::Timeout, self.overrun())
     }
 
     fn overrun(&self) -> String {
@@ -105,6 +123,18 @@ impl BudgetTracker {
             Phase::Leaving => format!("its `destroy` took over {reserve} s (--reserve-budget)"),
         }
     }
+}
+
+pub(super) fn out_of_memory(budgets: &Budgets) -> Fault {
+    let limit = budgets.memory;
+    Fault::new(
+        Failure::Memory,
+        format!("it needed more than {limit} MiB of memory (--memory-budget)"),
+    )
+}
+
+pub(super) fn flood() -> Fault {
+    Fault::new(Failure::BadOutput, "it flooded its output")
 }
 
 #[cfg(test)]
