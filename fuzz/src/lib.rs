@@ -3,6 +3,7 @@
 
 mod cars;
 mod drivers;
+mod modules;
 mod replays;
 mod tracks;
 
@@ -25,7 +26,7 @@ pub struct Reader {
 }
 
 /// All of them.
-pub const READERS: [Reader; 14] = [
+pub const READERS: [Reader; 15] = [
     tracks::TRK,
     cars::RACER,
     cars::CURVE,
@@ -40,6 +41,7 @@ pub const READERS: [Reader; 14] = [
     drivers::RARS_SOURCE,
     tracks::TOML,
     cars::TOML,
+    modules::MODULE,
 ];
 
 /// A folder for the inputs of readers that take a path.

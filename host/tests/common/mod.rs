@@ -61,9 +61,11 @@ impl Folder {
         folder
     }
 
-    /// `race` with these arguments, which are separated by spaces.
+    /// `race` with these arguments, which are separated by spaces. `RACE_PROGRAM` can name another
+    /// build of it.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_race"));
+        let program = std::env::var_os("RACE_PROGRAM");
+        let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_race").into()));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
         command.env("XDG_DATA_HOME", self.0.path()).env_remove("RACE_DRIVER_PATH");
         command
@@ -87,6 +89,16 @@ impl Folder {
         serde_json::from_str(&self.output(&format!("{arguments} --json"))).unwrap()
     }
 
+    /// The result and the messages of a one-lap race, which must succeed.
+    #[track_caller]
+    pub fn race(&self, cars: usize, arguments: &str) -> (Value, String) {
+        let command = format!("oval {cars} 1 fast --json {arguments}");
+        let output = self.command(&command).output().unwrap();
+        let messages = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success(), "race {command}: {}\n{messages}", output.status);
+        (serde_json::from_slice(&output.stdout).unwrap(), messages)
+    }
+
     /// The message of a command that must end with this exit status.
     #[track_caller]
     pub fn failure(&self, arguments: &str, status: i32) -> String {
@@ -95,6 +107,11 @@ impl Folder {
         assert_eq!(output.status.code(), Some(status), "race {arguments}: {message}");
         message
     }
+}
+
+/// The result of the car in a grid slot, from 1.
+pub fn car(result: &Value, grid: usize) -> &Value {
+    result["cars"].as_array().unwrap().iter().find(|car| car["grid"] == grid).unwrap()
 }
 
 /// A measured table that is in the repository.

@@ -1,11 +1,10 @@
 //! Building the test drivers, and racing them.
 
-pub use crate::common::Folder;
-use race_formats::{car, track};
+pub use crate::common::{Folder, car};
+use race_formats::{self as formats, track};
 use race_plugins::{Catalogue, Entry, Options};
 use race_run::{Field, Grid};
 use race_sim::{Race, Rules};
-use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 pub fn source(path: &str) -> PathBuf {
@@ -19,16 +18,6 @@ impl Folder {
         let fixture = source(&format!("tests/confinement/fixtures/{fixture}.c"));
         self.compile(&fixture, library, &[&["-w", &name], flags].concat());
         self
-    }
-
-    /// The result and the messages of a one-lap race, which must succeed.
-    #[track_caller]
-    pub fn race(&self, cars: usize, arguments: &str) -> (Value, String) {
-        let command = format!("oval {cars} 1 fast --json {arguments}");
-        let output = self.command(&command).output().unwrap();
-        let messages = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.success(), "race {command}: {}\n{messages}", output.status);
-        (serde_json::from_slice(&output.stdout).unwrap(), messages)
     }
 
     /// The drivers in this folder, for tests of the library.
@@ -51,14 +40,10 @@ pub fn trusting(trust: bool) -> Options {
     Options { trust, ..Options::default() }
 }
 
-/// The result of the car in a grid slot, from 1.
-pub fn car(result: &Value, grid: usize) -> &Value {
-    result["cars"].as_array().unwrap().iter().find(|car| car["grid"] == grid).unwrap()
-}
-
 /// One lap.
 pub fn grid(track: &str, entries: &[Entry], seed: u64) -> Grid {
-    let (car, rules) = (car::load("cinder").unwrap(), Rules { laps: 1, ..Rules::default() });
+    let (car, rules) =
+        (formats::car::load("cinder").unwrap(), Rules { laps: 1, ..Rules::default() });
     let track = track::load(track).unwrap().track.into();
     Field::of(car, rules, entries.to_vec()).grid(&track, seed).unwrap()
 }
