@@ -19,7 +19,7 @@ pub const PICTURE: Kind = Kind {
 pub struct Overwrite {
     /// Write over a file of another kind; never over an input
     #[arg(long)]
-    force: bool,
+    pub force: bool,
 }
 
 impl Overwrite {

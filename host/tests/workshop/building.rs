@@ -135,7 +135,8 @@ fn data_files_travel_with_the_library() {
 #[test]
 fn a_failed_build_says_why_and_keeps_the_old_library() {
     let folder = Folder::new();
-    folder.write("drivers/mine.so", "old");
+    folder.pacer("drivers/mine", "");
+    let old = fs::read(folder.path("drivers/mine.so")).unwrap();
     for (source, words) in [
         ("int broken(", "mine.c:1"),
         ("int no_entry;", "does not export `race_driver_entry`"),
@@ -148,7 +149,25 @@ fn a_failed_build_says_why_and_keeps_the_old_library() {
     assert!(folder.failure("drivers build mine.c -o mine.c", 2).contains("name it `.so`"));
     assert!(folder.failure("drivers build nothing", 1).contains("nothing: cannot be read"));
     assert!(folder.failure("drivers build drivers", 1).contains("holds no driver"));
-    assert_eq!(fs::read(folder.path("drivers/mine.so")).unwrap(), b"old");
+    assert_eq!(fs::read(folder.path("drivers/mine.so")).unwrap(), old);
+}
+
+#[test]
+fn a_build_writes_over_a_driver_but_not_over_an_input_or_another_file() {
+    let folder = Folder::new();
+    folder.write("mine.c", EXAMPLE);
+    let table = folder.write("mine.data/table.bin", "kept");
+    let notes = folder.write("notes.txt", "kept");
+    folder.compile(&folder.write("other.c", "int other;"), "libother", &[]);
+    for output in ["notes.txt", "libother.so"] {
+        let message = folder.failure(&format!("drivers build mine.c -o {output}"), 1);
+        assert!(message.contains("is not a driver") && message.contains("--force"), "{message}");
+    }
+    let message = folder.failure("drivers build mine.c -o mine.data/table.bin --force", 2);
+    assert!(message.contains("is an input"), "{message}");
+    assert_eq!([table, notes].map(|path| fs::read(path).unwrap()), [b"kept"; 2]);
+    folder.output("drivers build mine.c -o libother.so --force");
+    folder.output("drivers build mine.c -o libother.so");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Why a driver could not be made or built.
 
 use race_formats::FileError;
+use race_formats::file::Refusal;
 
 /// Why a driver could not be made or built.
 #[derive(Debug, thiserror::Error)]
@@ -11,6 +12,9 @@ pub enum Error {
     /// A file is at fault.
     #[error(transparent)]
     File(#[from] FileError),
+    /// The output would replace a file that must stay.
+    #[error(transparent)]
+    Output(#[from] Refusal),
     /// The host or the machine failed while the library was tried.
     #[error(transparent)]
     Host(#[from] race_plugins::Error),

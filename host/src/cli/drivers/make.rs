@@ -1,6 +1,7 @@
 //! `race drivers new` and `race drivers build`.
 
 use crate::cli::Usage;
+use crate::cli::overwrite::Overwrite;
 use crate::output;
 use anyhow::Result;
 use race_formats::text::printable;
@@ -49,6 +50,8 @@ pub struct BuildArgs {
     /// Try the new library in this process, unconfined
     #[arg(long)]
     trust: bool,
+    #[command(flatten)]
+    overwrite: Overwrite,
 }
 
 pub fn new(NewArgs { name: folder, lang, dragster }: &NewArgs, json: bool) -> Result<()> {
@@ -73,8 +76,8 @@ pub fn new(NewArgs { name: folder, lang, dragster }: &NewArgs, json: bool) -> Re
 }
 
 pub fn build(args: BuildArgs, json: bool) -> Result<()> {
-    let BuildArgs { path, output, entry, debug, strip, trust } = args;
-    let request = BuildRequest { path, output, entry, debug, strip };
+    let BuildArgs { path, output, entry, debug, strip, trust, overwrite } = args;
+    let request = BuildRequest { path, output, entry, debug, strip, force: overwrite.force };
     let built = race_workshop::build(&request, &super::catalogue(trust)?).map_err(classify)?;
     for warning in &built.warnings {
         match warning.lines().map(printable).collect::<Vec<_>>().as_slice() {
@@ -122,6 +125,7 @@ fn how_to_race(driver: &str, dragster: bool) -> String {
 fn classify(error: Error) -> anyhow::Error {
     match error {
         Error::Usage(cause) => Usage(cause).into(),
+        Error::Output(refusal) => refusal.into(),
         error => error.into(),
     }
 }

@@ -4,6 +4,7 @@
 
 mod c;
 mod data;
+mod output;
 mod pascal;
 mod project;
 mod rars;
@@ -14,13 +15,12 @@ mod tool;
 
 pub use rars::Scan;
 
-use crate::language::is_code;
 use crate::{Error, disk};
 use project::{Project, Sources};
 use race_formats::FileError;
-use race_formats::file::TempFolder;
+use race_formats::file::{Inputs, TempFolder};
 use race_plugins::{Catalogue, Entry};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use system::LIBRARY_SUFFIX;
 
 /// What to build, and how.
@@ -36,6 +36,8 @@ pub struct BuildRequest {
     pub debug: bool,
     /// Leaves out the symbols and the debug information.
     pub strip: bool,
+    /// Writes over a file that is no driver.
+    pub force: bool,
 }
 
 /// What a build made.
@@ -123,7 +125,7 @@ impl Job<'_> {
 /// a race.
 pub fn build(request: &BuildRequest, catalogue: &Catalogue) -> Result<Built, Error> {
     let project = Project::at(&request.path)?;
-    let output = output_path(request, &project.name)?;
+    let output = output::path(request, &project.name)?;
     let library_folders =
         [&project.data, &output.with_extension("data")].map(|it| data::library_folders(it));
     let library_folders = library_folders.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
@@ -138,7 +140,9 @@ pub fn build(request: &BuildRequest, catalogue: &Catalogue) -> Result<Built, Err
         warnings: Vec::new(),
     };
 
-    data::gather(&project.data, &job.data())?;
+    let mut inputs = Inputs::of([&request.path, &request.path.join("Cargo.toml")]);
+    inputs.noting(|| data::gather(&project.data, &job.data()))?;
+    output::check(&job.output, &inputs, request.force)?;
     compile(&mut job, &project.sources)?;
     let bytes = disk::read(&job.library())?;
     if !symbols::exports_entry(&bytes) {
@@ -177,20 +181,4 @@ fn compile(job: &mut Job, sources: &Sources) -> Result<(), Error> {
             false => c::link_driver(job, objects),
         },
     }
-}
-
-fn output_path(request: &BuildRequest, name: &str) -> Result<PathBuf, Error> {
-    let given = request.output.as_deref().unwrap_or(Path::new("drivers/"));
-    if given.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator) {
-        return Ok(given.join(format!("{name}.{LIBRARY_SUFFIX}")));
-    }
-    if is_code(given)
-        || disk::extension(given) == "data"
-        || disk::is_same_file(given, &request.path)
-    {
-        let given = given.display();
-        let remedy = format!("name it `.{LIBRARY_SUFFIX}`, not `{given}`");
-        return Err(Error::Usage(format!("the output is a library: {remedy}")));
-    }
-    Ok(given.into())
 }
