@@ -115,11 +115,19 @@ struct Instance<D> {
 thread_local! {
     // The text is leaked, because a thread-local with a destructor would keep the library loaded.
     static LAST_PANIC: Cell<&'static str> = const { Cell::new("panicked") };
+    // The host of the call under way, if `PANIC_TRAPS`.
+    static CALLER: Cell<*const abi::Host> = const { Cell::new(std::ptr::null()) };
 }
+
+/// In WebAssembly a panic cannot be caught, so it must be explained before it ends the call.
+const PANIC_TRAPS: bool = cfg!(target_family = "wasm");
 
 /// Runs a driver's code, and turns a panic into an explained failure.
 #[inline]
 fn guarded(host: Host, call: impl FnOnce() -> i32) -> i32 {
+    if PANIC_TRAPS {
+        CALLER.set(host.as_ptr());
+    }
     panic::catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|payload| {
         // Dropping the payload could panic again.
         std::mem::forget(payload);
@@ -133,7 +141,11 @@ fn capture_panics() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         panic::set_hook(Box::new(|panic| {
-            LAST_PANIC.set(panic.to_string().replace('\n', " ").leak())
+            LAST_PANIC.set(panic.to_string().replace('\n', " ").leak());
+            if PANIC_TRAPS {
+                // SAFETY: a module has one thread, and a driver's code runs only within `guarded`.
+                unsafe { Host::from_raw(CALLER.get()) }.explain(LAST_PANIC.get());
+            }
         }));
     });
 }

@@ -24,6 +24,11 @@ impl<'a> Host<'a> {
         Host(unsafe { table.as_ref() })
     }
 
+    /// The table, or null.
+    pub(crate) fn as_ptr(self) -> *const abi::Host {
+        self.0.map_or(std::ptr::null(), std::ptr::from_ref)
+    }
+
     /// Shows a line with the driver's name and the tick.
     pub fn log(self, line: impl Display) {
         if let Some(host) = self.0 {

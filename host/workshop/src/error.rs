@@ -30,6 +30,14 @@ pub enum Error {
         /// How to get it.
         remedy: &'static str,
     },
+    /// Nothing that is installed builds a language for WebAssembly.
+    #[error("nothing here builds {purpose} for WebAssembly; {remedy}")]
+    MissingWasmTool {
+        /// The language.
+        purpose: &'static str,
+        /// What to install.
+        remedy: &'static str,
+    },
     /// A compiler or linker failed.
     #[error("{}", format!("{summary}\n{messages}").trim_end())]
     Rejected {

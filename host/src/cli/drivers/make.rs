@@ -38,6 +38,9 @@ pub struct BuildArgs {
     /// The library to write, or a folder for it [default: drivers/NAME.so]
     #[arg(short, long, value_name = "OUT.so")]
     output: Option<PathBuf>,
+    /// Build a WebAssembly module, NAME.wasm, which runs on every machine
+    #[arg(long)]
+    wasm: bool,
     /// Which robot to take from a RARS source that holds several
     #[arg(long, value_name = "NAME")]
     entry: Option<String>,
@@ -76,8 +79,8 @@ pub fn new(NewArgs { name: folder, lang, dragster }: &NewArgs, json: bool) -> Re
 }
 
 pub fn build(args: BuildArgs, json: bool) -> Result<()> {
-    let BuildArgs { path, output, entry, debug, strip, trust, overwrite } = args;
-    let request = BuildRequest { path, output, entry, debug, strip, force: overwrite.force };
+    let BuildArgs { path, output, wasm, entry, debug, strip, trust, overwrite } = args;
+    let request = BuildRequest { path, output, wasm, entry, debug, strip, force: overwrite.force };
     let built = race_workshop::build(&request, &super::catalogue(trust)?).map_err(classify)?;
     for warning in &built.warnings {
         match warning.lines().map(printable).collect::<Vec<_>>().as_slice() {

@@ -10,15 +10,29 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub fn build(job: &mut Job, sources: &[PathBuf]) -> Result<(), Error> {
+    let objects = compile(job, sources, |_, language| {
+        let tool = if language == Language::C { CC } else { CXX };
+        (tool, native(tool))
+    })?;
+    link_driver(job, &objects)
+}
+
+/// Returns an object file for each source. `choose` gives the compiler and the start of its command.
+pub fn compile(
+    job: &mut Job,
+    sources: &[PathBuf],
+    choose: impl Fn(&Job, Language) -> (Tool, Command),
+) -> Result<Vec<PathBuf>, Error> {
     embedded_sources::unpack("include", &job.path("include"))?;
     let mut objects = Vec::new();
     for (index, source) in sources.iter().enumerate() {
-        let (tool, dialect, flags) = match Language::of(source) {
-            Some(Language::C) => (CC, ["-xc", "-std=gnu17"], "CFLAGS"),
-            _ => (CXX, ["-xc++", "-std=gnu++20"], "CXXFLAGS"),
+        let (language, dialect, flags) = match Language::of(source) {
+            Some(Language::C) => (Language::C, ["-xc", "-std=gnu17"], "CFLAGS"),
+            _ => (Language::Cpp, ["-xc++", "-std=gnu++20"], "CXXFLAGS"),
         };
         let object = job.path(&format!("{index}.o"));
-        let mut compiler = compiler(job, tool, &object);
+        let (tool, command) = choose(job, language);
+        let mut compiler = compiling_to(job, command, &object);
         compiler.args(dialect).arg("-Wall").args(words_of(flags));
         // The folder's own race.h comes first.
         if job.request.path.is_dir() {
@@ -29,14 +43,23 @@ pub fn build(job: &mut Job, sources: &[PathBuf]) -> Result<(), Error> {
         job.warn(warnings);
         objects.push(object);
     }
-    link_driver(job, &objects)
+    Ok(objects)
 }
 
-/// The start of a command that compiles one source to `object`.
+/// The start of a command that compiles one source to `object`, for a native library.
 pub fn compiler(job: &Job, tool: Tool, object: &Path) -> Command {
+    compiling_to(job, native(tool), object)
+}
+
+fn native(tool: Tool) -> Command {
     let mut command = tool.command();
+    command.args(system::C_LIBRARY_CODE);
+    command
+}
+
+fn compiling_to(job: &Job, mut command: Command, object: &Path) -> Command {
     // Fused multiplications would make results depend on the processor.
-    command.args(["-c", "-g", "-ffp-contract=off"]).args(system::C_LIBRARY_CODE);
+    command.args(["-c", "-g", "-ffp-contract=off"]);
     command.arg(if job.request.debug { "-O0" } else { "-O2" }).arg("-o").arg(object);
     command
 }

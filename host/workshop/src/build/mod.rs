@@ -1,4 +1,4 @@
-//! Turning sources into a driver's library.
+//! Turning sources into a driver's library or WebAssembly module.
 //!
 //! Everything is made in the temporary folder of a [`Job`], and installed only when it is complete.
 
@@ -12,6 +12,7 @@ mod rust;
 mod symbols;
 mod system;
 mod tool;
+mod wasm;
 
 pub use rars::Scan;
 
@@ -19,7 +20,7 @@ use crate::{Error, disk};
 use project::{Project, Sources};
 use race_formats::FileError;
 use race_formats::file::{Inputs, TempFolder};
-use race_plugins::{Catalogue, Entry};
+use race_plugins::{Catalogue, Entry, MODULE_SUFFIX};
 use std::path::PathBuf;
 use system::LIBRARY_SUFFIX;
 
@@ -38,6 +39,19 @@ pub struct BuildRequest {
     pub strip: bool,
     /// Writes over a file that is no driver.
     pub force: bool,
+    /// Makes a WebAssembly module, `NAME.wasm`, in place of a library.
+    pub wasm: bool,
+}
+
+impl BuildRequest {
+    /// The extension of what is built, without the dot.
+    fn suffix(&self) -> &'static str {
+        if self.wasm { MODULE_SUFFIX } else { LIBRARY_SUFFIX }
+    }
+
+    fn noun(&self) -> &'static str {
+        if self.wasm { "module" } else { "library" }
+    }
 }
 
 /// What a build made.
@@ -78,7 +92,7 @@ impl Job<'_> {
 
     /// Where the library is made.
     fn library(&self) -> PathBuf {
-        self.path("driver").with_extension(LIBRARY_SUFFIX)
+        self.path("driver").with_extension(self.request.suffix())
     }
 
     /// Where its data files are gathered.
@@ -107,7 +121,7 @@ impl Job<'_> {
             Err(race_plugins::Error::File(error))
                 if error.path.parent() == Some(&self.path("trial")) =>
             {
-                let cause = format!("makes a library that {}", error.cause);
+                let cause = format!("makes a {} that {}", self.request.noun(), error.cause);
                 Err(FileError::new(&self.request.path, cause).into())
             }
             Err(error) => Err(error.into()),
@@ -145,7 +159,7 @@ pub fn build(request: &BuildRequest, catalogue: &Catalogue) -> Result<Built, Err
     output::check(&job.output, &inputs, request.force)?;
     compile(&mut job, &project.sources)?;
     let bytes = disk::read(&job.library())?;
-    if !symbols::exports_entry(&bytes) {
+    if !symbols::exports_entry(&bytes) && !wasm::exports_entry(&bytes) {
         let remedy = "start from what `race drivers new` makes";
         let cause = format!("is no driver: it does not export `{}`; {remedy}", symbols::ENTRY);
         return Err(FileError::new(&request.path, cause).into());
@@ -169,6 +183,7 @@ pub fn build(request: &BuildRequest, catalogue: &Catalogue) -> Result<Built, Err
 
 fn compile(job: &mut Job, sources: &Sources) -> Result<(), Error> {
     match sources {
+        _ if job.request.wasm => wasm::compile(job, sources),
         Sources::Package(folder) => rust::build_package(job, folder),
         Sources::Rust(source) => rust::build_source(job, source),
         Sources::Pascal(source) => pascal::build(job, source),

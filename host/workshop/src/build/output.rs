@@ -1,11 +1,12 @@
 //! Where a build writes its driver, and what it may write over.
 
-use super::BuildRequest;
 use super::symbols::{self, ENTRY};
 use super::system::LIBRARY_SUFFIX;
+use super::{BuildRequest, wasm};
 use crate::language::is_code;
 use crate::{Error, disk};
 use race_formats::file::{self, Inputs, Kind, Output};
+use race_plugins::MODULE_SUFFIX;
 use std::path::{Path, PathBuf};
 
 const DRIVER: Kind = Kind { name: "a driver", matches: is_driver };
@@ -13,12 +14,16 @@ const DRIVER: Kind = Kind { name: "a driver", matches: is_driver };
 /// The path of the driver that is called `name`.
 pub fn path(request: &BuildRequest, name: &str) -> Result<PathBuf, Error> {
     let given = request.output.as_deref().unwrap_or(Path::new("drivers/"));
+    let suffix = request.suffix();
     if given.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator) {
-        return Ok(given.join(format!("{name}.{LIBRARY_SUFFIX}")));
+        return Ok(given.join(format!("{name}.{suffix}")));
     }
-    if is_code(given) || disk::extension(given) == "data" {
-        let remedy = format!("name it `.{LIBRARY_SUFFIX}`, not `{}`", given.display());
-        return Err(Error::Usage(format!("the output is a library: {remedy}")));
+    let extension = disk::extension(given);
+    let is_reserved = ["data", LIBRARY_SUFFIX, MODULE_SUFFIX].contains(&&*extension);
+    if is_code(given) || (is_reserved && extension != suffix) {
+        let advice = if extension == MODULE_SUFFIX { ", or add --wasm" } else { "" };
+        let remedy = format!("name it `.{suffix}`, not `{}`{advice}", given.display());
+        return Err(Error::Usage(format!("the output is a {}: {remedy}", request.noun())));
     }
     Ok(given.into())
 }
@@ -32,5 +37,5 @@ fn is_driver(start: &[u8]) -> bool {
     // Of a large library only the start is given, which has the names that it exports.
     let is_cut_short = start.len() as u64 == file::MAX_TEXT_BYTES && start.starts_with(b"\x7fELF");
     let names_entry = || start.windows(ENTRY.len()).any(|bytes| bytes == ENTRY.as_bytes());
-    symbols::exports_entry(start) || (is_cut_short && names_entry())
+    symbols::exports_entry(start) || wasm::exports_entry(start) || (is_cut_short && names_entry())
 }

@@ -1,6 +1,5 @@
 //! What there is to build at a path.
 
-use super::system::LIBRARY_SUFFIX;
 use crate::language::is_object;
 use crate::{Language, disk};
 use race_formats::{FileError, file};
@@ -46,7 +45,7 @@ impl Project {
             Some(Language::Pascal) => Sources::Pascal(path.clone()),
             Some(Language::C | Language::Cpp) => Sources::C(vec![path.clone()]),
             None if is_object(&path) => Sources::Objects(vec![path.clone()]),
-            None if disk::extension(&path) == LIBRARY_SUFFIX => {
+            None if race_plugins::is_library_path(&path) => {
                 return Err(FileError::new(path, "is built already; race it with -d"));
             }
             None => return Err(FileError::new(path, format_args!("cannot be built; {KINDS}"))),

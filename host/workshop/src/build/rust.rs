@@ -1,8 +1,7 @@
 //! Building Rust with Cargo.
 
-use super::Job;
-use super::system::LIBRARY_SUFFIX;
 use super::tool::{CARGO, rejection};
+use super::{Job, wasm};
 use crate::{Error, disk, embedded_sources};
 use race_formats::{FileError, file};
 use serde_json::Value;
@@ -13,7 +12,11 @@ use std::process::Stdio;
 pub fn build_package(job: &mut Job, folder: &Path) -> Result<(), Error> {
     let mut cargo = CARGO.command();
     cargo.current_dir(folder).stderr(Stdio::inherit());
-    cargo.args(["rustc", "--lib", "--release", "--message-format=json-render-diagnostics", "--"]);
+    cargo.args(["rustc", "--lib", "--release", "--message-format=json-render-diagnostics"]);
+    match job.request.wasm {
+        true => cargo.args(wasm::cargo_options()).arg("--").args(wasm::rustc_options()),
+        false => cargo.arg("--"),
+    };
     // These reach only the driver's own crate, so a change of them rebuilds nothing else.
     cargo.args(match job.request.strip {
         true => ["-Cdebuginfo=0", "-Cstrip=symbols"],
@@ -25,12 +28,16 @@ pub fn build_package(job: &mut Job, folder: &Path) -> Result<(), Error> {
     }
     let output = CARGO.attempt(&mut cargo)?;
     if !output.status.success() {
+        if job.request.wasm {
+            wasm::require_rust_target(job, folder)?;
+        }
         return Err(rejection(&job.request.path, "does not compile", String::new()));
     }
-    let library = library_in(&String::from_utf8_lossy(&output.stdout)).ok_or_else(|| {
-        let remedy = "makes no shared library; put crate-type = [\"cdylib\"] under [lib]";
-        FileError::new(folder.join("Cargo.toml"), remedy)
-    })?;
+    let library = library_in(&String::from_utf8_lossy(&output.stdout), job.request.suffix())
+        .ok_or_else(|| {
+            let remedy = "makes no shared library; put crate-type = [\"cdylib\"] under [lib]";
+            FileError::new(folder.join("Cargo.toml"), remedy)
+        })?;
     Ok(disk::write(&job.library(), disk::read(&library)?)?)
 }
 
@@ -48,10 +55,10 @@ pub fn build_source(job: &mut Job, source: &Path) -> Result<(), Error> {
     build_package(job, &package)
 }
 
-/// The shared library that Cargo's messages name last.
-fn library_in(messages: &str) -> Option<PathBuf> {
+/// The file with this extension that Cargo's messages name last.
+fn library_in(messages: &str, suffix: &str) -> Option<PathBuf> {
     let mut messages = messages.lines().rev().flat_map(serde_json::from_str::<Value>);
     let artifact = messages.find(|message| message["reason"] == "compiler-artifact")?;
     let mut files = artifact["filenames"].as_array()?.iter().filter_map(Value::as_str);
-    files.find(|name| disk::extension(name.as_ref()) == LIBRARY_SUFFIX).map(PathBuf::from)
+    files.find(|name| disk::extension(name.as_ref()) == suffix).map(PathBuf::from)
 }

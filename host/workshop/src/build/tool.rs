@@ -9,6 +9,7 @@ use std::process::{Command, Output, Stdio};
 /// A compiler.
 #[derive(Clone, Copy)]
 pub struct Tool {
+    /// Its command, which may have several words.
     program: &'static str,
     /// The environment variable that names another program to use.
     variable: &'static str,
@@ -40,16 +41,34 @@ pub const FPC: Tool = Tool {
     purpose: "Pascal",
     remedy: "install Free Pascal (on Debian, fp-compiler), or name it in FPC",
 };
+/// The compilers for WebAssembly, in the order in which they are tried.
+pub const WASM_CC: [Tool; 3] = for_wasm("WASM_CC", ["zig cc", "python3 -m ziglang cc", "clang"]);
+pub const WASM_CXX: [Tool; 3] =
+    for_wasm("WASM_CXX", ["zig c++", "python3 -m ziglang c++", "clang++"]);
+
+const fn for_wasm(variable: &'static str, [first, second, third]: [&'static str; 3]) -> [Tool; 3] {
+    let remedy = "name Zig or Clang in WASM_CC and WASM_CXX, or leave them unset";
+    let tool = Tool { program: first, variable, purpose: "WebAssembly", remedy };
+    [tool, Tool { program: second, ..tool }, Tool { program: third, ..tool }]
+}
 
 impl Tool {
+    /// Whether the environment names the program to use.
+    pub fn is_named(self) -> bool {
+        !words_of(self.variable).is_empty()
+    }
+
     pub fn command(self) -> Command {
         let named = env::var_os(self.variable).filter(|named| Path::new(named).is_file());
         // Anything but a path may have arguments, as in `CC="ccache gcc"`.
-        let mut words = words_of(self.variable).into_iter();
+        let mut words = match self.is_named() {
+            true => words_of(self.variable).into_iter(),
+            false => Vec::from_iter(self.program.split(' ').map(String::from)).into_iter(),
+        };
         let mut command = match named {
             Some(path) => Command::new(path),
             None => {
-                let mut command = Command::new(words.next().unwrap_or(self.program.into()));
+                let mut command = Command::new(words.next().unwrap_or_default());
                 command.args(words);
                 command
             }
