@@ -1,6 +1,6 @@
 //! The cars of one race that modules drive.
 
-use super::instance::{Instance, SavedInstance};
+use super::instance::{Instance, SavedInstance, Tick};
 use super::program_of;
 use crate::Error;
 use crate::backend::packing::{pack_cockpit, pack_into};
@@ -18,8 +18,6 @@ pub struct Snapshot(BTreeMap<usize, SavedInstance>);
 struct ModuleCars {
     cars: Vec<ModuleCar>,
     rivals: RivalLists,
-    /// Room for one call's controls and cockpit.
-    call: Vec<u64>,
 }
 
 struct ModuleCar {
@@ -27,6 +25,8 @@ struct ModuleCar {
     instance: Instance,
     /// The index of its list of rivals, if it watches the field.
     rivals: Option<usize>,
+    /// Whether this tick's call has succeeded.
+    has_reply: bool,
 }
 
 /// Creates the instances, or restores those that a `snapshot` holds.
@@ -45,12 +45,11 @@ pub(crate) fn start(
             None => Instance::create(program, setup, &shared.notes, car),
         };
         match instance {
-            Ok(instance) => cars.push(ModuleCar { car, instance, rivals }),
+            Ok(instance) => cars.push(ModuleCar { car, instance, rivals, has_reply: false }),
             Err(fault) => shared.faults.push((car, fault)),
         }
     }
-    let call = vec![0; Controls::WORDS + size_of::<Cockpit>() / 8];
-    Box::new(ModuleCars { cars, rivals, call })
+    Box::new(ModuleCars { cars, rivals })
 }
 
 impl Backend for ModuleCars {
@@ -61,19 +60,37 @@ impl Backend for ModuleCars {
 
     fn collect(&mut self, race: &mut Race, shared: &mut Shared, _: Caller) -> Result<(), Error> {
         self.rivals.update(race);
-        for ModuleCar { car, instance, rivals } in &mut self.cars {
+        for ModuleCar { car, instance, rivals, has_reply } in &mut self.cars {
             if !race.is_driven(*car) {
                 continue;
             }
             let cockpit = race.cockpit(*car);
-            pack_into(&mut self.call, &Controls::NONE);
-            let length =
-                Controls::WORDS + pack_cockpit(&mut self.call[Controls::WORDS..], cockpit, 0);
-            let (call, rivals) = (&mut self.call[..length], self.rivals.packed(*rivals));
-            match instance.tick(false, cockpit.situation.time, call, Controls::WORDS, rivals) {
-                Ok(()) => {
-                    let reply = unpack(call).expect("a call starts with its controls");
-                    *race.controls_mut(*car) = Controls { size: Controls::NONE.size, ..reply };
+            let tick = Tick {
+                is_dragster: false,
+                time: cockpit.situation.time,
+                reply_words: Controls::WORDS,
+                words: Controls::WORDS + size_of::<Cockpit>() / 8,
+                rivals: self.rivals.packed(*rivals),
+            };
+            let fill = |call: &mut [u64]| {
+                pack_into(call, &Controls::NONE);
+                pack_cockpit(&mut call[Controls::WORDS..], cockpit, 0);
+            };
+            match instance.tick(tick, fill) {
+                Ok(()) => *has_reply = true,
+                Err(fault) => shared.faults.push((*car, fault)),
+            }
+        }
+        // Reading a reply at once would make the processor wait for each driver's last division.
+        for ModuleCar { car, instance, has_reply, .. } in &mut self.cars {
+            if !std::mem::take(has_reply) {
+                continue;
+            }
+            match instance.reply(Controls::WORDS) {
+                Ok(reply) => {
+                    let controls = race.controls_mut(*car);
+                    *controls = unpack(reply).expect("it has the words of the controls");
+                    controls.size = Controls::NONE.size;
                 }
                 Err(fault) => shared.faults.push((*car, fault)),
             }

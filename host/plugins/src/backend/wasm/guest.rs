@@ -37,6 +37,13 @@ pub(super) struct State {
     pub own: Own,
 }
 
+impl State {
+    #[inline]
+    pub fn exports(&self) -> &Exports {
+        self.exports.as_ref().expect("no code runs before the exports are known")
+    }
+}
+
 pub(super) struct Exports {
     pub memory: Memory,
     pub fuel: Global,
@@ -119,7 +126,7 @@ impl Guest<'_> {
 
     #[inline]
     pub fn exports(&self) -> &Exports {
-        self.0.data().exports.as_ref().expect("no code runs before the exports are known")
+        self.0.data().exports()
     }
 
     /// All of its memory.
@@ -138,6 +145,14 @@ impl Guest<'_> {
         let end = usize::try_from(length).ok().and_then(|it| it.checked_add(address as usize));
         let range = end.map(|end| address as usize..end).filter(|it| it.start >= NULL_BYTES);
         range.and_then(|range| self.memory().get_mut(range)).ok_or_else(trap::bad_pointer)
+    }
+
+    /// The words at an address that [`allocate`](Self::allocate) gave.
+    #[inline(always)]
+    pub fn words(&mut self, address: u32, count: usize) -> Result<&mut [u64], Fault> {
+        bytemuck::try_cast_slice_mut(self.bytes(address, 8 * count as u64)?).map_err(|_| {
+            Fault::crashed("its `race_allocate` gave an address that is no multiple of 8")
+        })
     }
 
     #[inline]
@@ -201,7 +216,7 @@ impl Guest<'_> {
     /// The address of that many bytes, aligned to 8, which the module will not use for anything else.
     pub fn allocate(&mut self, length: u64) -> Result<u32, Fault> {
         let length = length.next_multiple_of(8);
-        if let Some(gate) = self.exports().allocate.clone() {
+        if let Some(gate) = Option::clone(&self.exports().allocate) {
             return self.ask_allocator(&gate, length);
         }
         if self.own().free.end - self.own().free.start < length {

@@ -21,6 +21,18 @@ pub(super) struct Instance {
     globals: Vec<Global>,
 }
 
+/// What [`Instance::tick`] is to do.
+pub(super) struct Tick<'a> {
+    pub is_dragster: bool,
+    /// The race time, s.
+    pub time: f64,
+    /// The words of the controls, and of those with the situation.
+    pub reply_words: usize,
+    pub words: usize,
+    /// The packed field, if the driver watches it.
+    pub rivals: &'a [u64],
+}
+
 /// The whole state of an instance between two calls.
 #[derive(Clone)]
 pub(super) struct SavedInstance {
@@ -98,19 +110,16 @@ impl Instance {
         Ok(instance)
     }
 
-    /// Calls `drive`, or the dragster's `step`, at a race time, s. `call` holds the cleared controls
-    /// in its first `reply_words`, which get the driver's reply, and after them the packed situation.
+    /// Calls `drive`, or the dragster's `step`. `fill` gets the call's words in the module's memory: it
+    /// clears the controls, and packs the situation after them.
     #[inline]
     pub fn tick(
         &mut self,
-        is_dragster: bool,
-        time: f64,
-        call: &mut [u64],
-        reply_words: usize,
-        rivals: &[u64],
+        Tick { is_dragster, time, reply_words, words, rivals }: Tick,
+        fill: impl FnOnce(&mut [u64]),
     ) -> Result<(), Fault> {
-        if self.store.data().own.call_buffer.len() < size_of_val(call) {
-            self.grow_call_buffer(size_of_val(call))?;
+        if self.store.data().own.call_buffer.len() < 8 * words {
+            self.grow_call_buffer(8 * words)?;
         }
         let guest = &mut Guest(self.store.as_context_mut());
         let own = guest.own();
@@ -120,24 +129,27 @@ impl Instance {
         let phase = if own.has_driven { Phase::Racing } else { Phase::FirstTick };
         (own.has_driven, own.clock) = (true, time);
         let fuel = begin(guest, phase);
-        let mut work = || {
+        let work = || {
             let rivals: &[u8] = bytemuck::cast_slice(rivals);
             guest.write(field.start, &rivals[..rivals.len().min(field.len())])?;
-            guest.write(controls, bytemuck::cast_slice(call))?;
+            fill(guest.words(controls, words)?);
             let arguments = [driver_state, controls + 8 * reply_words as u32, controls];
             let (status, left) =
                 guest.call_with(fuel, &self.gates[Gate::Drive as usize], function, arguments)?;
-            if status != abi::OK {
-                return Err(failure(guest, status));
-            }
-            let reply = bytemuck::cast_slice_mut(&mut call[..reply_words]);
-            reply.copy_from_slice(guest.bytes(controls, 8 * reply_words as u64)?);
-            Ok(left)
+            if status == abi::OK { Ok(left) } else { Err(failure(guest, status)) }
         };
         match work() {
-            Ok(left) => end(guest, fuel, left),
+            Ok(left) => charge(guest, fuel, left),
             Err(fault) => Err(fail(guest, fuel, fault)),
         }
+    }
+
+    /// The controls, of that many words, that a successful [`tick`](Self::tick) has left.
+    #[inline]
+    pub fn reply(&mut self, words: usize) -> Result<&[u64], Fault> {
+        let start = self.store.data().own.call_buffer.start as usize;
+        let memory = self.store.data().exports().memory.data(&self.store);
+        check_null_bytes(memory).map(|()| bytemuck::cast_slice(&memory[start..start + 8 * words]))
     }
 
     /// Calls the driver's `destroy`. A driver that has trapped gets no call, and stores nothing.
@@ -244,7 +256,9 @@ impl Instance {
     #[cold]
     fn grow_call_buffer(&mut self, bytes: usize) -> Result<(), Fault> {
         let length = bytes.max(size_of::<race_api::Cockpit>() + size_of::<abi::Controls>()) as u32;
-        let start = self.run(|guest, _| guest.allocate(length.into()))?;
+        // At the same address in every car's memory, they would compete for a few lines of the cache.
+        let gap = (self.store.data().car % 5) as u32 * 832;
+        let start = self.run(|guest, _| guest.allocate((gap + length).into()))?.saturating_add(gap);
         self.store.data_mut().own.call_buffer = start..start.saturating_add(length);
         Ok(())
     }
@@ -267,7 +281,8 @@ impl Instance {
         guest.set_fuel(fuel);
         let result = work(guest, &self.gates).map_err(|fault| fail(guest, fuel, fault))?;
         let left = guest.fuel();
-        end(guest, fuel, left).map(|()| result)
+        charge(guest, fuel, left)?;
+        check_null_bytes(guest.memory()).map(|()| result)
     }
 }
 
@@ -282,14 +297,20 @@ fn begin(guest: &mut Guest, phase: Phase) -> i64 {
 }
 
 /// Ends a call that has returned with some of its `fuel` left.
-#[inline]
-fn end(guest: &mut Guest, fuel: i64, left: i64) -> Result<(), Fault> {
-    // WebAssembly lets a module write at address 0, where a native driver would crash.
-    if guest.memory().first_chunk().is_some_and(|start| *start != [0; NULL_BYTES]) {
-        return Err(fail(guest, fuel, Fault::crashed("it wrote through a null pointer")));
-    }
+#[inline(always)]
+fn charge(guest: &mut Guest, fuel: i64, left: i64) -> Result<(), Fault> {
     let time = use_fuel(guest, fuel, left);
     guest.own().budget.charge(time)
+}
+
+/// WebAssembly lets a module write at address 0, where a native driver would crash.
+#[inline]
+fn check_null_bytes(memory: &[u8]) -> Result<(), Fault> {
+    let start = memory.first_chunk().unwrap_or(&[0; NULL_BYTES]);
+    match start.iter().fold(0, |all, byte| all | byte) {
+        0 => Ok(()),
+        _ => Err(Fault::crashed("it wrote through a null pointer")),
+    }
 }
 
 /// Ends a call that has failed. After a refusal of memory, that is taken for the cause.

@@ -134,7 +134,7 @@ mod interpreter {
 #[cfg(feature = "jit")]
 mod compiler {
     use super::*;
-    use wasmtime::{Config, Ref, ResourceLimiter};
+    use wasmtime::{Config, Inlining, Ref, ResourceLimiter};
 
     pub const NAME: &str = "Wasmtime";
 
@@ -143,6 +143,8 @@ mod compiler {
         // Beyond what the module's own count of its stack allows, and within any thread's 2 MiB.
         config.max_wasm_stack(3 << 19);
         config.wasm_backtrace_max_frames(None).generate_address_map(false);
+        // C and Rust call a function for `fmin` and `fmax`, which drivers use all the time.
+        config.compiler_inlining(Inlining::Yes);
         // Copying a driver's few pages of data is quicker than mapping them.
         Engine::new(config.memory_init_cow(false))
     }

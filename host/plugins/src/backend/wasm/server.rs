@@ -1,6 +1,6 @@
 //! Instances of a module outside any race.
 
-use super::instance::Instance;
+use super::instance::{Instance, Tick};
 use super::{Program, program_of};
 use crate::backend::{Answer, Call, Job, JobServer, Phase, unpack};
 use crate::data::DataFolder;
@@ -46,11 +46,18 @@ impl JobServer for ModuleServer {
             }
             Job::Call(number, Call { dragster, view, field, controls }) => {
                 let situation = unpack::<Situation>(&view).filter(|_| !dragster);
-                let (time, reply_words) = (situation.map_or(0.0, |it| it.time), controls.len());
-                let mut call = [controls, view].concat();
-                self.instance(number)?.tick(dragster, time, &mut call, reply_words, &field)?;
-                call.truncate(reply_words);
-                Ok(Answer::Controls(call))
+                let reply_words = controls.len();
+                let tick = Tick {
+                    is_dragster: dragster,
+                    time: situation.map_or(0.0, |it| it.time),
+                    reply_words,
+                    words: controls.len() + view.len(),
+                    rivals: &field,
+                };
+                let fill = |call: &mut [u64]| call.copy_from_slice(&[controls, view].concat());
+                let instance = self.instance(number)?;
+                instance.tick(tick, fill)?;
+                instance.reply(reply_words).map(|reply| Answer::Controls(reply.into()))
             }
             Job::Time(number) => Ok(Answer::Time(self.instance(number)?.cpu_time())),
             Job::Destroy(number) => {

@@ -2,12 +2,13 @@
 //!
 //! A local variable adds up the cost of the instructions that have run, which a compiler keeps in a
 //! register. It is taken from the fuel before each call and on return. The fuel is checked wherever
-//! work can repeat: on entering a function, and at the top of a loop.
+//! work can repeat: on entering a function, and at the top of a loop. A simple function, such as
+//! `fmax`, counts nothing itself: its caller adds the cost of all its instructions.
 //!
 //! The costs are part of what decides a race, so they must never change.
 
 use super::code::*;
-use super::outline::count_locals;
+use super::outline::{Outline, count_locals};
 use super::{MAX_STACK, invalid};
 use wasmparser::{BinaryReaderError, FunctionBody, Operator};
 
@@ -16,6 +17,9 @@ const CALL_COST: i64 = 5;
 const GROWTH_COST: i64 = 1000;
 /// Copying or filling memory costs 1 for each 2 to the power of this many bytes, too.
 const BULK_SHIFT: i32 = 3;
+/// The most that a simple function's instructions cost. A call through the table costs this much more,
+/// as it may lead to one.
+const MAX_SIMPLE_COST: i64 = 40;
 /// A call counts as using this much stack, and 8 bytes more for each of its variables.
 const FRAME_BYTES: u32 = 64;
 
@@ -26,8 +30,9 @@ pub(super) struct Metered {
     pub complexity: u64,
 }
 
-struct Meter {
+struct Meter<'a> {
     code: Code,
+    simple_costs: &'a [Option<i64>],
     globals: Globals,
     /// The function's index, if its name is to be given when it fails.
     named: Option<u32>,
@@ -43,16 +48,38 @@ struct Meter {
     branches: u64,
 }
 
+/// The cost of all a function's instructions, if it is simple: short, with no loop and no call.
+pub(super) fn simple_cost(body: &FunctionBody) -> Option<i64> {
+    use Operator::*;
+    // Its variables are set to zero, and take stack.
+    let mut total = count_locals(body).ok()? as i64;
+    for operator in body.get_operators_reader().ok()? {
+        let operator = operator.ok()?;
+        let is_counted =
+            matches!(operator, Loop { .. } | MemorySize { .. }) || cost_of(&operator) > 1;
+        total += cost_of(&operator);
+        if is_counted || is_forbidden(&operator) || total > MAX_SIMPLE_COST {
+            return None;
+        }
+    }
+    Some(total)
+}
+
+/// `simple_costs` has the [`simple_cost`] of every function of the module, by its index.
 pub(super) fn meter(
     body: &FunctionBody,
-    parameters: u32,
-    named: Option<u32>,
+    index: u32,
+    outline: &Outline,
+    simple_costs: &[Option<i64>],
     globals: Globals,
 ) -> Result<Metered, String> {
+    let parameters = outline.type_of(index).params().len() as u32;
+    let named = outline.names.contains_key(&index).then_some(index);
     let variables = parameters + count_locals(body)? as u32;
     let (cost, stack, spare) = (variables, variables + 1, variables + 2);
     let mut meter = Meter {
         code: Code::default(),
+        simple_costs,
         globals,
         named,
         cost,
@@ -67,6 +94,12 @@ pub(super) fn meter(
     let between = |from: usize, to: usize| {
         &body.as_bytes()[from - body.range().start..to - body.range().start]
     };
+    if simple_costs[index as usize].is_some() {
+        meter.code.bytes(between(body.range().start, operators.original_position()));
+        meter.note_function();
+        meter.code.bytes(between(operators.original_position(), body.range().end));
+        return Ok(Metered { body: meter.code, complexity: 0 });
+    }
     meter.code.number(groups.get_count() + 2);
     meter.code.bytes(between(groups.original_position(), operators.original_position()));
     meter.code.bytes(&[1, I64, 2, I32]);
@@ -78,7 +111,7 @@ pub(super) fn meter(
     Ok(Metered { body: meter.code, complexity: u64::from(variables + 3) * meter.branches })
 }
 
-impl Meter {
+impl Meter<'_> {
     /// Adds an instruction, whose encoding is `bytes`, with what must come before and after it.
     fn add(&mut self, operator: &Operator, bytes: &[u8]) -> Result<(), String> {
         use Operator::*;
@@ -111,19 +144,19 @@ impl Meter {
                 self.branches += u64::from(targets.len());
                 self.jump(bytes, outermost.contains(&self.depth));
             }
-            Call { .. } | CallIndirect { .. } => self.call(bytes),
+            Call { function_index } => match self.simple_costs[*function_index as usize] {
+                Some(cost) => {
+                    self.pending += cost;
+                    self.code.bytes(bytes);
+                    self.note_function();
+                }
+                None => self.call(bytes),
+            },
+            CallIndirect { .. } => self.call(bytes),
             MemorySize { .. } => _ = self.code.op_at(GLOBAL_GET, self.globals.own_pages),
             MemoryGrow { .. } => self.grow(bytes),
             MemoryCopy { .. } | MemoryFill { .. } | MemoryInit { .. } => self.bulk(bytes),
-            // A snapshot holds a module's memory and globals, so nothing else of it may change.
-            DataDrop { .. }
-            | ElemDrop { .. }
-            | RefFunc { .. }
-            | TableCopy { .. }
-            | TableFill { .. }
-            | TableGrow { .. }
-            | TableInit { .. }
-            | TableSet { .. } => {
+            _ if is_forbidden(operator) => {
                 return Err("changes its table or drops a segment, which a driver may not".into());
             }
             _ => _ = self.code.bytes(bytes),
@@ -211,6 +244,22 @@ impl Meter {
     }
 }
 
+/// A snapshot holds a module's memory and globals, so nothing else of it may change.
+fn is_forbidden(operator: &Operator) -> bool {
+    use Operator::*;
+    matches!(
+        operator,
+        DataDrop { .. }
+            | ElemDrop { .. }
+            | RefFunc { .. }
+            | TableCopy { .. }
+            | TableFill { .. }
+            | TableGrow { .. }
+            | TableInit { .. }
+            | TableSet { .. }
+    )
+}
+
 /// What only names a value or marks a block is free, as it takes no instruction of a processor.
 fn cost_of(operator: &Operator) -> i64 {
     use Operator::*;
@@ -218,11 +267,8 @@ fn cost_of(operator: &Operator) -> i64 {
         LocalGet { .. } | LocalSet { .. } | LocalTee { .. } | Drop | Nop => 0,
         I32Const { .. } | I64Const { .. } | F32Const { .. } | F64Const { .. } => 0,
         Block { .. } | Loop { .. } | Else | End => 0,
-        Call { .. }
-        | CallIndirect { .. }
-        | MemoryCopy { .. }
-        | MemoryFill { .. }
-        | MemoryInit { .. } => CALL_COST,
+        CallIndirect { .. } => CALL_COST + MAX_SIMPLE_COST,
+        Call { .. } | MemoryCopy { .. } | MemoryFill { .. } | MemoryInit { .. } => CALL_COST,
         MemoryGrow { .. } => GROWTH_COST,
         _ => 1,
     }

@@ -1,7 +1,7 @@
 //! Writing the sections of a prepared module.
 
 use super::code::*;
-use super::metering::meter;
+use super::metering::{meter, simple_cost};
 use super::outline::{Outline, limit};
 use super::{Gate, MEMORY, SERVICE_SLOTS, TABLE, invalid};
 use wasmparser::BinaryReader;
@@ -127,9 +127,10 @@ fn code(outline: &Outline, globals: Globals) -> Result<Code, String> {
     let (mut section, mut complexity) = (Code::default(), 0);
     section.number((outline.bodies.len() + Gate::ALL.len()) as u32);
     let first = (outline.functions.len() - outline.bodies.len()) as u32;
+    let imported = (0..first).map(|_| None);
+    let simple_costs: Vec<_> = imported.chain(outline.bodies.iter().map(simple_cost)).collect();
     for (index, body) in (first..).zip(&outline.bodies) {
-        let parameters = outline.type_of(index).params().len() as u32;
-        let metered = meter(body, parameters, outline.names.get(&index).map(|_| index), globals)?;
+        let metered = meter(body, index, outline, &simple_costs, globals)?;
         complexity += metered.complexity;
         section.sized(&metered.body.0);
     }
