@@ -185,6 +185,29 @@ def seasons(quick: bool) -> str:
     return table(["Measure", "Figure"], rows)
 
 
+@section("WebAssembly", timed=True, needs="the toolchains that `.ci/wasm --env` installs")
+def modules(quick: bool) -> str:
+    """`benches/modules.py` races nine cars of one driver on `oval`, as a module and as a library
+    under `--trust`. A lap's CPU time is from the difference between a long race and a short one.
+    Start-up is the rest of the short one, by the clock: compiling, and planning, which each car of
+    a module does for itself. The season has 256 races of six copies of the C template. Each figure
+    is the median of five rounds, followed by its range. `RACE_JIT` may name a build with `jit`.
+    """
+    if "RACE_JIT" not in os.environ:
+        output("cargo", "build", "-q", "--release", "--features=jit", "--target-dir=target/jit")
+    programs = os.environ.get("RACE_JIT", "target/jit/release/race"), os.environ["RACE"]
+    text = output(sys.executable, "benches/modules.py", *programs, "1" if quick else "5")
+    template, ace = (row.split(" | ") for (row,) in find(r"^\w+ \| (.*)", text, 2))
+    measures = [
+        *(f"A lap on {runtime}, times as long as the library" for runtime in ("Wasmtime", "wasmi")),
+        *(f"Start-up {way}, s" for way in ("as a library", "on Wasmtime", "on wasmi")),
+    ]
+    rows = [list(row) for row in zip(measures, template, ace, strict=True)]
+    season = "A season on Wasmtime, times as fast as of confined libraries"
+    rows.append([season, one(r"^season: (.*)", text), ""])
+    return table(["Measure", "The C template", "`ace`"], rows)
+
+
 @section("The viewer", timed=True, needs="Chromium, and `npm ci` in host/viewer")
 def viewer(quick: bool) -> str:
     """`npm run bench` in `host/viewer` opens a replay of 16 cars and 100 laps of `track`, in

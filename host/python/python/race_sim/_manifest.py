@@ -98,7 +98,10 @@ class Unpacked:
         self._folder = tempfile.TemporaryDirectory(prefix="race-season-")
         root = Path(self._folder.name)
         competitors = [
-            (name, driver if isinstance(driver, str) else driver.unpack(root / str(number), checked))
+            (
+                name,
+                driver if isinstance(driver, str) else driver.unpack(root / str(number), checked),
+            )
             for number, (name, driver) in enumerate(manifest.competitors)
         ]
         tracks = [checked(track).decode() for track in manifest.tracks]

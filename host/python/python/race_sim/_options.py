@@ -1,4 +1,4 @@
-"""The rules of a race, how native drivers are run, and checks of arguments that several calls take."""
+"""The rules of a race, how drivers are run, and checks of arguments that several calls take."""
 
 import operator
 import os

@@ -105,7 +105,9 @@ def _cpus() -> int:
     return max(1, int(ray.cluster_resources().get("CPU", 1)))
 
 
-def _run(name: Hash, payload: tuple[Manifest, dict[Hash, Any]], races: list[int]) -> dict[str, bytes]:
+def _run(
+    name: Hash, payload: tuple[Manifest, dict[Hash, Any]], races: list[int]
+) -> dict[str, bytes]:
     """The task. Ray brings each content to a node once, however many tasks ask for it."""
     if name not in _unpacked:
         manifest, contents = payload
@@ -115,7 +117,7 @@ def _run(name: Hash, payload: tuple[Manifest, dict[Hash, Any]], races: list[int]
 
 
 def _save(files: dict[str, bytes], folder: Path) -> None:
-    """Writes each file whole or not at all, and replays first: a record says that its replay exists."""
+    """Writes each file whole or not at all. Replays go first, as a record says they exist."""
     for name in sorted(files, key=lambda name: name.startswith("races/")):
         if not RESULT_FILE.fullmatch(name):
             raise RaceError(f"a node sent {name!r}, which is no file of a season")
