@@ -144,6 +144,12 @@ mod with_wasm_toolchain {
             race["hash"].clone()
         });
         assert_eq!(hashes[0], hashes[1]);
+        // This build has wasmi, while `RACE_PROGRAM` may name one that has Wasmtime.
+        let mut own_build = std::process::Command::new(env!("CARGO_BIN_EXE_race"));
+        own_build.args("oval 1 8 fast -d mine --json".split(' ')).current_dir(folder.path(""));
+        let race: serde_json::Value =
+            serde_json::from_slice(&own_build.output().unwrap().stdout).unwrap();
+        assert_eq!(race["hash"], hashes[0]);
     }
 
     #[test]

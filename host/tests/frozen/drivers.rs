@@ -1,7 +1,7 @@
 //! Drivers' binaries and sources.
 
 use crate::common::Folder;
-use crate::{assert_near, version_1};
+use crate::{assert_near, copy_of, version_1};
 use std::process::Command;
 
 /// Builds a library without `race`, against what lies beside its source, as it was built in its day.
@@ -34,6 +34,20 @@ fn a_binary_built_with_the_frozen_header_races() {
     laps_as_it_did(&folder);
     build_as_then(&folder, "cc -shared -fPIC dragster.c -o old.so");
     let contest = folder.json("dragster -d ./old.so --offset 0");
+    assert_eq!(contest["drivers"][0]["runs"][0]["time"], "6.24");
+}
+
+/// They are version 1's drivers in C, built for WebAssembly.
+#[test]
+fn the_frozen_modules_race_and_use_the_same_fuel() {
+    let (folder, modules) = (version_1(), copy_of("v2"));
+    for module in ["driver.wasm", "dragster.wasm"] {
+        std::fs::copy(modules.path(module), folder.path(module)).unwrap();
+    }
+    let race = folder.json("sprint.trk 1 2 fast -d driver.wasm:grip=0.7 --no-noise --physics 1");
+    assert_near(&race["cars"][0]["best_lap_s"], 37.496518, 1e-5);
+    assert_eq!(race["cars"][0]["cpu_s"], 0.000132);
+    let contest = folder.json("dragster -d dragster.wasm --offset 0");
     assert_eq!(contest["drivers"][0]["runs"][0]["time"], "6.24");
 }
 
