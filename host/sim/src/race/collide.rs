@@ -113,6 +113,7 @@ impl Race {
         }
     }
 
+    #[inline(always)]
     fn count_contact(&mut self, car: usize, other: Option<usize>, was_hit: bool, damage: f64) {
         // This runs often in a pack of cars, and is measurably slower with a `CarMut`.
         if self.spec.rules.stage != Stage::Practice {
