@@ -81,13 +81,18 @@ fn a_closed_pipe_ends_quietly_and_a_full_device_with_a_message() {
 fn a_full_disk_leaves_every_file_as_it_was() {
     let folder = Folder::new();
     folder.output(SHORT_RACE);
-    folder.write("old.toml", "old");
-    folder.write("old.svg", "old");
+    for old in [
+        "tracks import oval -o track.toml",
+        "cars import gt -o car.toml",
+        "tracks show eight -o old.svg",
+    ] {
+        folder.output(old);
+    }
     let before = contents(&folder);
     for arguments in [
-        "tracks generate -o old.toml",
+        "tracks generate -o track.toml",
         "tracks show oval -o old.svg",
-        "cars import gt -o old.toml",
+        "cars import gt -o car.toml",
         "replay a.race --csv a.csv",
         "drivers new mine --lang c",
     ] {
@@ -128,7 +133,7 @@ fn an_unfinished_race_replaces_no_file_and_prints_no_json() {
 fn ctrl_c_leaves_no_draft_of_an_export() {
     let folder = Folder::new();
     folder.output("paddock 9 20 fast -d rookie --record a.race");
-    folder.write("a.csv", "old");
+    folder.output("paddock 1 1 fast -d follower --telemetry a.csv");
     let before = contents(&folder);
     let has_draft = || fs::read_dir(folder.path("")).unwrap().count() > before.len();
     let output = signalled(folder.command("replay a.race --csv a.csv"), "INT", has_draft);

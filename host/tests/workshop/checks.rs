@@ -7,8 +7,9 @@ use serde_json::Value;
 fn failures(fault: &str, options: &str) -> Vec<(String, String)> {
     let folder = Folder::new();
     let source = include_str!("fixtures/faulty.c");
-    folder.write("faulty.c", format!("#define FAULT \"{fault}\"\n{source}"));
-    folder.output("drivers build faulty.c");
+    let source = folder.write("faulty.c", format!("#define FAULT \"{fault}\"\n{source}"));
+    // `drivers build` would refuse one that does not load.
+    folder.compile(&source, "drivers/faulty", &["-O2"]);
     let command = format!("drivers check drivers/faulty.so --json {options}");
     let output = folder.command(&command).output().unwrap();
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
