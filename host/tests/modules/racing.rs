@@ -54,6 +54,18 @@ fn it_logs_prints_reads_its_data_and_keeps_a_store() {
     assert!(!first.contains("] word\n") && race(&folder, "--store kept").1.contains("] word\n"));
 }
 
+#[test]
+fn the_interpreter_mentions_the_faster_build_once_in_a_long_job() {
+    let notes = |code: &str| {
+        let folder = with_module(&[("CREATE", code)]);
+        folder.race(3, "-d steady").1.matches("--features jit").count()
+    };
+    let is_interpreter = Folder::new().output("--version").contains("wasmi");
+    // Sleep is charged as fuel, so it stands in for seconds of work.
+    assert_eq!(notes("(call $sleep (i64.const 2000000000))"), usize::from(is_interpreter));
+    assert_eq!(notes(""), 0);
+}
+
 /// Each tick it adds the time and some random bits to its memory, and sets its speed from the sum.
 const WANDERER: [(&str, &str); 2] = [
     (

@@ -17,7 +17,7 @@ pub(crate) fn check_format(bytes: &[u8]) -> Result<(), String> {
         [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => return foreign("macOS"),
         [0x7f, b'E', b'L', b'F', 2, 1, ..] => {}
         [0x7f, b'E', b'L', b'F', _, _, ..] => return foreign("another processor"),
-        _ => return Err(format!("is not a shared library; {build}")),
+        _ => return Err(format!("is not a shared library or a WebAssembly module; {build}")),
     }
     let damaged = || "is cut short or damaged; copy or build it again".to_owned();
     let header = Header::parse(bytes).map_err(|_| damaged())?;
