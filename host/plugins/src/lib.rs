@@ -5,6 +5,10 @@
 //! run in this process, other libraries in confined workers, and WebAssembly modules confined within
 //! this process; callers see no difference. A program
 //! calls [`worker_hook`] first, so that it can serve as its own worker.
+#![cfg_attr(
+    not(all(target_os = "linux", feature = "linux")),
+    allow(dead_code, reason = "some shared parts serve only the sandbox")
+)]
 
 mod argument;
 mod backend;
