@@ -3,8 +3,8 @@
 //! A [`Catalogue`] turns what the user wrote into an [`Entry`]. [`Drivers`] hosts the drivers of one
 //! race for the loop in `race-run`, and a [`Probe`] makes single calls. Stock and trusted libraries
 //! run in this process, other libraries in confined workers, and WebAssembly modules confined within
-//! this process; callers see no difference. A program
-//! calls [`worker_hook`] first, so that it can serve as its own worker.
+//! this process; callers see no difference. A program calls [`worker_hook`] first, so that it can
+//! serve as its own worker.
 #![cfg_attr(
     not(all(target_os = "linux", feature = "linux")),
     allow(dead_code, reason = "some shared parts serve only the sandbox")
