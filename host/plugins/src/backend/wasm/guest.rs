@@ -18,6 +18,8 @@ pub(super) const NULL_BYTES: usize = 64;
 /// The fuel for any call to the host, and for each byte of text that the host reads.
 const HOST_CALL_COST: u64 = 200;
 const TEXT_COST: u64 = 8;
+/// The fuel for looking up a file or a key, beyond that for the bytes.
+pub(super) const LOOKUP_COST: u64 = 20_000;
 
 /// Takes the fuel, a function and three arguments, and gives a result and the fuel that is left.
 pub(super) type GateFunction = TypedFunc<(i64, u32, u32, u32, u32), (i32, i64)>;

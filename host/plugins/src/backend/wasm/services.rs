@@ -1,6 +1,6 @@
 //! The functions behind the host's table. Each ignores its `context`: an instance has only one car.
 
-use super::guest::{Guest, State, host_call};
+use super::guest::{Guest, LOOKUP_COST, State, host_call};
 use super::layout;
 use super::prepare::SERVICE_SLOTS;
 use super::runtime::{Caller, Func, Store};
@@ -11,9 +11,6 @@ use race_api::abi;
 use race_sim::Drawing;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-
-/// The fuel for looking up a file or a key, beyond that for the bytes.
-const LOOKUP_COST: u64 = 20_000;
 
 #[derive(Clone, Default)]
 pub(super) struct ServiceState {

@@ -2,7 +2,7 @@
 
 use super::{Arguments, buffers, errno, put};
 use crate::Fault;
-use crate::backend::wasm::guest::Guest;
+use crate::backend::wasm::guest::{Guest, LOOKUP_COST};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -11,8 +11,6 @@ const FOLDER: u64 = 3;
 const MAX_OPEN_FILES: u64 = 62;
 /// The longest name of a file, bytes.
 const MAX_PATH: u64 = 4096;
-/// The fuel for looking up a name.
-const LOOKUP_COST: u64 = 20_000;
 
 /// WASI's numbers for the kinds of file.
 const TERMINAL: u64 = 2;
