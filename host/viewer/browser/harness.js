@@ -4,6 +4,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { after } from "node:test";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -26,6 +27,13 @@ export function launch() {
   if (!executablePath) throw new Error("this needs `chromium` on the PATH, or its path in CHROMIUM");
   const offline = ["background-networking", "component-update", "sync", "quic"].map((what) => `--disable-${what}`);
   return chromium.launch({ executablePath, args: [...offline, "--disable-gpu", "--no-first-run"] });
+}
+
+/** A promise of Chromium, which is closed after the tests of the calling file. */
+export function browserForTests() {
+  const browser = launch();
+  after(async () => (await browser).close());
+  return browser;
 }
 
 /** Runs `race` to its end, and gives what `--json` prints. */
