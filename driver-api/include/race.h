@@ -24,6 +24,41 @@
 #define RACE_MODEL_ENGINE_CAR 1
 
 /**
+ * Chassis: one wheel stands for each axle. The point mass has this value too.
+ */
+#define RACE_CHASSIS_SINGLE_TRACK 0
+
+/**
+ * Chassis: four wheels on springs, under a body that rolls and pitches.
+ */
+#define RACE_CHASSIS_FOUR_WHEEL 1
+
+/**
+ * The number of wheels of the four-wheel chassis.
+ */
+#define RACE_WHEELS 4
+
+/**
+ * Index of a wheel: front right.
+ */
+#define RACE_WHEEL_FRONT_RIGHT 0
+
+/**
+ * Index of a wheel: front left.
+ */
+#define RACE_WHEEL_FRONT_LEFT 1
+
+/**
+ * Index of a wheel: rear right.
+ */
+#define RACE_WHEEL_REAR_RIGHT 2
+
+/**
+ * Index of a wheel: rear left.
+ */
+#define RACE_WHEEL_REAR_LEFT 3
+
+/**
  * The most forward gears that a car can have.
  */
 #define RACE_MAX_GEARS 10
@@ -170,6 +205,21 @@
  * Stage: qualifying, alone on the track.
  */
 #define RACE_STAGE_QUALIFYING 2
+
+/**
+ * Friction law of the point-mass car: loose ground.
+ */
+#define RACE_SURFACE_LOOSE 0
+
+/**
+ * Friction law of the point-mass car: a hard road.
+ */
+#define RACE_SURFACE_HARD 1
+
+/**
+ * Friction law of the point-mass car: racing tyres, which lose some grip in a slide.
+ */
+#define RACE_SURFACE_RACING 2
 
 /**
  * State of a rival: on the track.
@@ -406,6 +456,77 @@ typedef struct race_car {
    * Engine car: the fastest that the front wheels turn, rad/s.
    */
   double steer_rate;
+  /**
+   * Engine car: one of the `CHASSIS_` values. Both take the same controls, and the fields above
+   * describe either.
+   */
+  uint32_t chassis;
+  /**
+   * Zero.
+   */
+  uint32_t reserved;
+  /**
+   * Four wheels: from the left wheel to the right one on each axle, m.
+   */
+  double axle_width[2];
+  /**
+   * The share of `drag` that each damage point adds.
+   */
+  double damage_drag;
+  /**
+   * How fast a pit stop adds fuel, kg/s. Fuel, repairs and tyres are done at the same time, so
+   * the car stands for the longest of the three.
+   */
+  double refuel_rate;
+  /**
+   * The time that a pit stop takes to repair one damage point, s.
+   */
+  double repair_time;
+  /**
+   * The time that new tyres take, s; 0 if tyres do not wear. Every stop renews all four.
+   */
+  double tyre_change_time;
+  /**
+   * What a tyre's wear grows by for the work of its sliding, 1/J; 0 if tyres do not wear. That
+   * work is its force times the speed at which its tread slips, summed over time.
+   */
+  double wear_per_joule;
+  /**
+   * The share of its grip that a tyre has lost at a wear of 1. The loss is linear in the wear.
+   */
+  double worn_grip_loss;
+  /**
+   * Point mass: the slip over which friction builds up, m/s. At a slip s, friction is
+   * `grip` s / (`slip_scale` + s) on `SURFACE_LOOSE`, and else `grip` (1 - exp(-s / `slip_scale`)).
+   */
+  double slip_scale;
+  /**
+   * Point mass: the slip beyond which friction drops by `breakaway_loss`, m/s.
+   */
+  double breakaway_slip;
+  /**
+   * Point mass: what the friction coefficient loses in such a slide; 0 but on `SURFACE_RACING`.
+   */
+  double breakaway_loss;
+  /**
+   * Except on four wheels: the least gap between two cars' centres that gives a slipstream, m.
+   * A car at speed v, a gap g ahead and d to the side, takes away the share
+   * (1 - g / (v `wake_time`)) (1 - d / `wake_width`) of the drag, while both factors are positive.
+   */
+  double wake_start;
+  /**
+   * Except on four wheels: how long a slipstream lasts after a car has passed, s.
+   */
+  double wake_time;
+  /**
+   * Except on four wheels: how far to each side a slipstream reaches, m.
+   */
+  double wake_width;
+  /**
+   * Four wheels: the length of this car's slipstream over its speed v, s. A car that follows a gap
+   * g behind it, within 10°, keeps the share (1 - exp(-2 g / (v `wake_size`)))² of its body's drag.
+   */
+  double wake_size;
 } race_car;
 
 /**
@@ -827,7 +948,7 @@ typedef struct race_setup {
    */
   uint32_t laps;
   /**
-   * The friction law of the point-mass car: 0 loose, 1 hard, 2 racing tyres.
+   * The friction law of the point-mass car: one of the `SURFACE_` values.
    */
   uint32_t surface;
   /**
@@ -843,7 +964,8 @@ typedef struct race_setup {
    */
   uint64_t seed;
   /**
-   * The time from one call of `drive` to the next, s.
+   * The time from one call of `drive` to the next, s. Under TORCS's rules some ticks of a
+   * four-wheel car are a tenth longer.
    */
   double tick_length;
   /**
@@ -944,7 +1066,7 @@ typedef struct race_situation {
    */
   uint64_t tick;
   /**
-   * Time since the start, s.
+   * Time since the start, s; negative in the countdown of TORCS's rules.
    */
   double time;
   /**
@@ -1136,6 +1258,30 @@ typedef struct race_situation {
    * With limited visibility, `RoadPoint`s at even steps from the car to the end of the view.
    */
   struct race_span road;
+  /**
+   * The share of the drag that other cars' slipstreams take away, from 0 to 1.
+   */
+  double slipstream;
+  /**
+   * Four wheels: the body's roll, rad, positive when the left side rises.
+   */
+  double roll;
+  /**
+   * Four wheels: the body's pitch, rad, positive when the nose dips.
+   */
+  double pitch;
+  /**
+   * Four wheels: the speed of each tread, m/s, negative in reverse, by `WHEEL_` index.
+   */
+  double wheel_speeds[RACE_WHEELS];
+  /**
+   * Four wheels: the force with which each tyre presses on the ground, N.
+   */
+  double wheel_loads[RACE_WHEELS];
+  /**
+   * Four wheels: each tyre's wear, from 0 when new to 1, where it stops growing.
+   */
+  double tyre_wear[RACE_WHEELS];
 } race_situation;
 
 /**
@@ -1301,6 +1447,18 @@ typedef struct race_rival {
    * 1 while it is about to rejoin from the pits, else 0.
    */
   uint32_t rejoining;
+  /**
+   * The direction of its nose, rad, anticlockwise from x, within ±π.
+   */
+  double yaw;
+  /**
+   * The length of its body, m.
+   */
+  double length;
+  /**
+   * The width of its body, m.
+   */
+  double width;
 } race_rival;
 
 /**
@@ -1364,6 +1522,18 @@ typedef struct race_nearby {
    * 1 if it is about to rejoin from the pits, else 0.
    */
   uint32_t rejoining;
+  /**
+   * The angle from "ahead" to its nose, rad, positive to the left, within ±π.
+   */
+  double yaw;
+  /**
+   * The length of its body, m.
+   */
+  double length;
+  /**
+   * The width of its body, m.
+   */
+  double width;
 } race_nearby;
 
 /**

@@ -19,6 +19,20 @@ const
   RACE_MODEL_POINT_MASS = 0;
   // Model: a car with engine, gearbox and tyres, driven by pedals and a wheel.
   RACE_MODEL_ENGINE_CAR = 1;
+  // Chassis: one wheel stands for each axle. The point mass has this value too.
+  RACE_CHASSIS_SINGLE_TRACK = 0;
+  // Chassis: four wheels on springs, under a body that rolls and pitches.
+  RACE_CHASSIS_FOUR_WHEEL = 1;
+  // The number of wheels of the four-wheel chassis.
+  RACE_WHEELS = 4;
+  // Index of a wheel: front right.
+  RACE_WHEEL_FRONT_RIGHT = 0;
+  // Index of a wheel: front left.
+  RACE_WHEEL_FRONT_LEFT = 1;
+  // Index of a wheel: rear right.
+  RACE_WHEEL_REAR_RIGHT = 2;
+  // Index of a wheel: rear left.
+  RACE_WHEEL_REAR_LEFT = 3;
   // The most forward gears that a car can have.
   RACE_MAX_GEARS = 10;
   // The number of points at which the torque curve is given.
@@ -80,6 +94,12 @@ const
   RACE_STAGE_PRACTICE = 1;
   // Stage: qualifying, alone on the track.
   RACE_STAGE_QUALIFYING = 2;
+  // Friction law of the point-mass car: loose ground.
+  RACE_SURFACE_LOOSE = 0;
+  // Friction law of the point-mass car: a hard road.
+  RACE_SURFACE_HARD = 1;
+  // Friction law of the point-mass car: racing tyres, which lose some grip in a slide.
+  RACE_SURFACE_RACING = 2;
   // State of a rival: on the track.
   RACE_RIVAL_RUNNING = 0;
   // State of a rival: out of the race.
@@ -222,6 +242,45 @@ type
     engine_maps: array[0..RACE_MAX_GEARS - 1] of Double;
     // Engine car: the fastest that the front wheels turn, rad/s.
     steer_rate: Double;
+    // Engine car: one of the `CHASSIS_` values. Both take the same controls, and the fields above
+    // describe either.
+    chassis: UInt32;
+    // Zero.
+    reserved: UInt32;
+    // Four wheels: from the left wheel to the right one on each axle, m.
+    axle_width: array[0..1] of Double;
+    // The share of `drag` that each damage point adds.
+    damage_drag: Double;
+    // How fast a pit stop adds fuel, kg/s. Fuel, repairs and tyres are done at the same time, so
+    // the car stands for the longest of the three.
+    refuel_rate: Double;
+    // The time that a pit stop takes to repair one damage point, s.
+    repair_time: Double;
+    // The time that new tyres take, s; 0 if tyres do not wear. Every stop renews all four.
+    tyre_change_time: Double;
+    // What a tyre's wear grows by for the work of its sliding, 1/J; 0 if tyres do not wear. That
+    // work is its force times the speed at which its tread slips, summed over time.
+    wear_per_joule: Double;
+    // The share of its grip that a tyre has lost at a wear of 1. The loss is linear in the wear.
+    worn_grip_loss: Double;
+    // Point mass: the slip over which friction builds up, m/s. At a slip s, friction is
+    // `grip` s / (`slip_scale` + s) on `SURFACE_LOOSE`, and else `grip` (1 - exp(-s / `slip_scale`)).
+    slip_scale: Double;
+    // Point mass: the slip beyond which friction drops by `breakaway_loss`, m/s.
+    breakaway_slip: Double;
+    // Point mass: what the friction coefficient loses in such a slide; 0 but on `SURFACE_RACING`.
+    breakaway_loss: Double;
+    // Except on four wheels: the least gap between two cars' centres that gives a slipstream, m.
+    // A car at speed v, a gap g ahead and d to the side, takes away the share
+    // (1 - g / (v `wake_time`)) (1 - d / `wake_width`) of the drag, while both factors are positive.
+    wake_start: Double;
+    // Except on four wheels: how long a slipstream lasts after a car has passed, s.
+    wake_time: Double;
+    // Except on four wheels: how far to each side a slipstream reaches, m.
+    wake_width: Double;
+    // Four wheels: the length of this car's slipstream over its speed v, s. A car that follows a gap
+    // g behind it, within 10°, keeps the share (1 - exp(-2 g / (v `wake_size`)))² of its body's drag.
+    wake_size: Double;
   end;
 
   // What the driver asks of the car for one tick. The host limits each value to its range and ignores
@@ -448,7 +507,7 @@ type
     car_count: UInt32;
     // The race distance, laps.
     laps: UInt32;
-    // The friction law of the point-mass car: 0 loose, 1 hard, 2 racing tyres.
+    // The friction law of the point-mass car: one of the `SURFACE_` values.
     surface: UInt32;
     // 1 if the point-mass car's grip varies at random from tick to tick, else 0.
     noise: UInt32;
@@ -456,7 +515,8 @@ type
     rubber_band: UInt32;
     // The seed for this car's random choices. Other sources make a race unrepeatable.
     seed: UInt64;
-    // The time from one call of `drive` to the next, s.
+    // The time from one call of `drive` to the next, s. Under TORCS's rules some ticks of a
+    // four-wheel car are a tenth longer.
     tick_length: Double;
     // The fuel that everybody starts with, kg; 0 if each driver chooses.
     fixed_fuel: Double;
@@ -511,7 +571,7 @@ type
     segment: UInt32;
     // Ticks since the start; 0 in the first call.
     tick: UInt64;
-    // Time since the start, s.
+    // Time since the start, s; negative in the countdown of TORCS's rules.
     time: Double;
     // Position of the car's centre, m.
     x: Double;
@@ -610,6 +670,18 @@ type
     ranges: TRaceSpan;
     // With limited visibility, `RoadPoint`s at even steps from the car to the end of the view.
     road: TRaceSpan;
+    // The share of the drag that other cars' slipstreams take away, from 0 to 1.
+    slipstream: Double;
+    // Four wheels: the body's roll, rad, positive when the left side rises.
+    roll: Double;
+    // Four wheels: the body's pitch, rad, positive when the nose dips.
+    pitch: Double;
+    // Four wheels: the speed of each tread, m/s, negative in reverse, by `WHEEL_` index.
+    wheel_speeds: array[0..RACE_WHEELS - 1] of Double;
+    // Four wheels: the force with which each tyre presses on the ground, N.
+    wheel_loads: array[0..RACE_WHEELS - 1] of Double;
+    // Four wheels: each tyre's wear, from 0 when new to 1, where it stops growing.
+    tyre_wear: array[0..RACE_WHEELS - 1] of Double;
   end;
 
   // What a driver is and does. All text is UTF-8 and ends in a zero byte. The table and all that it
@@ -697,6 +769,12 @@ type
     in_pit_lane: UInt32;
     // 1 while it is about to rejoin from the pits, else 0.
     rejoining: UInt32;
+    // The direction of its nose, rad, anticlockwise from x, within ±π.
+    yaw: Double;
+    // The length of its body, m.
+    length: Double;
+    // The width of its body, m.
+    width: Double;
   end;
 
   // Another car close ahead or, with side vision, alongside. "Ahead" is the direction in which the
@@ -730,6 +808,12 @@ type
     braking: UInt32;
     // 1 if it is about to rejoin from the pits, else 0.
     rejoining: UInt32;
+    // The angle from "ahead" to its nose, rad, positive to the left, within ±π.
+    yaw: Double;
+    // The length of its body, m.
+    length: Double;
+    // The width of its body, m.
+    width: Double;
   end;
 
   // A point of the centre line within sight.

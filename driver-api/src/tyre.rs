@@ -6,7 +6,7 @@ use crate::units::FOOT;
 /// The slip over which friction builds up, m/s.
 pub const SLIP_SCALE: f64 = 2.0 * FOOT;
 /// The slip beyond which racing tyres lose some of their friction, m/s.
-const BREAKAWAY_SLIP: f64 = 20.0 * FOOT;
+pub const BREAKAWAY_SLIP: f64 = 20.0 * FOOT;
 
 /// How friction depends on the speed at which the tread slips over the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -38,6 +38,15 @@ impl Surface {
         }
     }
 
+    /// What the friction coefficient loses at a slip beyond [`BREAKAWAY_SLIP`].
+    #[inline(always)]
+    pub fn breakaway_loss(self) -> f64 {
+        match self {
+            Surface::Loose | Surface::Hard => 0.0,
+            Surface::Racing => 0.2,
+        }
+    }
+
     /// The friction coefficient at a slip in m/s, without noise.
     pub fn friction(self, slip: f64) -> f64 {
         self.friction_and_slope(slip, 1.0 / SLIP_SCALE).0
@@ -54,7 +63,8 @@ impl Surface {
         let lacking = exp(-slip * sharpness) * self.peak();
         let mut friction = slip.like(self.peak()) - lacking;
         if self == Surface::Racing {
-            friction = R::select(slip.above(slip.like(BREAKAWAY_SLIP)), friction - 0.2, friction);
+            let sliding = slip.above(slip.like(BREAKAWAY_SLIP));
+            friction = R::select(sliding, friction - self.breakaway_loss(), friction);
         }
         (friction, lacking * sharpness)
     }

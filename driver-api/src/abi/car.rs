@@ -5,6 +5,22 @@ pub const MODEL_POINT_MASS: u32 = 0;
 /// Model: a car with engine, gearbox and tyres, driven by pedals and a wheel.
 pub const MODEL_ENGINE_CAR: u32 = 1;
 
+/// Chassis: one wheel stands for each axle. The point mass has this value too.
+pub const CHASSIS_SINGLE_TRACK: u32 = 0;
+/// Chassis: four wheels on springs, under a body that rolls and pitches.
+pub const CHASSIS_FOUR_WHEEL: u32 = 1;
+
+/// The number of wheels of the four-wheel chassis.
+pub const WHEELS: usize = 4;
+/// Index of a wheel: front right.
+pub const WHEEL_FRONT_RIGHT: usize = 0;
+/// Index of a wheel: front left.
+pub const WHEEL_FRONT_LEFT: usize = 1;
+/// Index of a wheel: rear right.
+pub const WHEEL_REAR_RIGHT: usize = 2;
+/// Index of a wheel: rear left.
+pub const WHEEL_REAR_LEFT: usize = 3;
+
 /// The most forward gears that a car can have.
 pub const MAX_GEARS: usize = 10;
 /// The number of points at which the torque curve is given.
@@ -108,6 +124,45 @@ pub struct Car {
     pub engine_maps: [f64; MAX_GEARS],
     /// Engine car: the fastest that the front wheels turn, rad/s.
     pub steer_rate: f64,
+    /// Engine car: one of the `CHASSIS_` values. Both take the same controls, and the fields above
+    /// describe either.
+    pub chassis: u32,
+    /// Zero.
+    pub reserved: u32,
+    /// Four wheels: from the left wheel to the right one on each axle, m.
+    pub axle_width: [f64; 2],
+    /// The share of `drag` that each damage point adds.
+    pub damage_drag: f64,
+    /// How fast a pit stop adds fuel, kg/s. Fuel, repairs and tyres are done at the same time, so
+    /// the car stands for the longest of the three.
+    pub refuel_rate: f64,
+    /// The time that a pit stop takes to repair one damage point, s.
+    pub repair_time: f64,
+    /// The time that new tyres take, s; 0 if tyres do not wear. Every stop renews all four.
+    pub tyre_change_time: f64,
+    /// What a tyre's wear grows by for the work of its sliding, 1/J; 0 if tyres do not wear. That
+    /// work is its force times the speed at which its tread slips, summed over time.
+    pub wear_per_joule: f64,
+    /// The share of its grip that a tyre has lost at a wear of 1. The loss is linear in the wear.
+    pub worn_grip_loss: f64,
+    /// Point mass: the slip over which friction builds up, m/s. At a slip s, friction is
+    /// `grip` s / (`slip_scale` + s) on `SURFACE_LOOSE`, and else `grip` (1 - exp(-s / `slip_scale`)).
+    pub slip_scale: f64,
+    /// Point mass: the slip beyond which friction drops by `breakaway_loss`, m/s.
+    pub breakaway_slip: f64,
+    /// Point mass: what the friction coefficient loses in such a slide; 0 but on `SURFACE_RACING`.
+    pub breakaway_loss: f64,
+    /// Except on four wheels: the least gap between two cars' centres that gives a slipstream, m.
+    /// A car at speed v, a gap g ahead and d to the side, takes away the share
+    /// (1 - g / (v `wake_time`)) (1 - d / `wake_width`) of the drag, while both factors are positive.
+    pub wake_start: f64,
+    /// Except on four wheels: how long a slipstream lasts after a car has passed, s.
+    pub wake_time: f64,
+    /// Except on four wheels: how far to each side a slipstream reaches, m.
+    pub wake_width: f64,
+    /// Four wheels: the length of this car's slipstream over its speed v, s. A car that follows a gap
+    /// g behind it, within 10°, keeps the share (1 - exp(-2 g / (v `wake_size`)))² of its body's drag.
+    pub wake_size: f64,
 }
 
 impl Default for Car {

@@ -10,6 +10,13 @@ pub const STAGE_PRACTICE: u32 = 1;
 /// Stage: qualifying, alone on the track.
 pub const STAGE_QUALIFYING: u32 = 2;
 
+/// Friction law of the point-mass car: loose ground.
+pub const SURFACE_LOOSE: u32 = 0;
+/// Friction law of the point-mass car: a hard road.
+pub const SURFACE_HARD: u32 = 1;
+/// Friction law of the point-mass car: racing tyres, which lose some grip in a slide.
+pub const SURFACE_RACING: u32 = 2;
+
 /// The value of a parameter, or a private value from the driver's car setup.
 #[repr(C)]
 #[cfg_attr(feature = "layout", derive(abi_stable::StableAbi))]
@@ -75,6 +82,12 @@ pub struct Rival {
     pub in_pit_lane: u32,
     /// 1 while it is about to rejoin from the pits, else 0.
     pub rejoining: u32,
+    /// The direction of its nose, rad, anticlockwise from x, within ±π.
+    pub yaw: f64,
+    /// The length of its body, m.
+    pub length: f64,
+    /// The width of its body, m.
+    pub width: f64,
 }
 
 /// The race that a car is entered for.
@@ -92,7 +105,7 @@ pub struct Setup {
     pub car_count: u32,
     /// The race distance, laps.
     pub laps: u32,
-    /// The friction law of the point-mass car: 0 loose, 1 hard, 2 racing tyres.
+    /// The friction law of the point-mass car: one of the `SURFACE_` values.
     pub surface: u32,
     /// 1 if the point-mass car's grip varies at random from tick to tick, else 0.
     pub noise: u32,
@@ -100,7 +113,8 @@ pub struct Setup {
     pub rubber_band: u32,
     /// The seed for this car's random choices. Other sources make a race unrepeatable.
     pub seed: u64,
-    /// The time from one call of `drive` to the next, s.
+    /// The time from one call of `drive` to the next, s. Under TORCS's rules some ticks of a
+    /// four-wheel car are a tenth longer.
     pub tick_length: f64,
     /// The fuel that everybody starts with, kg; 0 if each driver chooses.
     pub fixed_fuel: f64,

@@ -1,6 +1,6 @@
 //! What a driver sees in a tick.
 
-use super::Span;
+use super::{Span, WHEELS};
 
 /// The most cars in `nearby`.
 pub const MAX_NEARBY: usize = 5;
@@ -63,6 +63,12 @@ pub struct Nearby {
     pub braking: u32,
     /// 1 if it is about to rejoin from the pits, else 0.
     pub rejoining: u32,
+    /// The angle from "ahead" to its nose, rad, positive to the left, within ±π.
+    pub yaw: f64,
+    /// The length of its body, m.
+    pub length: f64,
+    /// The width of its body, m.
+    pub width: f64,
 }
 
 /// A point of the centre line within sight.
@@ -113,7 +119,7 @@ pub struct Situation {
     pub segment: u32,
     /// Ticks since the start; 0 in the first call.
     pub tick: u64,
-    /// Time since the start, s.
+    /// Time since the start, s; negative in the countdown of TORCS's rules.
     pub time: f64,
     /// Position of the car's centre, m.
     pub x: f64,
@@ -212,4 +218,16 @@ pub struct Situation {
     pub ranges: Span,
     /// With limited visibility, `RoadPoint`s at even steps from the car to the end of the view.
     pub road: Span,
+    /// The share of the drag that other cars' slipstreams take away, from 0 to 1.
+    pub slipstream: f64,
+    /// Four wheels: the body's roll, rad, positive when the left side rises.
+    pub roll: f64,
+    /// Four wheels: the body's pitch, rad, positive when the nose dips.
+    pub pitch: f64,
+    /// Four wheels: the speed of each tread, m/s, negative in reverse, by `WHEEL_` index.
+    pub wheel_speeds: [f64; WHEELS],
+    /// Four wheels: the force with which each tyre presses on the ground, N.
+    pub wheel_loads: [f64; WHEELS],
+    /// Four wheels: each tyre's wear, from 0 when new to 1, where it stops growing.
+    pub tyre_wear: [f64; WHEELS],
 }

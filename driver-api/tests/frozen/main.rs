@@ -1,4 +1,4 @@
-//! Today's ABI against a frozen copy of version 1, field by field.
+//! Today's ABI against the frozen copy of each release, field by field.
 //!
 //! `cargo test -p race-api --features layout --test frozen`
 //!
@@ -7,6 +7,7 @@
 #![allow(dead_code, reason = "the frozen types are only measured")]
 
 mod v1;
+mod v2;
 
 use abi_stable::StableAbi;
 use abi_stable::type_layout::{TLField, TypeLayout};

@@ -20,9 +20,9 @@ const LOOK_AHEAD: f64 = 100.0;
 /// How hard the host corners, m/s². It brakes half as hard.
 const HOST_CORNERING: f64 = 6.0;
 /// Fuel flow, kg/s.
-const REFUEL_RATE: f64 = 20.0 * POUND_OF_FUEL;
+pub(crate) const REFUEL_RATE: f64 = 20.0 * POUND_OF_FUEL;
 /// The time to repair a point of damage, s.
-const REPAIR_TIME: f64 = 0.005;
+pub(crate) const REPAIR_TIME: f64 = 0.005;
 
 /// The host's own controls for a car, in the point mass's terms.
 #[derive(Clone, Copy, Debug)]

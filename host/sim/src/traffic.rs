@@ -4,9 +4,9 @@
 use crate::Track;
 use crate::plane::{between, cross, dot};
 use race_api::abi::MAX_NEARBY;
-use race_api::math::Real;
+use race_api::math::{Real, wrap_angle};
 use race_api::units::{FOOT, RARS_GRAVITY as GRAVITY};
-use race_api::{Cockpit, Nearby};
+use race_api::{Car, Cockpit, Nearby};
 
 /// How far behind a car can be and still be nearby, and the least gap that gives a slipstream, m.
 const CAR_LENGTH: f64 = 20.0 * FOOT;
@@ -17,13 +17,19 @@ const SIGHT_MARGIN: f64 = 100.0 * FOOT;
 /// The cosine of the widest angle from the nose that counts as dead ahead.
 const DEAD_AHEAD: f64 = 0.94;
 
+/// A car's constants, with only those of this slipstream filled in.
+pub(crate) fn wake_constants() -> Car {
+    Car { wake_start: CAR_LENGTH, wake_time: 1.0, wake_width: WAKE_WIDTH, ..Car::default() }
+}
+
 /// A car in the ring.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct RingEntry {
     pub position: [f64; 2],
     pub velocity: [f64; 2],
     pub offset: f64,
-    /// What other drivers are told about it. The fields that depend on who is looking are not set.
+    /// What other drivers are told about it. The fields that depend on who is looking are not set,
+    /// except `yaw`, which is from the world's x axis here and is not kept within ±π.
     pub seen: Nearby,
     pub route: u32,
     /// Whether it is in the pit lane, and not about to rejoin.
@@ -164,6 +170,7 @@ impl TrafficRing {
         );
 
         let closing = speed - 20.0 * FOOT;
+        let heading = own.seen.yaw - own.seen.alpha;
         let mut dead_ahead = false;
         for (&(distance_squared, other), nearby) in
             nearest.entries.iter().zip(&mut cockpit.nearby).take(nearest.count)
@@ -175,6 +182,7 @@ impl TrafficRing {
                 left: cross(viewpoint.travel, apart),
                 ahead_speed: dot(viewpoint.travel, velocity),
                 left_speed: cross(viewpoint.travel, velocity),
+                yaw: wrap_angle(other.seen.yaw - heading),
                 ..other.seen
             };
             if other.seen.speed < closing.abs() {

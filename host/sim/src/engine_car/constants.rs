@@ -1,5 +1,6 @@
 //! What follows from a car's data. In a pair, the front axle comes first.
 
+use super::tick::DOUBLING_DAMAGE;
 use super::{AIR_DENSITY, Axle, EngineCar, GRAVITY};
 use crate::point_mass::MAX_DAMAGE;
 use race_api::Car;
@@ -127,7 +128,8 @@ impl EngineCar {
                 gearbox.gears.get(index).map_or(0.0, |gear| gear.engine_map)
             }),
             steer_rate: body.steer_rate_deg.to_radians(),
-            ..Car::default()
+            damage_drag: 1.0 / DOUBLING_DAMAGE,
+            ..crate::traffic::wake_constants()
         }
     }
 }

@@ -9,7 +9,7 @@ use race_api::math::{Real, hypot, wrap_angle};
 /// The time in which the springs pass on a change of load, s.
 const SPRING_TIME: f64 = 0.06;
 /// The damage that doubles the drag.
-const DOUBLING_DAMAGE: f64 = 10_000.0;
+pub(super) const DOUBLING_DAMAGE: f64 = 10_000.0;
 /// Off the road, rolling resistance grows by this share of the load ...
 const ROUGH_ROLLING: f64 = 0.05;
 /// ... and the car loses this share of its speed each second, so that a shortcut saves no time.

@@ -8,7 +8,7 @@ use crate::block::Block;
 use crate::lanes::{LANES, Width};
 use race_api::abi::MODEL_POINT_MASS;
 use race_api::math::{Mask, Real, sin_cos};
-use race_api::tyre::{SLIP_SCALE, Surface};
+use race_api::tyre::{BREAKAWAY_SLIP, SLIP_SCALE, Surface};
 use race_api::units::{FOOT, POUND_FORCE, POUND_OF_FUEL, RARS_GRAVITY as GRAVITY, SLUG};
 
 /// The length of a tick, s.
@@ -24,6 +24,8 @@ pub(crate) const WRECKED: f64 = 2.0 * MAX_DAMAGE;
 const MASS: f64 = 75.0 * SLUG;
 const POWER: f64 = 100_000.0 * FOOT * POUND_FORCE;
 const DRAG: f64 = 0.0065 * POUND_FORCE / (FOOT * FOOT);
+/// The share of the drag that each damage point adds.
+const DAMAGE_DRAG: f64 = 2.0 / MAX_DAMAGE;
 const FUEL_PER_JOULE: f64 = 0.45e-6 * POUND_OF_FUEL / (FOOT * POUND_FORCE);
 const MAX_ALPHA: f64 = 1.0;
 const MAX_ALPHA_RATE: f64 = 3.2;
@@ -47,7 +49,11 @@ pub(crate) fn constants(surface: Surface) -> race_api::Car {
         max_damage: MAX_DAMAGE,
         max_alpha: MAX_ALPHA,
         max_alpha_rate: MAX_ALPHA_RATE,
-        ..Default::default()
+        damage_drag: DAMAGE_DRAG,
+        slip_scale: SLIP_SCALE,
+        breakaway_slip: BREAKAWAY_SLIP,
+        breakaway_loss: surface.breakaway_loss(),
+        ..crate::traffic::wake_constants()
     }
 }
 
@@ -168,7 +174,7 @@ pub(crate) fn advance<W: Width>(
     }
 
     let damage = w.get(&block.damage);
-    let damage_drag = damage.at_most(speed.like(WRECKED)) * (2.0 / MAX_DAMAGE);
+    let damage_drag = damage.at_most(speed.like(WRECKED)) * DAMAGE_DRAG;
     let drag = speed * speed * DRAG * (damage_drag + 1.0) * w.get(&block.draft);
     let mut forward = forward_slip * traction * full_grip - drag / mass;
     let mut lateral = lateral_slip * traction * full_grip;

@@ -68,9 +68,10 @@ impl Race {
             let on_track =
                 (0..).zip(&self.cars).filter(|(_, car)| car.presence == Presence::OnTrack);
             ring.entries.clear();
-            ring.entries.extend(on_track.map(|(car, _)| RingEntry {
-                seen: Nearby { car, ..Nearby::default() },
-                ..RingEntry::default()
+            ring.entries.extend(on_track.map(|(car, state)| {
+                let [length, width] = state.half_size.map(|half| 2.0 * half);
+                let seen = Nearby { car, length, width, ..Nearby::default() };
+                RingEntry { seen, ..RingEntry::default() }
             }));
         }
         for entry in &mut ring.entries {
@@ -85,6 +86,7 @@ impl Race {
             (seen.speed, seen.lateral_speed) = (block.speed[lane], block.lateral_speed[lane]);
             (seen.to_left, seen.to_right) = (block.to_left[lane], block.to_right[lane]);
             (seen.alpha, seen.distance) = (block.alpha[lane], block.distance[lane]);
+            seen.yaw = block.heading[lane] + block.alpha[lane];
             (seen.laps_done, seen.rejoining) = (car.timing.laps, rejoining.into());
             seen.braking = (block.forward_acceleration[lane] < -5.0 * FOOT).into();
         }
@@ -101,6 +103,7 @@ impl Race {
             } else {
                 ring.draft(place)
             };
+            self.cockpits[index / LANES][lane].situation.slipstream = 1.0 - block.draft[lane];
         }
     }
 }

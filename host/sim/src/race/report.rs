@@ -3,8 +3,9 @@
 use super::car::Presence;
 use super::{CarInstruments, Race, handicap};
 use crate::block::pair;
+use crate::pit_stop::{REFUEL_RATE, REPAIR_TIME};
 use crate::{Event, RaceSpec, Reason, Stage};
-use race_api::math::atan2;
+use race_api::math::{atan2, wrap_angle};
 use race_api::{Rival, abi};
 
 /// The plain fields of [`abi::Setup`] for one car, and its constants.
@@ -117,7 +118,11 @@ impl Race {
             fixed_fuel: rules.fuel.map_or(0.0, |fuel| fuel.min(self.cars[car].tank)),
             visibility: rules.visibility.unwrap_or(0.0),
             boost_gain: if rules.boost { handicap::BOOST_GAIN } else { 0.0 },
-            car: self.spec.entrants[car].car.constants(rules.surface),
+            car: race_api::Car {
+                refuel_rate: REFUEL_RATE,
+                repair_time: REPAIR_TIME,
+                ..self.spec.entrants[car].car.constants(rules.surface)
+            },
         }
     }
 
@@ -154,6 +159,9 @@ impl Race {
             pit_phase: state.pit_phase(),
             in_pit_lane: in_pit_lane.into(),
             rejoining: rejoining.into(),
+            yaw: wrap_angle(block.heading[lane] + block.alpha[lane]),
+            length: 2.0 * state.half_size[0],
+            width: 2.0 * state.half_size[1],
         }
     }
 

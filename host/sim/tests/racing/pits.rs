@@ -50,6 +50,17 @@ fn a_stop_works_anywhere_in_the_lap_and_ends_on_the_road() {
 }
 
 #[test]
+fn a_stop_lasts_as_long_as_the_drivers_constants_say() {
+    let (mut race, mut stood) = (race(oval(), 1, 3), 0.0);
+    while !race.is_over() {
+        step(&mut race, |_, now| one_stop(now));
+        stood += if race.rival(0).state == RIVAL_PARKED { race.tick_length() } else { 0.0 };
+    }
+    let expected = 20.0 / race.briefing(0).car.refuel_rate;
+    assert!((expected..expected + 2.0 * race.tick_length()).contains(&stood), "{stood} s");
+}
+
+#[test]
 fn cars_pass_through_each_other_in_the_lane_and_are_hidden_there() {
     let (mut race, mut ticks_in_lane) = (race(oval(), 8, 3), 0);
     while !race.is_over() {

@@ -3,7 +3,7 @@
 use crate::stage::*;
 use race_api::Controls;
 use race_sim::track::Layout;
-use race_sim::{Event, Race};
+use race_sim::{Event, Placing, Race};
 
 fn coast(race: &mut Race) {
     step(race, |_, now| Controls::point_mass(0.0, now.speed));
@@ -23,6 +23,30 @@ fn a_tow_reaches_across_the_line() {
     let (alone, towed) =
         (slowing(&[[-5.0, 0.0, 40.0]]), slowing(&[[-5.0, 0.0, 40.0], [5.0, 0.0, 40.0]]));
     assert!((towed / alone - 10.0 / 40.0).abs() < 1e-9);
+}
+
+#[test]
+fn a_driver_feels_the_slipstream_that_its_constants_describe() {
+    let race = staged(oval(), &[[20.0, 0.0, 40.0], [35.0, 1.0, 30.0]]);
+    let car = race.briefing(0).car;
+    let expected = (1.0 - 15.0 / (30.0 * car.wake_time)) * (1.0 - 1.0 / car.wake_width);
+    assert!((seen(&race, 0).slipstream - expected).abs() < 1e-9);
+    assert_eq!(seen(&race, 1).slipstream, 0.0);
+    let too_close = staged(oval(), &[[20.0, 0.0, 40.0], [19.99 + car.wake_start, 1.0, 30.0]]);
+    assert_eq!(seen(&too_close, 0).slipstream, 0.0);
+}
+
+#[test]
+fn others_see_a_cars_yaw_and_size_even_when_it_stands() {
+    // On the back straight the road points at ±π, where angles wrap.
+    let (mut race, distance) = (race(oval(), 2, 3), LAP / 2.0);
+    race.place(0, Placing { distance, offset: 0.0, speed: 20.0, angle: -0.1 });
+    race.place(1, Placing { distance: distance + 20.0, offset: 0.0, speed: 0.0, angle: 0.5 });
+    let (nearby, rival, car) = (race.cockpit(0).nearby()[0], race.rival(1), race.briefing(1).car);
+    assert!((nearby.yaw - 0.6).abs() < 1e-9, "{nearby:?}");
+    assert!((rival.yaw - (0.5 - std::f64::consts::PI)).abs() < 1e-9, "{rival:?}");
+    assert_eq!([nearby.length, nearby.width], [car.length, car.width]);
+    assert_eq!([rival.length, rival.width], [car.length, car.width]);
 }
 
 #[test]
