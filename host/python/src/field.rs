@@ -47,6 +47,39 @@ struct Rules {
     rubber_band: bool,
     visibility: Option<f64>,
     physics: Option<i64>,
+    model: Option<String>,
+    rules: Option<String>,
+    skill: Option<String>,
+    no_damage: bool,
+    no_fuel: bool,
+    no_lap_limit: bool,
+    noisy_sensors: bool,
+    tank: Option<f64>,
+    tyre_wear: f64,
+}
+
+impl Rules {
+    fn options(&self) -> RuleOptions<'_> {
+        RuleOptions {
+            laps: self.laps,
+            surface: self.surface,
+            noise: self.noise,
+            fuel: self.fuel,
+            boost: self.boost,
+            rubber_band: self.rubber_band,
+            visibility: self.visibility,
+            physics: self.physics,
+            model: self.model.as_deref(),
+            rules: self.rules.as_deref(),
+            skill: self.skill.as_deref(),
+            no_damage: self.no_damage,
+            no_fuel: self.no_fuel,
+            no_lap_limit: self.no_lap_limit,
+            noisy_sensors: self.noisy_sensors,
+            tank: self.tank,
+            tyre_wear: self.tyre_wear,
+        }
+    }
 }
 
 #[pyclass(frozen, module = "race_sim._native")]
@@ -69,11 +102,10 @@ impl Field {
         hosting: Hosting,
         rules: Rules,
     ) -> PyResult<Field> {
-        let Rules { laps, surface, noise, fuel, boost, rubber_band, visibility, physics } = rules;
-        let options =
-            RuleOptions { laps, surface, noise, fuel, boost, rubber_band, visibility, physics };
+        let options = rules.options();
         let (rules, mut inputs) = (options.rules().map_err(error)?, Inputs::default());
         let car = inputs.noting(|| car::load(car)).map_err(error)?;
+        let car = options.fit(car).map_err(error)?;
         warn(py, &car.warnings)?;
 
         let external = |(slot, name, colour)| ExternalCar { slot, name, colour };

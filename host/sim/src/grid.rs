@@ -40,14 +40,65 @@ pub fn grid_capacity(track: &Track, car_width: f64) -> usize {
 pub(crate) fn slot(track: &Track, car_width: f64, slot: usize) -> Slot {
     let columns = columns(track, car_width);
     let progress = -behind_line(slot, columns);
+    let first_turn_is_right = track.main().get(1).is_some_and(|turn| turn.curvature < 0.0);
+    in_column(track, progress, (slot % columns, columns), first_turn_is_right)
+}
+
+/// The slot in one of several columns, which are spread evenly over the road from the pole's side.
+fn in_column(
+    track: &Track,
+    progress: f64,
+    (column, columns): (usize, usize),
+    pole_on_right: bool,
+) -> Slot {
     let (index, along) = track.find(progress);
     let segment = &track.segments[index];
     let [left, right] =
         [segment.left, segment.right].map(|side| segment.value_at(side.width, along));
-    let from_inside = (left + right) * (slot % columns + 1) as f64 / (columns + 1) as f64;
-    let first_turn_is_right = track.main().get(1).is_some_and(|turn| turn.curvature < 0.0);
-    Slot {
-        progress,
-        offset: if first_turn_is_right { from_inside - right } else { left - from_inside },
+    let from_pole = (left + right) * (column + 1) as f64 / (columns + 1) as f64;
+    Slot { progress, offset: if pole_on_right { from_pole - right } else { left - from_pole } }
+}
+
+/// The grid under TORCS's rules: that of a Quick Race, but for what the track itself says.
+pub(crate) struct TorcsGrid<'a> {
+    track: &'a Track,
+    abreast: usize,
+    /// From the line to pole position, m.
+    to_line: f64,
+    /// From one row of cars to the next, m.
+    row_spacing: f64,
+    /// How far each car of a row is behind the one beside it, m.
+    stagger: f64,
+    pole_on_right: bool,
+}
+
+impl TorcsGrid<'_> {
+    pub fn of(track: &Track) -> TorcsGrid<'_> {
+        let first_turn = track.main().iter().find(|segment| segment.curvature != 0.0);
+        TorcsGrid {
+            track,
+            abreast: 2,
+            to_line: 25.0,
+            row_spacing: 20.0,
+            stagger: 10.0,
+            pole_on_right: first_turn.is_some_and(|turn| turn.curvature < 0.0),
+        }
+    }
+
+    fn behind_line(&self, slot: usize) -> f64 {
+        let (row, column) = (slot / self.abreast, slot % self.abreast);
+        self.to_line + row as f64 * self.row_spacing + column as f64 * self.stagger
+    }
+
+    /// How many cars can start.
+    pub fn capacity(&self) -> usize {
+        let fits = |&slot: &usize| self.behind_line(slot) + SPACING <= self.track.length;
+        (0..MAX_CARS).take_while(fits).count()
+    }
+
+    /// Where a slot is; 0 is pole.
+    pub fn slot(&self, slot: usize) -> Slot {
+        let column = (slot % self.abreast, self.abreast);
+        in_column(self.track, -self.behind_line(slot), column, self.pole_on_right)
     }
 }

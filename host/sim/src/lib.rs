@@ -20,6 +20,7 @@ pub mod point_mass;
 mod race;
 #[cfg(test)]
 mod reference;
+mod rulebook;
 mod spec;
 mod timing;
 pub mod track;
@@ -32,6 +33,7 @@ pub use model::Model;
 pub use notes::{Drawing, LogLine, Notes, Shape};
 pub use outcome::{CarResult, Outcome, RaceOptions, Reason, Status, TrackSummary};
 pub use physics::{Physics, UnknownPhysics};
-pub use race::{Briefing, CarInstruments, CarState, Placing, Race, Seat};
+pub use race::{Briefing, CarInstruments, CarState, Placing, Race, Seat, SensorNoise};
+pub use rulebook::{Rulebook, Skill};
 pub use spec::{CarSpec, Entrant, MAX_LAPS, RaceSpec, Rules, SpecError, Stage};
 pub use track::Track;

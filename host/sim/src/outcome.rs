@@ -1,6 +1,7 @@
 //! The result of a race, in the form in which `--json` prints it.
 
-use crate::Physics;
+use crate::rulebook::is_default;
+use crate::{Physics, Rulebook, Skill};
 use serde::{Deserialize, Serialize};
 
 /// The result of a race.
@@ -38,7 +39,8 @@ pub struct TrackSummary {
     pub length_m: f64,
 }
 
-/// The options that a race was run with.
+/// The options that a race was run with. Those after `visibility_m` are left out of JSON at their
+/// defaults.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RaceOptions {
     /// The friction law: 0, 1 or 2.
@@ -53,6 +55,30 @@ pub struct RaceOptions {
     pub rubber_band: bool,
     /// How far the drivers could see, if that was limited.
     pub visibility_m: Option<f64>,
+    /// Whose grid, start, lap timing and retiring applied.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rules: Rulebook,
+    /// The skill level of four-wheel cars.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub skill: Skill,
+    /// Whether damage had no effect.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_damage: bool,
+    /// Whether no fuel was burnt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_fuel: bool,
+    /// Whether a lap could last any time.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_lap_limit: bool,
+    /// Whether sensors had random errors.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub noisy_sensors: bool,
+    /// The size of everybody's tank, if it was not the car's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tank_kg: Option<f64>,
+    /// How fast tyres wore; 1 is the usual rate.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tyre_wear: f64,
 }
 
 /// How one car fared.

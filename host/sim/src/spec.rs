@@ -1,7 +1,9 @@
 //! A race as plain data.
 
 use crate::engine_car::{self, EngineCar};
-use crate::{MAX_CARS, Model, Physics, Track, grid_capacity, point_mass};
+use crate::grid::TorcsGrid;
+use crate::rulebook::is_default;
+use crate::{MAX_CARS, Model, Physics, Rulebook, Skill, Track, grid_capacity, point_mass};
 use race_api::tyre::Surface;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -107,7 +109,8 @@ pub enum Stage {
     Qualifying,
 }
 
-/// The rules of a race.
+/// The rules of a race. Those that came after the first release are left out of JSON at their
+/// defaults, because stored seasons are found by digests of the JSON that it wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
     /// The race distance.
@@ -126,10 +129,33 @@ pub struct Rules {
     pub rubber_band: bool,
     /// How much road ahead the drivers see, m, in place of the whole track.
     pub visibility: Option<f64>,
-    /// The revision of the physics. Revision 1 is left out of JSON, because stored seasons are found
-    /// by digests of the JSON that the first release wrote.
+    /// The revision of the physics. Revision 1 is left out of JSON.
     #[serde(default = "Physics::first", skip_serializing_if = "Physics::is_first")]
     pub physics: Physics,
+    /// Whose grid, start, lap timing and retiring apply.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rulebook: Rulebook,
+    /// The skill level of every four-wheel car.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub skill: Skill,
+    /// Under TORCS's rules: damage is counted, but neither adds drag nor retires a car.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_damage: bool,
+    /// Under TORCS's rules: no fuel is burnt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_fuel: bool,
+    /// Under TORCS's rules: a lap may last any time.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_lap_limit: bool,
+    /// Whether range finders, and an SCR client's other distances, have random errors.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub noisy_sensors: bool,
+    /// The size of everybody's tank, kg, in place of the car's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tank: Option<f64>,
+    /// How fast tyres wear: 0 not at all, and 1 at the usual rate.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tyre_wear: f64,
 }
 
 impl Default for Rules {
@@ -144,6 +170,14 @@ impl Default for Rules {
             rubber_band: false,
             visibility: None,
             physics: Physics::LATEST,
+            rulebook: Rulebook::Rars,
+            skill: Skill::SemiPro,
+            no_damage: false,
+            no_fuel: false,
+            no_lap_limit: false,
+            noisy_sensors: false,
+            tank: None,
+            tyre_wear: 0.0,
         }
     }
 }
@@ -182,8 +216,15 @@ impl RaceSpec {
                 format!("the fuel load must be above 0 and within the tank of {tank:.2} kg"),
             )?;
         }
-        let room =
-            grid_capacity(&self.track, self.entrants[0].car.constants(self.rules.surface).width);
+        let car = &self.entrants[0].car;
+        require(
+            self.rules.rulebook == Rulebook::Rars || car.model() != Model::PointMass,
+            "TORCS's rules need a car with an engine, such as `gt`".into(),
+        )?;
+        let room = match self.rules.rulebook {
+            Rulebook::Rars => grid_capacity(&self.track, car.constants(self.rules.surface).width),
+            Rulebook::Torcs => TorcsGrid::of(&self.track).capacity(),
+        };
         require(
             cars <= room,
             format!("the grid of `{}` has room for {room} cars, not {cars}", self.track.name),

@@ -4,8 +4,8 @@ use super::Usage;
 use crate::output;
 use anyhow::Result;
 use race_formats::{car, track};
-use race_run::RuleOptions;
-use race_sim::{Physics, Rules};
+use race_run::{BadOption, RuleOptions};
+use race_sim::{Physics, Rulebook, Rules, Skill};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -14,6 +14,12 @@ pub struct RaceOptions {
     /// The car that everybody drives
     #[arg(long, value_name = "NAME|PATH", default_value = "cinder")]
     car: OsString,
+    /// The chassis of a car with an engine [default: single-track; four-wheel with an SCR client]
+    #[arg(long, value_name = "MODEL", value_parser = ["single-track", "four-wheel"])]
+    model: Option<String>,
+    /// Whose grid, start, lap timing and retiring apply [default: rars; torcs with an SCR client]
+    #[arg(long, value_name = "RULES", value_parser = Rulebook::NAMED.map(|(name, _)| name))]
+    rules: Option<String>,
     /// A car setup for one driver
     #[arg(long = "setup", value_name = "DRIVER=FILE", value_parser = setup)]
     pub setups: Vec<(String, PathBuf)>,
@@ -32,6 +38,27 @@ pub struct RaceOptions {
     /// Everybody starts with this load, whatever the driver asks for
     #[arg(long, value_name = "KG")]
     fuel: Option<f64>,
+    /// The size of everybody's tank
+    #[arg(long, value_name = "KG")]
+    tank: Option<f64>,
+    /// Four-wheel cars wear their tyres, at the usual rate or that many times as fast
+    #[arg(long, value_name = "FACTOR", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
+    tyre_wear: Option<f64>,
+    /// TORCS's skill level, for four-wheel cars [default: semi-pro]
+    #[arg(long, value_name = "LEVEL", value_parser = Skill::NAMED.map(|(name, _)| name))]
+    skill: Option<String>,
+    /// Under TORCS's rules: damage is counted, but has no effect
+    #[arg(long)]
+    no_damage: bool,
+    /// Under TORCS's rules: no fuel is burnt
+    #[arg(long)]
+    no_fuel: bool,
+    /// Under TORCS's rules: a lap may last any time
+    #[arg(long)]
+    no_lap_limit: bool,
+    /// Range finders, and an SCR client's other distances, have random errors
+    #[arg(long)]
+    noisy_sensors: bool,
     /// Give each car a small reserve of extra power that recharges
     #[arg(long)]
     boost: bool,
@@ -57,9 +84,22 @@ pub fn physics(text: &str) -> Result<Physics, String> {
     Physics::try_from(number).map_err(|unknown| unknown.to_string())
 }
 
+fn usage(bad: BadOption) -> Usage {
+    Usage(format!("--{} {}", bad.option.replace('_', "-"), bad.rule))
+}
+
 impl RaceOptions {
-    pub fn rules(&self, laps: u32) -> Result<Rules, Usage> {
-        let options = RuleOptions {
+    /// The car and the rules of a race of this many laps. It prints the car's warnings.
+    pub fn car_and_rules(&self, laps: u32) -> Result<(car::Loaded, Rules)> {
+        let options = self.rule_options(laps);
+        let rules = options.rules().map_err(usage)?;
+        let car = options.fit(car::load(&self.car)?).map_err(usage)?;
+        car.warnings.iter().for_each(output::warn);
+        Ok((car, rules))
+    }
+
+    fn rule_options(&self, laps: u32) -> RuleOptions<'_> {
+        RuleOptions {
             laps: laps.into(),
             surface: self.surface.into(),
             noise: !self.no_noise,
@@ -68,15 +108,16 @@ impl RaceOptions {
             rubber_band: self.rubber_band,
             visibility: self.visibility,
             physics: self.physics.map(|physics| physics.number().into()),
-        };
-        options.rules().map_err(|bad| Usage(format!("--{} {}", bad.option, bad.rule)))
-    }
-
-    /// Loads the car, and prints its warnings.
-    pub fn load_car(&self) -> Result<car::Loaded> {
-        let car = car::load(&self.car)?;
-        car.warnings.iter().for_each(output::warn);
-        Ok(car)
+            model: self.model.as_deref(),
+            rules: self.rules.as_deref(),
+            skill: self.skill.as_deref(),
+            no_damage: self.no_damage,
+            no_fuel: self.no_fuel,
+            no_lap_limit: self.no_lap_limit,
+            noisy_sensors: self.noisy_sensors,
+            tank: self.tank,
+            tyre_wear: self.tyre_wear.unwrap_or(0.0),
+        }
     }
 
     /// How to load a track. `seed` is that of the one called `random`.

@@ -16,7 +16,8 @@ const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 const LINE_INTERVAL: Duration = Duration::from_secs(10);
 
 pub(super) fn play(feed: &mut dyn Feed, stdout_is_taken: bool) -> Result<Ending> {
-    let (start, mut laps_told) = (Instant::now(), 0);
+    // The clock is negative in a countdown.
+    let (start, first_time, mut laps_told) = (Instant::now(), feed.race().time(), 0);
     while feed.advance()? {
         if interrupt::is_requested() {
             return Ok(Ending::Quit);
@@ -28,7 +29,8 @@ pub(super) fn play(feed: &mut dyn Feed, stdout_is_taken: bool) -> Result<Ending>
         {
             if stdout_is_taken { output::note(line) } else { output::line(line)? }
         }
-        std::thread::sleep(Duration::from_secs_f64(race.time()).saturating_sub(start.elapsed()));
+        let due = Duration::from_secs_f64(race.time() - first_time);
+        std::thread::sleep(due.saturating_sub(start.elapsed()));
     }
     Ok(Ending::Complete)
 }

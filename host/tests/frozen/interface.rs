@@ -18,7 +18,7 @@ fn every_command_keeps_its_flags() {
     for (command, flags) in frozen("flags") {
         let help = folder.output(&format!("{command} --help"));
         let listed = help.lines().map(str::trim).filter(|line| line.starts_with('-'));
-        let known: Vec<_> = listed.flat_map(|line| line.split([' ', ',']).take(3)).collect();
+        let known: Vec<_> = listed.flat_map(|line| line.split([' ', ',', '[']).take(3)).collect();
         for flag in flags.split_whitespace() {
             assert!(known.contains(&flag), "race {command} has lost {flag}");
         }

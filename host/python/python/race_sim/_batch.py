@@ -86,6 +86,15 @@ class Batch:
         rubber_band: bool = False,
         visibility: float | None = None,
         physics: int | None = None,
+        model: str | None = None,
+        rules: str | None = None,
+        skill: str | None = None,
+        no_damage: bool = False,
+        no_fuel: bool = False,
+        no_lap_limit: bool = False,
+        noisy_sensors: bool = False,
+        tank: float | None = None,
+        tyre_wear: float = 0.0,
         scale: float = 1.0,
         setups: Mapping[str, PathLike] | None = None,
         trust: bool = False,
@@ -105,7 +114,7 @@ class Batch:
             cars=None,
             setups=sorted((setups or {}).items()),
             hosting=Hosting(trust, budgets or Budgets()),
-            rules=Rules(laps, surface, noise, fuel, boost, rubber_band, visibility, physics),
+            rules=Rules.among(locals()),
         )
         _require((grid or 1) <= len(field), f"`grid` must be from 1 to {len(field)}")
         self.count, self.tracks = count, _load(track, scale)

@@ -3,9 +3,10 @@
 import operator
 import os
 import sys
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import SupportsIndex, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 from . import _native
 from ._native import RaceError
@@ -42,6 +43,20 @@ class Rules:
     rubber_band: bool
     visibility: float | None
     physics: int | None
+    model: str | None
+    rules: str | None
+    skill: str | None
+    no_damage: bool
+    no_fuel: bool
+    no_lap_limit: bool
+    noisy_sensors: bool
+    tank: float | None
+    tyre_wear: float
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any]) -> "Rules":
+        """The rules among a call's arguments, which have the same names."""
+        return cls(**{field.name: arguments[field.name] for field in fields(cls)})
 
 
 @dataclass(frozen=True)

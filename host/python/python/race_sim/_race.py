@@ -45,6 +45,15 @@ def race(
     rubber_band: bool = False,
     visibility: float | None = None,
     physics: int | None = None,
+    model: str | None = None,
+    rules: str | None = None,
+    skill: str | None = None,
+    no_damage: bool = False,
+    no_fuel: bool = False,
+    no_lap_limit: bool = False,
+    noisy_sensors: bool = False,
+    tank: float | None = None,
+    tyre_wear: float = 0.0,
     scale: float = 1.0,
     trust: bool = False,
     budgets: Budgets | None = None,
@@ -71,7 +80,7 @@ def race(
         cars=cars,
         setups=sorted((setups or {}).items()),
         hosting=Hosting(trust, budgets or Budgets(), store),
-        rules=Rules(laps, surface, noise, fuel, boost, rubber_band, visibility, physics),
+        rules=Rules.among(locals()),
     )
     recording = Replay._temporary() if replay is True else Replay(replay) if replay else None
     path = recording.path if recording else None

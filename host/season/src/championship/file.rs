@@ -73,6 +73,8 @@ fn load_car(
 ) -> Result<car::Loaded, FileError> {
     let car = car::load(source.beside(&settings.car)?);
     let car = car.map_err(|error| source.mistake("car", None, error))?;
+    let car = settings.rule_options().fit(car);
+    let car = car.map_err(|bad| source.mistake(bad.option, None, &bad))?;
     car.warnings.iter().for_each(|warning| warn(warning));
     let tank = car.car.constants(rules.surface).tank;
     if settings.fuel.is_some_and(|fuel| !(fuel > 0.0 && fuel <= tank * 1.001)) {

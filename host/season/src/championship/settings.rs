@@ -30,9 +30,26 @@ pub struct Settings {
     rubber_band: bool,
     visibility: Option<f64>,
     pub(super) physics: Option<u32>,
+    model: Option<String>,
+    rules: Option<String>,
+    skill: Option<String>,
+    no_damage: bool,
+    no_fuel: bool,
+    no_lap_limit: bool,
+    noisy_sensors: bool,
+    tank: Option<f64>,
+    tyre_wear: TyreWear,
     pub(super) scale: f64,
     pub(super) setups: BTreeMap<String, String>,
     pub(super) qualifying: Option<Qualifying>,
+}
+
+/// Whether tyres wear, or how many times as fast as usual.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged, expecting = "`tyre_wear` must be true, false or a factor such as 2.0")]
+enum TyreWear {
+    Switch(bool),
+    Factor(f64),
 }
 
 /// How the grid is ordered.
@@ -98,6 +115,15 @@ impl Default for Settings {
             rubber_band: false,
             visibility: None,
             physics: None,
+            model: None,
+            rules: None,
+            skill: None,
+            no_damage: false,
+            no_fuel: false,
+            no_lap_limit: false,
+            noisy_sensors: false,
+            tank: None,
+            tyre_wear: TyreWear::Switch(false),
             scale: 1.0,
             setups: BTreeMap::new(),
             qualifying: None,
@@ -107,10 +133,32 @@ impl Default for Settings {
 
 impl Settings {
     pub(super) fn rules(&self) -> Result<Rules, BadOption> {
-        let Settings { noise, fuel, boost, rubber_band, visibility, .. } = *self;
-        let (laps, surface) = (self.laps.into(), self.surface.into());
-        let physics = self.physics.map(i64::from);
-        RuleOptions { laps, surface, noise, fuel, boost, rubber_band, visibility, physics }.rules()
+        self.rule_options().rules()
+    }
+
+    pub(super) fn rule_options(&self) -> RuleOptions<'_> {
+        RuleOptions {
+            laps: self.laps.into(),
+            surface: self.surface.into(),
+            noise: self.noise,
+            fuel: self.fuel,
+            boost: self.boost,
+            rubber_band: self.rubber_band,
+            visibility: self.visibility,
+            physics: self.physics.map(i64::from),
+            model: self.model.as_deref(),
+            rules: self.rules.as_deref(),
+            skill: self.skill.as_deref(),
+            no_damage: self.no_damage,
+            no_fuel: self.no_fuel,
+            no_lap_limit: self.no_lap_limit,
+            noisy_sensors: self.noisy_sensors,
+            tank: self.tank,
+            tyre_wear: match self.tyre_wear {
+                TyreWear::Switch(is_on) => f64::from(u8::from(is_on)),
+                TyreWear::Factor(factor) => factor,
+            },
+        }
     }
 
     /// The races that it takes for this many entries to race once.

@@ -1,5 +1,6 @@
 //! What a race keeps about a car beside the numbers in its block.
 
+use super::clock::TickPlan;
 use super::model_state::ModelState;
 use crate::block::Block;
 use crate::incidents::Incidents;
@@ -91,6 +92,10 @@ pub(super) struct Car {
     pub retirement: Option<(Reason, Option<String>)>,
     pub pit_stop: Option<PitStop>,
     pub deadline: Deadline,
+    /// How it is moved in this tick.
+    pub plan: TickPlan,
+    /// kg; kept only under TORCS's rules.
+    pub fuel_before_tick: f64,
     /// How long its boost would last, s.
     pub boost: f64,
     pub gesture: u32,

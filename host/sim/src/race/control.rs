@@ -71,7 +71,11 @@ impl Race {
         }
         self.take_requests(car, &reply, starting);
 
-        let steering = if self.is_retiring(car) {
+        let is_retiring = self.is_retiring(car);
+        let steering = if is_retiring && self.has_torcs_rules() {
+            self.lift_off_when_slow(car);
+            None
+        } else if is_retiring {
             self.steer_off(car)
         } else if self.cars[car].pit_stop.is_some() {
             self.serve_pit_stop(car)
@@ -139,10 +143,15 @@ impl Race {
     /// Whether a car cannot race on. The first time that it cannot, this notes why and since when.
     fn is_retiring(&mut self, car: usize) -> bool {
         let (block, lane) = self.lane(car);
+        let (is_broken, is_too_slow) = match self.has_torcs_rules() {
+            true => (self.is_broken(car), self.is_too_slow(car)),
+            false => (block.damage[lane] > MAX_DAMAGE, false),
+        };
         let faults = [
-            (block.damage[lane] > MAX_DAMAGE, Reason::Damage),
+            (is_broken, Reason::Damage),
             (block.fuel[lane] <= 0.0, Reason::Fuel),
             (self.model_state.is_engine_dead(car), Reason::Engine),
+            (is_too_slow, Reason::Stalled),
         ];
         let Some((_, reason)) = faults.into_iter().find(|(found, _)| *found) else {
             return self.cars[car].retiring.is_some();

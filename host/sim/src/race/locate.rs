@@ -4,9 +4,10 @@
 use super::Race;
 use super::car::{CarMut, Excursion};
 use super::score::Crossing;
+use super::torcs_rules::step_of_crossing;
 use crate::lanes::Lane;
 use crate::plane::{between, length};
-use crate::{Event, Reason};
+use crate::{Event, Reason, Rulebook};
 use race_api::Stretch;
 use race_api::math::Real;
 
@@ -106,7 +107,10 @@ impl Race {
             // than it drives in one tick.
             let since =
                 (past * radii / block.forward_speed[lane]).at_least(0.0).at_most(MAX_BACKDATING);
-            let time = self.time_of(car) - since;
+            let time = match self.has_torcs_rules() {
+                true => step_of_crossing(self.time_of(car), since),
+                false => self.time_of(car) - since,
+            };
             self.crossings.push(Crossing { car, time, fuel: block.fuel[lane] });
             self.cars[car].timing.laps += 1;
         }
@@ -152,6 +156,11 @@ impl Race {
             gained: 0.0,
         };
         state.off_road_ticks += 1;
+        if spec.rules.rulebook == Rulebook::Torcs {
+            // TORCS has no penalty for a shortcut.
+            state.place.excursion = Some(now);
+            return;
+        }
         self.check_shortcut(car, now);
     }
 

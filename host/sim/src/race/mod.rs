@@ -1,6 +1,7 @@
 //! The race and its tick: observe, control, move, collide, score.
 
 mod car;
+mod clock;
 mod collide;
 mod control;
 mod engine_cars;
@@ -15,11 +16,13 @@ mod result;
 mod score;
 mod senses;
 mod start;
+mod torcs_rules;
 #[cfg(test)]
 mod traces;
 
 pub use model_state::CarInstruments;
 pub use report::{Briefing, CarState};
+pub use senses::SensorNoise;
 pub use start::Placing;
 
 use crate::block::{Block, set_bit};
@@ -68,6 +71,8 @@ pub struct Race {
     /// Written for the drivers, and never read back.
     cockpits: Vec<[Cockpit; LANES]>,
     controls: Vec<[Controls; LANES]>,
+    /// What TORCS's rules make of the controls.
+    overruled_controls: Vec<[Controls; LANES]>,
     /// The steps run so far.
     steps: u64,
     /// The step after which some sub-race is next due for a checkpoint, or may end.

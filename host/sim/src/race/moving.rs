@@ -11,6 +11,14 @@ impl Race {
                 car.moved_from = self.blocks[index / LANES].position(index % LANES);
             }
         }
+        // Written so that the models' kernels are inlined only once.
+        let has_torcs_rules = self.has_torcs_rules();
+        if has_torcs_rules {
+            self.overrule_controls();
+        }
         self.advance_cars(whole);
+        if has_torcs_rules {
+            self.end_overruling();
+        }
     }
 }

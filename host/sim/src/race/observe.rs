@@ -53,6 +53,9 @@ impl Race {
 
     #[inline(never)]
     fn show_extras(&mut self, car: usize) {
+        if self.has_torcs_rules() {
+            self.cockpits[car / LANES][car % LANES].situation.time = self.time_of(car);
+        }
         let CarMut { state, block, lane, cockpit, model_state, .. } = self.car_mut(car);
         model_state.show_instruments(car, block, lane, &mut cockpit.situation);
         if state.presence == Presence::OnTrack {

@@ -73,7 +73,7 @@ impl Race {
     }
 
     pub(super) fn time_of(&self, car: usize) -> f64 {
-        self.tick_of(car) as f64 * self.tick_length
+        self.sub_races[self.cars[car].sub_race].time(self.steps, self.tick_length)
     }
 
     /// Whether a car's race has ended.

@@ -2,11 +2,12 @@
 
 use super::Race;
 use super::car::{CarMut, Deadline, Presence};
+use super::clock::Clock;
 use crate::block::set_bit;
 use crate::digest::Digest;
 use crate::lanes::LANES;
 use crate::point_mass::Noise;
-use crate::{Event, Reason};
+use crate::{Event, RaceSpec, Reason, Rulebook, Rules};
 use race_api::math::Random;
 use std::ops::Range;
 
@@ -14,13 +15,21 @@ use std::ops::Range;
 const CLOSING_TICKS: u32 = 51;
 /// Ticks between checkpoints. A checkpoint adds every car's motion to the hash, and finds stalled cars.
 const CHECKPOINT_TICKS: u64 = 32;
-/// A car is retired unless it gains `STALL_DISTANCE` metres every `STALL_TIME` seconds.
+/// A car is retired unless it gains this many metres in every [`stall_time`].
 const STALL_DISTANCE: f64 = 10.0;
-const STALL_TIME: f64 = 30.0;
+
+/// s. TORCS limits the time of a lap instead, so there this only keeps a race without that limit
+/// from running for ever.
+fn stall_time(rules: &Rules) -> f64 {
+    match rules.rulebook {
+        Rulebook::Rars => 30.0,
+        Rulebook::Torcs => 3600.0,
+    }
+}
 
 /// The progress that a car must reach next, and by when.
-pub(super) fn deadline_after(progress: f64, time: f64) -> Deadline {
-    Deadline { progress: progress + STALL_DISTANCE, time: time + STALL_TIME }
+pub(super) fn deadline_after(rules: &Rules, progress: f64, time: f64) -> Deadline {
+    Deadline { progress: progress + STALL_DISTANCE, time: time + stall_time(rules) }
 }
 
 /// Cars that race each other, with their clock. A [`Race`] has one, or one for each car if it holds
@@ -32,6 +41,8 @@ pub(super) struct SubRace {
     /// The steps of the whole race at which it began and, once it has, ended.
     first_step: u64,
     last_step: Option<u64>,
+    /// Under TORCS's rules. Under RARS's the count of ticks tells the time.
+    pub clock: Option<Clock>,
     pub noise: Noise,
     pub digest: Digest,
     pub finishers: u32,
@@ -42,13 +53,15 @@ pub(super) struct SubRace {
 }
 
 impl SubRace {
-    pub fn new(cars: Range<usize>, seed: u64, first_step: u64) -> SubRace {
+    pub fn new(spec: &RaceSpec, cars: Range<usize>, seed: u64, first_step: u64) -> SubRace {
+        let has_countdown = spec.rules.rulebook == Rulebook::Torcs;
         SubRace {
             unsettled: cars.len(),
             cars,
             seed,
             first_step,
             last_step: None,
+            clock: has_countdown.then(|| Clock::new(spec.entrants[0].car.model())),
             noise: Noise::new(seed),
             digest: Digest::EMPTY,
             finishers: 0,
@@ -60,6 +73,12 @@ impl SubRace {
     #[inline]
     pub fn tick(&self, steps: u64) -> u64 {
         self.last_step.unwrap_or(steps) - self.first_step
+    }
+
+    /// Its time since the start, s, when the whole race has run `steps`.
+    #[inline]
+    pub fn time(&self, steps: u64, tick_length: f64) -> f64 {
+        self.clock.as_ref().map_or(self.tick(steps) as f64 * tick_length, |clock| clock.time)
     }
 
     /// The seed of one of its cars, which is also that of the car's driver.
@@ -89,6 +108,9 @@ impl Race {
             self.rank();
         }
         self.steps += 1;
+        if self.has_torcs_rules() {
+            self.advance_clocks();
+        }
         if self.steps >= self.next_checkpoint {
             self.run_checkpoints();
         }
@@ -145,7 +167,7 @@ impl Race {
                 for car in cars {
                     self.sub_races[index].digest =
                         self.digest_motion(self.sub_races[index].digest, car);
-                    self.check_stall(car, tick as f64 * self.tick_length);
+                    self.check_stall(car, self.time_of(car));
                 }
             }
             wait = if self.sub_races[index].unsettled == 0 {
@@ -177,16 +199,16 @@ impl Race {
     }
 
     fn check_stall(&mut self, car: usize, time: f64) {
-        let CarMut { state, block, lane, .. } = self.car_mut(car);
-        let progress = block.progress[lane];
+        let CarMut { state, block, lane, spec, .. } = self.car_mut(car);
+        let (progress, stall_time) = (block.progress[lane], stall_time(&spec.rules));
         match state.presence {
             Presence::Gone => {}
-            Presence::Parked => state.deadline.time = time + STALL_TIME,
+            Presence::Parked => state.deadline.time = time + stall_time,
             Presence::OnTrack if progress >= state.deadline.progress => {
-                state.deadline = deadline_after(progress, time);
+                state.deadline = deadline_after(&spec.rules, progress, time);
             }
             Presence::OnTrack if time > state.deadline.time && state.retiring.is_none() => {
-                let detail = format!("made no progress for {STALL_TIME} s");
+                let detail = format!("made no progress for {stall_time} s");
                 self.give_up(car, Reason::Stalled, Some(detail));
             }
             Presence::OnTrack => {}
@@ -237,7 +259,9 @@ impl Race {
                 // The winner has driven a whole extra lap, so the race stops waiting for the others.
                 (sub_race.unsettled, sub_race.closing_ticks, self.next_checkpoint) = (0, 1, 0);
             }
-            if !state.finished {
+            // TORCS times the first lap from the grid.
+            let is_timed = laps > 0 || self.spec.rules.rulebook == Rulebook::Rars;
+            if !state.finished && is_timed {
                 if let Some(time) = state.timing.record_crossing(time) {
                     state.timing.laps_led += u32::from(state.position == 0);
                     self.events.push(Event::Lap { car, lap: laps as u32, time });

@@ -5,7 +5,25 @@ use super::car::CarMut;
 use crate::Track;
 use crate::block::pair;
 use race_api::abi::{RANGE_FINDERS, RANGE_LIMIT, ROAD_POINTS};
+use race_api::math::{Random, cos, ln};
 use race_api::{Cockpit, RoadPoint, Segment, Stretch};
+
+/// The random errors of one car's sensors in one tick. They depend only on the seed.
+#[derive(Clone, Debug)]
+pub struct SensorNoise(Option<Random>);
+
+impl SensorNoise {
+    /// The standard deviation of a range finder, as a share of its reading.
+    pub const OF_RANGE_FINDERS: f64 = 0.1;
+
+    /// A reading with a normal error, whose standard deviation is this share of it.
+    pub fn apply(&mut self, reading: f64, deviation: f64) -> f64 {
+        let Some(random) = &mut self.0 else { return reading };
+        // The Box-Muller transform.
+        let radius = (-2.0 * ln(1.0 - random.between(0.0, 1.0))).max(0.0).sqrt();
+        reading * (1.0 + deviation * radius * cos(random.between(0.0, std::f64::consts::TAU)))
+    }
+}
 
 impl Race {
     /// Switches a car's range finders on at once, as its driver can for the next tick.
@@ -14,7 +32,16 @@ impl Race {
         self.sense(car);
     }
 
+    /// The errors of a car's sensors in this tick; none unless the rules ask for them.
+    pub fn sensor_noise(&self, car: usize) -> SensorNoise {
+        SensorNoise(self.spec.rules.noisy_sensors.then(|| {
+            let seed = self.sub_races[self.cars[car].sub_race].seed_of(car);
+            Random::new(Random::new(seed ^ self.tick_of(car)).bits())
+        }))
+    }
+
     pub(super) fn sense(&mut self, car: usize) {
+        let mut noise = self.sensor_noise(car);
         let CarMut { state, block, lane, cockpit, spec, .. } = self.car_mut(car);
         let (track, visibility) = (&spec.track, spec.rules.visibility);
         let (segment, along) = (state.place.segment, block.along[lane]);
@@ -30,6 +57,9 @@ impl Race {
                     limit,
                 ),
             };
+            for range in &mut cockpit.ranges {
+                *range = noise.apply(*range, SensorNoise::OF_RANGE_FINDERS);
+            }
         }
         if let Some(visibility) = visibility {
             hide_beyond(track, segment, along + visibility, cockpit);

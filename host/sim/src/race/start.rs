@@ -1,11 +1,12 @@
 //! Putting cars on the track.
 
 use super::car::{Car, CarMut, Deadline, Place, Presence};
+use super::clock::TickPlan;
 use super::model_state::ModelState;
 use super::score::{SubRace, deadline_after};
 use super::{Race, handicap};
 use crate::block::{Block, put};
-use crate::grid::{self, Slot};
+use crate::grid::{self, Slot, TorcsGrid};
 use crate::incidents::Incidents;
 use crate::lanes::{LANES, Lane, Vectors};
 use crate::timing::Timing;
@@ -32,7 +33,7 @@ impl Race {
     /// Lines the entrants up on the grid.
     pub fn new(spec: RaceSpec) -> Result<Race, SpecError> {
         spec.check(spec.entrants.len())?;
-        let sub_race = SubRace::new(0..spec.entrants.len(), spec.seed, 0);
+        let sub_race = SubRace::new(&spec, 0..spec.entrants.len(), spec.seed, 0);
         Ok(Race::of_sub_races(spec, vec![sub_race]))
     }
 
@@ -46,7 +47,7 @@ impl Race {
         let sub_races = seeds
             .iter()
             .enumerate()
-            .map(|(car, &seed)| SubRace::new(car..car + 1, seed, 0))
+            .map(|(car, &seed)| SubRace::new(&spec, car..car + 1, seed, 0))
             .collect();
         Ok(Race::of_sub_races(spec, sub_races))
     }
@@ -63,7 +64,7 @@ impl Race {
             "only a car that races alone can restart"
         );
         self.sub_races_running += usize::from(self.sub_races[sub_race].is_over());
-        self.sub_races[sub_race] = SubRace::new(car..car + 1, seed, self.steps);
+        self.sub_races[sub_race] = SubRace::new(&self.spec, car..car + 1, seed, self.steps);
         self.next_checkpoint = 0;
         let Car { range_finders, watches_traffic, .. } = self.cars[car];
         self.cars[car] =
@@ -116,6 +117,7 @@ impl Race {
             cars,
             cockpits: vec![Default::default(); count.div_ceil(LANES)],
             controls: vec![Default::default(); count.div_ceil(LANES)],
+            overruled_controls: vec![Default::default(); count.div_ceil(LANES)],
             steps: 0,
             next_checkpoint: 0,
             ring: (sub_races.len() < count).then(|| TrafficRing::new(&spec.track, count, diagonal)),
@@ -136,6 +138,7 @@ impl Race {
         let (track, rules) = (&self.spec.track, self.spec.rules);
         let cars = self.sub_races[self.cars[car].sub_race].cars.clone();
         let slot = match rules.stage {
+            _ if self.has_torcs_rules() => TorcsGrid::of(track).slot(car - cars.start),
             Stage::Qualifying => Slot { progress: track.segments[0].distance, offset: 0.0 },
             _ => grid::slot(track, 2.0 * self.cars[cars.start].half_size[1], car - cars.start),
         };
@@ -161,11 +164,11 @@ impl Race {
         let mut pose = track.segments[segment].pose_at(along, slot.offset);
         pose.heading += angle;
         let winding = if slot.progress >= track.segments[0].distance { 0 } else { -1 };
-        let CarMut { state, block, lane, model_state, .. } = self.car_mut(car);
+        let CarMut { state, block, lane, model_state, spec, .. } = self.car_mut(car);
         block.place(lane, pose, speed);
         model_state.place(car, pose.heading, speed);
         state.place = Place { winding, ..Place::default() };
-        state.deadline = deadline_after(slot.progress, 0.0);
+        state.deadline = deadline_after(&spec.rules, slot.progress, 0.0);
         self.enter(car, segment, along);
     }
 }
@@ -189,6 +192,8 @@ fn new_car(spec: &RaceSpec, car: usize, sub_race: usize, slot: usize) -> Car {
         retirement: None,
         pit_stop: None,
         deadline: Deadline::default(),
+        plan: TickPlan::USUAL,
+        fuel_before_tick: 0.0,
         boost: if spec.rules.boost { handicap::BOOST_RESERVE } else { 0.0 },
         gesture: 0,
 

@@ -2,6 +2,7 @@
 
 mod assists;
 mod physics;
+mod torcs_rules;
 
 use race_api::Controls;
 use race_api::math::hypot;

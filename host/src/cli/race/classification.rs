@@ -4,7 +4,7 @@ use crate::output::{self, Table, clock, counted};
 use crate::terminal::Ending;
 use anyhow::Result;
 use race_formats::text::printable;
-use race_sim::{CarResult, Outcome};
+use race_sim::{CarResult, Outcome, Rulebook, Skill};
 
 /// Prints the result, as a table or as JSON.
 pub fn report(outcome: &Outcome, ending: Ending, json: bool) -> Result<()> {
@@ -40,6 +40,14 @@ fn heading(outcome: &Outcome) -> String {
         options.boost.then(|| "boost".into()),
         options.rubber_band.then(|| "rubber band".into()),
         options.visibility_m.map(|metres| format!("visibility {metres} m")),
+        (options.rules == Rulebook::Torcs).then(|| "TORCS's rules".into()),
+        (options.skill != Skill::default()).then(|| format!("skill {}", options.skill.name())),
+        options.no_damage.then(|| "no damage".into()),
+        options.no_fuel.then(|| "no fuel burnt".into()),
+        options.no_lap_limit.then(|| "no lap limit".into()),
+        options.noisy_sensors.then(|| "noisy sensors".into()),
+        options.tank_kg.map(|tank| format!("tank of {tank} kg")),
+        (options.tyre_wear != 0.0).then(|| format!("tyre wear {}", options.tyre_wear)),
     ];
     printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
 }

@@ -17,8 +17,7 @@ pub(super) const HUMAN: &str = "human";
 pub(super) fn build(args: &Args, words: &Words, catalogue: &Catalogue) -> Result<Grid> {
     words.warnings(catalogue).for_each(output::warn);
     let (options, track) = (&args.options, load_track(args, words)?);
-    let rules = options.rules(words.laps.unwrap_or(Rules::default().laps))?;
-    let car = options.load_car()?;
+    let (car, rules) = options.car_and_rules(words.laps.unwrap_or(Rules::default().laps))?;
     let (drivers, human) = without_human(&args.drivers)?;
     let Entrant { name, colour, .. } = Entrant::named(HUMAN);
     let selection = Selection {

@@ -65,14 +65,13 @@ struct Racing {
 
 impl Racing {
     fn conditions(&self, words: &[String]) -> Result<RaceConditions> {
-        let (car, mut tracks) = (self.options.load_car()?, Vec::new());
+        let ((car, rules), mut tracks) = (self.options.car_and_rules(self.laps)?, Vec::new());
         for word in words {
             for loaded in track::load_list(word, Path::new(""), &self.options.track_options(0))? {
                 loaded.warnings.iter().for_each(output::warn);
                 tracks.push(loaded.track.into());
             }
         }
-        let rules = self.options.rules(self.laps)?;
         Ok(RaceConditions { tracks, car, rules, seed: self.options.seed })
     }
 }
