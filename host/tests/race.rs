@@ -243,3 +243,45 @@ fn a_line_file_races_however_it_was_saved() {
     }
     assert_eq!(hash(&[b"# caf\xe9\n", line.as_bytes()].concat()), clean);
 }
+
+#[test]
+fn a_folder_enters_its_drivers_and_equal_names_are_told_apart() {
+    let folder = Folder::new();
+    let library = |name: &str| format!("{name}.{}", std::env::consts::DLL_EXTENSION);
+    folder.pacer("class/ada", "");
+    let bytes = std::fs::read(folder.path(&library("class/ada"))).unwrap();
+    for name in ["class/bo", "other/ada"] {
+        folder.write(&library(name), &bytes);
+    }
+    folder.write(&library("class/junk"), "no library");
+    folder.write("class/late.c", "");
+    let (result, said) = folder.race(3, "-d class:speed=14,follower");
+    assert_eq!(grid(&result), ["ada", "bo", "follower"]);
+    assert!(said.contains("`junk` cannot race") && said.contains("`late.c` is source"), "{said}");
+
+    let [ada, bo, other] = ["class/ada", "class/bo", "other/ada"].map(library);
+    assert_eq!(grid(&folder.race(2, &format!("-d {ada},{ada}:lane=3")).0), ["pacer", "pacer"]);
+    assert_eq!(grid(&folder.race(2, &format!("-d {ada},{bo}")).0), ["ada", "bo"]);
+    assert_eq!(grid(&folder.race(3, &format!("-d {ada},{bo},{other}")).0), [&ada, "bo", &other]);
+    assert!(folder.failure("oval fast -d other --car gt", 1).contains("no driver in `other`"));
+}
+
+#[test]
+fn a_result_and_its_replay_list_the_same_incidents_and_they_agree_with_the_counts() {
+    let folder = Folder::new();
+    let result = folder.json("speedway 6 12 fast -d follower,rookie,ace --fuel 6 --record a.race");
+    assert_eq!(folder.json("replay a.race")["incidents"], result["incidents"]);
+    let count = |kind: &str, car: &Value, fields: &[&str]| {
+        let index = car["grid"].as_u64().unwrap() - 1;
+        let all = result["incidents"].as_array().unwrap().iter();
+        all.filter(|it| it["kind"] == kind && fields.iter().any(|key| it[key] == index)).count()
+    };
+    let cars = result["cars"].as_array().unwrap();
+    for car in cars {
+        assert_eq!(car["incidents"], count("contact", car, &["car", "other"]));
+        assert_eq!(car["pit_stops"], count("pit_stop", car, &["car"]));
+    }
+    for kind in ["contact", "pass", "pit_stop"] {
+        assert!(cars.iter().any(|car| count(kind, car, &["car"]) > 0), "no {kind}");
+    }
+}

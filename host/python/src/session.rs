@@ -10,7 +10,7 @@ use race_api::Controls;
 use race_formats::file::Output;
 use race_replay::{REPLAY, Recorder};
 use race_run::{Finish, Run};
-use race_sim::{LogLine, Race};
+use race_sim::{IncidentLog, LogLine, Outcome, Race};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -23,7 +23,7 @@ pub struct Session {
 }
 
 enum Stage {
-    Running(Box<Run>, Option<Box<Recorder>>),
+    Running(Box<Run>, Option<Box<Recorder>>, IncidentLog),
     Finished(Box<Race>),
     /// The host has failed, so there is no result.
     Failed,
@@ -48,10 +48,9 @@ impl Session {
         let start = || {
             let run = Run::start(&grid, false)?;
             let recorder = record.map(|path| Recorder::create(&path, run.race().spec()));
-            Ok::<_, race_run::Error>(Stage::Running(
-                run.into(),
-                recorder.transpose()?.map(Box::new),
-            ))
+            let (recorder, incidents) =
+                (recorder.transpose()?.map(Box::new), IncidentLog::new(run.race()));
+            Ok::<_, race_run::Error>(Stage::Running(run.into(), recorder, incidents))
         };
         let stage = Mutex::new(py.detach(start).map_err(error)?);
         Ok(Session { stage, telemetry: telemetry.then(Telemetry::default), log: Vec::new() })
@@ -93,8 +92,9 @@ impl Session {
         };
         py.detach(|| {
             let stage = &mut *lock(&self.stage);
-            let Stage::Running(run, recorder) = stage else { return Ok(()) };
-            let observers = &mut (recorder.as_deref_mut(), (&mut self.telemetry, &mut self.log));
+            let Stage::Running(run, recorder, incidents) = stage else { return Ok(()) };
+            let kept = (&mut self.telemetry, &mut self.log);
+            let observers = &mut ((recorder.as_deref_mut(), incidents), kept);
             let ran = (0..ticks).try_for_each(|_| run.tick_with(observers, reply).map(drop));
             ran.inspect_err(|_| *stage = Stage::Failed).map_err(error)
         })
@@ -108,7 +108,7 @@ impl Session {
     /// Ends the drivers' race and the replay, and gives the result as JSON.
     fn finish(&mut self, py: Python) -> PyResult<String> {
         let stage = std::mem::replace(&mut *lock(&self.stage), Stage::Failed);
-        let Stage::Running(run, recorder) = stage else {
+        let Stage::Running(run, recorder, incidents) = stage else {
             return Err(error("the race is already finished"));
         };
         let Finish { race, report } = py.detach(|| run.finish()).map_err(error)?;
@@ -116,7 +116,8 @@ impl Session {
             warn(py, recorder.finish(&race, &report.notes).map_err(error)?.as_slice())?;
         }
         warn(py, &report.warnings)?;
-        let outcome = to_json(&report.outcome(&race));
+        let incidents = Some(incidents.into_list(&race));
+        let outcome = to_json(&Outcome { incidents, ..report.outcome(&race) });
         self.log.extend(report.notes.logs);
         *lock(&self.stage) = Stage::Finished(race.into());
         Ok(outcome)
@@ -130,7 +131,7 @@ impl Session {
 impl Session {
     fn read<T>(&self, read: impl FnOnce(&Race) -> T) -> PyResult<T> {
         match &*lock(&self.stage) {
-            Stage::Running(run, _) => Ok(read(run.race())),
+            Stage::Running(run, ..) => Ok(read(run.race())),
             Stage::Finished(race) => Ok(read(race)),
             Stage::Failed => Err(error("the race has failed")),
         }

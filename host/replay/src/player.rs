@@ -5,7 +5,7 @@ use crate::bytes::Cursor;
 use crate::controls::Packed;
 use crate::{REASONS, notes, start};
 use race_formats::{FileError, file};
-use race_sim::{Notes, Outcome, Race};
+use race_sim::{IncidentLog, Notes, Outcome, Race};
 use std::fs::File;
 use std::io::{self, BufReader, Write};
 use std::path::{Path, PathBuf};
@@ -25,6 +25,7 @@ pub struct Player {
     source: BufReader<File>,
     race: Race,
     notes: Notes,
+    incidents: IncidentLog,
     lines_logged: usize,
     last_replies: Vec<Packed>,
     block: Block,
@@ -84,6 +85,7 @@ impl Player {
             path: path.into(),
             source,
             last_replies: vec![Packed::default(); race.spec().entrants.len()],
+            incidents: IncidentLog::new(&race),
             race,
             notes: Notes::default(),
             lines_logged: 0,
@@ -117,6 +119,11 @@ impl Player {
         if !self.ended {
             self.step_pending = self.load_tick().inspect_err(|_| self.ended = true)?;
             self.ended = !self.step_pending;
+            if self.ended {
+                self.incidents.finish(&self.race);
+            } else {
+                self.incidents.follow(&self.race);
+            }
         }
         Ok(self.step_pending)
     }
@@ -131,7 +138,12 @@ impl Player {
     /// Plays to the end, and gives the result.
     pub fn outcome(&mut self) -> Result<Outcome, FileError> {
         while self.advance()? {}
-        Ok(self.race.outcome())
+        Ok(self.outcome_so_far())
+    }
+
+    /// The result as it stands, with its incidents.
+    pub fn outcome_so_far(&self) -> Outcome {
+        Outcome { incidents: Some(self.incidents.list_of(&self.race, 0)), ..self.race.outcome() }
     }
 
     /// Replaces a file with what `fill` makes of the replay. If the replay turns out to be faulty,

@@ -39,6 +39,8 @@ pub struct Recorder {
     retired: Vec<bool>,
     /// For each car, whether its drawing is recorded.
     drawn: Vec<bool>,
+    /// For each car, whether the detail of its retirement is recorded.
+    detailed: Vec<bool>,
     /// The block that is being filled.
     ticks: u8,
     replies: Vec<u8>,
@@ -59,6 +61,7 @@ impl Recorder {
             last_replies: vec![Packed::default(); cars],
             retired: vec![false; cars],
             drawn: vec![true; cars],
+            detailed: vec![true; cars],
             ticks: 0,
             replies: Vec::new(),
             annotations: Vec::new(),
@@ -69,6 +72,11 @@ impl Recorder {
     /// Leaves a car's drawing out of the replay.
     pub fn omit_drawing(&mut self, car: usize) {
         self.drawn[car] = false;
+    }
+
+    /// Records only the reason if a car retires. The detail may hold its driver's own words.
+    pub fn omit_detail(&mut self, car: usize) {
+        self.detailed[car] = false;
     }
 
     /// Records a tick: call it when the drivers have replied, before the race steps. A failure to
@@ -130,6 +138,7 @@ impl Recorder {
             {
                 let results = &outcome.get_or_insert_with(|| race.outcome()).cars;
                 let result = results.iter().find(|result| result.grid as usize == car + 1);
+                let result = result.filter(|_| self.detailed[car]);
                 let code = REASONS.iter().take_while(|known| **known != reason).count();
                 bytes.extend([car as u8, code as u8]);
                 put_text(&mut bytes, result.and_then(|car| car.detail.as_deref()).unwrap_or(""));

@@ -9,7 +9,7 @@
 use crate::lock_step::{self, Unfinished};
 use crate::{Error, Finish, Observer, Refusal, Run};
 use race_api::abi::SHARES_LIBRARY;
-use race_plugins::{Driver, Entry};
+use race_plugins::{Driver, Entry, StartOptions};
 use race_sim::{Race, RaceSpec};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -25,6 +25,8 @@ pub struct Start {
     pub drivers: Vec<Driver>,
     /// Whether what confined drivers print must reach the observer.
     pub needs_log: bool,
+    /// Whether the drivers are asked to draw.
+    pub watching: bool,
 }
 
 impl Start {
@@ -127,9 +129,10 @@ impl<O: Observer> BatchCallbacks<'_, O> {
     /// failure may come from a passing fault of the machine, so unless the race `has_failed` before,
     /// it is then run once more.
     fn run_alone(&mut self, index: usize, has_failed: bool) -> Result<bool, Error> {
-        let Start { race, drivers, .. } = &self.starts[index];
+        let Start { race, drivers, watching, .. } = &self.starts[index];
         let mut observer = (self.observe)(index, race)?;
-        let ended = match Run::from_race(race.clone(), drivers) {
+        let options = StartOptions { watching: *watching, ..StartOptions::default() };
+        let ended = match Run::with_options(race.clone(), drivers, options) {
             Err(race_plugins::Error::Refused(refusals)) => Err(refusals),
             run => {
                 let mut run = run?;

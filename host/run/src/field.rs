@@ -1,6 +1,6 @@
 //! Who races, in which car and under which rules.
 
-use crate::{Error, Grid, Warn};
+use crate::{Error, Grid, Warn, lineup};
 use race_formats::{car, text};
 use race_plugins::{Catalogue, Driver, Entry, Origin};
 use race_sim::{Entrant, MAX_CARS, RaceSpec, Rules, Track};
@@ -44,6 +44,8 @@ pub struct Field {
     pub rules: Rules,
     /// In grid order, and repeated to fill `plugin_cars`.
     entries: Vec<Entry>,
+    /// The name of each entry. If there are none, each has the one that it gives itself.
+    names: Vec<String>,
     plugin_cars: usize,
     externals: Vec<ExternalCar>,
 }
@@ -52,7 +54,8 @@ impl Field {
     /// One car for each entry, in this order.
     pub fn of(car: car::Loaded, rules: Rules, entries: impl IntoIterator<Item = Entry>) -> Field {
         let entries: Vec<_> = entries.into_iter().collect();
-        Field { car, rules, plugin_cars: entries.len(), entries, externals: Vec::new() }
+        let (names, externals) = (Vec::new(), Vec::new());
+        Field { car, rules, plugin_cars: entries.len(), entries, names, externals }
     }
 
     /// Finds the drivers of a selection. Those for whom there is no car are left out, with a warning.
@@ -64,8 +67,7 @@ impl Field {
         warn: Warn,
     ) -> Result<Field, Error> {
         let Selection { cars, drivers, externals, setups } = selection;
-        let mut entries = catalogue.entries(drivers)?;
-        entries.iter().try_for_each(|entry| entry.check_fit(&car.car, &rules))?;
+        let (mut entries, found) = lineup::named(drivers, &car.car, &rules, catalogue, warn)?;
         let (named, plugin_cars) = (!entries.is_empty(), plugin_cars(cars, &entries, &externals)?);
         if !named && plugin_cars > 0 {
             let found = catalogue.default_field(&car.car, &rules);
@@ -81,12 +83,14 @@ impl Field {
             entries = found.entries;
         }
         assign_setups(&mut entries, setups)?;
-        for entry in entries.drain(plugin_cars.min(entries.len())..) {
+        let mut names = lineup::names(&entries, &found);
+        let racing = plugin_cars.min(entries.len());
+        for (entry, name) in entries.drain(racing..).zip(names.drain(racing..)) {
             if named || entry.origin() != Origin::Stock || entry.setup_file().is_some() {
-                warn(&format_args!("there is no car for `{}`; ask for more cars", entry.name()));
+                warn(&format_args!("there is no car for `{name}`; ask for more cars"));
             }
         }
-        Ok(Field { car, rules, entries, plugin_cars, externals })
+        Ok(Field { car, rules, entries, names, plugin_cars, externals })
     }
 
     /// The number of cars.
@@ -118,6 +122,9 @@ impl Field {
             let tuned = car::setup::apply(&self.car, &wanted)?;
             let driver = Driver::Plugin(entry.clone().with_setup(tuned.private));
             plugins.push((entry.entrant(tuned.car), driver));
+        }
+        for ((entrant, _), name) in plugins.iter_mut().zip(&self.names) {
+            entrant.name.clone_from(name);
         }
         let mut cars: Vec<_> = plugins.into_iter().cycle().take(self.plugin_cars).collect();
         for (index, external) in self.external_cars().zip(&self.externals) {

@@ -1,9 +1,10 @@
 //! Running grids in a batch: one-car races side by side in vector lanes, and others with replays.
 
 use crate::batch::Start;
-use crate::{BatchRunner, Error, Grid, Refusal};
+use crate::{BatchRunner, Error, Finish, Grid, Observer, Refusal};
+use race_plugins::Origin;
 use race_replay::Recorder;
-use race_sim::{Outcome, Race};
+use race_sim::{IncidentLog, LogLine, Notes, Outcome, Race};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,11 +18,33 @@ pub struct Job {
     pub grid: Grid,
     /// Where to record it.
     pub replay: Option<PathBuf>,
+    /// What to keep besides its result.
+    pub wanted: Wanted,
+}
+
+/// What is kept of a race only on request, because it takes time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Wanted {
+    /// Its incidents.
+    pub incidents: bool,
+    /// What the drivers logged and printed.
+    pub log: bool,
+    /// In its replay, the drawing of all but the stock drivers.
+    pub drawing: bool,
+}
+
+/// A job that has been run.
+#[derive(Clone, Debug)]
+pub struct Ended {
+    /// Its result.
+    pub outcome: Outcome,
+    /// Its drivers' log, if that was wanted.
+    pub log: Vec<LogLine>,
 }
 
 impl From<Grid> for Job {
     fn from(grid: Grid) -> Job {
-        Job { grid, replay: None }
+        Job { grid, replay: None, wanted: Wanted::default() }
     }
 }
 
@@ -32,15 +55,21 @@ impl Job {
             && is_simple(other)
             && Arc::ptr_eq(&self.grid.spec.track, &other.grid.spec.track)
             && self.grid.spec.rules == other.grid.spec.rules
+            && self.wanted == other.wanted
     }
 }
 
-/// Takes a job's index, and its result or who refused to start it.
-type Done<'a> = &'a mut dyn FnMut(usize, Result<Outcome, Vec<Refusal>>) -> Result<(), Error>;
+/// Takes a job's index, and its ending or who refused to start it.
+type Done<'a, T = Ended> = &'a mut dyn FnMut(usize, Result<T, Vec<Refusal>>) -> Result<(), Error>;
 
 impl BatchRunner {
     /// Runs the jobs, and tells `done` of each as soon as it ends. The first error stops them all.
-    pub fn run(&self, jobs: &[Job], done: Done) -> Result<(), Error> {
+    pub fn run(&self, jobs: &[Job], done: Done<Outcome>) -> Result<(), Error> {
+        self.run_with_logs(jobs, &mut |index, ended| done(index, ended.map(|it| it.outcome)))
+    }
+
+    /// As [`run`](BatchRunner::run), for jobs that may want their drivers' logs.
+    pub fn run_with_logs(&self, jobs: &[Job], done: Done) -> Result<(), Error> {
         let mut groups: Vec<Vec<usize>> = Vec::new();
         for (index, job) in jobs.iter().enumerate() {
             let has_room = |group: &&mut Vec<usize>| {
@@ -80,25 +109,72 @@ impl BatchRunner {
     fn run_groups(&self, jobs: &[Job], groups: &[Vec<usize>], done: Done) -> Result<(), Error> {
         let starts = groups.iter().map(|group| side_by_side(jobs, group));
         let starts = starts.collect::<Result<Vec<_>, _>>()?;
-        let record = |start: usize, race: &Race| {
-            let path = jobs[groups[start][0]].replay.as_ref();
-            Ok(path.map(|path| Recorder::create(path, race.spec())).transpose()?)
-        };
-        self.run_observed(&starts, record, |start, ending| match (&groups[start][..], ending) {
+        let follow = |start: usize, race: &Race| Followers::of(&jobs[groups[start][0]], race);
+        self.run_observed(&starts, follow, |start, ending| match (&groups[start][..], ending) {
             (&[only], Err(refusals)) => done(only, Err(refusals)),
             (_, Err(_)) => Ok(()),
-            (group, Ok((finish, recorder))) => {
+            (group, Ok((finish, followers))) => {
                 // A later session may depend on what a driver stored.
                 if let Some(unsaved) = finish.report.warnings.first() {
                     return Err(unsaved.clone().into());
                 }
-                if let Some(recorder) = recorder {
-                    recorder.finish(&finish.race, &finish.report.notes)?;
-                }
-                let mut outcomes = group.iter().zip(finish.outcomes());
-                outcomes.try_for_each(|(&index, outcome)| done(index, Ok(outcome)))
+                let mut endings = group.iter().zip(followers.finish(&finish)?);
+                endings.try_for_each(|(&index, ended)| done(index, Ok(ended)))
             }
         })
+    }
+}
+
+/// The observers of a job, or of several side by side.
+struct Followers {
+    recorder: Option<Recorder>,
+    incidents: Option<IncidentLog>,
+    log: Option<Vec<LogLine>>,
+}
+
+impl Followers {
+    fn of(job: &Job, race: &Race) -> Result<Followers, Error> {
+        let recorder = job.replay.as_ref().map(|path| Recorder::create(path, race.spec()));
+        let mut recorder = recorder.transpose()?;
+        for (car, driver) in job.grid.drivers.iter().enumerate() {
+            if driver.entry().is_some_and(|entry| entry.origin() == Origin::Stock) {
+                recorder.iter_mut().for_each(|recorder| recorder.omit_drawing(car));
+            }
+        }
+        let incidents = job.wanted.incidents.then(|| IncidentLog::new(race));
+        Ok(Followers { recorder, incidents, log: job.wanted.log.then(Vec::new) })
+    }
+
+    /// Ends the replay, and gives the ending of each job.
+    fn finish(mut self, finish: &Finish) -> Result<Vec<Ended>, Error> {
+        let (race, notes) = (&finish.race, &finish.report.notes);
+        if let Some(recorder) = self.recorder {
+            recorder.finish(race, notes)?;
+        }
+        if let Some(incidents) = &mut self.incidents {
+            incidents.finish(race);
+        }
+        self.log.observe(race, notes);
+        // Side by side, job N has the one car N.
+        let ending = |(first, outcome)| {
+            let lines = self.log.iter().flatten();
+            let own = lines.filter(|line| race.field_of(first).contains(&line.car));
+            let incidents = self.incidents.as_ref().map(|log| log.list_of(race, first));
+            Ended {
+                outcome: Outcome { incidents, ..outcome },
+                log: own.map(|line| LogLine { car: line.car - first, ..line.clone() }).collect(),
+            }
+        };
+        Ok(finish.outcomes().into_iter().enumerate().map(ending).collect())
+    }
+}
+
+impl Observer for Followers {
+    #[inline]
+    fn observe(&mut self, race: &Race, notes: &Notes) {
+        self.recorder.observe(race, notes);
+        self.incidents.observe(race, notes);
+        self.log.observe(race, notes);
     }
 }
 
@@ -114,5 +190,8 @@ fn side_by_side(jobs: &[Job], group: &[usize]) -> Result<Start, Error> {
         Race::side_by_side(spec, &grids().map(|grid| grid.spec.seed).collect::<Vec<_>>())?
     };
     let drivers = grids().flat_map(|grid| grid.drivers.clone()).collect();
-    Ok(Start { race, drivers, needs_log: first.replay.is_some() })
+    let is_recorded = first.replay.is_some();
+    let (needs_log, watching) =
+        (is_recorded || first.wanted.log, is_recorded && first.wanted.drawing);
+    Ok(Start { race, drivers, needs_log, watching })
 }

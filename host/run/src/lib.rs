@@ -21,21 +21,24 @@ mod batch;
 mod field;
 mod grid;
 mod job;
+mod lineup;
 mod lock_step;
 mod observer;
 mod options;
 mod pool;
 mod run;
+mod unusable;
 
 pub use batch::{BatchRunner, Start};
 pub use field::{ExternalCar, Field, Selection, assign_setups};
 pub use grid::Grid;
-pub use job::Job;
+pub use job::{Ended, Job, Wanted};
 pub use observer::Observer;
 pub use options::{BadOption, RuleOptions};
 pub use pool::Pool;
 pub use race_plugins::{Driver, Refusal};
 pub use run::{Finish, Run, SavedRun};
+pub use unusable::unusable_in;
 
 /// Is told what is doubtful, but no reason to stop.
 pub type Warn<'a> = &'a mut dyn FnMut(&dyn std::fmt::Display);

@@ -117,7 +117,8 @@ impl<O: Observer> Batch<'_, '_, O> {
         let index = self.indices[number];
         let start = &self.callbacks.starts[index];
         let mut observer = (self.callbacks.observe)(index, &start.race)?;
-        let options = StartOptions { workers: Some((&self.workers, number)), ..Default::default() };
+        let (workers, watching) = (Some((&self.workers, number)), start.watching);
+        let options = StartOptions { workers, watching, ..Default::default() };
         let mut run = match Run::with_options(start.race.clone(), &start.drivers, options) {
             Err(HostError::Refused(_)) => {
                 self.check_workers()?;

@@ -2,7 +2,7 @@
 
 use race_replay::Recorder;
 use race_replay::telemetry::Logger;
-use race_sim::{LogLine, Notes, Race};
+use race_sim::{IncidentLog, LogLine, Notes, Race};
 
 /// Follows a race, as a recorder or a viewer does. `()` is no observer, and a pair is two.
 pub trait Observer {
@@ -47,6 +47,13 @@ impl Observer for Vec<LogLine> {
         if !notes.logs.is_empty() {
             self.extend_from_slice(&notes.logs);
         }
+    }
+}
+
+impl Observer for IncidentLog {
+    #[inline]
+    fn observe(&mut self, race: &Race, _: &Notes) {
+        self.follow(race);
     }
 }
 

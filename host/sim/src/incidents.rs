@@ -2,7 +2,7 @@
 
 /// Contacts with the same thing are one incident until there is a pause longer than this, s. Cars
 /// that lean on each other part for a few ticks after every bounce.
-const PAUSE: f64 = 1.0;
+pub(crate) const PAUSE: f64 = 1.0;
 /// How many things a car can be in contact with at once: one at each side and at each corner.
 const REMEMBERED: usize = 8;
 

@@ -1,7 +1,7 @@
 //! The result of a race, in the form in which `--json` prints it.
 
 use crate::rulebook::is_default;
-use crate::{Physics, Rulebook, Skill};
+use crate::{IncidentList, Physics, Rulebook, Skill};
 use serde::{Deserialize, Serialize};
 
 /// The result of a race.
@@ -28,6 +28,10 @@ pub struct Outcome {
     pub hash: String,
     /// The cars in finishing order.
     pub cars: Vec<CarResult>,
+    /// Its incidents, if an [`IncidentLog`](crate::IncidentLog) followed it. They are no part of
+    /// the hash.
+    #[serde(flatten)]
+    pub incidents: Option<IncidentList>,
 }
 
 /// The track of a result.

@@ -16,7 +16,12 @@ impl Observer for Ticks {
 
 fn start(track: &str, entries: &[Entry], seed: u64) -> Start {
     let grid = grid(track, entries, seed);
-    Start { race: Race::new(grid.spec).unwrap(), drivers: grid.drivers, needs_log: false }
+    Start {
+        race: Race::new(grid.spec).unwrap(),
+        drivers: grid.drivers,
+        needs_log: false,
+        watching: false,
+    }
 }
 
 /// A race for each list of drivers, on varied tracks and seeds.
@@ -172,7 +177,7 @@ fn races_side_by_side_keep_their_own_hashes_when_one_crashes() {
     let entries = folder.catalogue(trusting(false)).entries(&drivers).unwrap();
     let grid = grid("oval", &entries, 0);
     let race = Race::side_by_side(grid.spec, &[0, 1, 2, 3, 4]).unwrap();
-    let start_of_all = Start { race, drivers: grid.drivers, needs_log: false };
+    let start_of_all = Start { race, drivers: grid.drivers, needs_log: false, watching: false };
     let together = together(&[start_of_all]).0.remove(0).unwrap();
     assert_eq!(together.outcomes().len(), entries.len());
     for (seed, (outcome, entry)) in

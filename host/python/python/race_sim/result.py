@@ -49,6 +49,8 @@ class Outcome(TypedDict):
     ticks: int
     hash: str
     cars: list[CarResult]  #: In finishing order.
+    incidents: NotRequired[list[dict[str, Any]]]  #: An environment's result has none.
+    incidents_omitted: NotRequired[int]
 
 
 def as_arrays(columns: list[tuple[str, str, bytearray]]) -> Telemetry:

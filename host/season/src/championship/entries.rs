@@ -1,11 +1,11 @@
 //! From the entries of a season file to its competitors.
 
 use super::source::{Source, is_file};
-use super::unusable::unusable_in;
 use super::{Competitor, Settings};
 use crate::Error;
 use race_formats::{FileError, file};
 use race_plugins::{Argument, Catalogue, Entry, Options, is_library_path};
+use race_run::unusable_in;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf, is_separator};

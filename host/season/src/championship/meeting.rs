@@ -58,7 +58,7 @@ pub(super) fn run(
             }
         }
         let race = |meeting: &Meeting| {
-            vec![Job { grid: meeting.race.clone(), replay: draft(&meeting.fixture) }]
+            vec![Job { replay: draft(&meeting.fixture), ..meeting.race.clone().into() }]
         };
         run_session(&mut meetings, runner, race, |meeting, _, mut outcome| {
             // The folder is the same, byte for byte, wherever and however it was made.

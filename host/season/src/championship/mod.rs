@@ -18,7 +18,6 @@ mod settings;
 mod site;
 mod source;
 mod standings;
-mod unusable;
 
 pub use file::TEMPLATE;
 pub use folder::{Folder, Scope};

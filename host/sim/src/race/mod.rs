@@ -6,6 +6,7 @@ mod collide;
 mod control;
 mod engine_cars;
 mod handicap;
+mod incident_log;
 mod locate;
 mod model_state;
 mod moving;
@@ -20,6 +21,7 @@ mod torcs_rules;
 #[cfg(test)]
 mod traces;
 
+pub use incident_log::IncidentLog;
 pub use model_state::CarInstruments;
 pub use report::{Briefing, CarState};
 pub use senses::SensorNoise;

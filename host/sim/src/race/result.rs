@@ -65,6 +65,7 @@ impl Race {
             ticks: self.tick_of(car),
             hash: format!("{:016x}", digest.value()),
             cars,
+            incidents: None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod determinism;
 mod grass;
+mod incidents;
 mod laps;
 mod pits;
 mod roads;

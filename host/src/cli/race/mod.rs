@@ -35,7 +35,7 @@ pub struct Args {
     /// [TRACK] [CARS] [LAPS] [fast]: by default 6 cars race 4 laps in real time
     #[arg(value_name = "WORDS")]
     words: Vec<OsString>,
-    /// Who races, in grid order: repeat it or separate by commas. The list is cycled to fill the grid. `human` is you, with --web
+    /// Who races, in grid order: repeat it or separate by commas. A folder enters every driver in it. The list is cycled to fill the grid. `human` is you, with --web
     #[arg(short, long = "driver", value_name = "NAME|PATH[:key=value…]")]
     drivers: Vec<String>,
     /// Print the result as JSON, and nothing else on standard output
@@ -110,7 +110,7 @@ impl RaceCommand<'_> {
         let web = self.browser.as_ref().map(|browser| (&browser.viewer, pace));
         let _guard = InterruptGuard::new();
         let observers = Observers::open(args, run.race(), &drawn, web)?;
-        let mut session = Session::new(run, observers, pace);
+        let mut session = Session::new(run, observers, pace, self.args.json);
         let ending = match (self.fast, self.in_browser) {
             (true, _) if self.watch.is_none() => terminal::play_fast(&mut session),
             (false, false) => terminal::play(&mut session, self.args.json),

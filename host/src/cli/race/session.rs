@@ -8,7 +8,7 @@ use anyhow::Result;
 use race_formats::FileError;
 use race_formats::text::printable;
 use race_run::{Finish, Run};
-use race_sim::{LogLine, Outcome, Race};
+use race_sim::{IncidentLog, LogLine, Outcome, Race};
 use race_viewer::Pace;
 
 pub(super) struct Session {
@@ -17,16 +17,23 @@ pub(super) struct Session {
     human: Option<Human>,
     /// What the drivers have logged and nobody has shown yet.
     log: Vec<LogLine>,
+    incidents: Option<IncidentLog>,
 }
 
 impl Session {
     /// The `run` must not have begun.
-    pub fn new(run: Run, observers: Option<Observers>, pace: Pace) -> Session {
+    pub fn new(
+        run: Run,
+        observers: Option<Observers>,
+        pace: Pace,
+        lists_incidents: bool,
+    ) -> Session {
         let human = match pace {
             Pace::Human(car) => Some(Human::new(run.race(), car)),
             Pace::Fast | Pace::RealTime => None,
         };
-        Session { run, observers, human, log: Vec::new() }
+        let incidents = lists_incidents.then(|| IncidentLog::new(run.race()));
+        Session { run, observers, human, log: Vec::new(), incidents }
     }
 
     /// The result, and whether the observers' files were written whole.
@@ -37,7 +44,8 @@ impl Session {
         }
         report.warnings.iter().for_each(output::warn);
         let written = self.observers.map_or(Ok(()), |it| it.finish(&race, &report.notes));
-        Ok((report.outcome(&race), written))
+        let incidents = self.incidents.map(|log| log.into_list(&race));
+        Ok((Outcome { incidents, ..report.outcome(&race) }, written))
     }
 }
 
@@ -53,7 +61,7 @@ impl Feed for Session {
     }
 
     fn advance(&mut self) -> Result<bool> {
-        let Session { run, observers, human, log } = self;
+        let Session { run, observers, human, log, incidents } = self;
         let Some(observers) = observers else { return self.advance_by(1) };
         if !run.race().is_over() && !observers.wait_for_tick(run.race()) {
             return Ok(true);
@@ -63,7 +71,7 @@ impl Feed for Session {
             Some((human, input)) => human.controls(race, car, input),
             None => unreachable!("only a person's car is external"),
         };
-        Ok(run.tick_with(&mut (observers, log), controls)?)
+        Ok(run.tick_with(&mut (observers, (log, incidents)), controls)?)
     }
 
     fn advance_by(&mut self, ticks: u32) -> Result<bool> {
@@ -71,7 +79,7 @@ impl Feed for Session {
             return crate::terminal::advance_each(self, ticks);
         }
         for _ in 0..ticks {
-            if !self.run.tick(&mut self.log)? {
+            if !self.run.tick(&mut (&mut self.log, &mut self.incidents))? {
                 return Ok(false);
             }
         }

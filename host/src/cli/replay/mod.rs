@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     if let Some(player) = exported {
         player.warning().inspect(|warning| output::warn(warning));
-        return if args.json { output::json(&player.race().outcome()) } else { Ok(()) };
+        return if args.json { output::json(&player.outcome_so_far()) } else { Ok(()) };
     }
     let mut showing = Showing { player: Player::open(&args.file)?, log: Vec::new() };
     let ending = match args.json || args.fast.is_some() {
@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<()> {
 fn conclude(player: &Player, ending: Ending, json: bool) -> Result<()> {
     player.warning().inspect(|warning| output::warn(warning));
     let ending = if player.race().is_over() { ending } else { Ending::Quit };
-    report(&player.race().outcome(), ending, json)
+    report(&player.outcome_so_far(), ending, json)
 }
 
 /// A damaged replay is shown up to the damage, and is a failure only then.

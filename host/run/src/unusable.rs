@@ -14,7 +14,7 @@ const DEPTH: usize = 3;
 
 /// Each such file or folder, with why it cannot race. Anything that shares its name with a library
 /// there, or with an earlier one of these, is taken to belong to that.
-pub(super) fn unusable_in(
+pub fn unusable_in(
     folder: &Path,
     libraries: &[PathBuf],
 ) -> Result<Vec<(PathBuf, String)>, FileError> {
