@@ -6,6 +6,7 @@ use race_api::tyre::Surface;
 use race_dragster::{InputList, plot};
 use race_formats::{text, track};
 use race_kit::line::{Envelope, Habit, LineFile};
+#[cfg(target_os = "linux")]
 use race_plugins::fuzzing;
 use race_sim::{CarSpec, Track};
 use race_workshop::Scan;
@@ -23,6 +24,7 @@ pub const LINE: Reader = Reader {
     feed: feed_line,
 };
 
+#[cfg(target_os = "linux")]
 pub const WORKER: Reader = Reader {
     name: "worker",
     samples: fuzzing::sample_replies,

@@ -26,12 +26,13 @@ pub struct Reader {
 }
 
 /// All of them.
-pub const READERS: [Reader; 15] = [
+pub const READERS: &[Reader] = &[
     tracks::TRK,
     cars::RACER,
     cars::CURVE,
     replays::TICKS,
     drivers::DRAGSTER,
+    #[cfg(target_os = "linux")]
     drivers::WORKER,
     tracks::CSV,
     tracks::TORCS,

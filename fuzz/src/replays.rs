@@ -48,7 +48,8 @@ pub const SETUP: Reader = Reader {
 
 /// A replay that plays can be exported in both ways.
 fn feed(bytes: &[u8], scratch: &Scratch) -> bool {
-    let (path, nowhere) = (scratch.file("a.race", bytes), Path::new("/dev/null"));
+    let (path, output) = (scratch.file("a.race", bytes), scratch.0.path().join("output"));
+    let nowhere = if cfg!(unix) { Path::new("/dev/null") } else { &output };
     let exported = |export: fn(&mut Player, &Path) -> _| {
         Player::open(&path).and_then(|mut player| export(&mut player, nowhere))
     };

@@ -24,10 +24,8 @@ pub fn line(text: impl Display) -> Result<()> {
 
 /// Keeps what anything else in the process prints out of a pipe or file that takes the results.
 pub fn reserve() -> Result<()> {
-    if RESERVED.get().is_none()
-        && !is_terminal()
-        && let Some(real) = race_plugins::platform::reserve_stdout()?
-    {
+    if RESERVED.get().is_none() && !is_terminal() {
+        let real = race_plugins::platform::reserve_stdout()?;
         RESERVED.get_or_init(|| real);
     }
     Ok(())
@@ -36,6 +34,15 @@ pub fn reserve() -> Result<()> {
 /// Whether the results go to a terminal.
 pub fn is_terminal() -> bool {
     RESERVED.get().is_none() && io::stdout().is_terminal()
+}
+
+/// Whether the results may hold colours. On Windows, it switches the console's escape codes on.
+pub fn is_in_colour() -> bool {
+    #[cfg(windows)]
+    if is_terminal() {
+        return ratatui::crossterm::ansi_support::supports_ansi();
+    }
+    is_terminal()
 }
 
 /// Prints a value as JSON.

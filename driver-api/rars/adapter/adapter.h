@@ -5,8 +5,9 @@
  * such as `open` or `round`. So the adapter calls little of the C library. Its own state is plain
  * data with no constructor, because it is used before any static initialiser has run.
  *
- * The build passes the linker `--wrap` for each function here that is called `__wrap_name`. That sends
- * the robot's calls of `name` to it, and lets `__real_name` reach the C or C++ library. */
+ * A robot's calls of `name` reach the function here that is called `__wrap_name`, and `RARS_REAL(name)`
+ * is that of the C or C++ library. On Linux the linker's `--wrap` does both; elsewhere
+ * rars_redirect.h renames the robot's calls. */
 
 #ifndef RARS_ADAPTER_H
 #define RARS_ADAPTER_H
@@ -18,6 +19,12 @@
 
 #include "race.h"
 #include "rars_types.h"
+
+#ifdef __linux__
+#define RARS_REAL(name) __real_##name
+#else
+#define RARS_REAL(name) name
+#endif
 
 /* A robot's own definition of the name wins. */
 #define RARS_WEAK __attribute__((weak))
@@ -57,6 +64,10 @@ void observe(situation& s, const race_setup& setup, const race_situation& now);
 
 /* helpers.cpp */
 extern uint64_t random_state;
+/* Knuth's linear congruential generator, whose top bits are the most random. */
+inline uint64_t next_random(uint64_t& state) {
+    return state = state * 6364136223846793005ULL + 1442695040888963407ULL;
+}
 
 /* files.cpp: the folder in which the robot's relative file names start. */
 extern const char* home;

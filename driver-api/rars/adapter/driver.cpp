@@ -14,17 +14,42 @@ extern "C" const unsigned race_rars_colour;
 
 /* The library's static initialisers. The build hides them from the loader, so that they run when
  * the robot has a track and a working folder, and can fail as any call can. */
-extern "C" void (*const race_rars_initialisers[])(), (*const race_rars_initialisers_end[])();
+typedef void (*rars_initialiser)();
+#ifdef _WIN32
+/* The linker sorts sections by name, and the build names theirs .data$01. */
+rars_initialiser race_rars_initialisers[1] __attribute__((section(".data$00"))) = {0};
+rars_initialiser race_rars_initialisers_end[1] __attribute__((section(".data$02"))) = {0};
+#elif defined(__APPLE__)
+extern rars_initialiser race_rars_initialisers[] __asm__("section$start$__DATA$__rars_init");
+extern rars_initialiser race_rars_initialisers_end[] __asm__("section$end$__DATA$__rars_init");
+#else
+extern "C" const rars_initialiser race_rars_initialisers[], race_rars_initialisers_end[];
+#endif
+
+#ifdef _WIN32
+#define RARS_SETJMP setjmp
+#define RARS_LONGJMP longjmp
+#else
+/* These leave the mask of signals alone, which would take a system call. */
+#define RARS_SETJMP _setjmp
+#define RARS_LONGJMP _longjmp
 /* Runs the static destructors of the library that `__dso_handle` stands for, each only once. */
 extern "C" void __cxa_finalize(void*);
 extern "C" void* __dso_handle __attribute__((visibility("hidden")));
+#endif
+
+#ifdef __APPLE__
+#define RARS_SYMBOL(name) __asm__("_" name)
+#else
+#define RARS_SYMBOL(name) __asm__(name)
+#endif
 
 namespace race_rars {
 
 #ifdef RARS_FACTORY
-Driver* make_robot() __asm__(RARS_FACTORY);
+Driver* make_robot() RARS_SYMBOL(RARS_FACTORY);
 #else
-con_vec call_robot(situation&) __asm__(RARS_FUNCTION);
+con_vec call_robot(situation&) RARS_SYMBOL(RARS_FUNCTION);
 #endif
 
 namespace {
@@ -46,7 +71,7 @@ bool in_robot;
 
 /* Runs the robot's code, and turns an exit or an exception into a status. */
 int32_t guarded(void (*call)()) {
-    if (_setjmp(way_out)) return RACE_FAILED;
+    if (RARS_SETJMP(way_out)) return RACE_FAILED;
     in_robot = true;
     try {
         call();
@@ -93,15 +118,23 @@ void introduce() {
 #endif
 
 void start() {
-    for (void (*const* next)() = race_rars_initialisers; next < race_rars_initialisers_end; next++) {
+    const rars_initialiser* next = race_rars_initialisers;
+    /* To the compiler, the two ends are unrelated arrays. */
+    __asm__ volatile("" : "+r"(next));
+    for (; next < race_rars_initialisers_end; next++) {
         clear_stack();
-        (*next)();
+        if (*next) (*next)();
     }
     introduce();
 }
 
 void dismiss() { delete robot; }
 
+#ifdef _WIN32
+/* Static destructors run when the library is unloaded, which follows at once. The track is freed after
+ * them, since `create` asked for that before there were any. */
+void destroy(void*) { guarded(dismiss); }
+#else
 void destroy_statics() { __cxa_finalize(&__dso_handle); }
 
 /* Static destructors run here too, while the files that they write still go to this car's folder. */
@@ -111,6 +144,7 @@ void destroy(void*) {
     while (guarded(destroy_statics) != RACE_OK) {}
     free_track();
 }
+#endif
 
 /* Logs a text of any encoding as `rars key HEX`. */
 void tell(const char* key, const char* text) {
@@ -153,9 +187,15 @@ int32_t create(const race_setup* given, void**) {
     setup = given;
     random_state = setup->seed;
     set_date(setup->seed);
-    /* With data files, the host makes a private copy of them the working folder. */
+    /* The host makes a private copy of any data files. On Linux that is the working folder. */
     if (!setup->data_folder && setup->scratch_folder) home = setup->scratch_folder;
+#ifndef __linux__
+    if (setup->data_folder) home = setup->data_folder;
+#endif
     describe_track(*setup->track);
+#ifdef _WIN32
+    atexit(free_track);
+#endif
     set_globals(*setup);
     const int32_t status = guarded(start);
     if (status == RACE_OK && !*race_rars_name) tell_identity();
@@ -181,27 +221,35 @@ void give_up(const char* reason) {
     /* It may have been left in any state, so its destructor must not run. */
     robot = 0;
     setup->host->explain(setup->host->context, reason);
-    _longjmp(way_out, 1);
+    RARS_LONGJMP(way_out, 1);
 }
 
 } // namespace race_rars
 
-/* A robot that ends the program only retires its car, even in the race's own process. */
+#ifdef __linux__
 extern "C" void __real_exit(int);
+extern "C" void __real___assert_fail(const char*, const char*, unsigned, const char*);
+#endif
+
+/* A robot that ends the program only retires its car, even in the race's own process. */
 extern "C" void __wrap_exit(int status) {
     char reason[64];
     snprintf(reason, sizeof reason, "the robot called exit(%d)", status);
     race_rars::give_up(reason);
-    __real_exit(status);
+    RARS_REAL(exit)(status);
 }
 
-extern "C" void __real___assert_fail(const char*, const char*, unsigned, const char*);
 extern "C" void __wrap___assert_fail(const char* claim, const char* file, unsigned line,
                                      const char* function) {
     char reason[256];
     snprintf(reason, sizeof reason, "the robot's assertion on line %u failed: %s", line, claim);
     race_rars::give_up(reason);
+#ifdef __linux__
     __real___assert_fail(claim, file, line, function);
+#else
+    fprintf(stderr, "%s: %s: %s\n", file, function, reason);
+    abort();
+#endif
 }
 
 #ifdef RARS_FACTORY

@@ -5,7 +5,10 @@
 
 #include "adapter.h"
 
-extern "C" FILE* __real_fopen(const char* name, const char* mode);
+#ifdef __linux__
+extern "C" FILE* __real_fopen(const char*, const char*);
+extern "C" FILE* __real_freopen(const char*, const char*, FILE*);
+#endif
 
 namespace race_rars {
 
@@ -43,7 +46,7 @@ private:
         } else {
             snprintf(path, sizeof path, "%s/%s%s", home, folder, name);
         }
-        FILE* file = __real_fopen(path, "r");
+        FILE* file = RARS_REAL(fopen)(path, "r");
         return !*name || (file && fclose(file) == 0);
     }
 
@@ -54,6 +57,23 @@ private:
 } // namespace race_rars
 
 using race_rars::FileName;
+
+extern "C" {
+
+FILE* __wrap_fopen(const char* name, const char* mode) {
+    return RARS_REAL(fopen)(FileName(name), mode);
+}
+
+FILE* __wrap_freopen(const char* name, const char* mode, FILE* file) {
+    return name ? RARS_REAL(freopen)(FileName(name), mode, file) : RARS_REAL(freopen)(0, mode, file);
+}
+
+/* A confined robot cannot remove or rename a file. A trusted one must drive the same. */
+int __wrap_remove(const char*) { return errno = EPERM, -1; }
+int __wrap_unlink(const char* name) { return __wrap_remove(name); }
+int __wrap_rename(const char* from, const char*) { return __wrap_remove(from); }
+
+#ifdef __linux__
 
 /* A constructor or `open` of a file stream: it takes the object, a name and a mode. */
 #define RARS_OPENS_STREAM(symbol)                                         \
@@ -67,8 +87,6 @@ using race_rars::FileName;
     int __real_##symbol(const char*, int); \
     int __wrap_##symbol(const char* name, int mode) { return __real_##symbol(FileName(name), mode); }
 
-extern "C" {
-
 RARS_OPENS_STREAM(_ZNSt13basic_filebufIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode)
 RARS_OPENS_STREAM(_ZNSt13basic_fstreamIcSt11char_traitsIcEE4openEPKcSt13_Ios_Openmode)
 RARS_OPENS_STREAM(_ZNSt13basic_fstreamIcSt11char_traitsIcEEC1EPKcSt13_Ios_Openmode)
@@ -79,8 +97,6 @@ RARS_OPENS_STREAM(_ZNSt14basic_ofstreamIcSt11char_traitsIcEEC1EPKcSt13_Ios_Openm
 RARS_TAKES_NAME_AND_MODE(access)
 RARS_TAKES_NAME_AND_MODE(creat)
 
-FILE* __wrap_fopen(const char* name, const char* mode) { return __real_fopen(FileName(name), mode); }
-
 int __real_open(const char*, int, ...);
 int __wrap_open(const char* name, int flags, ...) {
     va_list rest;
@@ -90,14 +106,13 @@ int __wrap_open(const char* name, int flags, ...) {
     return __real_open(FileName(name), flags, mode);
 }
 
-FILE* __real_freopen(const char*, const char*, FILE*);
-FILE* __wrap_freopen(const char* name, const char* mode, FILE* file) {
-    return name ? __real_freopen(FileName(name), mode, file) : __real_freopen(0, mode, file);
+#else
+
+const char* race_rars_path(const char* name) {
+    static char path[sizeof(FileName)];
+    return strcpy(path, FileName(name));
 }
 
-/* A confined robot cannot remove or rename a file. A trusted one must drive the same. */
-int __wrap_remove(const char*) { return errno = EPERM, -1; }
-int __wrap_unlink(const char* name) { return __wrap_remove(name); }
-int __wrap_rename(const char* from, const char*) { return __wrap_remove(from); }
+#endif
 
 } // extern "C"

@@ -82,9 +82,4 @@ RARS_WEAK double alpha_limit(double was, double wanted) {
     return within(within(wanted, was - step, was + step), -1, 1);
 }
 
-/* The top 15 bits of Knuth's linear congruential generator. */
-RARS_WEAK int r_rand() {
-    using race_rars::random_state;
-    random_state = random_state * 6364136223846793005ULL + 1442695040888963407ULL;
-    return int(random_state >> 49);
-}
+RARS_WEAK int r_rand() { return int(race_rars::next_random(race_rars::random_state) >> 49); }

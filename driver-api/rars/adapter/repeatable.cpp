@@ -1,9 +1,21 @@
 /* Keeps from a robot whatever differs from one run to the next: what is left in memory, the time,
  * and the state that the C library shares among the cars of a process. */
 
-#include <malloc.h>
 #include <sys/time.h>
 #include <time.h>
+
+#include <new>
+
+#ifdef __APPLE__
+#include <malloc/malloc.h>
+#define RARS_BLOCK_SIZE malloc_size
+#elif defined(_WIN32)
+#include <malloc.h>
+#define RARS_BLOCK_SIZE _msize
+#else
+#include <malloc.h>
+#define RARS_BLOCK_SIZE malloc_usable_size
+#endif
 
 #include "adapter.h"
 
@@ -43,6 +55,10 @@ void advance_clock(double seconds) { elapsed += seconds; }
 
 } // namespace race_rars
 
+extern "C" {
+
+#ifdef __linux__
+
 /* An `operator new` whose memory starts at zero. */
 #define RARS_ALLOCATES(symbol)                                          \
     void* __real_##symbol(size_t);                                      \
@@ -51,13 +67,14 @@ void advance_clock(double seconds) { elapsed += seconds; }
         return memory ? memset(memory, 0, race_rars::padded(size)) : 0; \
     }
 
-extern "C" {
-
 RARS_ALLOCATES(_Znwm)
 RARS_ALLOCATES(_Znam)
 
 void* __real_calloc(size_t, size_t);
-void* __wrap_malloc(size_t size) { return __real_calloc(race_rars::padded(size), 1); }
+
+#endif
+
+void* __wrap_malloc(size_t size) { return RARS_REAL(calloc)(race_rars::padded(size), 1); }
 
 void* __wrap_calloc(size_t count, size_t size) {
     return __wrap_malloc(size && count > size_t(-1) / size ? size_t(-1) : count * size);
@@ -66,7 +83,7 @@ void* __wrap_calloc(size_t count, size_t size) {
 void* __wrap_realloc(void* old, size_t size) {
     void* memory = size || !old ? __wrap_malloc(size) : 0;
     if (old && (memory || !size)) {
-        const size_t held = malloc_usable_size(old);
+        const size_t held = RARS_BLOCK_SIZE(old);
         if (memory) memcpy(memory, old, held < size ? held : size);
         free(old);
     }
@@ -93,3 +110,22 @@ int __wrap_gettimeofday(timeval* now, void*) {
 }
 
 } // extern "C"
+
+#ifndef __linux__
+
+/* On Linux the host gives each copy of a library its own `rand`. */
+static uint64_t rand_state = 1;
+
+extern "C" void __wrap_srand(unsigned seed) { rand_state = seed; }
+
+extern "C" int __wrap_rand() { return int(race_rars::next_random(rand_state) >> 33) & RAND_MAX; }
+
+/* These replace the C++ library's own within this library. Its `delete` calls `free`. */
+void* operator new(size_t size) throw(std::bad_alloc) {
+    if (void* memory = __wrap_malloc(size)) return memory;
+    throw std::bad_alloc();
+}
+
+void* operator new[](size_t size) throw(std::bad_alloc) { return operator new(size); }
+
+#endif

@@ -3,4 +3,6 @@
 #include <fstream>
 #include <iostream>
 
+#include "rars_redirect.h"
+
 using namespace std;

@@ -63,7 +63,7 @@ fn set(
 
 fn setting(part: &str) -> Option<(&str, &str)> {
     let (key, value) = part.split_once('=')?;
-    (!key.contains(['/', ':'])).then_some((key.trim(), value))
+    (!key.contains(['/', '\\', ':'])).then_some((key.trim(), value))
 }
 
 /// The drivers in a list that is separated by commas. A `key=value` after a comma belongs to the
@@ -92,6 +92,18 @@ mod tests {
         assert_eq!(argument.driver, "a:b/x=1.so");
         let settings = [("grip".into(), "0.9".into()), ("note".into(), "12:30".into())];
         assert_eq!(argument.settings, settings);
+    }
+
+    #[test]
+    fn paths_of_windows_stay_whole() {
+        let list = split_list(r"C:\drivers\mine.dll:grip=0.9,D:\a=b\learner.dll:line=C:\x.line");
+        let parsed: Vec<_> = list.iter().map(|it| Argument::parse(it).unwrap()).collect();
+        let argument = |driver: &str, key: &str, value: &str| Argument {
+            driver: driver.into(),
+            settings: vec![(key.into(), value.into())],
+        };
+        let mine = argument(r"C:\drivers\mine.dll", "grip", "0.9");
+        assert_eq!(parsed, [mine, argument(r"D:\a=b\learner.dll", "line", r"C:\x.line")]);
     }
 
     #[test]

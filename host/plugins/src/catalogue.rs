@@ -2,8 +2,7 @@
 
 use crate::argument::{Argument, split_list};
 use crate::package::{Package, stem};
-use crate::platform::{self, LIBRARY_SUFFIX};
-use crate::{Entry, Error, MODULE_SUFFIX, Options, Origin};
+use crate::{Entry, Error, MODULE_SUFFIX, Options, Origin, System, platform};
 use race_formats::{FileError, file, text};
 use race_sim::{CarSpec, Rules};
 use std::path::{Path, PathBuf, is_separator};
@@ -48,25 +47,29 @@ impl Catalogue {
     pub fn new(options: Options) -> Catalogue {
         let find = |stem, source| Find { stem, source, entry: OnceLock::new() };
         let (mut finds, mut seen, mut failure) = (Vec::new(), Vec::new(), None);
+        let mut foreign = Vec::new();
         for (folder, origin) in search_folders(&options) {
             let real = fs::canonicalize(&folder).unwrap_or_else(|_| folder.clone());
             if seen.contains(&real) {
                 continue;
             }
             seen.push(real);
-            match libraries_in(&folder) {
-                Ok(paths) => {
-                    finds.extend(
-                        paths.into_iter().map(|it| find(stem(&it), Source::File(it, origin))),
-                    );
-                }
-                Err(error) => failure = failure.or(Some(error.into())),
+            let paths = file::try_children(&folder).unwrap_or_else(|error| {
+                failure.get_or_insert(error.into());
+                Vec::new()
+            });
+            for path in paths.into_iter().filter(|path| is_driver_path(path) && !path.is_dir()) {
+                let list = if is_library_path(&path) { &mut finds } else { &mut foreign };
+                list.push(find(stem(&path), Source::File(path, origin)));
             }
         }
         let mut stock = race_stock::DRIVERS.to_vec();
         stock.sort_by_key(|(name, _)| stock_rank(name));
         finds
             .extend(stock.into_iter().map(|(name, bytes)| find(name.into(), Source::Stock(bytes))));
+        // A library for another system cannot load, and is kept only so that the user is told why.
+        foreign.retain(|it| !finds.iter().any(|own| own.stem.eq_ignore_ascii_case(&it.stem)));
+        finds.extend(foreign);
         Catalogue { options: Arc::new(options), finds, failure }
     }
 
@@ -151,7 +154,7 @@ impl Catalogue {
     pub fn driver(&self, name: &str) -> Result<Entry, Error> {
         let path = Path::new(name);
         let stem = path.file_stem().and_then(|stem| stem.to_str());
-        let bare = stem.filter(|_| is_library_path(path)).unwrap_or(name);
+        let bare = stem.filter(|_| is_driver_path(path)).unwrap_or(name);
         if name.contains(is_separator) || (bare != name && path.exists()) {
             return self.open(path);
         }
@@ -186,6 +189,7 @@ impl Catalogue {
         }
         let loaded = self.finds.iter().filter_map(|find| find.entry.get()?.as_ref().ok());
         let help = match text::suggestion(name, stems().chain(loaded.map(Entry::name))) {
+            _ if name.contains('\\') => "; write a path with `/`, which every system reads".into(),
             none if none.is_empty() => "; `race drivers` lists them".into(),
             suggestion => suggestion,
         };
@@ -236,10 +240,17 @@ fn search_folders(options: &Options) -> Vec<(PathBuf, Origin)> {
     folders
 }
 
-/// Whether a path has the extension of a driver's file: a library or a module.
+/// Whether a path has the extension of a driver's file: a library for this system, or a module.
 pub fn is_library_path(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    [LIBRARY_SUFFIX, MODULE_SUFFIX].iter().any(|suffix| extension.eq_ignore_ascii_case(suffix))
+    [System::HERE.suffix(), MODULE_SUFFIX]
+        .iter()
+        .any(|suffix| extension.eq_ignore_ascii_case(suffix))
+}
+
+/// As [`is_library_path`], for any system.
+fn is_driver_path(path: &Path) -> bool {
+    is_library_path(path) || System::of_name(path).is_some()
 }
 
 /// The libraries directly in a folder, in order. Sources and data lie there too.

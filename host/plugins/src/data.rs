@@ -36,7 +36,8 @@ impl DataFolder {
 
     fn open(folder: &Path) -> Result<DataFolder, FileError> {
         let unreadable = file::cannot_be("read", folder);
-        let path = fs::canonicalize(folder).map_err(unreadable)?;
+        // Drivers add `/name` to it, which the form `\\?\C:\…` of Windows does not allow.
+        let path = dunce::canonicalize(folder).map_err(unreadable)?;
         let mut contents = contents(&path, MAX_DATA_FILES + 1).map_err(unreadable)?;
         let bytes = contents.iter().fold(0, |sum, (_, kind)| kind.len().saturating_add(sum));
         if contents.len() > MAX_DATA_FILES || bytes > MAX_DATA_BYTES {

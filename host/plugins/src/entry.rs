@@ -9,8 +9,9 @@ use race_formats::car::setup::Private;
 use race_formats::{file, text};
 use race_sim::{CarSpec, Entrant, Model, Race, Rules};
 use sha2::{Digest, Sha256};
+use std::ffi::OsStr;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::Arc;
 
 /// The most that the file parameters of an entry may hold together, bytes.
@@ -143,7 +144,8 @@ impl Entry {
         }
         if let Some(data) = &self.package.data {
             for (name, size) in &data.files {
-                add(name.as_os_str().as_encoded_bytes());
+                // With `/` on every system.
+                add(&Vec::from_iter(name.iter().map(OsStr::as_encoded_bytes)).join(&b'/'));
                 add(&file::read_bytes(&data.path.join(name), *size)?);
             }
         }
@@ -286,7 +288,7 @@ impl Entry {
     /// The folder of what it stores, if it may store anything.
     pub(crate) fn store_folder(&self) -> Option<PathBuf> {
         // The suffix keeps a file named `...so` from reaching the folder above.
-        let name = format!("{}.store", self.stem().replace('/', "_"));
+        let name = format!("{}.store", self.stem().replace(is_separator, "_"));
         self.store.as_ref().map(|store| store.join(name))
     }
 

@@ -39,7 +39,8 @@ pub enum Error {
     Host(String),
     /// This machine or program has no means to confine drivers.
     #[error(
-        "drivers cannot be confined here: {}; or use WebAssembly modules, which need nothing of it; or, if you trust them, run them with --trust",
+        "native drivers cannot be confined here: {}. A WebAssembly module, from `race drivers build \
+         --wasm`, is confined everywhere. To run a library that you trust, add --trust or set RACE_TRUST=1",
         printable(.0)
     )]
     Confinement(String),

@@ -6,7 +6,7 @@
 //! this process; callers see no difference. A program calls [`worker_hook`] first, so that it can
 //! serve as its own worker.
 #![cfg_attr(
-    not(all(target_os = "linux", feature = "linux")),
+    not(target_os = "linux"),
     allow(dead_code, reason = "some shared parts serve only the sandbox")
 )]
 
@@ -27,9 +27,10 @@ mod probe;
 mod report;
 mod scratch;
 mod store;
+mod system;
 
 pub use argument::{Argument, split_list};
-#[cfg(all(target_os = "linux", feature = "linux"))]
+#[cfg(target_os = "linux")]
 #[doc(hidden)]
 pub use backend::fuzzing;
 pub use backend::{
@@ -41,7 +42,8 @@ pub use drivers::{Driver, Drivers, StartOptions};
 pub use entry::Entry;
 pub use error::{Error, Failure, Fault, Refusal, WorkerFailure};
 pub use info::{Info, Parameter, ParameterKind};
-pub use options::{Budgets, Options};
+pub use options::{Budgets, Options, is_trusted_by_environment};
 pub use package::Origin;
 pub use probe::{Probe, ProbeCar};
 pub use report::{PendingReport, Report};
+pub use system::System;

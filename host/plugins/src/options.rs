@@ -23,6 +23,11 @@ pub struct Options {
     pub worker: Vec<OsString>,
 }
 
+/// Whether `RACE_TRUST=1` asks for [`Options::trust`].
+pub fn is_trusted_by_environment() -> bool {
+    std::env::var_os("RACE_TRUST").is_some_and(|value| value == "1")
+}
+
 /// What each confined car may use. Times are CPU time, to which time spent asleep is added.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Budgets {

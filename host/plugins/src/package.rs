@@ -2,7 +2,7 @@
 
 use crate::backend::{self, Hosting, Library, Program};
 use crate::data::DataFolder;
-use crate::{Error, Fault, Info, Options, platform};
+use crate::{Error, Fault, Info, Options, platform, system};
 use race_formats::FileError;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -88,7 +88,7 @@ impl Package {
             shared_library: OnceLock::new(),
         };
         if package.hosting() != Hosting::Wasm {
-            platform::check_format(&package.bytes).map_err(|cause| package.error(cause))?;
+            system::check_format(&package.bytes).map_err(|cause| package.error(cause))?;
         }
         package.info = backend::describe(&package)?;
         Ok(package)

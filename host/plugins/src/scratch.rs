@@ -44,11 +44,29 @@ mod any_path {
     }
 }
 
-/// A private temporary folder, from which cars get theirs. It is removed when dropped.
-pub(crate) struct Scratch {
-    root: TempFolder,
+/// A private temporary folder. It is removed when dropped, or else by a later run of the program.
+pub(crate) struct ClaimedFolder {
+    folder: TempFolder,
     /// Tells other hosts that the folder is in use.
-    _lock: File,
+    _claim: File,
+}
+
+impl ClaimedFolder {
+    pub fn new() -> io::Result<ClaimedFolder> {
+        static SWEPT: Once = Once::new();
+        SWEPT.call_once(|| sweep(&std::env::temp_dir()));
+        let folder = platform::private_folder(PREFIX, &std::env::temp_dir())?;
+        platform::claim_folder(folder.path()).map(|_claim| ClaimedFolder { folder, _claim })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
+
+/// The temporary folder from which cars get theirs.
+pub(crate) struct Scratch {
+    root: ClaimedFolder,
     cars: usize,
     /// What the host itself has put there, bytes as `written` counts them.
     initial_bytes: u64,
@@ -56,13 +74,7 @@ pub(crate) struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Scratch, Error> {
-        static SWEPT: Once = Once::new();
-        SWEPT.call_once(|| sweep(&std::env::temp_dir()));
-        let root = platform::private_folder(PREFIX, &std::env::temp_dir()).map_err(unusable)?;
-        let _lock = File::open(root.path()).map_err(unusable)?;
-        // Where folders cannot be locked, `sweep` cannot lock this one either, and so leaves it.
-        _lock.try_lock().ok();
-        Ok(Scratch { root, _lock, cars: 0, initial_bytes: 0 })
+        Ok(Scratch { root: ClaimedFolder::new().map_err(unusable)?, cars: 0, initial_bytes: 0 })
     }
 
     pub fn root(&self) -> &Path {
@@ -84,7 +96,7 @@ impl Scratch {
         data.lay_out(&working).map_err(|error| {
             let [from, to] = [&data.path, &std::env::temp_dir()].map(|it| it.display().to_string());
             let cause = file::describe(&error);
-            Error::Host(format!("{from} cannot be copied to {to}: {cause}; {OTHER_FOLDER}"))
+            Error::Host(format!("{from} cannot be copied to {to}: {cause}; {}", other_folder()))
         })?;
         self.initial_bytes += size(&working).map_err(unusable)?;
         Ok(Folders {
@@ -130,13 +142,15 @@ impl Scratch {
     }
 }
 
-const OTHER_FOLDER: &str = "set TMPDIR to a folder that can be written and has room";
+fn other_folder() -> String {
+    format!("set {} to a folder that can be written and has room", platform::TEMP_VARIABLE)
+}
 
 fn unusable(error: io::Error) -> Error {
     let what = format!("drivers cannot have scratch folders in {}", std::env::temp_dir().display());
     match platform::limit_advice(&error) {
         Some(_) => Error::host(what, &error),
-        None => Error::Host(format!("{what}: {}; {OTHER_FOLDER}", file::describe(&error))),
+        None => Error::Host(format!("{what}: {}; {}", file::describe(&error), other_folder())),
     }
 }
 
@@ -146,23 +160,19 @@ fn size(folder: &Path) -> io::Result<u64> {
     Ok(files.map(|(_, kind)| kind.len().max(SMALLEST_FILE)).sum())
 }
 
-/// Removes what hosts that were killed have left in `folder`: scratch folders that nobody has locked.
-/// A new one is kept, since its host may be about to lock it.
+/// Removes what hosts that were killed have left in `folder`: scratch folders that nobody has claimed.
+/// A new one is kept, since its host may be about to claim it.
 fn sweep(folder: &Path) {
     for child in fs::read_dir(folder).into_iter().flatten().flatten() {
         let age =
             || child.metadata().ok().filter(|kind| kind.is_dir())?.modified().ok()?.elapsed().ok();
         if child.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
             && age().is_some_and(|age| age > Duration::from_secs(3600))
-            && lock(&child.path()).is_some()
+            && platform::is_unclaimed(&child.path())
         {
             fs::remove_dir_all(child.path()).ok();
         }
     }
-}
-
-fn lock(folder: &Path) -> Option<File> {
-    File::open(folder).ok().filter(|folder| folder.try_lock().is_ok())
 }
 
 #[cfg(test)]
@@ -178,9 +188,9 @@ mod tests {
             fs::create_dir(path).unwrap();
         }
         for old in [0, 1, 3] {
-            File::open(&paths[old]).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+            filetime::set_file_mtime(&paths[old], filetime::FileTime::zero()).unwrap();
         }
-        let _in_use = lock(&paths[1]);
+        let _in_use = platform::claim_folder(&paths[1]).unwrap();
         sweep(folder.path());
         assert_eq!(paths.map(|path| path.exists()), [false, true, true, true]);
     }

@@ -44,6 +44,8 @@ impl StoredData {
         }
         file::make_folder(folder)?;
         let mut stored = StoredData::read(folder)?;
+        // Only in this form of a path does Windows take `con.bin` for a file, and not for a device.
+        let folder = fs::canonicalize(folder).map_err(file::cannot_be("read", folder))?;
         for (key, bytes) in self.0 {
             if stored.accepts(&key, bytes.len()) {
                 // The suffix keeps a key such as `..` or `driver.so` from meaning anything.

@@ -1,4 +1,4 @@
-//! What every platform must do. CI also runs this with the portable one.
+//! What every platform must do.
 
 use race_plugins::{Catalogue, Error, Options, Probe};
 use race_sim::{CarSpec, Race, RaceSpec, Rules};

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Trust {
-    /// Run every driver in the race's process, unconfined and with no budgets
+    /// Run every driver in the race's process, unconfined and with no budgets; so does RACE_TRUST=1
     #[arg(long)]
     trust: bool,
     /// As --trust, and so that a debugger stops at breakpoints in the drivers' source
@@ -40,7 +40,8 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
 impl Trust {
     /// The options for a catalogue. From here on, what trusted drivers print stays out of the results.
     pub fn options(&self) -> Result<Options> {
-        if self.trust || self.debug {
+        let trust = self.trust || race_plugins::is_trusted_by_environment();
+        if trust || self.debug {
             output::reserve()?;
         }
         let budgets = Budgets {
@@ -50,7 +51,7 @@ impl Trust {
             memory: self.memory_budget,
         };
         Ok(Options {
-            trust: self.trust,
+            trust,
             debug: self.debug,
             budgets,
             store: self.store.clone(),

@@ -127,7 +127,7 @@ fn strokes_of(track: &Track) -> Vec<Stroke> {
 /// in colour if standard output is a terminal.
 pub fn track_picture(track: &Track, width: u16, height: u16, extra: &[Stroke]) -> String {
     let picture = Map::new(track, Rect::new(0, 0, width.max(1), height.max(1)), extra).picture;
-    let in_colour = crate::output::is_terminal();
+    let in_colour = crate::output::is_in_colour();
     let lines = picture.content.chunks(picture.area.width.into()).map(|cells| {
         let symbols = cells.iter().map(|cell| match cell.symbol() {
             dots if dots != " " && in_colour => dots.with(cell.fg.into_crossterm()).to_string(),

@@ -22,8 +22,14 @@ impl Screen {
         Ok(Screen { terminal: ratatui::try_init()?, _guard })
     }
 
-    /// The next key, if one comes within `wait`.
+    /// The next key that is pressed, if one is within `wait`.
     pub fn key(&self, wait: Duration) -> io::Result<Option<KeyEvent>> {
+        // Windows reports releases without being asked.
+        Ok(self.key_event(wait)?.filter(|key| !key.is_release()))
+    }
+
+    /// As [`Screen::key`], with the releases that the terminal reports.
+    pub fn key_event(&self, wait: Duration) -> io::Result<Option<KeyEvent>> {
         if interrupt::is_requested() {
             return Ok(Some(KeyEvent::new(KeyCode::Char('c'), KeyModifiers::CONTROL)));
         }

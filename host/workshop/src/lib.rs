@@ -12,9 +12,9 @@ mod error;
 mod language;
 mod template;
 
-#[doc(hidden)]
-pub use build::Scan;
 pub use build::{BuildRequest, Built, build};
+#[doc(hidden)]
+pub use build::{Scan, compile_unchecked};
 pub use check::{Check, Verdict, check};
 pub use error::Error;
 pub use language::Language;

@@ -21,7 +21,7 @@ use std::path::Path;
 /// The system's message for an error, without its number.
 pub fn describe(error: &io::Error) -> String {
     let words = error.to_string();
-    words.split(" (os error").next().unwrap_or_default().to_lowercase()
+    words.split(" (os error").next().unwrap_or_default().trim_end_matches('.').to_lowercase()
 }
 
 /// Turns a system error into "`path`: cannot be `done`: why".

@@ -37,7 +37,7 @@ pub fn read_settings(path: &Path) -> Result<String, FileError> {
     read_bytes(path, MAX_SETTINGS_BYTES).map(|bytes| text::decode(&bytes))
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 

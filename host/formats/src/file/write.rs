@@ -1,11 +1,13 @@
 //! Writing a file so that a good one is never replaced by half of another.
 
 use super::temp_registry::Registration;
-use super::{cannot_be, folder_of};
+use super::{cannot_be, describe, folder_of};
 use crate::FileError;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 /// Replaces a file with `contents`, or leaves it as it was.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), FileError> {
@@ -41,7 +43,33 @@ fn replace(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Resul
     })?;
     fill(draft.as_file())?;
     prepare_replacement(draft.as_file(), path)?;
-    draft.persist(path).map(drop).map_err(|failure| failure.error)
+    // Dropping the draft removes it, unless it has been renamed.
+    move_over(draft.path(), path)
+}
+
+/// Renames a file over another. Windows refuses that while a program has the other open in the usual
+/// way, as a virus scanner has for a moment and a spreadsheet for as long as it shows the file.
+fn move_over(new: &Path, old: &Path) -> io::Result<()> {
+    const PATIENCE: Duration = Duration::from_secs(1);
+    const SHARING_VIOLATION: i32 = 32;
+    let is_in_use = |error: &io::Error| {
+        let is_denied = error.kind() == io::ErrorKind::PermissionDenied;
+        cfg!(windows) && (is_denied || error.raw_os_error() == Some(SHARING_VIOLATION))
+    };
+    let started = Instant::now();
+    loop {
+        match fs::rename(new, old) {
+            Err(error) if is_in_use(&error) && started.elapsed() > PATIENCE => {
+                let remedy = "close it in any other program, and see that it is not read-only";
+                return Err(io::Error::new(
+                    error.kind(),
+                    format!("{}; {remedy}", describe(&error)),
+                ));
+            }
+            Err(error) if is_in_use(&error) => thread::sleep(PATIENCE / 20),
+            result => return result,
+        }
+    }
 }
 
 /// Prepares a file to replace `old`, if that exists. It gets the same permissions, and is written to
@@ -96,7 +124,7 @@ impl Stream {
             (None, None) => Ok(None),
             (None, Some(old)) if whole => {
                 let moved =
-                    prepare_replacement(&self.file, old).and_then(|()| fs::rename(&self.path, old));
+                    prepare_replacement(&self.file, old).and_then(|()| move_over(&self.path, old));
                 moved.map(|()| None).map_err(unwritable)
             }
             (None, Some(old)) => {
@@ -121,6 +149,24 @@ mod tests {
         });
         assert!(error.unwrap_err().to_string().contains("result: cannot be written"));
         assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    #[cfg(windows)]
+    fn a_file_that_another_program_holds_is_replaced_once_that_lets_go() {
+        use std::os::windows::fs::OpenOptionsExt;
+        const ONLY_READERS: u32 = 1;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("standings.csv");
+        write(&path, "old").unwrap();
+        let held = File::options().read(true).share_mode(ONLY_READERS).open(&path).unwrap();
+        let error = write(&path, "new").unwrap_err().to_string();
+        assert!(error.contains("close it in any other program"), "{error}");
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        drop(held);
+        write(&path, "new").unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 

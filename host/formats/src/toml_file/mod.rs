@@ -29,9 +29,18 @@ pub(crate) fn parse_table<'a>(path: &Path, text: &'a str) -> Result<DeTable<'a>,
         let line = error.span().map(|span| line_of(text, span.start));
         let row = text.lines().nth(line.unwrap_or(1) - 1).unwrap_or_default().trim_ascii();
         let row: String = row.chars().take(MAX_QUOTED).map(shown).collect();
-        let cause = format!("bad TOML in `{row}`: {}", error.message().replace('\n', "; "));
+        let mut cause = format!("bad TOML in `{row}`: {}", error.message().replace('\n', "; "));
+        if error.span().and_then(|span| text.get(..span.start)).is_some_and(ends_in_escape) {
+            cause += "; write a path with `/` in place of `\\`, which every system reads";
+        }
         FileError { line, ..FileError::new(path, cause) }
     })
+}
+
+/// Whether a text stops just after a backslash, or after the `\U` with which `C:\Users` seems to
+/// start a character's number.
+fn ends_in_escape(text: &str) -> bool {
+    text.trim_end_matches(['u', 'U', 'x']).ends_with('\\')
 }
 
 /// The second half of [`parse`]: makes a `T` of the table that was parsed from `text`.
@@ -103,6 +112,14 @@ mod tests {
         ] {
             let error = parse::<Road>(Path::new("a.toml"), text).unwrap_err();
             assert_eq!(error.to_string(), format!("a.toml:{message}"));
+        }
+    }
+
+    #[test]
+    fn a_path_with_backslashes_gets_advice() {
+        for text in [r#"side = "drivers\mine.dll""#, r#"side = "C:\Users\me""#] {
+            let error = parse::<Road>(Path::new("a.toml"), text).unwrap_err();
+            assert!(error.cause.contains("write a path with `/`"), "{error}");
         }
     }
 

@@ -12,9 +12,9 @@ mod rivals;
 mod setup;
 mod wasm;
 
-#[cfg(all(target_os = "linux", feature = "linux"))]
+#[cfg(target_os = "linux")]
 mod sandbox;
-#[cfg(not(all(target_os = "linux", feature = "linux")))]
+#[cfg(not(target_os = "linux"))]
 #[path = "no_sandbox.rs"]
 mod sandbox;
 
@@ -22,7 +22,7 @@ pub(crate) use external::External;
 pub(crate) use job::{Answer, Call, InstanceResult, Job, JobServer, Phase, garbled};
 pub(crate) use native::{Library, Native};
 pub(crate) use packing::{Plain, grown_cockpit, pack_grown, unpack};
-#[cfg(all(target_os = "linux", feature = "linux"))]
+#[cfg(target_os = "linux")]
 pub use sandbox::fuzzing;
 pub(crate) use sandbox::start as start_sandbox;
 pub use sandbox::{SharedWorkers, run_worker, worker_hook};

@@ -3,12 +3,12 @@
 use super::{Backend, JobServer, NewInstance, Shared};
 use crate::note_buffer::NoteBuffer;
 use crate::package::Package;
-use crate::{Driver, Entry, Error, Info, WorkerFailure};
+use crate::{Driver, Entry, Error, Info, System, WorkerFailure};
 use race_sim::Race;
 use std::sync::Arc;
 
 fn refuse<T>() -> Result<T, Error> {
-    Err(Error::Confinement("this system has no sandbox; use Linux".into()))
+    Err(Error::Confinement(format!("{} has no sandbox for them", System::HERE)))
 }
 
 /// Workers that several races share. There can be none on this system.
@@ -54,8 +54,9 @@ pub(crate) fn start(
     refuse()
 }
 
-pub(super) fn describe(_: &Package) -> Result<Info, Error> {
-    refuse()
+pub(super) fn describe(package: &Package) -> Result<Info, Error> {
+    let (name, system) = (&package.stem, System::HERE);
+    Err(Error::Confinement(format!("`{name}` is one, and {system} has no sandbox for them")))
 }
 
 pub(super) fn job_server(

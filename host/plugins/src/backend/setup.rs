@@ -2,6 +2,7 @@
 
 use super::packing::{Arena, Block, Plain, pack_grown};
 use crate::Info;
+use crate::platform::WorkingFolder;
 use crate::scratch::Folders;
 use crate::store::StoredData;
 use race_api::abi;
@@ -133,7 +134,9 @@ impl InstanceSetup {
             number: *number,
         };
         let values: Vec<_> = self.values.iter().map(&mut value).collect();
-        let Folders { data, scratch, .. } = &self.folders;
+        let Folders { data, scratch, working } = &self.folders;
+        // Where the car's copy of its data cannot be its working folder, it is told where that copy is.
+        let data = if data.is_some() && !WorkingFolder::EXISTS { working } else { data };
         let setup = with_numbers!(self.numbers => abi::Setup {
             size: arena.size::<abi::Setup>(),
             track: self.track.as_ref().map_or(null(), |track| track.track(arena)),

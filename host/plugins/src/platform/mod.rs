@@ -1,40 +1,52 @@
 //! All that is specific to an operating system or a processor.
 //!
-//! Each system has one module here, and all of them give the same names. Only Linux's has a
-//! `sandbox`. Any other system gets `portable`, as does Linux without the Cargo feature `linux`.
+//! `unix` and `windows` give the same names for signals, the terminal and files. `linux` and
+//! `unconfined` give the same names for loading libraries, and only `linux` has a `sandbox`.
 #![allow(unsafe_code)]
 
 mod float_mode;
+mod guard;
 
-#[cfg(all(target_os = "linux", feature = "linux"))]
+#[cfg(target_os = "linux")]
 mod linux;
-#[cfg(not(all(target_os = "linux", feature = "linux")))]
-mod portable;
+#[cfg(not(target_os = "linux"))]
+mod unconfined;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
-#[cfg(all(target_os = "linux", feature = "linux"))]
-use linux as system;
-#[cfg(all(target_os = "linux", feature = "linux"))]
+#[cfg(target_os = "linux")]
+use linux as loader;
+#[cfg(target_os = "linux")]
 pub(crate) use linux::sandbox;
-#[cfg(not(all(target_os = "linux", feature = "linux")))]
-use portable as system;
+#[cfg(not(target_os = "linux"))]
+use unconfined as loader;
+#[cfg(unix)]
+use unix as family;
+#[cfg(windows)]
+use windows as family;
 
-pub(crate) use system::{
-    Guard, Image, WorkingFolder, bundles_libraries, check_format, free_space, imported_functions,
-    is_own_limit, limit_advice, link_file, no_memory, private_folder, thread_time,
-    without_unwinding,
+pub(crate) use family::{
+    TEMP_VARIABLE, claim_folder, is_unclaimed, link_file, no_memory, private_folder, thread_time,
 };
-pub use system::{
-    die_of, guard_terminal, has_desktop, on_termination, reserve_stdout, restore_terminal,
+pub use family::{die_of, guard_terminal, on_termination, reserve_stdout, restore_terminal};
+pub(crate) use guard::Guard;
+pub(crate) use loader::{
+    Image, WorkingFolder, bundles_libraries, check_library, free_space, imported_functions,
+    is_own_limit, limit_advice, without_unwinding,
 };
+pub use loader::{can_confine, has_desktop};
 
+use etcetera::BaseStrategy;
 use std::path::PathBuf;
 
-/// The extension of a shared library's file, without the dot.
-pub const LIBRARY_SUFFIX: &str = std::env::consts::DLL_EXTENSION;
+/// What makes a terminal show plain text, its main screen and its cursor again.
+const NORMAL_SCREEN: &[u8] = b"\x1b[0m\x1b[?1049l\x1b[?25h";
 
 /// The folder in which programs keep the user's data.
 pub(crate) fn user_data_folder() -> Option<PathBuf> {
-    directories::BaseDirs::new().map(|folders| folders.data_dir().into())
+    etcetera::base_strategy::choose_native_strategy().ok().map(|folders| folders.data_dir())
 }
 
 /// The result of `work`, and its CPU time without that of reading the clock, s. Noise can make a

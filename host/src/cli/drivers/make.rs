@@ -5,10 +5,11 @@ use crate::cli::overwrite::Overwrite;
 use crate::output;
 use anyhow::Result;
 use race_formats::text::printable;
+use race_plugins::{MODULE_SUFFIX, is_trusted_by_environment, platform};
 use race_workshop::{BuildRequest, Built, Error, Language, Template};
 use serde_json::json;
 use std::env::consts::DLL_EXTENSION;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 #[derive(clap::Args)]
 pub struct NewArgs {
@@ -35,8 +36,8 @@ enum Lang {
 pub struct BuildArgs {
     /// A driver's folder, or a .rs, .c, .cpp, .pas, .o or .obj file
     path: PathBuf,
-    /// The library to write, or a folder for it [default: drivers/NAME.so]
-    #[arg(short, long, value_name = "OUT.so")]
+    /// The library to write, or a folder for it [default: drivers/NAME.so, .dll or .dylib]
+    #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// Build a WebAssembly module, NAME.wasm, which runs on every machine
     #[arg(long)]
@@ -71,10 +72,11 @@ pub fn new(NewArgs { name: folder, lang, dragster }: &NewArgs, json: bool) -> Re
     }
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     output::line(format_args!(
-        "Made {}. Build it and race it:\n  race drivers build {}\n  {}",
+        "Made {}. Build it and race it:\n  race drivers build {}{trust}\n  {}{trust}",
         shown(&source),
         shell_word(folder),
-        how_to_race(&name, *dragster)
+        how_to_race(&name, *dragster),
+        trust = trust_flag()
     ))
 }
 
@@ -100,22 +102,24 @@ fn report(built: &Built) -> serde_json::Value {
     })
 }
 
-fn print_built(
-    Built { library, driver, dragster, rars_entry, data_files, .. }: &Built,
-) -> Result<()> {
+fn print_built(Built { library, dragster, rars_entry, data_files, .. }: &Built) -> Result<()> {
     let robot = rars_entry.as_ref().map(|entry| format!(" from the RARS robot {entry}"));
     output::line(format_args!("Built {}{}", shown(library), robot.unwrap_or_default()))?;
     for file in data_files {
         output::line(format_args!("  with {}", shown(file)))?;
     }
-    if driver.is_none() {
-        return Ok(());
-    }
     let argument = match library.strip_prefix("drivers") {
         Ok(file) if file.extension() == Some(DLL_EXTENSION.as_ref()) => file.with_extension(""),
         _ => library.clone(),
     };
-    output::line(format_args!("Race it: {}", how_to_race(&shell_word(&argument), *dragster)))
+    let is_module = library.extension().is_some_and(|it| it.eq_ignore_ascii_case(MODULE_SUFFIX));
+    let trust = if is_module { "" } else { trust_flag() };
+    output::line(format_args!("Race it: {}{trust}", how_to_race(&shell_word(&argument), *dragster)))
+}
+
+/// What a command needs on this machine to run a native library.
+fn trust_flag() -> &'static str {
+    if platform::can_confine() || is_trusted_by_environment() { "" } else { " --trust" }
 }
 
 fn how_to_race(driver: &str, dragster: bool) -> String {
@@ -139,9 +143,11 @@ fn shown(path: &Path) -> String {
 
 /// A path as it can be pasted into a shell.
 fn shell_word(path: &Path) -> String {
-    let text = shown(path);
-    match text.chars().all(|letter| letter.is_alphanumeric() || "_-+./".contains(letter)) {
+    // Every shell of Windows takes `/` and double quotes, but not every one takes `\` or single ones.
+    let text = shown(path.to_string_lossy().replace(is_separator, "/").as_ref());
+    match text.chars().all(|letter| letter.is_alphanumeric() || "_-+./:".contains(letter)) {
         true => text,
+        false if cfg!(windows) => format!("\"{text}\""),
         false => format!("'{}'", text.replace('\'', r"'\''")),
     }
 }

@@ -43,6 +43,7 @@ pub fn run(Args { command, json, trust }: Args) -> Result<()> {
 
 /// The drivers that can be found. What trusted drivers print is kept out of standard output.
 fn catalogue(trust: bool) -> Result<race_plugins::Catalogue> {
+    let trust = trust || race_plugins::is_trusted_by_environment();
     if trust {
         super::output::reserve()?;
     }

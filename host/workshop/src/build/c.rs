@@ -1,89 +1,85 @@
 //! Building C and C++, and linking object files.
 
-use super::Job;
-use super::symbols::Symbols;
-use super::system;
-use super::tool::{CC, CXX, Tool, words_of};
+use super::compiler::{Compiler, Family, Linking};
+use super::symbols::{ENTRY, Symbols};
+use super::tool::{Tool, words_of};
+use super::{Job, no_entry};
 use crate::{Error, Language, embedded_sources};
+use race_formats::file::TempFolder;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub fn build(job: &mut Job, sources: &[PathBuf]) -> Result<(), Error> {
-    let objects = compile(job, sources, |_, language| {
-        let tool = if language == Language::C { CC } else { CXX };
-        (tool, native(tool))
+    let objects = compile(job, sources, |job, language, object| {
+        let compiler = Compiler::of(language);
+        (compiler.tool, compiler.family, compiler.compiling(object, job.request.debug))
     })?;
     link_driver(job, &objects)
 }
 
-/// Returns an object file for each source. `choose` gives the compiler and the start of its command.
+/// Returns an object file for each source. `choose` gives the compiler, and the start of its command
+/// for an object file.
 pub fn compile(
     job: &mut Job,
     sources: &[PathBuf],
-    choose: impl Fn(&Job, Language) -> (Tool, Command),
+    choose: impl Fn(&Job, Language, &Path) -> (Tool, Family, Command),
 ) -> Result<Vec<PathBuf>, Error> {
     embedded_sources::unpack("include", &job.path("include"))?;
     let mut objects = Vec::new();
     for (index, source) in sources.iter().enumerate() {
-        let (language, dialect, flags) = match Language::of(source) {
-            Some(Language::C) => (Language::C, ["-xc", "-std=gnu17"], "CFLAGS"),
-            _ => (Language::Cpp, ["-xc++", "-std=gnu++20"], "CXXFLAGS"),
+        let (language, flags) = match Language::of(source) {
+            Some(Language::C) => (Language::C, "CFLAGS"),
+            _ => (Language::Cpp, "CXXFLAGS"),
         };
         let object = job.path(&format!("{index}.o"));
-        let (tool, command) = choose(job, language);
-        let mut compiler = compiling_to(job, command, &object);
-        compiler.args(dialect).arg("-Wall").args(words_of(flags));
+        let (tool, family, mut compiler) = choose(job, language, &object);
+        compiler.args(Compiler::dialect(family, language)).args(words_of(flags));
         // The folder's own race.h comes first.
         if job.request.path.is_dir() {
             compiler.arg("-I").arg(&job.request.path);
         }
         compiler.arg("-I").arg(job.path("include")).arg(source);
-        let warnings = tool.run(&mut compiler, source, "does not compile")?;
-        job.warn(warnings);
+        let messages = tool.run(&mut compiler, source, "does not compile")?;
+        job.warn_of(family, &messages);
         objects.push(object);
     }
     Ok(objects)
 }
 
-/// The start of a command that compiles one source to `object`, for a native library.
-pub fn compiler(job: &Job, tool: Tool, object: &Path) -> Command {
-    compiling_to(job, native(tool), object)
-}
-
-fn native(tool: Tool) -> Command {
-    let mut command = tool.command();
-    command.args(system::C_LIBRARY_CODE);
-    command
-}
-
-fn compiling_to(job: &Job, mut command: Command, object: &Path) -> Command {
-    // Fused multiplications would make results depend on the processor.
-    command.args(["-c", "-g", "-ffp-contract=off"]);
-    command.arg(if job.request.debug { "-O0" } else { "-O2" }).arg("-o").arg(object);
-    command
-}
-
 pub fn link_driver(job: &mut Job, objects: &[PathBuf]) -> Result<(), Error> {
-    let tool = if Symbols::of(objects)?.need_cpp() { CXX } else { CC };
-    let warnings = link(job, tool, objects, &[])?;
-    job.warn(warnings);
+    let symbols = Symbols::of(objects)?;
+    if !symbols.defined.contains(ENTRY) {
+        return Err(no_entry(job.request));
+    }
+    let compiler = Compiler::of(if symbols.need_cpp() { Language::Cpp } else { Language::C });
+    let messages = link(job, compiler, objects, &[])?;
+    job.warn_of(compiler.family, &messages);
     Ok(())
 }
 
-/// Links the job's library, and returns the linker's warnings.
+/// Links the job's library, and returns the linker's messages.
 pub fn link(
     job: &Job,
-    tool: Tool,
+    compiler: Compiler,
     objects: &[PathBuf],
-    flags: &[OsString],
+    options: &[OsString],
 ) -> Result<String, Error> {
-    let mut linker = tool.command();
-    system::link_library(&mut linker, &job.path("exports"), job.request.strip)?;
-    linker.arg("-o").arg(job.library());
-    for folder in &job.library_folders {
-        linker.arg("-L").arg(folder).arg("-Xlinker").arg(system::indirect_search_option(folder));
-    }
-    linker.args(flags).args(objects).args(words_of("LDFLAGS")).args(system::LIBRARIES);
-    tool.run(&mut linker, &job.request.path, "does not link")
+    let linking = Linking { strip: job.request.strip, folders: &job.library_folders, options };
+    let mut linker = compiler.linking(objects, &job.library(), linking)?;
+    compiler.tool.run(&mut linker, &job.request.path, "does not link")
+}
+
+/// Compiles one C source to a library with this machine's compiler, and checks nothing. It is for tests
+/// that need a library which `build` would refuse, or one that is built against another header.
+#[doc(hidden)]
+pub fn compile_unchecked(source: &Path, options: &[&str], library: &Path) -> Result<(), Error> {
+    let (compiler, folder) = (Compiler::of(Language::C), TempFolder::named("race-build-")?);
+    let [object, linked] = ["0.o", "linked.library"].map(|name| folder.path().join(name));
+    let mut command = compiler.compiling(&object, false);
+    command.args(Compiler::dialect(compiler.family, Language::C)).args(options).arg(source);
+    compiler.tool.run(&mut command, source, "does not compile")?;
+    let mut linker = compiler.linking(&[object], &linked, Linking::default())?;
+    compiler.tool.run(&mut linker, source, "does not link")?;
+    Ok(crate::disk::write(library, crate::disk::read(&linked)?)?)
 }

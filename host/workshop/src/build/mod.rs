@@ -3,6 +3,7 @@
 //! Everything is made in the temporary folder of a [`Job`], and installed only when it is complete.
 
 mod c;
+mod compiler;
 mod data;
 mod output;
 mod pascal;
@@ -10,26 +11,26 @@ mod project;
 mod rars;
 mod rust;
 mod symbols;
-mod system;
 mod tool;
 mod wasm;
 
+pub use c::compile_unchecked;
 pub use rars::Scan;
 
 use crate::{Error, disk};
+use compiler::Family;
 use project::{Project, Sources};
 use race_formats::FileError;
 use race_formats::file::{Inputs, TempFolder};
-use race_plugins::{Catalogue, Entry, MODULE_SUFFIX};
+use race_plugins::{Catalogue, Entry, MODULE_SUFFIX, System};
 use std::path::PathBuf;
-use system::LIBRARY_SUFFIX;
 
 /// What to build, and how.
 #[derive(Clone, Debug, Default)]
 pub struct BuildRequest {
     /// A driver's folder, a source file or an object file.
     pub path: PathBuf,
-    /// The library to write, or a folder for it. By default it is `drivers/NAME.so`.
+    /// The library to write, or a folder for it. By default that is `drivers`.
     pub output: Option<PathBuf>,
     /// Which robot to take from a RARS source that holds several.
     pub entry: Option<String>,
@@ -46,7 +47,7 @@ pub struct BuildRequest {
 impl BuildRequest {
     /// The extension of what is built, without the dot.
     fn suffix(&self) -> &'static str {
-        if self.wasm { MODULE_SUFFIX } else { LIBRARY_SUFFIX }
+        if self.wasm { MODULE_SUFFIX } else { System::HERE.suffix() }
     }
 
     fn noun(&self) -> &'static str {
@@ -114,8 +115,8 @@ impl Job<'_> {
     fn check_loading(&mut self) -> Result<Option<Entry>, Error> {
         match self.open() {
             Ok(entry) => Ok(Some(entry)),
-            Err(error @ race_plugins::Error::Confinement(_)) => {
-                self.warn(format!("the library was not tried, because {error}"));
+            Err(race_plugins::Error::Confinement(cause)) => {
+                self.warn(format!("the library was not tried without --trust: {cause}"));
                 Ok(None)
             }
             Err(race_plugins::Error::File(error))
@@ -125,6 +126,13 @@ impl Job<'_> {
                 Err(FileError::new(&self.request.path, cause).into())
             }
             Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Keeps a compiler's messages. Microsoft's also names each file that it reads or makes.
+    fn warn_of(&mut self, family: Family, messages: &str) {
+        if family != Family::Msvc || messages.contains("warning") {
+            self.warn(messages);
         }
     }
 
@@ -160,9 +168,7 @@ pub fn build(request: &BuildRequest, catalogue: &Catalogue) -> Result<Built, Err
     compile(&mut job, &project.sources)?;
     let bytes = disk::read(&job.library())?;
     if !symbols::exports_entry(&bytes) && !wasm::exports_entry(&bytes) {
-        let remedy = "start from what `race drivers new` makes";
-        let cause = format!("is no driver: it does not export `{}`; {remedy}", symbols::ENTRY);
-        return Err(FileError::new(&request.path, cause).into());
+        return Err(no_entry(request));
     }
     if request.entry.is_some() && job.rars_entry.is_none() {
         return Err(Error::Usage("--entry chooses among RARS robots, and this is none".into()));
@@ -179,6 +185,12 @@ pub fn build(request: &BuildRequest, catalogue: &Catalogue) -> Result<Built, Err
         data_files,
         warnings: job.warnings,
     })
+}
+
+fn no_entry(request: &BuildRequest) -> Error {
+    let remedy = "start from what `race drivers new` makes";
+    let cause = format!("is no driver: it does not export `{}`; {remedy}", symbols::ENTRY);
+    FileError::new(&request.path, cause).into()
 }
 
 fn compile(job: &mut Job, sources: &Sources) -> Result<(), Error> {

@@ -1,12 +1,11 @@
 //! Where a build writes its driver, and what it may write over.
 
 use super::symbols::{self, ENTRY};
-use super::system::LIBRARY_SUFFIX;
 use super::{BuildRequest, wasm};
 use crate::language::is_code;
 use crate::{Error, disk};
 use race_formats::file::{self, Inputs, Kind, Output};
-use race_plugins::MODULE_SUFFIX;
+use race_plugins::{MODULE_SUFFIX, System};
 use std::path::{Path, PathBuf};
 
 const DRIVER: Kind = Kind { name: "a driver", matches: is_driver };
@@ -19,7 +18,7 @@ pub fn path(request: &BuildRequest, name: &str) -> Result<PathBuf, Error> {
         return Ok(given.join(format!("{name}.{suffix}")));
     }
     let extension = disk::extension(given);
-    let is_reserved = ["data", LIBRARY_SUFFIX, MODULE_SUFFIX].contains(&&*extension);
+    let is_reserved = ["data", System::HERE.suffix(), MODULE_SUFFIX].contains(&&*extension);
     if is_code(given) || (is_reserved && extension != suffix) {
         let advice = if extension == MODULE_SUFFIX { ", or add --wasm" } else { "" };
         let remedy = format!("name it `.{suffix}`, not `{}`{advice}", given.display());
@@ -35,7 +34,8 @@ pub fn check(path: &Path, inputs: &Inputs, force: bool) -> Result<(), Error> {
 
 fn is_driver(start: &[u8]) -> bool {
     // Of a large library only the start is given, which has the names that it exports.
-    let is_cut_short = start.len() as u64 == file::MAX_TEXT_BYTES && start.starts_with(b"\x7fELF");
+    let is_cut_short =
+        start.len() as u64 == file::MAX_TEXT_BYTES && System::of_contents(start).is_some();
     let names_entry = || start.windows(ENTRY.len()).any(|bytes| bytes == ENTRY.as_bytes());
     symbols::exports_entry(start) || wasm::exports_entry(start) || (is_cut_short && names_entry())
 }

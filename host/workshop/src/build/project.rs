@@ -3,6 +3,7 @@
 use crate::language::is_object;
 use crate::{Language, disk};
 use race_formats::{FileError, file};
+use race_plugins::System;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -45,7 +46,7 @@ impl Project {
             Some(Language::Pascal) => Sources::Pascal(path.clone()),
             Some(Language::C | Language::Cpp) => Sources::C(vec![path.clone()]),
             None if is_object(&path) => Sources::Objects(vec![path.clone()]),
-            None if race_plugins::is_library_path(&path) => {
+            None if race_plugins::is_library_path(&path) || System::of_name(&path).is_some() => {
                 return Err(FileError::new(path, "is built already; race it with -d"));
             }
             None => return Err(FileError::new(path, format_args!("cannot be built; {KINDS}"))),

@@ -1,8 +1,10 @@
 //! What object files and libraries define and need.
 
 use crate::disk;
-use object::{File, Object, ObjectKind, ObjectSection, ObjectSymbol, SectionKind, SymbolKind};
+use object::{BinaryFormat, File, Object, ObjectKind, ObjectSection, ObjectSymbol};
+use object::{SectionFlags, SectionKind, Symbol, SymbolKind, pe};
 use race_formats::FileError;
+use race_plugins::System;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -12,6 +14,8 @@ pub const ENTRY: &str = "race_driver_entry";
 /// The symbols of object files that are to be linked together.
 #[derive(Default)]
 pub struct Symbols {
+    /// The global names that they define.
+    pub defined: BTreeSet<String>,
     /// The global functions that they define, except inline ones.
     pub functions: BTreeSet<String>,
     /// What they refer to and none of them defines.
@@ -22,34 +26,54 @@ pub struct Symbols {
 
 impl Symbols {
     pub fn of(objects: &[PathBuf]) -> Result<Symbols, FileError> {
-        let (mut symbols, mut defined) = (Symbols::default(), BTreeSet::new());
+        let mut symbols = Symbols::default();
         for path in objects {
             let bytes = disk::read(path)?;
-            let file = File::parse(&*bytes).ok().filter(|it| it.kind() == ObjectKind::Relocatable);
+            let file = File::parse(&*bytes).ok().filter(is_own_object);
             let file = file.ok_or_else(|| {
-                let remedy = "one from DOS or Windows must be compiled again, with `cc -c -fPIC`";
-                FileError::new(path, format_args!("is no object file for Linux; {remedy}"))
+                let (system, remedy) = (System::HERE, "build the driver from its source");
+                FileError::new(path, format_args!("is no object file for {system}; {remedy}"))
             })?;
             for symbol in file.symbols().filter(ObjectSymbol::is_global) {
-                let name = symbol.name().unwrap_or_default().to_owned();
+                let name = System::HERE.name_in_c(symbol.name().unwrap_or_default()).to_owned();
                 if symbol.is_undefined() {
                     symbols.undefined.insert(name);
                     continue;
                 }
-                if symbol.kind() == SymbolKind::Text && !symbol.is_weak() {
+                if symbol.kind() == SymbolKind::Text && !is_inline(&file, &symbol) {
                     symbols.functions.insert(name.clone());
                 }
-                defined.insert(name);
+                symbols.defined.insert(name);
             }
             symbols.texts.extend(texts(&file));
         }
-        Ok(Symbols { undefined: &symbols.undefined - &defined, ..symbols })
+        Ok(Symbols { undefined: &symbols.undefined - &symbols.defined, ..symbols })
     }
 
     /// Whether they need the C++ library.
     pub fn need_cpp(&self) -> bool {
         let is_cpp = |name: &String| ["_Z", "__gxx", "__cxa"].iter().any(|it| name.starts_with(it));
         self.undefined.iter().any(is_cpp)
+    }
+}
+
+fn is_own_object(file: &File) -> bool {
+    let format = match System::HERE {
+        System::Linux => BinaryFormat::Elf,
+        System::MacOs => BinaryFormat::MachO,
+        System::Windows => BinaryFormat::Coff,
+    };
+    file.format() == format && file.kind() == ObjectKind::Relocatable
+}
+
+/// Whether several object files may define a function. Windows marks its section, not its symbol.
+fn is_inline(file: &File, symbol: &Symbol) -> bool {
+    let section = symbol.section_index().and_then(|index| file.section_by_index(index).ok());
+    match section.map(|section| section.flags()) {
+        Some(SectionFlags::Coff { characteristics }) => {
+            characteristics.contains(pe::IMAGE_SCN_LNK_COMDAT)
+        }
+        _ => symbol.is_weak(),
     }
 }
 
@@ -65,7 +89,10 @@ fn texts<'a>(file: &'a File) -> impl Iterator<Item = String> + 'a {
 
 /// Whether a shared library exports the entry.
 pub fn exports_entry(library: &[u8]) -> bool {
-    File::parse(library).is_ok_and(|file| {
-        file.dynamic_symbols().any(|symbol| !symbol.is_undefined() && symbol.name() == Ok(ENTRY))
+    let Ok(file) = File::parse(library) else { return false };
+    let mut exports = file.exports().into_iter().flatten().map_while(Result::ok);
+    exports.any(|export| {
+        let name = export.name().into_name().and_then(|name| str::from_utf8(name).ok());
+        name.is_some_and(|name| System::HERE.name_in_c(name) == ENTRY)
     })
 }

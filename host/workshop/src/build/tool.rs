@@ -1,8 +1,8 @@
 //! Running compilers.
 
-use crate::Error;
+use crate::{Error, disk};
 use race_formats::file;
-use std::env;
+use std::env::{self, consts::ARCH};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
@@ -10,11 +10,11 @@ use std::process::{Command, Output, Stdio};
 #[derive(Clone, Copy)]
 pub struct Tool {
     /// Its command, which may have several words.
-    program: &'static str,
+    pub program: &'static str,
     /// The environment variable that names another program to use.
-    variable: &'static str,
-    purpose: &'static str,
-    remedy: &'static str,
+    pub variable: &'static str,
+    pub purpose: &'static str,
+    pub remedy: &'static str,
 }
 
 pub const CARGO: Tool = Tool {
@@ -23,28 +23,21 @@ pub const CARGO: Tool = Tool {
     purpose: "Rust",
     remedy: "install Rust 1.95 or later, as with rustup",
 };
-pub const CC: Tool = Tool {
-    program: "cc",
-    variable: "CC",
-    purpose: "C",
-    remedy: "install a C compiler (on Debian, gcc), or name one in CC",
-};
-pub const CXX: Tool = Tool {
-    program: "c++",
-    variable: "CXX",
-    purpose: "C++",
-    remedy: "install a C++ compiler (on Debian, g++), or name one in CXX",
-};
 pub const FPC: Tool = Tool {
     program: "fpc",
     variable: "FPC",
     purpose: "Pascal",
-    remedy: "install Free Pascal (on Debian, fp-compiler), or name it in FPC",
+    remedy: "install Free Pascal for 64 bits (on Debian, fp-compiler), or name it in FPC",
 };
 /// The compilers for WebAssembly, in the order in which they are tried.
-pub const WASM_CC: [Tool; 3] = for_wasm("WASM_CC", ["zig cc", "python3 -m ziglang cc", "clang"]);
-pub const WASM_CXX: [Tool; 3] =
-    for_wasm("WASM_CXX", ["zig c++", "python3 -m ziglang c++", "clang++"]);
+pub const WASM_CC: [Tool; 3] = for_wasm("WASM_CC", ["zig cc", ZIG_IN_PYTHON[0], "clang"]);
+pub const WASM_CXX: [Tool; 3] = for_wasm("WASM_CXX", ["zig c++", ZIG_IN_PYTHON[1], "clang++"]);
+
+/// Zig's compilers of C and C++, as `pip` installs them.
+pub const ZIG_IN_PYTHON: [&str; 2] = match cfg!(windows) {
+    true => ["python -m ziglang cc", "python -m ziglang c++"],
+    false => ["python3 -m ziglang cc", "python3 -m ziglang c++"],
+};
 
 const fn for_wasm(variable: &'static str, [first, second, third]: [&'static str; 3]) -> [Tool; 3] {
     let remedy = "name Zig or Clang in WASM_CC and WASM_CXX, or leave them unset";
@@ -58,6 +51,12 @@ impl Tool {
         !words_of(self.variable).is_empty()
     }
 
+    pub fn is_zig(self) -> bool {
+        let command = self.command();
+        let mut words = [command.get_program()].into_iter().chain(command.get_args());
+        words.any(|word| disk::name(word.as_ref()).contains("zig"))
+    }
+
     pub fn command(self) -> Command {
         let named = env::var_os(self.variable).filter(|named| Path::new(named).is_file());
         // Anything but a path may have arguments, as in `CC="ccache gcc"`.
@@ -68,7 +67,10 @@ impl Tool {
         let mut command = match named {
             Some(path) => Command::new(path),
             None => {
-                let mut command = Command::new(words.next().unwrap_or_default());
+                let program = words.next().unwrap_or_default();
+                // Outside Visual Studio's own console, `cl` is not on the path and lacks its settings.
+                let of_msvc = (program == "cl").then(|| find_msvc_tools::find(ARCH, "cl.exe"));
+                let mut command = of_msvc.flatten().unwrap_or_else(|| Command::new(program));
                 command.args(words);
                 command
             }

@@ -2,36 +2,28 @@
 
 use super::dynamic::{Dynamic, ENDIAN, Header};
 use super::libc_overrides::replacement;
+use crate::system::Defect;
 use object::read::elf::{FileHeader, ProgramHeader, Sym};
 use object::{Pod, elf, pod};
 
-/// Says why the bytes are no library for this machine, as the end of a sentence about their file.
-pub(crate) fn check_format(bytes: &[u8]) -> Result<(), String> {
-    let build = "`race drivers build` makes one from a source or object file";
-    let foreign = |system: &str| {
-        let here = std::env::consts::ARCH;
-        Err(format!("is built for {system}; ask its author for a build for Linux on {here}"))
-    };
-    match bytes {
-        [b'M', b'Z', ..] => return foreign("Windows"),
-        [0xcf, 0xfa, 0xed, 0xfe, ..] | [0xca, 0xfe, 0xba, 0xbe, ..] => return foreign("macOS"),
-        [0x7f, b'E', b'L', b'F', 2, 1, ..] => {}
-        [0x7f, b'E', b'L', b'F', _, _, ..] => return foreign("another processor"),
-        _ => return Err(format!("is not a shared library or a WebAssembly module; {build}")),
+/// Checks a file that is in this system's format.
+pub(crate) fn check_library(bytes: &[u8]) -> Result<(), Defect> {
+    // After the magic number come the width of a word and the order of its bytes.
+    if matches!(bytes.get(4..6), Some(&[width, order]) if (width, order) != (2, 1)) {
+        return Err(Defect::OtherProcessor);
     }
-    let damaged = || "is cut short or damaged; copy or build it again".to_owned();
-    let header = Header::parse(bytes).map_err(|_| damaged())?;
+    let header = Header::parse(bytes).map_err(|_| Defect::Damaged)?;
     let machine = if cfg!(target_arch = "aarch64") { elf::EM_AARCH64 } else { elf::EM_X86_64 };
     if header.e_machine(ENDIAN) != machine {
-        return foreign("another processor");
+        return Err(Defect::OtherProcessor);
     }
     if header.e_type(ENDIAN) != elf::ET_DYN {
-        return Err(format!("is an object file or a program, not a shared library; {build}"));
+        return Err(Defect::NoLibrary);
     }
     // The loader would map what is missing, and crash on touching it.
-    let segments = header.program_headers(ENDIAN, bytes).map_err(|_| damaged())?;
+    let segments = header.program_headers(ENDIAN, bytes).map_err(|_| Defect::Damaged)?;
     let whole = segments.iter().all(|segment| segment.data(ENDIAN, bytes).is_ok());
-    if whole { Ok(()) } else { Err(damaged()) }
+    if whole { Ok(()) } else { Err(Defect::Damaged) }
 }
 
 /// The names of the symbols that a library takes from other libraries.

@@ -3,14 +3,13 @@
 use super::checked;
 use super::sandbox::is_confined;
 use crate::scratch::Folders;
-use race_formats::file::TempFolder;
 use std::cell::{Cell, LazyCell};
 use std::env;
 use std::ffi::CString;
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::{AsFd, AsRawFd, FromRawFd};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -29,15 +28,6 @@ pub(super) fn seal(file: &File, seals: libc::c_int) -> io::Result<()> {
     let seals = seals | libc::F_SEAL_SHRINK | libc::F_SEAL_GROW | libc::F_SEAL_SEAL;
     // SAFETY: the descriptor is open.
     checked(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_ADD_SEALS, seals) }).map(drop)
-}
-
-/// Returns the real standard output, and sends what is written there from now on to standard error.
-/// That keeps what trusted drivers print out of a program's results.
-pub fn reserve_stdout() -> io::Result<Option<File>> {
-    let real = io::stdout().as_fd().try_clone_to_owned()?;
-    // SAFETY: descriptor 1 stays open, and only leads elsewhere.
-    checked(unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) })?;
-    Ok(Some(real.into()))
 }
 
 /// Whether /proc is mounted.
@@ -62,17 +52,6 @@ pub(crate) fn free_space(folder: &Path) -> io::Result<u64> {
     })
 }
 
-/// Makes `target` give the contents of `source`.
-pub(crate) fn link_file(source: &Path, target: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(source, target)
-}
-
-/// Makes a temporary folder within `parent`, which no other user can enter.
-pub(crate) fn private_folder(prefix: &str, parent: &Path) -> io::Result<TempFolder> {
-    let private = fs::Permissions::from_mode(0o700);
-    TempFolder::new(tempfile::Builder::new().prefix(prefix).permissions(private), parent)
-}
-
 /// The folder in which a car's relative file names start.
 pub(crate) struct WorkingFolder {
     path: PathBuf,
@@ -83,6 +62,9 @@ pub(crate) struct WorkingFolder {
 pub(crate) struct FolderGuard(File);
 
 impl WorkingFolder {
+    /// Whether a car can have one.
+    pub const EXISTS: bool = true;
+
     /// In the host's process, each call into the driver must change the folder and change it back.
     /// That is slow, so there only a driver with data files gets one.
     pub fn of(folders: &Folders) -> Option<WorkingFolder> {

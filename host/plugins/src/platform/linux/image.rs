@@ -3,12 +3,12 @@
 use super::bundled::{self, Bundled};
 use super::dynamic::Dynamic;
 use super::elf::made_private;
-use super::files::{has_proc, memory_file, private_folder, seal};
+use super::files::{has_proc, memory_file, seal};
 use super::{checked, sandbox};
 use crate::platform::loader_message;
+use crate::scratch::ClaimedFolder;
 use crate::{Error, Fault};
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LOCAL, RTLD_NOW};
-use race_formats::file::TempFolder;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::fd::{AsRawFd, FromRawFd};
@@ -34,7 +34,7 @@ pub(crate) struct Image {
 enum Storage {
     Memory(File),
     /// Without /proc, a file in memory has no path.
-    Disk(TempFolder),
+    Disk(ClaimedFolder),
 }
 
 impl Image {
@@ -141,7 +141,7 @@ fn in_memory(name: &str, bytes: &[u8], lowest: i32) -> io::Result<(String, Stora
 }
 
 fn on_disk(bytes: &[u8]) -> io::Result<(String, Storage)> {
-    let folder = private_folder("race-library-", &std::env::temp_dir())?;
+    let folder = ClaimedFolder::new()?;
     let path = folder.path().join("driver.so");
     fs::write(&path, bytes)?;
     Ok((path.to_string_lossy().into(), Storage::Disk(folder)))

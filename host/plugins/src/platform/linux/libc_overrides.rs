@@ -1,7 +1,7 @@
 //! The functions that a copy of a driver gets in place of the C library's, so that it shares no
 //! state with other copies.
 
-use super::guard;
+use super::copy_state;
 use super::thread_destructor::{Destructor, ThreadDestructor};
 use std::ffi::{c_int, c_void};
 
@@ -25,7 +25,7 @@ unsafe extern "C" fn at_thread_exit(
     let local = || {
         ThreadDestructor::Local(destroy, object.expose_provenance(), std::thread::current().id())
     };
-    match guard::keep(local) {
+    match copy_state::keep(local) {
         true => 0,
         // SAFETY: the library's own call is passed on, from a thread that it started itself.
         false => unsafe { __cxa_thread_atexit_impl(destroy, object, library) },
@@ -40,7 +40,7 @@ unsafe extern "C" fn create_key(
     unsafe {
         let status = libc::pthread_key_create(key, destroy);
         if status == 0 {
-            guard::keep(|| ThreadDestructor::Key(*key));
+            copy_state::keep(|| ThreadDestructor::Key(*key));
         }
         status
     }

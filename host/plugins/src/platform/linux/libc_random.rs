@@ -4,7 +4,7 @@
 //! races that run beside it. Each function here calls glibc's reentrant form of itself, on the state
 //! of the copy that this thread is in. The sequences are those of a fresh process.
 
-use super::guard::with_random;
+use super::copy_state::with_random;
 use std::ffi::{c_char, c_int, c_long, c_uint, c_ushort};
 use std::ptr::null_mut;
 

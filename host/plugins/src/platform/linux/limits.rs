@@ -83,7 +83,8 @@ pub(crate) fn is_own_limit(error: &io::Error) -> bool {
     is_confined() && matches!(error.raw_os_error(), Some(libc::EMFILE | libc::ENOMEM))
 }
 
-/// The system's error for a lack of memory.
-pub(crate) fn no_memory() -> io::Error {
-    io::Error::from_raw_os_error(libc::ENOMEM)
+/// Whether this thread's latest error was a lack of memory. It clears the error.
+pub(crate) fn take_out_of_memory() -> bool {
+    // SAFETY: the C library returns the address of this thread's `errno`.
+    unsafe { libc::__errno_location().replace(0) == libc::ENOMEM }
 }

@@ -52,9 +52,11 @@ impl GameDisplay {
             has_player,
             begun: false,
         };
-        // A terminal that cannot report releases ignores the request.
-        let releases = Flags::DISAMBIGUATE_ESCAPE_CODES | Flags::REPORT_EVENT_TYPES;
-        execute!(stdout(), PushKeyboardEnhancementFlags(releases))?;
+        // A terminal that cannot report releases ignores the request. Windows always reports them.
+        if !cfg!(windows) {
+            let releases = Flags::DISAMBIGUATE_ESCAPE_CODES | Flags::REPORT_EVENT_TYPES;
+            execute!(stdout(), PushKeyboardEnhancementFlags(releases))?;
+        }
         Ok(display)
     }
 
@@ -72,7 +74,7 @@ impl GameDisplay {
             due = (due + self.step).max(Instant::now());
             loop {
                 let wait = due.saturating_duration_since(Instant::now());
-                let key = self.screen.key(wait.min(IDLE))?;
+                let key = self.screen.key_event(wait.min(IDLE))?;
                 if let Some(goes_on) = key.and_then(choice) {
                     return Ok(goes_on);
                 }

@@ -1,12 +1,14 @@
 //! Compiling C++ from before the standard.
 
+use super::linking::CODE_OPTIONS;
 use super::source::{Robot, SourceFile, bare_name};
-use crate::build::tool::{CXX, words_of};
-use crate::build::{Job, c, system};
+use crate::build::Job;
+use crate::build::compiler::Compiler;
+use crate::build::tool::words_of;
 use crate::{Error, disk};
 use race_formats::file;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 /// Accepts old C++, and makes its undefined behaviour the same in every build.
 const FLAGS: [&str; 7] = [
@@ -59,10 +61,10 @@ type Compile<'a> = &'a dyn Fn(&[String]) -> Result<String, Error>;
 /// Returns an object file for each of the robot's sources.
 pub fn compile(job: &mut Job, robot: &Robot) -> Result<Vec<PathBuf>, Error> {
     stage(job, robot)?;
-    let mut flags = [&FLAGS, system::RARS_CODE].concat();
+    let (cxx, mut flags) = (Compiler::for_robots()?.tool, [&FLAGS, CODE_OPTIONS].concat());
     for flag in FLAGS_IF_KNOWN {
         let probe = ["-Werror", "-fsyntax-only", "-xc++", "-", flag];
-        flags.extend(CXX.attempt(CXX.command().args(probe))?.status.success().then_some(flag));
+        flags.extend(cxx.attempt(cxx.command().args(probe))?.status.success().then_some(flag));
     }
     let mut objects = Vec::new();
     for (index, source) in robot.sources.iter().enumerate() {
@@ -148,15 +150,16 @@ fn run(
     flags: &[&str],
     more: &[String],
 ) -> Result<String, Error> {
-    let mut compiler = c::compiler(job, CXX, object);
+    let cxx = Compiler::for_robots()?;
+    let mut compiler = cxx.compiling(object, job.request.debug);
     // Its messages are read here, so they must be in English.
     compiler.env("LANGUAGE", "en");
     compiler.args(flags).args(more).args(words_of("CXXFLAGS"));
-    for folder in ["rars/include", "rars/include/aliases"] {
+    for folder in ["rars/include/aliases", "rars/include"] {
         compiler.arg("-I").arg(job.path(folder));
     }
     compiler.arg("-idirafter").arg(file::folder_of(source)).arg(copy);
-    CXX.run(&mut compiler, source, "does not compile as a RARS robot")
+    cxx.tool.run(&mut compiler, source, "does not compile as a RARS robot")
 }
 
 /// Puts the robot's own headers where its copy will be, under the names that it uses for them, and
@@ -166,14 +169,16 @@ fn stage(job: &Job, robot: &Robot) -> Result<(), Error> {
     let aliases = job.path("rars/include/aliases");
     file::make_folder(&aliases)?;
     let is_one_name = |name: &str| {
-        (1..200).contains(&name.len()) && !name.contains(['/', '\0']) && !name.ends_with('.')
+        let is_forbidden = |letter| is_separator(letter) || letter == '\0';
+        (1..200).contains(&name.len()) && !name.contains(is_forbidden) && !name.ends_with('.')
     };
     for file in robot.included.iter().filter(|file| is_one_name(&file.name)) {
         disk::write(&job.path("robot").join(&file.name), staged(file))?;
     }
     for name in robot.files().flat_map(|file| file.scan.includes()) {
         if is_one_name(name) && bare_name(name) != *name {
-            disk::write(&aliases.join(name), format!("#include <{}>\n", bare_name(name)))?;
+            // Where letter case does not count, a plain `#include` would find the alias itself.
+            disk::write(&aliases.join(name), format!("#include_next <{}>\n", bare_name(name)))?;
         }
     }
     Ok(())

@@ -4,15 +4,18 @@
 use super::source::bare_name;
 use crate::build::data;
 use crate::build::symbols::Symbols;
-use crate::build::system::LIBRARY_SUFFIX;
 use crate::disk;
 use crate::language::{is_code, is_object};
 use race_formats::{FileError, file};
+use race_plugins::System;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+/// Parts of the names of the functions that open files.
+const OPENERS: [&str; 4] = ["open", "fstream", "filebuf", "race_rars_path"];
+
 pub fn opens_files(symbols: &Symbols) -> bool {
-    let opens = |name: &String| ["open", "fstream", "filebuf"].iter().any(|it| name.contains(it));
+    let opens = |name: &String| OPENERS.iter().any(|it| name.contains(it));
     symbols.undefined.iter().any(opens)
 }
 
@@ -21,12 +24,12 @@ pub fn gather(source: &Path, texts: &BTreeSet<String>, target: &Path) -> Result<
     let names: BTreeSet<_> = texts.iter().map(|text| bare_name(text)).collect();
     let own_stem = stem(&lowercase_name(source)).to_owned();
     let is_named = |path: &Path| {
-        let is_binary = is_object(path) || disk::extension(path) == LIBRARY_SUFFIX;
+        let is_binary = is_object(path) || System::of_name(path).is_some();
         path.is_file() && !is_binary && names.contains(&lowercase_name(path))
     };
     let may_be_named = |path: &Path| {
         let name = lowercase_name(path);
-        let is_data = path.is_file() && !is_code(path) && disk::extension(path) != LIBRARY_SUFFIX;
+        let is_data = path.is_file() && !is_code(path) && System::of_name(path).is_none();
         is_data && (stem(&name) == own_stem || names.iter().any(|text| could_name(text, &name)))
     };
 

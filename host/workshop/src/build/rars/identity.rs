@@ -4,7 +4,8 @@ use super::compile::quoted;
 use crate::Error;
 use crate::build::Job;
 use race_formats::{text, track};
-use race_plugins::{Fault, Probe};
+use race_plugins::Error::{Confinement, Host};
+use race_plugins::{Entry, Fault, Probe};
 use race_sim::{CarSpec, Notes, Race, RaceSpec, Rules};
 
 /// The EGA palette, in which robots choose their colours.
@@ -23,12 +24,17 @@ pub struct Identity {
 
 impl Identity {
     /// Has the job's library, which was linked with no name, introduce its robot. The inner error is
-    /// why the robot did not.
-    pub fn ask(job: &Job) -> Result<Result<Identity, Fault>, Error> {
-        match introduce(job) {
-            Ok(notes) => Ok(Ok(Identity::from_log(&notes))),
-            Err(fault) => Ok(Err(fault.of_driver()?)),
-        }
+    /// why the robot did not, with the remedy.
+    pub fn ask(job: &Job) -> Result<Result<Identity, String>, Error> {
+        let fault = match job.open().map(|entry| introduce(&entry)) {
+            Ok(Ok(notes)) => return Ok(Ok(Identity::from_log(&notes))),
+            Ok(Err(fault)) => fault.of_driver()?.to_string(),
+            Err(Confinement(_)) => return Ok(Err("it cannot be run here without --trust".into())),
+            Err(error @ Host(_)) => return Err(error.into()),
+            Err(error) => error.to_string(),
+        };
+        let remedy = "if it lacks a data file, put that beside the source and build again";
+        Ok(Err(format!("{fault}; {remedy}")))
     }
 
     fn from_log(Notes { logs, .. }: &Notes) -> Identity {
@@ -68,15 +74,11 @@ impl Identity {
 }
 
 /// Creates an instance on a stock track, and returns what it logs.
-fn introduce(job: &Job) -> Result<Notes, Fault> {
-    let entry = job.open().map_err(|error| match error {
-        race_plugins::Error::Host(_) => error.into(),
-        error => Fault::crashed(error.to_string()),
-    })?;
+fn introduce(entry: &Entry) -> Result<Notes, Fault> {
     let track = track::stock::ALL[0].load().expect("stock tracks are valid").track.into();
     let entrants = vec![entry.entrant(CarSpec::PointMass)];
     let race = Race::new(RaceSpec { track, entrants, rules: Rules::default(), seed: 0 });
-    let mut probe = Probe::new(&entry, 1)?;
+    let mut probe = Probe::new(entry, 1)?;
     probe.create(&race.expect("one stock car makes a valid race"), 0)?;
     Ok(probe.take_notes())
 }

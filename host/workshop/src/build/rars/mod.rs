@@ -4,15 +4,16 @@ mod compile;
 mod data_files;
 mod entry;
 mod identity;
+mod linking;
 mod scan;
 mod source;
 
 pub use scan::Scan;
 pub use source::{Robot, recognise};
 
+use super::compiler::Compiler;
 use super::symbols::{ENTRY, Symbols};
-use super::tool::CXX;
-use super::{Job, c, system};
+use super::{Job, c};
 use crate::{Error, disk, embedded_sources};
 use entry::EntryPoint;
 use identity::Identity;
@@ -27,7 +28,7 @@ const OPTIONAL_GLOBALS: [&str; 6] =
 /// Whether object files hold a RARS robot, and not a driver for our own interface.
 pub fn holds_robot(objects: &[PathBuf]) -> Result<bool, Error> {
     let symbols = Symbols::of(objects)?;
-    Ok(!symbols.functions.contains(ENTRY) && !entry::all(&symbols.functions).is_empty())
+    Ok(!symbols.defined.contains(ENTRY) && !entry::all(&symbols.functions).is_empty())
 }
 
 pub fn build(job: &mut Job, robot: &Robot) -> Result<(), Error> {
@@ -63,8 +64,7 @@ fn adapt(
     let adapter = compile_adapter(job, &entry, symbols)?;
     link(job, objects, &adapter, &Identity::default())?;
     let mut identity = Identity::ask(job)?.unwrap_or_else(|cause| {
-        let remedy = "if it lacks a data file, put that beside the source and build again";
-        job.warn(format!("the robot could not be asked its name: {cause}; {remedy}"));
+        job.warn(format!("the robot could not be asked its name: {cause}"));
         Identity::default()
     });
     identity.complete(entry.robot_name());
@@ -81,25 +81,26 @@ fn compile_adapter(job: &Job, entry: &EntryPoint, symbols: &Symbols) -> Result<P
         &unit,
         parts.map(|(name, _)| format!("#include \"{name}\"\n")).collect::<String>(),
     )?;
-    let mut compiler = c::compiler(job, CXX, &object);
+    let cxx = Compiler::for_robots()?;
+    let mut compiler = cxx.compiling(&object, job.request.debug);
     // Always optimised, so that it makes no calls between clearing the stack and calling the robot.
-    compiler.args(["-std=gnu++98", "-g0", "-O2"]).args(system::RARS_CODE);
+    compiler.args(["-std=gnu++98", "-g0", "-O2"]).args(linking::CODE_OPTIONS);
     let style = if entry.is_factory { "FACTORY" } else { "FUNCTION" };
     compiler.arg(format!("-DRARS_{style}=\"{}\"", entry.symbol));
     let needed = OPTIONAL_GLOBALS.iter().filter(|name| symbols.undefined.contains(**name));
     compiler.args(needed.map(|name| format!("-DRARS_LENDS_{name}")));
     compiler.arg("-I").arg(job.path("rars/include")).arg(&unit);
-    CXX.run(&mut compiler, Path::new("the adapter for RARS robots"), "does not compile")?;
+    cxx.tool.run(&mut compiler, Path::new("the adapter for RARS robots"), "does not compile")?;
     Ok(object)
 }
 
 fn link(job: &Job, objects: &[PathBuf], adapter: &Path, identity: &Identity) -> Result<(), Error> {
     let (source, object) = (job.path("identity.cpp"), job.path("identity.o"));
     disk::write(&source, identity.source())?;
-    CXX.run(c::compiler(job, CXX, &object).arg("-g0").arg(&source), &source, "does not compile")?;
-    let functions = Symbols::of(&[adapter.into()])?.functions;
-    let mut flags: Vec<_> = functions.iter().filter_map(|it| system::wrap_option(it)).collect();
-    flags.extend(system::hide_initialisers(&job.path("script"), "race_rars_initialisers")?);
+    let cxx = Compiler::for_robots()?;
+    let mut compiler = cxx.compiling(&object, job.request.debug);
+    cxx.tool.run(compiler.arg("-g0").arg(&source), &source, "does not compile")?;
+    let (robot, options) = linking::prepare(job, objects, adapter)?;
     // The robot comes first, so that even an inline function of its own replaces the adapter's.
-    c::link(job, CXX, &[objects, &[adapter.into(), object]].concat(), &flags).map(drop)
+    c::link(job, cxx, &[robot, vec![adapter.into(), object]].concat(), &options).map(drop)
 }

@@ -1,6 +1,7 @@
 //! Building C and C++ for WebAssembly, with Zig or Clang.
 
 use super::{LINKER_OPTIONS, STACK_FIRST};
+use crate::build::compiler::{Family, gnu_compiling};
 use crate::build::symbols::ENTRY;
 use crate::build::tool::{Tool, WASM_CC, WASM_CXX, words_of};
 use crate::build::{Job, c};
@@ -32,20 +33,21 @@ pub fn build(job: &mut Job, sources: &[PathBuf]) -> Result<(), Error> {
     let compiler = Compiler::find(job, is_cpp)?;
     let nameless = job.path("nameless");
     disk::write(&nameless.join("assert.h"), NAMELESS_ASSERT)?;
-    let objects = c::compile(job, sources, |job, _| {
+    let objects = c::compile(job, sources, |job, _, object| {
         let mut command = compiler.command();
         // Zig would turn assertions off when it optimises, and add checks of its own when it does not.
         command.args(["-fno-exceptions", "-UNDEBUG", "-fno-sanitize=undefined"]);
         if job.request.strip {
             command.args(["-Wno-builtin-macro-redefined", "-D__FILE__=\"\"", "-I"]).arg(&nameless);
         }
-        (compiler.tool, command)
+        (compiler.tool, Family::Gnu, gnu_compiling(command, object, job.request.debug))
     })?;
 
     let mut linker = compiler.command();
     linker.args(["-mexec-model=reactor", "-O2", &format!("-Wl,--export={ENTRY}")]);
     // Zig always puts the stack first, and refuses the option.
-    let options = LINKER_OPTIONS.into_iter().chain((!compiler.is_zig()).then_some(STACK_FIRST));
+    let options =
+        LINKER_OPTIONS.into_iter().chain((!compiler.tool.is_zig()).then_some(STACK_FIRST));
     linker.arg(format!("-Wl,{}", Vec::from_iter(options).join(",")));
     linker.arg("-o").arg(job.library()).args(objects);
     for folder in &job.library_folders {
@@ -67,7 +69,7 @@ impl Compiler {
         let source = job.path(name);
         disk::write(&source, format!("#include <{header}>\nint main(void) {{ return 0; }}\n"))?;
         for tool in tools {
-            let is_zig = Compiler { tool, target: ZIG_TARGET }.is_zig();
+            let is_zig = tool.is_zig();
             for &target in if is_zig { &[ZIG_TARGET][..] } else { &CLANG_TARGETS } {
                 let compiler = Compiler { tool, target };
                 let mut probe = compiler.command();
@@ -84,7 +86,7 @@ impl Compiler {
         }
         Err(Error::MissingWasmTool {
             purpose: if is_cpp { "C++" } else { "C" },
-            remedy: "install Zig with `python3 -m pip install ziglang`, or Clang with wasi-libc (on \
+            remedy: "install Zig with `pip install ziglang`, or Clang with wasi-libc (on \
                      Debian: clang, lld, wasi-libc, libclang-rt-dev-wasm32 and, for C++, \
                      libc++-dev-wasm32), or name such a compiler in WASM_CC or WASM_CXX",
         })
@@ -94,12 +96,6 @@ impl Compiler {
         let mut command = self.tool.command();
         command.arg(self.target);
         command
-    }
-
-    fn is_zig(self) -> bool {
-        let command = self.tool.command();
-        let mut words = [command.get_program()].into_iter().chain(command.get_args());
-        words.any(|word| disk::name(word.as_ref()).contains("zig"))
     }
 }
 

@@ -11,7 +11,8 @@ mod support;
 mod system_calls;
 
 pub(crate) use super::files::memory_file;
-pub(crate) use super::signals::{exit_saying, on_death, take_out_of_memory};
+pub(crate) use super::limits::take_out_of_memory;
+pub(crate) use crate::platform::unix::{exit_saying, on_death};
 pub(crate) use backtrace::{forbid_core_dump, library_frames, reserve_signal_stack};
 pub(crate) use channel::{CHANNEL_BYTES, Channel, Header};
 pub(crate) use confine::{MAX_FILE_BYTES, OPEN_FILES, Sandbox, is_confined};
@@ -23,7 +24,7 @@ pub(crate) use stdio::{
 };
 pub(crate) use support::check_support;
 
-use super::{checked, clock_time};
+use crate::platform::unix::{checked, clock_time};
 use std::io;
 
 /// Reads the size of a process's address space, bytes, from its folder in `/proc`.

@@ -1,7 +1,7 @@
 //! A worker's process, as the host sees it.
 
 use super::system_calls::SIGNALS_FROM_OUTSIDE;
-use crate::platform::linux::signals::describe_signal;
+use crate::platform::unix::describe_signal;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{self, Child, Command, ExitStatus};

@@ -1,6 +1,6 @@
 //! The ways in which a process dies.
 
-use super::sandbox::is_confined;
+use crate::platform::loader::is_confined;
 use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP, c_int};
 use libc::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
@@ -84,12 +84,6 @@ pub(crate) fn exit_saying(parts: &[&str]) -> ! {
         }
         libc::_exit(1)
     }
-}
-
-/// Whether this thread's latest error was a lack of memory. It clears the error.
-pub(crate) fn take_out_of_memory() -> bool {
-    // SAFETY: the C library returns the address of this thread's `errno`.
-    unsafe { libc::__errno_location().replace(0) == libc::ENOMEM }
 }
 
 /// Calls `handler`, on a thread of its own, with the first signal that asks the program to end. If

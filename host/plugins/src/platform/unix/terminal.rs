@@ -26,6 +26,6 @@ pub fn restore_terminal() {
     if let Ok(Some((terminal, settings))) = SAVED.try_lock().as_deref_mut() {
         // SAFETY: the descriptor is open, and the call only reads the settings.
         unsafe { libc::tcsetattr(terminal.as_raw_fd(), libc::TCSANOW, settings) };
-        terminal.write_all(b"\x1b[0m\x1b[?1049l\x1b[?25h").ok();
+        terminal.write_all(crate::platform::NORMAL_SCREEN).ok();
     }
 }
