@@ -1774,7 +1774,9 @@ typedef struct race_obstacle {
 #ifdef __cplusplus
 extern "C"
 #endif
-#ifdef __GNUC__
+#ifdef _WIN32
+__declspec(dllexport)
+#elif defined(__GNUC__)
 __attribute__((visibility("default")))
 #endif
 const race_driver *race_driver_entry(void);

@@ -4,7 +4,7 @@
   anticlockwise, and whatever is sideways is positive to the left. In comments, a name such as
   `OK` or `Segment` stands for RACE_OK or TRaceSegment.
 
-  A driver is a library that exports `function: PRaceDriver; cdecl` as race_driver_entry. Records
+  A driver is a library that exports `function: PRaceDriver; cdecl` as RACE_ENTRY. Records
   only grow at the end, so step through an array with RaceItem or RaceSpanItem, never with SizeOf.
   Licence: MIT OR Apache-2.0. }
 unit RaceApi;
@@ -935,6 +935,10 @@ type
     // That segment's `route`.
     route: UInt32;
   end;
+
+const
+  { The name to export the entry under, as in `exports Entry name RACE_ENTRY`. }
+  RACE_ENTRY = {$ifdef DARWIN}'_' + {$endif}'race_driver_entry';
 
 { A pointer to an item of a list, as in PRaceSegment(RaceItem(Track^.segments, 0)). }
 function RaceItem(const List: TRaceList; Index: UInt32): Pointer;

@@ -27,7 +27,9 @@ const ENTRY: &str = r#"
 #ifdef __cplusplus
 extern "C"
 #endif
-#ifdef __GNUC__
+#ifdef _WIN32
+__declspec(dllexport)
+#elif defined(__GNUC__)
 __attribute__((visibility("default")))
 #endif
 const race_driver *race_driver_entry(void);
@@ -79,7 +81,7 @@ fn the_header_is_that_of_todays_types() {
         fs::write(&path, &header).unwrap();
     }
     assert!(
-        fs::read_to_string(path).unwrap() == header,
+        fs::read_to_string(path).unwrap().lines().eq(header.lines()),
         "race.h is stale: run `UPDATE_HEADER=1 cargo test -p race-api --test header`"
     );
 }

@@ -16,7 +16,7 @@ const PREAMBLE: &str = "\
   anticlockwise, and whatever is sideways is positive to the left. In comments, a name such as
   `OK` or `Segment` stands for RACE_OK or TRaceSegment.
 
-  A driver is a library that exports `function: PRaceDriver; cdecl` as race_driver_entry. Records
+  A driver is a library that exports `function: PRaceDriver; cdecl` as RACE_ENTRY. Records
   only grow at the end, so step through an array with RaceItem or RaceSpanItem, never with SizeOf.
   Licence: MIT OR Apache-2.0. }
 unit RaceApi;
@@ -28,6 +28,10 @@ interface
 ";
 
 const ENDING: &str = "
+const
+  { The name to export the entry under, as in `exports Entry name RACE_ENTRY`. }
+  RACE_ENTRY = {$ifdef DARWIN}'_' + {$endif}'race_driver_entry';
+
 { A pointer to an item of a list, as in PRaceSegment(RaceItem(Track^.segments, 0)). }
 function RaceItem(const List: TRaceList; Index: UInt32): Pointer;
 
@@ -141,7 +145,7 @@ fn the_pascal_unit_is_that_of_todays_header() {
         fs::write(&path, translate()).unwrap();
     }
     assert!(
-        fs::read_to_string(path).unwrap() == translate(),
+        fs::read_to_string(path).unwrap().lines().eq(translate().lines()),
         "raceapi.pas is stale: run `UPDATE_HEADER=1 cargo test -p race-api --test pascal`"
     );
 }

@@ -72,6 +72,6 @@ begin
   Result := @Driver;
 end;
 
-exports Entry name 'race_driver_entry';
+exports Entry name RACE_ENTRY;
 
 end.

@@ -1,4 +1,5 @@
 //! Strangers' drivers: how they are found, what they are given, and that they can harm nothing.
+#![cfg(target_os = "linux")]
 
 mod common;
 

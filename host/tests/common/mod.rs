@@ -1,10 +1,34 @@
 //! Running the program as a user would, from an empty folder.
+//!
+//! Tests write `.so` for a library on every system. [`Folder`] puts this system's extension in its
+//! place: in names, in arguments and in TOML files.
 #![allow(dead_code, reason = "each test program uses a part")]
 
+use race_plugins::System;
 use serde_json::Value;
+use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use tempfile::TempDir;
+
+/// Whether a stranger's library runs confined. Where it cannot, the tests trust theirs.
+pub const HAS_SANDBOX: bool = cfg!(target_os = "linux");
+
+/// The variable that leads to the user's data folder, and the way on from there.
+const DATA_FOLDER: (&str, &str) = match System::HERE {
+    System::Linux => ("XDG_DATA_HOME", ""),
+    System::MacOs => ("HOME", "Library/Application Support/"),
+    System::Windows => ("APPDATA", ""),
+};
+
+/// A text with this system's extension for each `.so`.
+pub fn native(text: &str) -> String {
+    let mut parts = text.split(".so");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |done, rest| {
+        done + if rest.starts_with(char::is_alphanumeric) { ".so" } else { DLL_SUFFIX } + rest
+    })
+}
 
 /// An empty folder that is also the user's home.
 pub struct Folder(TempDir);
@@ -15,27 +39,32 @@ impl Folder {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.0.path().join(native(name))
     }
 
     /// Writes a file, and the folders on the way to it.
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        std::fs::write(&path, contents).unwrap();
+        match str::from_utf8(contents.as_ref()) {
+            Ok(text) if name.ends_with(".toml") => std::fs::write(&path, native(text)).unwrap(),
+            _ => std::fs::write(&path, contents).unwrap(),
+        }
         path
     }
 
     /// Compiles a C driver to `LIBRARY.so`.
     pub fn compile(&self, source: &Path, library: &str, flags: &[&str]) {
-        let status = Command::new("cc")
-            .args(["-shared", "-fPIC", "-I"])
-            .arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("../driver-api/include"))
-            .args(flags)
-            .arg(source)
-            .args(["-lm", "-o"])
-            .arg(self.write(&format!("{library}.so"), ""))
-            .status();
+        let headers = concat!(env!("CARGO_MANIFEST_DIR"), "/../driver-api/include");
+        let (flags, library) =
+            ([&["-I", headers], flags].concat(), self.write(&format!("{library}.so"), ""));
+        if !HAS_SANDBOX {
+            return race_workshop::compile_unchecked(source, &flags, &library).unwrap();
+        }
+        // The tests of the sandbox need libraries of every kind, so these flags reach the linker too.
+        let mut compiler = Command::new("cc");
+        compiler.args(["-shared", "-fPIC"]).args(flags).arg(source);
+        let status = compiler.args(["-lm", "-o"]).arg(library).status();
         assert!(status.unwrap().success(), "{} does not compile", source.display());
     }
 
@@ -66,9 +95,15 @@ impl Folder {
     pub fn command(&self, arguments: &str) -> Command {
         let program = std::env::var_os("RACE_PROGRAM");
         let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_race").into()));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
-        command.env("XDG_DATA_HOME", self.0.path()).env_remove("RACE_DRIVER_PATH");
+        command.args(native(arguments).split_whitespace()).current_dir(self.0.path());
+        command.env("RACE_TRUST", if HAS_SANDBOX { "0" } else { "1" });
+        command.env(DATA_FOLDER.0, self.0.path()).env_remove("RACE_DRIVER_PATH");
         command
+    }
+
+    /// The name of a file in the user's data folder.
+    pub fn in_data_folder(name: &str) -> String {
+        format!("{}{name}", DATA_FOLDER.1)
     }
 
     /// The standard output of a command that must succeed.
