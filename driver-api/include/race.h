@@ -105,8 +105,9 @@
 
 /**
  * The version of the ABI described here. A host runs drivers of its own version and all before it.
+ * It grows with each release that appends a field, so that no driver reads past an older host's structs.
  */
-#define RACE_ABI_VERSION 1
+#define RACE_ABI_VERSION 2
 
 /**
  * Status: all is well.

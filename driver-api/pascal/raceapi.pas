@@ -52,7 +52,8 @@ const
   // Gesture: a wagged finger, as when shutting the door on somebody.
   RACE_GESTURE_NO_WAY = 6;
   // The version of the ABI described here. A host runs drivers of its own version and all before it.
-  RACE_ABI_VERSION = 1;
+  // It grows with each release that appends a field, so that no driver reads past an older host's structs.
+  RACE_ABI_VERSION = 2;
   // Status: all is well.
   RACE_OK = 0;
   // Status: the driver cannot go on, and its car retires. Say why with the host's `explain`.

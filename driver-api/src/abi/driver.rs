@@ -4,7 +4,8 @@ use super::{Controls, List, Setup, Situation};
 use std::ffi::{c_char, c_void};
 
 /// The version of the ABI described here. A host runs drivers of its own version and all before it.
-pub const ABI_VERSION: u32 = 1;
+/// It grows with each release that appends a field, so that no driver reads past an older host's structs.
+pub const ABI_VERSION: u32 = 2;
 
 /// Status: all is well.
 pub const OK: i32 = 0;
