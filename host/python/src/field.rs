@@ -143,6 +143,6 @@ impl Field {
 
 impl Field {
     pub fn constants(&self) -> race_api::Car {
-        self.0.car.car.constants(self.0.rules.surface)
+        self.0.rules.constants_of(&self.0.car.car)
     }
 }

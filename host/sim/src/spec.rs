@@ -70,7 +70,7 @@ impl CarSpec {
         }
     }
 
-    /// What drivers are told about it.
+    /// Its own constants. Drivers are told those of [`Rules::constants_of`].
     pub fn constants(&self, surface: Surface) -> race_api::Car {
         match self {
             CarSpec::PointMass => point_mass::constants(surface),
@@ -191,7 +191,7 @@ impl RaceSpec {
     /// Checks the limits, for races of `cars` of the entrants each.
     pub(crate) fn check(&self, cars: usize) -> Result<(), SpecError> {
         let require = |rule: bool, cause: String| if rule { Ok(()) } else { Err(SpecError(cause)) };
-        let Rules { laps, stage, fuel, visibility, .. } = self.rules;
+        let Rules { laps, stage, visibility, .. } = self.rules;
         require(
             (1..=MAX_CARS).contains(&cars) && !self.entrants.is_empty(),
             format!("a race takes from 1 to {MAX_CARS} cars, not {cars}"),
@@ -209,12 +209,7 @@ impl RaceSpec {
             car.check()?;
             let same_model = car.model() == self.entrants[0].car.model();
             require(same_model, "all cars in a race must be of one model".into())?;
-            let tank = car.constants(self.rules.surface).tank;
-            // The extra 0.1% allows for a full tank that was rounded up to two decimals.
-            require(
-                fuel.is_none_or(|fuel| fuel > 0.0 && fuel <= tank * 1.001),
-                format!("the fuel load must be above 0 and within the tank of {tank:.2} kg"),
-            )?;
+            self.rules.check_for(car).map_err(|(_, error)| error)?;
         }
         let car = &self.entrants[0].car;
         require(

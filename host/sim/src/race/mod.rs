@@ -1,6 +1,7 @@
 //! The race and its tick: observe, control, move, collide, score.
 
 mod car;
+mod car_rules;
 mod clock;
 mod collide;
 mod control;

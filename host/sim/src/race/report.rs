@@ -3,7 +3,6 @@
 use super::car::Presence;
 use super::{CarInstruments, Race, handicap};
 use crate::block::pair;
-use crate::pit_stop::{REFUEL_RATE, REPAIR_TIME};
 use crate::{Event, RaceSpec, Reason, Stage};
 use race_api::math::{atan2, wrap_angle};
 use race_api::{Rival, abi};
@@ -118,11 +117,7 @@ impl Race {
             fixed_fuel: rules.fuel.map_or(0.0, |fuel| fuel.min(self.cars[car].tank)),
             visibility: rules.visibility.unwrap_or(0.0),
             boost_gain: if rules.boost { handicap::BOOST_GAIN } else { 0.0 },
-            car: race_api::Car {
-                refuel_rate: REFUEL_RATE,
-                repair_time: REPAIR_TIME,
-                ..self.spec.entrants[car].car.constants(rules.surface)
-            },
+            car: rules.constants_of(&self.spec.entrants[car].car),
         }
     }
 

@@ -174,7 +174,7 @@ impl Race {
 }
 
 fn new_car(spec: &RaceSpec, car: usize, sub_race: usize, slot: usize) -> Car {
-    let constants = spec.entrants[car].car.constants(spec.rules.surface);
+    let constants = spec.rules.constants_of(&spec.entrants[car].car);
     Car {
         presence: Presence::OnTrack,
         sub_race,

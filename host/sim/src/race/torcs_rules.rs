@@ -9,7 +9,7 @@ use crate::{Reason, Rulebook};
 use race_api::Controls;
 
 /// A car with more damage than this is out.
-const MAX_DAMAGE: f64 = 10_000.0;
+pub(super) const MAX_DAMAGE: f64 = 10_000.0;
 /// A lap may last `LAP_ALLOWANCE` seconds longer than it takes at `SLOWEST_LAP_SPEED` m/s.
 const LAP_ALLOWANCE: f64 = 84.5;
 const SLOWEST_LAP_SPEED: f64 = 10.0;

@@ -4,7 +4,7 @@ use crate::stage::*;
 use race_api::abi::{PIT_NONE, RIVAL_PARKED};
 use race_api::{Controls, Pits, Situation};
 use race_sim::track::{Layout, Part, Piece};
-use race_sim::{Status, Track};
+use race_sim::{Race, Status, Track};
 
 /// Starts with 10 kg, and adds 20 in its first lap.
 fn one_stop(now: &Situation) -> Controls {
@@ -58,6 +58,26 @@ fn a_stop_lasts_as_long_as_the_drivers_constants_say() {
     }
     let expected = 20.0 / race.briefing(0).car.refuel_rate;
     assert!((expected..expected + 2.0 * race.tick_length()).contains(&stood), "{stood} s");
+}
+
+#[test]
+fn the_rules_tank_limits_the_start_and_each_stop() {
+    let with_tank = |tank, fuel| {
+        let mut spec = spec(oval(), 1, 3);
+        (spec.rules.tank, spec.rules.fuel) = (Some(tank), fuel);
+        Race::new(spec)
+    };
+    let (mut race, mut most) = (with_tank(8.0, None).unwrap(), 0.0_f64);
+    assert_eq!((race.briefing(0).car.tank, race.rival(0).fuel), (8.0, 8.0));
+    run(&mut race, |_, now| {
+        most = if now.tick > 0 { most.max(now.fuel) } else { 0.0 };
+        one_stop(now)
+    });
+    assert!(race.outcome().cars[0].pit_stops > 0 && (7.9..=8.0).contains(&most), "{most}");
+
+    assert_eq!(with_tank(200.0, Some(150.0)).unwrap().rival(0).fuel, 150.0);
+    assert!(with_tank(8.0, Some(9.0)).unwrap_err().0.contains("within the tank of 8.00 kg"));
+    assert!(with_tank(f64::NAN, None).unwrap_err().0.contains("the tank must be"));
 }
 
 #[test]
