@@ -53,9 +53,13 @@ fn feed(bytes: &[u8], scratch: &Scratch) -> bool {
     let exported = |export: fn(&mut Player, &Path) -> _| {
         Player::open(&path).and_then(|mut player| export(&mut player, nowhere))
     };
-    let plays = accepted(exported(telemetry::write_csv)).is_some();
+    let plays = accepted(exported(write_csv)).is_some();
     // A page takes a hundred times as long.
     plays && exported(write_page).map(|()| true).expect("what plays can be shown")
+}
+
+fn write_csv(player: &mut Player, path: &Path) -> Result<(), race_formats::FileError> {
+    telemetry::write_csv(player, path, &["speed limit".into()]).map(drop)
 }
 
 fn divide(mut bytes: &[u8]) -> Vec<Vec<u8>> {

@@ -1,12 +1,16 @@
 //! What every car did in every tick, as rows of data and as CSV.
 
+mod plots;
+
+pub use plots::Plots;
+
 use crate::Player;
 use race_formats::file::{Kind, Stream};
 use race_formats::{FileError, text};
-use race_sim::{Model, Race};
+use race_sim::{Model, Notes, Race};
 use serde::Serialize;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A file of telemetry, which is known by its first two columns.
 pub const TELEMETRY: Kind = Kind {
@@ -17,7 +21,7 @@ pub const TELEMETRY: Kind = Kind {
     },
 };
 
-/// A car at the start of a tick, and its driver's reply. The fields of the other car model are `None`.
+/// A car at the start of a tick, and its driver's reply. The fields of other car models are `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Row {
     /// From 0.
@@ -78,12 +82,29 @@ pub struct Row {
     pub gear: Option<i32>,
     /// Engine car: the engine's speed.
     pub rpm: Option<f64>,
+    /// Contacts so far, with cars, obstacles and barriers.
+    pub contacts: u32,
+    /// 1 if the driver asks for a pit stop, where that can have an effect.
+    pub request_pit: u32,
+    /// The fuel asked for in tick 0 or with `request_pit`; else 0.
+    pub fuel_asked_kg: f64,
+    /// The damage points that it asks to have repaired, with `request_pit`; else 0.
+    pub repair_asked: u32,
+    /// The share of the drag that slipstreams take away.
+    pub slipstream: f64,
+    /// Engine car: how fast the nose turns, positive to the left.
+    pub yaw_rate_radps: Option<f64>,
+    /// Engine car: the speed of the tread at the front.
+    pub wheel_speed_front_mps: Option<f64>,
+    /// Engine car: the speed of the tread at the rear.
+    pub wheel_speed_rear_mps: Option<f64>,
 }
 
 impl Row {
     fn of(race: &Race, car: usize) -> Row {
         let (rival, state, now) = (race.rival(car), race.state(car), &race.cockpit(car).situation);
         let reply = race.accepted_controls(car);
+        let asks_for_stop = reply.request_pit != 0;
         let common = Row {
             tick: race.tick(),
             time_s: race.time(),
@@ -114,6 +135,15 @@ impl Row {
             clutch: None,
             gear: None,
             rpm: None,
+            contacts: now.contacts,
+            request_pit: reply.request_pit,
+            // A replay holds these only where they count, and must give the same rows.
+            fuel_asked_kg: if asks_for_stop || race.tick() == 0 { reply.fuel } else { 0.0 },
+            repair_asked: if asks_for_stop { reply.repair } else { 0 },
+            slipstream: now.slipstream,
+            yaw_rate_radps: None,
+            wheel_speed_front_mps: None,
+            wheel_speed_rear_mps: None,
         };
         match race.model() {
             Model::PointMass => {
@@ -126,6 +156,9 @@ impl Row {
                 clutch: Some(reply.clutch as f32),
                 gear: Some(now.gear),
                 rpm: Some(now.rpm),
+                yaw_rate_radps: Some(now.yaw_rate),
+                wheel_speed_front_mps: Some(now.wheel_speed[0]),
+                wheel_speed_rear_mps: Some(now.wheel_speed[1]),
                 ..common
             },
         }
@@ -138,65 +171,95 @@ pub fn rows(race: &Race) -> impl Iterator<Item = Row> + '_ {
     cars.filter(|&car| race.is_driven(car)).map(|car| Row::of(race, car))
 }
 
-/// Turns rows into CSV, each followed by the name of its driver.
+/// Turns rows into CSV, each followed by the name of its driver and by what that driver plots.
 struct Csv {
-    drivers: Vec<Driver>,
+    drivers: Vec<String>,
+    plots: Plots,
     has_header: bool,
 }
 
-#[derive(Serialize)]
-struct Driver {
-    driver: String,
-}
-
 impl Csv {
-    fn new(race: &Race) -> Csv {
+    fn new(race: &Race, plots: &[String]) -> Csv {
         let names = race.spec().entrants.iter().map(|entrant| &entrant.name);
-        let drivers = names.map(|name| Driver { driver: text::spreadsheet_cell(name) }).collect();
-        Csv { drivers, has_header: false }
+        let drivers = names.map(|name| text::spreadsheet_cell(name)).collect();
+        Csv { drivers, plots: Plots::new(plots), has_header: false }
     }
 
     /// The [`rows`] of this tick, after the header if they are the first.
-    fn tick(&mut self, race: &Race) -> Vec<u8> {
-        let mut out = csv::WriterBuilder::new().has_headers(!self.has_header).from_writer(vec![]);
+    fn tick(&mut self, race: &Race, notes: &Notes) -> Vec<u8> {
+        let mut out = csv::WriterBuilder::new().has_headers(false).from_writer(vec![]);
+        self.plots.take(race, notes);
         for row in rows(race) {
-            out.serialize((row, &self.drivers[row.car as usize - 1])).expect("a row is flat");
-            self.has_header = true;
+            if !std::mem::replace(&mut self.has_header, true) {
+                let names = column_names(&row).into_iter().chain(["driver".into()]);
+                out.write_record(names.chain(self.plots.columns())).expect(IN_MEMORY);
+            }
+            let car = row.car as usize - 1;
+            out.serialize((row, &self.drivers[car], self.plots.of(car))).expect("a row is flat");
         }
-        out.into_inner().expect("writing to memory cannot fail")
+        out.into_inner().expect(IN_MEMORY)
     }
+}
+
+const IN_MEMORY: &str = "writing to memory cannot fail";
+
+/// The names of a row's fields.
+fn column_names(row: &Row) -> Vec<String> {
+    let mut table = csv::Writer::from_writer(vec![]);
+    table.serialize(row).expect("a row is flat");
+    let table = table.into_inner().expect(IN_MEMORY);
+    csv::Reader::from_reader(&table[..])
+        .headers()
+        .expect(IN_MEMORY)
+        .iter()
+        .map(String::from)
+        .collect()
 }
 
 /// Streams a race's telemetry to a file.
 pub struct Logger {
     out: Stream,
+    path: PathBuf,
     csv: Csv,
 }
 
 impl Logger {
-    /// Starts the file. It replaces another only once the race is over.
-    pub fn create(path: &Path, race: &Race) -> Result<Logger, FileError> {
-        Ok(Logger { out: Stream::create(path, &[])?, csv: Csv::new(race) })
+    /// Starts the file, with a column for each of the `plots`. It replaces another file only once the
+    /// race is over.
+    pub fn create(path: &Path, race: &Race, plots: &[String]) -> Result<Logger, FileError> {
+        Ok(Logger {
+            out: Stream::create(path, &[])?,
+            path: path.into(),
+            csv: Csv::new(race, plots),
+        })
     }
 
     /// Writes the rows of this tick. A failure does not stop the race; [`Logger::finish`] reports it.
-    pub fn tick(&mut self, race: &Race) {
-        self.out.append(&self.csv.tick(race));
+    pub fn tick(&mut self, race: &Race, notes: &Notes) {
+        self.out.append(&self.csv.tick(race, notes));
     }
 
-    /// Ends the file. If the race is not over, there may be a warning.
+    /// Ends the file. There is a warning if the race is not over, or if a plot never had a value.
     pub fn finish(self, race: &Race) -> Result<Option<FileError>, FileError> {
-        self.out.finish(race.is_over())
+        let unplotted = self.csv.plots.warning().map(|cause| FileError::new(&self.path, cause));
+        Ok(self.out.finish(race.is_over())?.or(unplotted))
     }
 }
 
-/// Plays a replay to its end and writes its telemetry to a file, whole or not at all.
-pub fn write_csv(player: &mut Player, path: &Path) -> Result<(), FileError> {
+/// Plays a replay to its end and writes its telemetry to a file, whole or not at all. There is a
+/// warning if one of the `plots` never had a value.
+pub fn write_csv(
+    player: &mut Player,
+    path: &Path,
+    plots: &[String],
+) -> Result<Option<FileError>, FileError> {
+    let mut csv = Csv::new(player.race(), plots);
     player.export(path, |player, out| {
-        let mut csv = Csv::new(player.race());
         while player.advance().map_err(io::Error::other)? {
-            out.write_all(&csv.tick(player.race()))?;
+            out.write_all(&csv.tick(player.race(), player.notes()))?;
         }
         Ok(())
-    })
+    })?;
+    let hint = "a replay holds the stock drivers' plots only with `--drawing all`";
+    Ok(csv.plots.warning().map(|cause| FileError::new(path, format_args!("{cause}; {hint}"))))
 }

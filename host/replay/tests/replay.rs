@@ -212,7 +212,7 @@ fn a_replay_names_the_physics_of_its_race_and_plays_in_it() {
 #[test]
 fn a_name_like_a_formula_stays_text_in_csv() {
     let (race, file) = (race_of("oval", "cinder", 1, ONE_LAP()), NamedTempFile::new().unwrap());
-    telemetry::Logger::create(file.path(), &race).unwrap().tick(&race);
+    telemetry::Logger::create(file.path(), &race, &[]).unwrap().tick(&race, &Notes::default());
     let out = fs::read(file.path()).unwrap();
     assert!(out.starts_with(b"tick,time_s,car,") && out.ends_with(b",'=1+1\n"));
 }

@@ -64,7 +64,7 @@ impl Observer for Recorder {
 }
 
 impl Observer for Logger {
-    fn observe(&mut self, race: &Race, _: &Notes) {
-        self.tick(race);
+    fn observe(&mut self, race: &Race, notes: &Notes) {
+        self.tick(race, notes);
     }
 }

@@ -103,7 +103,8 @@ impl RaceCommand<'_> {
     fn race(&mut self, grid: Grid) -> Result<()> {
         let (args, pace) = (&self.args.observers, grid::pace(&grid, self.fast));
         let drawn = args.recorded_drawing(&grid);
-        let run = Run::start(&grid, self.in_browser || drawn.contains(&true))?;
+        let is_watched = self.in_browser || drawn.contains(&true) || !args.plots.is_empty();
+        let run = Run::start(&grid, is_watched)?;
         if self.in_browser && self.browser.is_none() {
             self.browser = Some(Browser::open()?);
         }

@@ -29,6 +29,9 @@ pub(super) struct ObserverArgs {
     /// Write what every car does in every tick
     #[arg(long, value_name = "FILE.csv")]
     telemetry: Option<PathBuf>,
+    /// Add what the drivers plot under these names to the telemetry
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "telemetry")]
+    pub plots: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -75,8 +78,11 @@ impl Observers {
         if let Some(recorder) = &mut recorder {
             (0..drawn.len()).filter(|&car| !drawn[car]).for_each(|car| recorder.omit_drawing(car));
         }
-        let telemetry =
-            args.telemetry.as_ref().map(|path| Logger::create(path, race)).transpose()?;
+        let telemetry = args
+            .telemetry
+            .as_ref()
+            .map(|path| Logger::create(path, race, &args.plots))
+            .transpose()?;
         let broadcast = web.map(|(viewer, pace)| viewer.show(race, pace));
         let anybody = recorder.is_some() || telemetry.is_some() || broadcast.is_some();
         Ok(anybody.then_some(Observers { recorder, telemetry, broadcast }))

@@ -28,6 +28,9 @@ pub struct Args {
     /// Write what every car did in every tick
     #[arg(long, value_name = "OUT")]
     csv: Option<PathBuf>,
+    /// Add what the drivers plot under these names to that
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', requires = "csv")]
+    plots: Vec<String>,
     #[command(flatten)]
     overwrite: Overwrite,
     /// Simulate it again and print the result as JSON
@@ -35,13 +38,17 @@ pub struct Args {
     json: bool,
 }
 
-type Export = fn(&mut Player, &Path) -> Result<(), FileError>;
+type Export<'a> = &'a dyn Fn(&mut Player, &Path) -> Result<(), FileError>;
 
 pub fn run(args: Args) -> Result<()> {
     let outputs = [(&args.html, PAGE), (&args.csv, telemetry::TELEMETRY)];
     let outputs = outputs.map(|(path, kind)| Some(Output::whole(path.as_ref()?, kind)));
     args.overwrite.check(outputs.into_iter().flatten(), &Inputs::of([&args.file]))?;
-    let exports: [(_, Export); 2] = [(&args.html, write_page), (&args.csv, telemetry::write_csv)];
+    let write_csv = |player: &mut Player, path: &Path| {
+        let warning = telemetry::write_csv(player, path, &args.plots);
+        warning.map(|warning| warning.iter().for_each(output::warn))
+    };
+    let exports: [(_, Export); 2] = [(&args.html, &write_page), (&args.csv, &write_csv)];
     let mut exported = None;
     for (out, export) in exports.iter().filter_map(|(out, export)| Some((out.as_ref()?, export))) {
         export(exported.insert(Player::open(&args.file)?), out)?;
