@@ -26,7 +26,10 @@ fn an_imported_car_is_listed_and_races_as_its_source_did() {
     let folder = Folder::new();
     folder.write("cars/broken.toml", "format = 1");
     folder.output("cars import hatch -o cars/mine.toml");
-    assert_eq!(names(&folder.json("cars")["cars"]), ["cinder", "gt", "hatch", "formula", "mine"]);
+    assert_eq!(
+        names(&folder.json("cars")["cars"]),
+        ["cinder", "gt", "hatch", "formula", "prototype", "mine"]
+    );
     let hash = |car| folder.json(&format!("oval 2 1 fast -d ace --car {car}"))["hash"].clone();
     assert_eq!(hash("mine"), hash("hatch"));
     assert_ne!(hash("mine"), hash("gt"));
@@ -70,6 +73,41 @@ fn a_setup_changes_the_race_only_on_its_track_and_only_within_the_cars_ranges() 
     folder.write("light.toml", "format = 1\nbody.mass = 600");
     let refusal = folder.failure("oval 1 1 fast -d ace --car gt --setup ace=light.toml", 1);
     assert!(refusal.contains("light.toml:2: setup of ace for gt: `body.mass` is not tunable"));
+}
+
+#[test]
+fn a_drivers_argument_sets_its_own_cars_values_as_a_setup_does_and_over_it() {
+    let folder = Folder::new();
+    folder.write("short.toml", "format = 1\ngearbox.final_drive = 5");
+    folder.write("long.toml", "format = 1\ngearbox.final_drive = 3");
+    let hash = |words: &str| folder.race(2, &format!("--car gt {words}")).0["hash"].clone();
+    let short = hash("-d sharpy,ace --setup sharpy=short.toml");
+    assert_ne!(hash("-d sharpy,ace"), short);
+    assert_eq!(hash("-d sharpy:gearbox.final_drive=5,ace --setup sharpy=long.toml"), short);
+
+    for (setting, cause) in [
+        ("gearbox.final_drive=6 --car gt", "is 6, but the car allows 2.8 to 5"),
+        ("gearbox.final_drive=4,5 --car gt", "not `4,5`; write a decimal point"),
+        ("gearbox.final_drive=nan --car gt", "must be a number, not `nan`"),
+        ("gearbox.final_driv=4 --car gt", "did you mean `gearbox.final_drive`?"),
+        ("body.mass=600 --car gt", "`body.mass` is not tunable"),
+        ("brakes.balance=0.6", "the point mass takes only"),
+    ] {
+        let refusal = folder.failure(&format!("oval 1 1 fast -d sharpy:{setting}"), 2);
+        assert!(refusal.contains(cause) && refusal.contains("sharpy"), "{refusal}");
+    }
+}
+
+#[test]
+fn the_prototype_wants_flat_wings_on_a_fast_track_and_steep_ones_on_a_twisty_track() {
+    let folder = Folder::new();
+    let lap = |track: &str, angle: u32| {
+        let driver = format!("ace:wings.1.angle_deg={angle}:wings.2.angle_deg={angle}");
+        let result = folder.json(&format!("{track} 1 2 fast --car prototype -d {driver}"));
+        result["cars"][0]["best_lap_s"].as_f64().unwrap()
+    };
+    assert!(lap("speedway", 5) < 0.98 * lap("speedway", 20));
+    assert!(lap("harbour", 20) < 0.98 * lap("harbour", 5));
 }
 
 /// Sends `ace` and `sharpy` round every stock track alone in each car.

@@ -50,14 +50,15 @@ fn set(
     let declared = entry.info().parameters.iter().find(|parameter| parameter.name == key);
     match declared.map(|parameter| parameter.kind) {
         Some(ParameterKind::File) => entry.with(key, locate(value)),
+        Some(ParameterKind::Text) => entry.with(key, value),
+        None if !entry.is_car_value(key) => entry.with(key, value),
         // Unlike a text, a number cannot hold a colon or `,key=`, so those are separators here.
-        Some(ParameterKind::Number { .. }) => {
+        Some(ParameterKind::Number { .. }) | None => {
             match value.split_once(',').and_then(|(number, rest)| Some((number, setting(rest)?))) {
                 Some((number, (next, rest))) => set(entry.with(key, number)?, next, rest, locate),
                 None => entry.with(key, value.trim_end_matches(':')),
             }
         }
-        Some(ParameterKind::Text) | None => entry.with(key, value),
     }
 }
 

@@ -9,6 +9,7 @@ use race_formats::car::setup::Private;
 use race_formats::{file, text};
 use race_sim::{CarSpec, Entrant, Model, Race, Rules};
 use sha2::{Digest, Sha256};
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fmt;
 use std::path::{Path, PathBuf, is_separator};
@@ -23,6 +24,8 @@ pub struct Entry {
     pub(crate) package: Arc<Package>,
     /// One for each declared parameter, then the private ones.
     pub(crate) values: Vec<Value>,
+    /// The values of its car that its argument sets, by dotted name.
+    car_values: BTreeMap<String, f64>,
     store: Option<PathBuf>,
     setup_file: Option<PathBuf>,
 }
@@ -42,7 +45,8 @@ fn presets(info: &Info) -> Vec<Value> {
 impl Entry {
     pub(crate) fn new(package: Package) -> Entry {
         let (values, store) = (presets(&package.info), package.options.store.clone());
-        Entry { package: Arc::new(package), values, store, setup_file: None }
+        let (package, car_values) = (Arc::new(package), BTreeMap::new());
+        Entry { package, values, car_values, store, setup_file: None }
     }
 
     /// All that the driver says about itself.
@@ -113,6 +117,11 @@ impl Entry {
         self.setup_file.as_deref()
     }
 
+    /// The values of its car that go over any setup, by dotted name.
+    pub fn car_values(&self) -> &BTreeMap<String, f64> {
+        &self.car_values
+    }
+
     /// The folder of its data files: `NAME.data` beside `NAME.so`, if that exists.
     pub fn data_folder(&self) -> Option<&Path> {
         self.package.data_path()
@@ -152,6 +161,10 @@ impl Entry {
         if let Some(path) = &self.setup_file {
             add(&file::read_bytes(path, file::MAX_TEXT_BYTES)?);
         }
+        for (name, number) in &self.car_values {
+            add(name.as_bytes());
+            add(&number.to_le_bytes());
+        }
         Ok(hexadecimal(&digest.finalize()))
     }
 
@@ -176,6 +189,9 @@ impl Entry {
         if !self.info().dragster {
             return Err(self.unfit("does not drive the dragster"));
         }
+        if let Some(name) = self.car_values.keys().next() {
+            return Err(Error::Parameter(format!("the dragster has no value `{name}` to set")));
+        }
         self.complete(InstanceSetup::dragster(seed, tick_length, growth))
     }
 
@@ -185,20 +201,19 @@ impl Entry {
         Ok(setup)
     }
 
-    /// The entry with a declared parameter set, as by `:key=value`. A file is read now.
+    /// The entry with a declared parameter or a value of its car set, as by `:key=value`. A file is
+    /// read now. Whether the car allows a value is checked when the grid is made.
     pub fn with(mut self, key: &str, value: impl fmt::Display) -> Result<Entry, Error> {
+        if self.is_car_value(key) {
+            let number = self.parse_number(key, &value.to_string(), None)?;
+            self.car_values.insert(key.into(), number);
+            return Ok(self);
+        }
         let (index, text) = (self.parameter_index(key)?, value.to_string());
         let mut value = Value { name: self.values[index].name.clone(), ..Value::default() };
         match self.info().parameters[index].kind {
             ParameterKind::Number { min, max, .. } => {
-                let allowed = |number: &f64| number.is_finite() && (min..=max).contains(number);
-                value.number = text.trim().parse().ok().filter(allowed).ok_or_else(|| {
-                    let hint = if text.contains(',') { "; write a decimal point" } else { "" };
-                    Error::Parameter(format!(
-                        "`{key}` of `{}` must be a number from {min} to {max}, not `{text}`{hint}",
-                        self.name()
-                    ))
-                })?;
+                value.number = self.parse_number(key, &text, Some([min, max]))?;
             }
             ParameterKind::Text => value.text = text,
             ParameterKind::File => {
@@ -210,6 +225,25 @@ impl Entry {
         }
         self.values[index] = value;
         Ok(self)
+    }
+
+    /// Whether a key of its argument names a value of the car: only those have dots.
+    pub(crate) fn is_car_value(&self, key: &str) -> bool {
+        key.contains('.') && self.info().parameters.iter().all(|parameter| parameter.name != key)
+    }
+
+    fn parse_number(&self, key: &str, text: &str, range: Option<[f64; 2]>) -> Result<f64, Error> {
+        let allowed = |number: &f64| {
+            number.is_finite() && range.is_none_or(|[min, max]| (min..=max).contains(number))
+        };
+        text.trim().parse().ok().filter(allowed).ok_or_else(|| {
+            let range = range.map_or(String::new(), |[min, max]| format!(" from {min} to {max}"));
+            let hint = if text.contains(',') { "; write a decimal point" } else { "" };
+            let name = self.name();
+            Error::Parameter(format!(
+                "`{key}` of `{name}` must be a number{range}, not `{text}`{hint}"
+            ))
+        })
     }
 
     /// The entry with these private values from a car setup, in place of any that it had. They
@@ -243,7 +277,8 @@ impl Entry {
             }
             _ => (!value.text.is_empty()).then(|| format!(":{}={}", value.name, value.text)),
         });
-        changed.collect()
+        let of_car = self.car_values.iter().map(|(name, number)| format!(":{name}={number}"));
+        of_car.chain(changed).collect()
     }
 
     /// What to write after `-d` to get this entry.

@@ -109,7 +109,7 @@ impl Field {
     }
 
     /// The race of this field on a track. Each plugin's car gets its setups for that track: the
-    /// driver's own, and then the one that the user named.
+    /// driver's own, then the one that the user named, and then the values in its argument.
     pub fn grid(&self, track: &Arc<Track>, seed: u64) -> Result<Grid, Error> {
         let mut plugins = Vec::new();
         for entry in &self.entries {
@@ -119,7 +119,10 @@ impl Field {
                 file: entry.setup_file(),
                 track: &track.name,
             };
-            let tuned = car::setup::apply(&self.car, &wanted)?;
+            let mut tuned = car::setup::apply(&self.car, &wanted)?;
+            tuned.set_values(entry.car_values()).map_err(|cause| {
+                Error::Usage(format!("`{}` in the car `{}`: {cause}", entry.name(), self.car.name))
+            })?;
             let driver = Driver::Plugin(entry.clone().with_setup(tuned.private));
             plugins.push((entry.entrant(tuned.car), driver));
         }

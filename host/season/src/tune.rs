@@ -1,11 +1,14 @@
-//! Searching a driver's parameters for its best times, by CMA-ES.
+//! Searching a driver's parameters and its car's values for its best times, by CMA-ES.
+
+mod dimensions;
 
 use crate::failures::{Example, Failures, with_detail};
 use crate::first_error::FirstError;
 use crate::{Error, Pool, RaceConditions};
 use cmaes::{CMAESOptions, DVector};
+use dimensions::Dimension;
 use race_formats::text::printable;
-use race_plugins::{Entry, ParameterKind};
+use race_plugins::Entry;
 use race_run::Job;
 use race_sim::{Outcome, Status};
 use serde::Serialize;
@@ -26,8 +29,11 @@ pub struct Tuning {
     pub unseen: RaceConditions,
     /// The driver, with the values to start from.
     pub driver: Entry,
-    /// The parameters to search; if empty, every number that the driver declares.
+    /// The parameters and values of the car to search; `wings` stands for all that start with
+    /// `wings.`. If empty, every number that the driver declares or that its argument sets.
     pub only: Vec<String>,
+    /// Whether every tunable value of the car is searched as well.
+    pub whole_car: bool,
     /// The most generations of the search.
     pub generations: usize,
 }
@@ -64,15 +70,12 @@ pub struct Tuned {
     pub failures: Failures,
 }
 
-/// A parameter's name and its least and greatest value.
-type SearchRange<'a> = (&'a str, f64, f64);
-
 impl Tuning {
     /// Runs the search. After each generation `progress` is told the best time so far, as a share
     /// of the time that the driver started with. It is an error if even the best values finish
     /// no race.
     pub fn run(&self, pool: &Pool, mut progress: impl FnMut(f64)) -> Result<Tuned, Error> {
-        let ranges = self.ranges()?;
+        let dimensions = self.dimensions()?;
         let before = race(&self.conditions, &self.driver, pool)?;
         let baseline: Vec<_> =
             before.iter().map(|race| charged_time(race, &self.conditions)).collect();
@@ -81,7 +84,7 @@ impl Tuning {
             let outside: f64 =
                 point.iter().map(|share| (share - share.clamp(0.0, 1.0)).abs()).sum();
             match first_error
-                .attempt(|| self.try_values(&self.at(&ranges, point)?, pool, &failures))
+                .attempt(|| self.try_values(&self.at(&dimensions, point)?, pool, &failures))
             {
                 Some(Some(races)) => self.cost(&races, &baseline) + 0.1 * outside,
                 Some(None) => 2.0 * FAILURE,
@@ -89,12 +92,10 @@ impl Tuning {
             }
         };
 
-        let share = |&(name, min, max): &SearchRange| {
-            (self.driver.number(name).unwrap_or(min) - min) / (max - min)
-        };
-        let options = CMAESOptions::new(ranges.iter().map(share).collect::<Vec<_>>(), FIRST_STEP);
+        let start: Vec<_> = dimensions.iter().map(Dimension::starting_share).collect();
+        let options = CMAESOptions::new(start, FIRST_STEP);
         let options = options
-            .population_size(8 + 2 * ranges.len().min(20))
+            .population_size(8 + 2 * dimensions.len().min(20))
             .seed(self.conditions.seed)
             .max_generations(self.generations)
             .tol_x(1e-3);
@@ -110,7 +111,7 @@ impl Tuning {
         }
         let best = search.overall_best_individual().filter(|best| best.value < untuned);
         let driver =
-            best.map_or_else(|| Ok(self.driver.clone()), |best| self.at(&ranges, &best.point))?;
+            best.map_or_else(|| Ok(self.driver.clone()), |best| self.at(&dimensions, &best.point))?;
         drop(search);
         first_error.into_result()?;
         let failures: Failures = failures.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -128,9 +129,9 @@ impl Tuning {
         Ok(Tuned {
             format: 1,
             argument: driver.argument(),
-            parameters: ranges
+            parameters: dimensions
                 .iter()
-                .filter_map(|&(name, ..)| Some((name.into(), driver.number(name)?)))
+                .map(|it| (it.name.clone(), it.value_in(&driver)))
                 .collect(),
             tuned_on,
             unseen: self.judge(&self.unseen, &driver, pool)?,
@@ -139,14 +140,18 @@ impl Tuning {
     }
 
     /// The races of a driver with some values, which are counted in `failures`. Nothing if it refuses
-    /// them, which it may do although they are within its ranges.
+    /// them, or if they make an impossible car. Both may happen although they are within their ranges.
     fn try_values(
         &self,
         driver: &Entry,
         pool: &Pool,
         failures: &Mutex<Failures>,
     ) -> Result<Option<Vec<Outcome>>, Error> {
-        let (jobs, argument) = (jobs(&self.conditions, driver)?, driver.argument());
+        let (jobs, argument) = match jobs(&self.conditions, driver) {
+            // The values that the search started from made a race, so these are the cause.
+            Err(Error::Usage(_)) => return Ok(None),
+            jobs => (jobs?, driver.argument()),
+        };
         let mut races = vec![None; jobs.len()];
         pool.runner().run(&jobs, &mut |index, result| {
             let mut failures = failures.lock().unwrap_or_else(PoisonError::into_inner);
@@ -169,39 +174,12 @@ impl Tuning {
         Ok(races.into_iter().collect())
     }
 
-    fn ranges(&self) -> Result<Vec<SearchRange<'_>>, Error> {
-        let declared =
-            self.driver.info().parameters.iter().filter_map(|parameter| match parameter.kind {
-                ParameterKind::Number { min, max, .. } if min < max && (max - min).is_finite() => {
-                    Some((&*parameter.name, min, max))
-                }
-                _ => None,
-            });
-        let (mut ranges, driver): (Vec<SearchRange>, _) = (declared.collect(), self.driver.name());
-        if let Some(name) =
-            self.only.iter().find(|name| ranges.iter().all(|range| range.0 != *name))
-        {
-            let hint = race_formats::text::suggestion(name, ranges.iter().map(|range| range.0));
-            return Err(Error::Request(format!("`{driver}` has no number `{name}` to tune{hint}")));
-        }
-        ranges.retain(|range| self.only.is_empty() || self.only.iter().any(|name| name == range.0));
-        match ranges.is_empty() {
-            true => Err(Error::Request(format!(
-                "`{driver}` declares no number with a range, so there is nothing to tune"
-            ))),
-            false => Ok(ranges),
-        }
-    }
-
-    /// The driver at a point of the search, with values short enough to type.
-    fn at(&self, ranges: &[SearchRange], point: &DVector<f64>) -> Result<Entry, Error> {
-        let set = |driver: Entry, (&(name, min, max), share): (&SearchRange, &f64)| {
-            let decimals = (3.0 - (max - min).log10().floor()).max(0.0) as usize;
-            let rounded =
-                format!("{:.decimals$}", min + (max - min) * share).parse().unwrap_or(min);
-            driver.with(name, f64::clamp(rounded, min, max))
+    /// The driver at a point of the search.
+    fn at(&self, dimensions: &[Dimension], point: &DVector<f64>) -> Result<Entry, Error> {
+        let set = |driver: Entry, (dimension, &share): (&Dimension, &f64)| {
+            driver.with(&dimension.name, dimension.value_at(share))
         };
-        Ok(ranges.iter().zip(point.iter()).try_fold(self.driver.clone(), set)?)
+        Ok(dimensions.iter().zip(point.iter()).try_fold(self.driver.clone(), set)?)
     }
 
     /// The mean over the tracks of the time as a share of the baseline's.

@@ -40,3 +40,27 @@ fn tune_tells_failures_and_recommends_nothing_if_no_values_finish() {
     let said = folder.output(&format!("tune pacer:crash_tick=5 --only crash_tick {options}"));
     assert!(said.contains("Before, on oval: crashed: ") && said.contains("Race it with"), "{said}");
 }
+
+#[test]
+fn tune_searches_a_cars_values_and_compare_confirms_the_gain() {
+    let folder = Folder::new();
+    let options = "--car prototype --laps 1 -t paddock";
+    let start = "sharpy:wings.1.angle_deg=3:wings.2.angle_deg=3";
+    let tuned = folder
+        .json(&format!("tune {start} --only wings {options} --unseen paddock --generations 3"));
+    let found = tuned["parameters"].as_object().unwrap();
+    assert!(found.keys().eq(["wings.1.angle_deg", "wings.2.angle_deg"]), "{tuned}");
+    assert!(found["wings.1.angle_deg"].as_f64().unwrap() > 4.0, "{tuned}");
+    let argument = tuned["argument"].as_str().unwrap();
+    let finding = folder.json(&format!("compare {start} {argument} {options} --rounds 8"));
+    assert_eq!(finding["b"], argument);
+    assert!(finding["pace"]["percent"].as_f64().unwrap() < -0.1, "{finding}");
+
+    let all = folder.json(
+        "tune sharpy --car-values --car hatch --laps 1 -t oval --unseen oval --generations 1",
+    );
+    assert!(all["parameters"]["gearbox.final_drive"].is_number(), "{all}");
+    assert!(folder.failure("tune sharpy --car-values", 1).contains("nothing in the car `cinder`"));
+    let typo = folder.failure("tune sharpy --car gt --only brakes.balanse", 1);
+    assert!(typo.contains("did you mean `brakes.balance`"), "{typo}");
+}

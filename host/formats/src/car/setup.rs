@@ -75,12 +75,30 @@ pub fn apply(car: &Loaded, entry: &Entry) -> Result<Tuned, FileError> {
     Ok(tuned)
 }
 
+/// The dotted name, the value and the range of all that a setup may change in a car.
+pub fn tunable_values(car: &CarSpec) -> Vec<(String, f64, Range)> {
+    let car = match car {
+        CarSpec::Engine(car) => car,
+        CarSpec::PointMass => return Vec::new(),
+    };
+    let tunable = |(name, value): (String, &mut f64)| {
+        car.tunable.get(&name).map(|&range| (name.clone(), *value, range))
+    };
+    car.as_ref().clone().values_mut().filter_map(tunable).collect()
+}
+
 enum Change {
     Car(String, f64),
     Private(String, Private),
 }
 
 impl Tuned {
+    /// Sets values of the car by their dotted names, over any setup. The error says which is refused.
+    pub fn set_values(&mut self, values: &BTreeMap<String, f64>) -> Result<(), String> {
+        values.iter().try_for_each(|(key, &value)| self.check_value(key, value))?;
+        self.set(values).map_err(|fault| fault.to_string())
+    }
+
     /// Merges one more setup, whose `text` came from `path`.
     pub(super) fn merge(&mut self, path: &Path, text: &str, track: &str) -> Result<(), FileError> {
         let document = Document::parse(path, text)?;
@@ -139,13 +157,18 @@ impl Tuned {
             let refusal = || format!("`{key}` must be a finite number, a text or a switch");
             return Ok(Change::Private(name.into(), value.ok_or_else(refusal)?));
         }
-        let range @ Range { min, max } = self.range(&key)?;
-        match item.value {
-            Value::Number(value) if range.contains(value) => Ok(Change::Car(key, value)),
-            Value::Number(value) => {
-                Err(format!("`{key}` is {value}, but the car allows {min} to {max}"))
-            }
-            _ => Err(format!("`{key}` must be a number from {min} to {max}")),
+        let Value::Number(value) = item.value else {
+            let Range { min, max } = self.range(&key)?;
+            return Err(format!("`{key}` must be a number from {min} to {max}"));
+        };
+        self.check_value(&key, value).map(|()| Change::Car(key, value))
+    }
+
+    fn check_value(&self, key: &str, value: f64) -> Result<(), String> {
+        let range @ Range { min, max } = self.range(key)?;
+        match range.contains(value) {
+            true => Ok(()),
+            false => Err(format!("`{key}` is {value}, but the car allows {min} to {max}")),
         }
     }
 

@@ -20,6 +20,7 @@ pub const ALL: &[Stock] = &[
     Stock { name: "gt", text: Some(race_stock_data::cars::GT) },
     Stock { name: "hatch", text: Some(race_stock_data::cars::HATCH) },
     Stock { name: "formula", text: Some(race_stock_data::cars::FORMULA) },
+    Stock { name: "prototype", text: Some(race_stock_data::cars::PROTOTYPE) },
 ];
 
 /// The one of this name, in any letter case and with or without `.toml`.

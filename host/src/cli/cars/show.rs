@@ -4,7 +4,7 @@ use crate::output::{self, Table};
 use anyhow::Result;
 use race_formats::car::{self, Loaded, stock};
 use race_sim::CarSpec;
-use race_sim::engine_car::{EngineCar, Range};
+use race_sim::engine_car::Range;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -95,14 +95,6 @@ struct Tunable {
     max: f64,
 }
 
-fn tunables(car: &EngineCar) -> Vec<Tunable> {
-    let tunable = |(name, value): (String, &mut f64)| {
-        let Range { min, max } = *car.tunable.get(&name)?;
-        Some(Tunable { name, value: *value, min, max })
-    };
-    car.clone().values_mut().filter_map(tunable).collect()
-}
-
 pub fn show(loaded: &Loaded, json: bool) -> Result<()> {
     #[derive(Serialize)]
     struct Shown {
@@ -111,10 +103,8 @@ pub fn show(loaded: &Loaded, json: bool) -> Result<()> {
         tunable: Vec<Tunable>,
     }
     let summary = Summary::of(loaded);
-    let tunable = match &loaded.car {
-        CarSpec::Engine(car) => tunables(car),
-        CarSpec::PointMass => Vec::new(),
-    };
+    let listed = |(name, value, Range { min, max })| Tunable { name, value, min, max };
+    let tunable: Vec<_> = car::setup::tunable_values(&loaded.car).into_iter().map(listed).collect();
     if json {
         return output::json_report(&Shown { summary, tunable });
     }

@@ -22,9 +22,12 @@ pub struct TuneArgs {
         default_value = "eight,ribbon,switchback,road:101-102,street:101"
     )]
     unseen: Vec<String>,
-    /// Search only these parameters
+    /// Search only these: parameters, values of the car such as brakes.balance, or its parts such as wings
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     only: Vec<String>,
+    /// Also search every value that the car lets a setup tune
+    #[arg(long)]
+    car_values: bool,
     /// The most generations of the search
     #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u32).range(1..))]
     generations: u32,
@@ -47,6 +50,7 @@ pub fn tune(args: TuneArgs) -> Result<()> {
         unseen,
         driver,
         only: args.only,
+        whole_car: args.car_values,
         generations: args.generations as usize,
     };
     let bar =

@@ -39,5 +39,6 @@ pub mod cars {
         FORMULA = "formula.toml",
         GT = "gt.toml",
         HATCH = "hatch.toml",
+        PROTOTYPE = "prototype.toml",
     }
 }
