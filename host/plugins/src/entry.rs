@@ -298,7 +298,7 @@ impl Entry {
             Model::PointMass => {
                 (abi::DRIVES_POINT_MASS, "drives only cars with an engine; choose one with --car")
             }
-            Model::Engine => (
+            Model::Engine | Model::FourWheel => (
                 abi::DRIVES_ENGINE_CAR,
                 "drives only the point-mass car, not one with an engine; choose another driver or car",
             ),

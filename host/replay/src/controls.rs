@@ -31,8 +31,10 @@ impl Packed {
                 [alpha, alpha >> 32, vc, vc >> 32].map(|half| half as u32)
             }
             // The race has already rounded these to single precision, so nothing is lost.
-            Model::Engine => [reply.throttle, reply.brake, reply.clutch, reply.steer]
-                .map(|value| (value as f32).to_bits()),
+            Model::Engine | Model::FourWheel => {
+                [reply.throttle, reply.brake, reply.clutch, reply.steer]
+                    .map(|value| (value as f32).to_bits())
+            }
         };
         let gear = (reply.gear.clamp(LOWEST_GEAR, LOWEST_GEAR + 15) - LOWEST_GEAR) as u16;
         let mut switches = (reply.gesture as u16) << GESTURE_SHIFT | gear << GEAR_SHIFT;
@@ -50,7 +52,7 @@ impl Packed {
                 [reply.alpha, reply.vc] =
                     [0, 2].map(|low| f64::from_bits(halves[low] | halves[low + 1] << 32));
             }
-            Model::Engine => {
+            Model::Engine | Model::FourWheel => {
                 [reply.throttle, reply.brake, reply.clutch, reply.steer] =
                     self.words.map(|word| f32::from_bits(word).into());
             }

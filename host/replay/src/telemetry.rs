@@ -149,7 +149,7 @@ impl Row {
             Model::PointMass => {
                 Row { alpha_rad: Some(reply.alpha), vc_mps: Some(reply.vc), ..common }
             }
-            Model::Engine => Row {
+            Model::Engine | Model::FourWheel => Row {
                 steer: Some(reply.steer as f32),
                 throttle: Some(reply.throttle as f32),
                 brake: Some(reply.brake as f32),

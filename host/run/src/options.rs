@@ -119,7 +119,13 @@ impl RuleOptions<'_> {
             }
         }
         match four_wheel {
-            Some(true) => Err(BadOption { option: "model", rule: "must be `single-track`".into() }),
+            Some(true) => match car.car.with_model(Model::FourWheel) {
+                Ok(fitted) => Ok(car::Loaded { car: fitted, ..car }),
+                Err(error) => Err(BadOption {
+                    option: "model",
+                    rule: format!("cannot be `four-wheel`: {error}"),
+                }),
+            },
             _ if self.skill.is_some() => {
                 Err(BadOption { option: "skill", rule: "needs the model `four-wheel`".into() })
             }

@@ -75,19 +75,23 @@ pub(crate) struct TorcsGrid<'a> {
 impl TorcsGrid<'_> {
     pub fn of(track: &Track) -> TorcsGrid<'_> {
         let first_turn = track.main().iter().find(|segment| segment.curvature != 0.0);
+        let turns_left = first_turn.is_none_or(|turn| turn.curvature > 0.0);
+        let own = track.layout().torcs.as_ref().map(|torcs| torcs.grid).unwrap_or_default();
         TorcsGrid {
             track,
-            abreast: 2,
-            to_line: 25.0,
-            row_spacing: 20.0,
-            stagger: 10.0,
-            pole_on_right: first_turn.is_some_and(|turn| turn.curvature < 0.0),
+            abreast: own.rows.map_or(2, |rows| (rows as usize).clamp(1, MAX_CARS)),
+            to_line: own.distance_to_start.unwrap_or(25.0),
+            row_spacing: own.column_spacing.unwrap_or(20.0),
+            stagger: own.column_offset.unwrap_or(10.0),
+            pole_on_right: !own.pole_on_left.unwrap_or(turns_left),
         }
     }
 
     fn behind_line(&self, slot: usize) -> f64 {
         let (row, column) = (slot / self.abreast, slot % self.abreast);
-        self.to_line + row as f64 * self.row_spacing + column as f64 * self.stagger
+        let behind = self.to_line + row as f64 * self.row_spacing + column as f64 * self.stagger;
+        // Whatever a track says, the first lap begins before the line.
+        behind.max(0.01)
     }
 
     /// How many cars can start.

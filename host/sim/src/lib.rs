@@ -7,6 +7,7 @@ mod collision;
 mod digest;
 pub mod engine_car;
 mod event;
+pub mod four_wheel;
 mod grid;
 mod incident;
 mod incidents;

@@ -12,6 +12,8 @@ pub enum Model {
     PointMass,
     /// A car with an engine, a gearbox and two axles, driven by pedals and a steering wheel.
     Engine,
+    /// The same car on four sprung wheels, which moves as TORCS's does.
+    FourWheel,
 }
 
 impl Model {
@@ -24,7 +26,7 @@ impl Model {
         };
         match self {
             Model::PointMass => first(&[("alpha", alpha), ("vc", vc)]),
-            Model::Engine => first(&[
+            Model::Engine | Model::FourWheel => first(&[
                 ("throttle", throttle),
                 ("brake", brake),
                 ("clutch", clutch),
@@ -39,7 +41,7 @@ impl Model {
         match self {
             // Its limits depend on the state of the car, and are applied when it moves.
             Model::PointMass => *reply,
-            Model::Engine => {
+            Model::Engine | Model::FourWheel => {
                 let limited = limit_pedals(reply);
                 let choose = |given: f64, limited| if given.is_finite() { limited } else { given };
                 Controls {

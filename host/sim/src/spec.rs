@@ -3,9 +3,11 @@
 use crate::engine_car::{self, EngineCar};
 use crate::grid::TorcsGrid;
 use crate::rulebook::is_default;
-use crate::{MAX_CARS, Model, Physics, Rulebook, Skill, Track, grid_capacity, point_mass};
+use crate::{
+    MAX_CARS, Model, Physics, Rulebook, Skill, Track, four_wheel, grid_capacity, point_mass,
+};
 use race_api::tyre::Surface;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use std::sync::Arc;
 
 /// The longest race, laps.
@@ -49,7 +51,15 @@ pub enum CarSpec {
     /// RARS's car, `cinder`.
     PointMass,
     /// A car with an engine, a gearbox and tyres.
+    #[serde(serialize_with = "without_four_wheel_parts")]
     Engine(Arc<EngineCar>),
+    /// Such a car on the four-wheel chassis.
+    FourWheel(Arc<EngineCar>),
+}
+
+/// Stored seasons are found by a digest of the car's JSON, which must not hold what only four wheels use.
+fn without_four_wheel_parts<S: Serializer>(car: &EngineCar, to: S) -> Result<S::Ok, S::Error> {
+    EngineCar { torcs: None, ..car.clone() }.serialize(to)
 }
 
 impl CarSpec {
@@ -59,6 +69,33 @@ impl CarSpec {
         match self {
             CarSpec::PointMass => Model::PointMass,
             CarSpec::Engine(_) => Model::Engine,
+            CarSpec::FourWheel(_) => Model::FourWheel,
+        }
+    }
+
+    /// The same car in another model. An engine car can take either chassis.
+    pub fn with_model(&self, model: Model) -> Result<CarSpec, SpecError> {
+        let changed = match (self, model) {
+            (CarSpec::PointMass, Model::PointMass) => CarSpec::PointMass,
+            (CarSpec::Engine(car) | CarSpec::FourWheel(car), Model::Engine) => {
+                CarSpec::Engine(Arc::clone(car))
+            }
+            (CarSpec::Engine(car) | CarSpec::FourWheel(car), Model::FourWheel) => {
+                CarSpec::FourWheel(Arc::clone(car))
+            }
+            (CarSpec::PointMass, Model::Engine | Model::FourWheel)
+            | (CarSpec::Engine(_) | CarSpec::FourWheel(_), Model::PointMass) => {
+                return Err(SpecError("a point mass and an engine car share no chassis".into()));
+            }
+        };
+        changed.check().map(|()| changed)
+    }
+
+    /// The fuel that a car of TORCS's starts with there, kg, unless its tank holds less.
+    pub fn initial_fuel(&self) -> Option<f64> {
+        match self {
+            CarSpec::PointMass | CarSpec::Engine(_) => None,
+            CarSpec::FourWheel(car) => car.torcs.as_ref().map(|torcs| torcs.initial_fuel),
         }
     }
 
@@ -66,7 +103,7 @@ impl CarSpec {
     pub fn name(&self) -> &str {
         match self {
             CarSpec::PointMass => "cinder",
-            CarSpec::Engine(car) => &car.name,
+            CarSpec::Engine(car) | CarSpec::FourWheel(car) => &car.name,
         }
     }
 
@@ -75,6 +112,7 @@ impl CarSpec {
         match self {
             CarSpec::PointMass => point_mass::constants(surface),
             CarSpec::Engine(car) => car.constants(),
+            CarSpec::FourWheel(car) => four_wheel::constants(car, Skill::default()),
         }
     }
 
@@ -82,17 +120,18 @@ impl CarSpec {
     pub fn tick_length(&self) -> f64 {
         match self {
             CarSpec::PointMass => point_mass::TICK,
-            CarSpec::Engine(_) => engine_car::TICK,
+            CarSpec::Engine(_) | CarSpec::FourWheel(_) => engine_car::TICK,
         }
     }
 
     fn check(&self) -> Result<(), SpecError> {
-        match self {
+        let verdict = match self {
             CarSpec::PointMass => Ok(()),
-            CarSpec::Engine(car) => car.check().map_err(|error| {
-                SpecError(format!("the car `{}` is impossible: {error}", car.name))
-            }),
-        }
+            CarSpec::Engine(car) => car.check(),
+            CarSpec::FourWheel(car) => car.check().and_then(|()| four_wheel::check(car)),
+        };
+        verdict
+            .map_err(|error| SpecError(format!("the car `{}` is impossible: {error}", self.name())))
     }
 }
 

@@ -59,7 +59,7 @@ impl Human {
         };
         let controls = match race.model() {
             Model::PointMass => self.point_mass(now, pedal),
-            Model::Engine => self.engine_car(now, pedal, input),
+            Model::Engine | Model::FourWheel => self.engine_car(now, pedal, input),
         };
         Controls {
             boost: input.boost.into(),

@@ -43,7 +43,7 @@ impl Loaded {
     /// The engine car, if this is one. `None` does not say which other model it is: match on `car`.
     pub fn engine_car(&self) -> Option<&Arc<EngineCar>> {
         match &self.car {
-            CarSpec::Engine(car) => Some(car),
+            CarSpec::Engine(car) | CarSpec::FourWheel(car) => Some(car),
             CarSpec::PointMass => None,
         }
     }

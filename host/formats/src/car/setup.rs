@@ -78,7 +78,7 @@ pub fn apply(car: &Loaded, entry: &Entry) -> Result<Tuned, FileError> {
 /// The dotted name, the value and the range of all that a setup may change in a car.
 pub fn tunable_values(car: &CarSpec) -> Vec<(String, f64, Range)> {
     let car = match car {
-        CarSpec::Engine(car) => car,
+        CarSpec::Engine(car) | CarSpec::FourWheel(car) => car,
         CarSpec::PointMass => return Vec::new(),
     };
     let tunable = |(name, value): (String, &mut f64)| {
@@ -142,7 +142,7 @@ impl Tuned {
             return Ok(());
         }
         let car = match &mut self.car {
-            CarSpec::Engine(car) => car,
+            CarSpec::Engine(car) | CarSpec::FourWheel(car) => car,
             CarSpec::PointMass => return Ok(()),
         };
         for (key, value) in Arc::make_mut(car).values_mut() {
@@ -174,7 +174,7 @@ impl Tuned {
 
     fn range(&self, key: &str) -> Result<Range, String> {
         let car = match &self.car {
-            CarSpec::Engine(car) => car,
+            CarSpec::Engine(car) | CarSpec::FourWheel(car) => car,
             CarSpec::PointMass => {
                 let reason = "the point mass takes only `[private]` values";
                 return Err(format!("`{key}` is not tunable: {reason}"));

@@ -30,6 +30,14 @@ impl Warnings {
             self.0.push(warning);
         }
     }
+
+    /// What was read, or else the default with a warning. It is for values that only some races use.
+    pub fn or<T>(&mut self, read: Result<T>, default: T) -> T {
+        read.unwrap_or_else(|fault| {
+            self.add(FileError { cause: format!("{}; the default is used", fault.cause), ..fault });
+            default
+        })
+    }
 }
 
 /// The root section of a parameter file.

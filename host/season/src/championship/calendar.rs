@@ -5,6 +5,8 @@ use super::{Competitor, Season, Settings};
 use crate::{Error, RaceConditions};
 use race_api::math::Random;
 use race_plugins::{Budgets, Entry};
+use race_sim::track::Layout;
+use race_sim::{Model, Rulebook, Track};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
@@ -64,7 +66,7 @@ impl Digests {
         Ok(Digests {
             rules: rules_digest(settings, conditions),
             field: spans_heats.then(|| digest(&(&competitors, settings.cars, settings.seed))),
-            tracks: conditions.tracks.iter().map(digest).collect(),
+            tracks: conditions.tracks.iter().map(|track| track_digest(track, conditions)).collect(),
             competitors,
         })
     }
@@ -72,6 +74,15 @@ impl Digests {
     pub fn update_rules(&mut self, settings: &Settings, conditions: &RaceConditions) {
         self.rules = rules_digest(settings, conditions);
     }
+}
+
+/// What lies beside a TORCS track's road, and its grid, count only in the races that use them.
+fn track_digest(track: &Track, conditions: &RaceConditions) -> String {
+    let uses_all = match conditions.car.car.model() {
+        Model::PointMass | Model::Engine => conditions.rules.rulebook == Rulebook::Torcs,
+        Model::FourWheel => true,
+    };
+    if uses_all { digest(track) } else { digest(&Layout { torcs: None, ..track.layout().clone() }) }
 }
 
 fn rules_digest(settings: &Settings, conditions: &RaceConditions) -> String {

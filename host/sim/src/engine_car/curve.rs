@@ -35,7 +35,7 @@ impl Curve {
 
 /// One straight piece of a curve. An engine stays on a piece for many steps, so it keeps the last.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Line {
+pub(crate) struct Line {
     from: f64,
     to: f64,
     value: f64,

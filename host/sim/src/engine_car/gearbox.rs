@@ -57,7 +57,7 @@ impl EngineCar {
 
 /// The automatic gearbox.
 #[derive(Clone, Debug)]
-pub(super) struct ShiftPoints {
+pub(crate) struct ShiftPoints {
     /// The road speed at which each forward gear is left for the next, m/s.
     up: [f64; MAX_GEARS],
 }

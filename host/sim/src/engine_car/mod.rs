@@ -22,9 +22,11 @@ mod world;
 pub use chassis::Chassis;
 pub use check::{CarError, MAX_WINGS};
 pub use curve::Curve;
+pub(crate) use curve::Line;
 pub use dyno::Performance;
 pub use engine::{Demand, Engine};
 pub use engine_spec::{EngineSpec, IdleMethod, Jitter, Peak, RPM};
+pub(crate) use gearbox::ShiftPoints;
 pub use instruments::Instruments;
 pub use spec::{
     AIR_DENSITY, Axle, Body, Brakes, EngineCar, GRAVITY, Gear, GearboxSpec, Grip, Range, Shift,

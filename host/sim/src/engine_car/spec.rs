@@ -3,6 +3,7 @@
 //! Units are SI, but for values whose name ends in `_rpm` or `_deg`.
 
 use super::EngineSpec;
+use crate::four_wheel::TorcsParts;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -39,6 +40,9 @@ pub struct EngineCar {
     /// `gearbox.gears.1.ratio`. Lists count from 1.
     #[serde(default)]
     pub tunable: BTreeMap<String, Range>,
+    /// What a car of TORCS's has for four wheels.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub torcs: Option<Box<TorcsParts>>,
 }
 
 /// The limits of a value, both allowed.

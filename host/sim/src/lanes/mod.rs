@@ -1,6 +1,10 @@
 //! Lane widths. A kernel is written once over [`Width`] and runs on one car or on four, with the same
 //! bits: it uses no fused multiply-add, and no lane's result depends on another's.
 
+mod plain;
+
+pub(crate) use plain::Plain;
+
 use race_api::math::Real;
 
 /// Gives a vector the four operations of arithmetic with one number on the right, for all its lanes.

@@ -2,7 +2,7 @@
 
 use super::torcs_rules;
 use crate::pit_stop::{REFUEL_RATE, REPAIR_TIME};
-use crate::{CarSpec, Rulebook, Rules, SpecError};
+use crate::{CarSpec, Rulebook, Rules, SpecError, four_wheel};
 use race_api::Car;
 use race_api::abi::CHASSIS_FOUR_WHEEL;
 
@@ -19,7 +19,10 @@ const TYRE_CHANGE_TIME: f64 = 6.0;
 impl Rules {
     /// The constants of a car that races under these rules.
     pub fn constants_of(&self, car: &CarSpec) -> Car {
-        let own = car.constants(self.surface);
+        let own = match car {
+            CarSpec::PointMass | CarSpec::Engine(_) => car.constants(self.surface),
+            CarSpec::FourWheel(car) => four_wheel::constants(car, self.skill),
+        };
         let if_wearing = |value: f64| if self.tyre_wear > 0.0 { value } else { 0.0 };
         Car {
             tank: self.tank.unwrap_or(own.tank),

@@ -1,9 +1,8 @@
 //! The clock of a race under TORCS's rules: a countdown, and then ticks of 20 or 22 ms.
 
 use crate::Model;
+pub(super) use crate::four_wheel::STEP;
 
-/// One step of TORCS's physics, s.
-pub const STEP: f64 = 0.002;
 /// TORCS calls its drivers when at least this long has passed since the last call, s.
 const CALL_INTERVAL: f64 = 0.02;
 /// The steps in an ordinary tick.
@@ -43,6 +42,7 @@ impl Clock {
     pub fn new(model: Model) -> Clock {
         let ticks_vary = match model {
             Model::PointMass | Model::Engine => false,
+            Model::FourWheel => true,
         };
         // The clock starts at -2 s, and the drivers count as last called at -1 s.
         let mut first = -2.0;

@@ -10,9 +10,10 @@ use crate::wall_contact::{self, ClearZone};
 use crate::{Event, Stage};
 
 /// A touch of a wall slower than this, m/s, is not counted as a contact.
-const MIN_CONTACT_SPEED: f64 = 0.2;
+pub(super) const MIN_CONTACT_SPEED: f64 = 0.2;
 
 impl Race {
+    /// The contacts of the models whose cars meet once in a tick, after they have all moved.
     #[inline(always)]
     pub(super) fn collide(&mut self) {
         if let Some(ring) = &mut self.ring {
@@ -26,7 +27,7 @@ impl Race {
             }
         }
         if !self.spec.track.walls().is_empty() {
-            (0..self.cars.len()).for_each(|car| self.hit_walls(car));
+            (0..self.cars.len()).for_each(|car| self.hit_walls(car, 1.0));
         }
     }
 
@@ -41,8 +42,9 @@ impl Race {
         }
     }
 
+    /// `fragility` is the factor on the damage that the car takes.
     #[inline(never)]
-    fn hit_walls(&mut self, car: usize) {
+    pub(super) fn hit_walls(&mut self, car: usize, fragility: f64) {
         // The pit lane lies beyond the barrier, so a car that is pitting passes through walls.
         if !self.is_driven(car) || self.cars[car].pit_stop.is_some() {
             return;
@@ -61,7 +63,7 @@ impl Race {
         let CarMut { block, lane, .. } = self.car_mut(car);
         put(&mut block.last_velocity, lane, body.velocity);
         if speed > MIN_CONTACT_SPEED {
-            self.count_contact(car, None, false, severity(speed) / 2.0);
+            self.count_contact(car, None, false, fragility * severity(speed) / 2.0);
             self.events.push(Event::Contact { car, other: None, speed });
         }
     }
@@ -114,7 +116,13 @@ impl Race {
     }
 
     #[inline(always)]
-    fn count_contact(&mut self, car: usize, other: Option<usize>, was_hit: bool, damage: f64) {
+    pub(super) fn count_contact(
+        &mut self,
+        car: usize,
+        other: Option<usize>,
+        was_hit: bool,
+        damage: f64,
+    ) {
         // This runs often in a pack of cars, and is measurably slower with a `CarMut`.
         if self.spec.rules.stage != Stage::Practice {
             self.blocks[car / LANES].damage[car % LANES] += damage.floor();

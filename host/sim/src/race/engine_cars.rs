@@ -3,26 +3,18 @@
 
 use super::Race;
 use super::car::{Car, Presence};
-use crate::block::{Block, pair, put};
+use super::motion::{follow_host, show_dashboard};
+use crate::block::Block;
 use crate::engine_car::{Chassis, ChassisTick, Conditions, EngineCar, Instruments, Motion, TICK};
-use crate::lanes::{LANES, Lane, lanes_of};
+use crate::lanes::{LANES, lanes_of};
 use crate::model::limit_pedals;
 use crate::pit_stop::Steering;
-use crate::plane::moved;
 use crate::point_mass::WRECKED;
 use crate::{RaceSpec, Stage};
-use race_api::math::{atan2, sin_cos, wrap_angle};
+use race_api::math::{sin_cos, wrap_angle};
 use race_api::{Controls, Segment, Situation};
 use std::sync::Arc;
 
-/// Below this speed, m/s, the direction of travel is taken to be that of the nose.
-const CREEPING_SPEED: f64 = 0.05;
-/// How hard the host slows a car that it is steering, m/s².
-const HOST_BRAKING: f64 = 15.0;
-/// How hard the host speeds such a car up, m/s².
-const HOST_ACCELERATION: f64 = 5.0;
-/// How fast the host turns such a car for each radian of its `alpha`, 1/s.
-const HOST_TURN_RATE: f64 = 6.0;
 /// Damage points a second off the road, for each (m/s)² of speed.
 const OFF_ROAD_DAMAGE: f64 = 0.05;
 
@@ -111,7 +103,10 @@ fn advance_block(
         }
         let segment = &spec.track.segments[car.place.segment];
         if let Some(steering) = host_steering {
-            engine.follow_host(block, lane, segment.curvature, steering);
+            let (motion, speed) =
+                follow_host(block, lane, (engine.yaw, segment.curvature), steering, TICK);
+            engine.chassis.match_speed(speed);
+            engine.set_motion(block, lane, motion);
             continue;
         }
         let ([x, y], [vx, vy]) = (block.position(lane), block.velocity(lane));
@@ -161,36 +156,10 @@ impl EngineState {
         self.damage_fraction -= self.damage_fraction.floor();
     }
 
-    /// Moves the car where the host steers it, on a road of this curvature. The tyres and the engine
-    /// are not simulated, so this works for any car on any track.
-    fn follow_host(&mut self, block: &mut Block, lane: usize, curvature: f64, steering: Steering) {
-        let road_turn_rate =
-            block.forward_speed[lane] * curvature / (1.0 - curvature * block.offset[lane]).max(0.2);
-        let gain =
-            (steering.vc - block.speed[lane]).clamp(-HOST_BRAKING * TICK, HOST_ACCELERATION * TICK);
-        let speed = (block.speed[lane] + gain).max(0.0);
-        let turn_rate = HOST_TURN_RATE * steering.alpha.clamp(-0.3, 0.3) + road_turn_rate;
-        let heading = block.heading[lane] + turn_rate * TICK;
-        let (sin, cos) = sin_cos(heading);
-        let [x, y] = moved(block.position(lane), [cos, sin], speed * TICK);
-        self.chassis.match_speed(speed);
-        let yaw = wrap_angle(heading + 0.9 * wrap_angle(self.yaw - heading));
-        self.set_motion(block, lane, Motion { x, y, vx: speed * cos, vy: speed * sin, yaw });
-    }
-
     #[inline(always)]
     fn set_motion(&mut self, block: &mut Block, lane: usize, motion: Motion) {
-        let (before, [cos, sin]) = (block.velocity(lane), pair(&block.travel, lane));
-        let gain = [motion.vx - before[0], motion.vy - before[1]].map(|gain| gain / TICK);
-        block.forward_acceleration[lane] = gain[0] * cos + gain[1] * sin;
-        block.lateral_acceleration[lane] = gain[1] * cos - gain[0] * sin;
-        (block.x[lane], block.y[lane]) = (motion.x, motion.y);
-        (block.vx[lane], block.vy[lane]) = (motion.vx, motion.vy);
         let (sin, cos) = sin_cos(motion.yaw);
-        put(&mut block.nose, lane, [cos, sin]);
-        if block.update_travel(Lane(lane), motion.vx, motion.vy) < CREEPING_SPEED {
-            put(&mut block.travel, lane, [cos, sin]);
-        }
+        block.set_motion(lane, [[motion.x, motion.y], [motion.vx, motion.vy], [cos, sin]], TICK);
         self.yaw = motion.yaw;
     }
 
@@ -198,15 +167,7 @@ impl EngineState {
     #[inline]
     pub fn show_instruments(&mut self, block: &mut Block, lane: usize, situation: &mut Situation) {
         let instruments = self.chassis.instruments();
-        let ([x, y], [cos, sin]) = (pair(&block.travel, lane), pair(&block.nose, lane));
-        block.alpha[lane] = atan2(x * sin - y * cos, x * cos + y * sin);
         self.dead = instruments.dead;
-        (situation.alpha, situation.vc) = (block.alpha[lane], 0.0);
-        (situation.power, situation.power_request) = (instruments.power, 0.0);
-        (situation.rpm, situation.gear) = (instruments.rpm, instruments.gear);
-        situation.shift_warning = instruments.shift_warning.into();
-        situation.stalled = instruments.stalled.into();
-        situation.wheel_speed = instruments.wheel_speed;
-        situation.yaw_rate = instruments.yaw_rate;
+        show_dashboard(&instruments, block, lane, situation);
     }
 }

@@ -6,10 +6,12 @@ mod clock;
 mod collide;
 mod control;
 mod engine_cars;
+mod four_wheels;
 mod handicap;
 mod incident_log;
 mod locate;
 mod model_state;
+mod motion;
 mod moving;
 mod observe;
 mod point_masses;
@@ -229,7 +231,7 @@ impl Race {
     #[inline(always)]
     fn complete_tick<W: Width>(&mut self, whole: Option<W>) {
         self.move_cars(whole);
-        self.collide();
+        self.resolve_contacts();
         self.score();
         self.observe(whole);
         self.events_reported = self.events.len();

@@ -1,14 +1,17 @@
 //! Everything in a race that depends on the car model. No other file of the race asks which it is.
 
 use super::engine_cars::{self, EngineState};
+use super::four_wheels::{FourWheels, Tick};
 use super::{Race, point_masses};
 use crate::block::Block;
 use crate::engine_car::Instruments;
+use crate::four_wheel::Readings;
 use crate::lanes::Width;
 use crate::pit_stop::Steering;
 use crate::point_mass::CRAWL;
-use crate::{CarSpec, Entrant, Model};
-use race_api::Situation;
+use crate::traffic::TrafficRing;
+use crate::{CarSpec, Entrant, Model, RaceSpec};
+use race_api::{Cockpit, Situation};
 
 /// What the cars' model keeps beside the numbers in the blocks.
 #[derive(Clone, Debug)]
@@ -17,15 +20,19 @@ pub(super) enum ModelState {
     PointMass,
     /// One for each car.
     Engine(Vec<EngineState>),
+    FourWheel(FourWheels),
 }
 
 /// What can be read from a car beyond its situation, by model.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "it is read at once, and a box would allocate")]
 pub enum CarInstruments {
     /// It has none.
     PointMass,
     /// The dashboard, and what can only be seen or heard from outside.
     Engine(Instruments),
+    /// The same, and the wheels and the body.
+    FourWheel(Readings),
 }
 
 impl Race {
@@ -34,7 +41,7 @@ impl Race {
     pub(super) fn accept_controls<W: Width>(&mut self, whole: Option<W>) {
         match self.model_state {
             ModelState::PointMass => self.control_point_masses(whole),
-            ModelState::Engine(_) => self.control_engine_cars(),
+            ModelState::Engine(_) | ModelState::FourWheel(_) => self.control_engine_cars(),
         }
     }
 
@@ -52,22 +59,40 @@ impl Race {
                     &self.spec,
                 );
             }
+            ModelState::FourWheel(four_wheels) => {
+                let (blocks, cars, spec) = (&mut self.blocks, &self.cars, &self.spec);
+                let replies = self.controls.as_flattened();
+                four_wheels.advance(self.vectors, Tick { blocks, cars, replies, spec });
+            }
+        }
+    }
+
+    /// The stage of a tick in which cars hit each other, obstacles and barriers.
+    #[inline(always)]
+    pub(super) fn resolve_contacts(&mut self) {
+        match self.model_state {
+            ModelState::PointMass | ModelState::Engine(_) => self.collide(),
+            ModelState::FourWheel(_) => self.count_four_wheel_contacts(),
         }
     }
 }
 
 impl ModelState {
     /// The cars at rest. They must be of one model. `seed_of` gives each car's seed.
-    pub fn new(entrants: &[Entrant], seed_of: impl Fn(usize) -> u64) -> ModelState {
+    pub fn new(spec: &RaceSpec, seed_of: impl Fn(usize) -> u64) -> ModelState {
+        let entrants = &spec.entrants;
         let engine_state = |(car, entrant): (usize, &Entrant)| match &entrant.car {
             CarSpec::Engine(spec) => EngineState::new(spec, seed_of(car)),
-            CarSpec::PointMass => unreachable!("the cars of a race are of one model"),
+            CarSpec::PointMass | CarSpec::FourWheel(_) => {
+                unreachable!("the cars of a race are of one model")
+            }
         };
         match entrants[0].car.model() {
             Model::PointMass => ModelState::PointMass,
             Model::Engine => {
                 ModelState::Engine(entrants.iter().enumerate().map(engine_state).collect())
             }
+            Model::FourWheel => ModelState::FourWheel(FourWheels::new(spec, seed_of)),
         }
     }
 
@@ -76,6 +101,7 @@ impl ModelState {
         match self {
             ModelState::PointMass => Model::PointMass,
             ModelState::Engine(_) => Model::Engine,
+            ModelState::FourWheel(_) => Model::FourWheel,
         }
     }
 
@@ -84,6 +110,7 @@ impl ModelState {
         match self {
             ModelState::PointMass => {}
             ModelState::Engine(engines) => engines[car].reset(seed),
+            ModelState::FourWheel(cars) => cars.reset(car, seed),
         }
     }
 
@@ -91,7 +118,7 @@ impl ModelState {
     pub fn grid_speed(&self) -> f64 {
         match self {
             ModelState::PointMass => CRAWL,
-            ModelState::Engine(_) => 0.0,
+            ModelState::Engine(_) | ModelState::FourWheel(_) => 0.0,
         }
     }
 
@@ -100,6 +127,7 @@ impl ModelState {
         match self {
             ModelState::PointMass => {}
             ModelState::Engine(engines) => engines[car].place(heading, speed),
+            ModelState::FourWheel(cars) => cars.place(car, heading, speed),
         }
     }
 
@@ -108,7 +136,7 @@ impl ModelState {
     pub fn always_needs_slow_path(&self) -> bool {
         match self {
             ModelState::PointMass => false,
-            ModelState::Engine(_) => true,
+            ModelState::Engine(_) | ModelState::FourWheel(_) => true,
         }
     }
 
@@ -117,7 +145,7 @@ impl ModelState {
     pub fn hold_parked(&self, block: &mut Block, lane: usize) {
         match self {
             ModelState::PointMass => point_masses::hold_parked(block, lane),
-            ModelState::Engine(_) => {}
+            ModelState::Engine(_) | ModelState::FourWheel(_) => {}
         }
     }
 
@@ -126,7 +154,7 @@ impl ModelState {
     pub fn slow_after_flag(&self, block: &mut Block, lane: usize) {
         match self {
             ModelState::PointMass => point_masses::slow_after_flag(block, lane),
-            ModelState::Engine(_) => {}
+            ModelState::Engine(_) | ModelState::FourWheel(_) => {}
         }
     }
 
@@ -142,6 +170,7 @@ impl ModelState {
         match self {
             ModelState::PointMass => (block.alpha[lane], block.vc[lane]) = (with.alpha, with.vc),
             ModelState::Engine(engines) => engines[car].host_steering = Some(with),
+            ModelState::FourWheel(cars) => cars.override_controls(car, with),
         }
     }
 
@@ -151,6 +180,7 @@ impl ModelState {
         match self {
             ModelState::PointMass => false,
             ModelState::Engine(engines) => engines[car].dead,
+            ModelState::FourWheel(cars) => cars.is_engine_dead(car),
         }
     }
 
@@ -158,7 +188,7 @@ impl ModelState {
     pub fn has_instruments(&self) -> bool {
         match self {
             ModelState::PointMass => false,
-            ModelState::Engine(_) => true,
+            ModelState::Engine(_) | ModelState::FourWheel(_) => true,
         }
     }
 
@@ -174,6 +204,21 @@ impl ModelState {
         match self {
             ModelState::PointMass => {}
             ModelState::Engine(engines) => engines[car].show_instruments(block, lane, situation),
+            ModelState::FourWheel(cars) => cars.show_instruments(car, block, lane, situation),
+        }
+    }
+
+    /// Lets the model replace RARS's slipstream with its own, once the ring is sorted.
+    #[inline(always)]
+    pub fn observe_traffic(
+        &mut self,
+        ring: &TrafficRing,
+        blocks: &mut [Block],
+        cockpits: &mut [Cockpit],
+    ) {
+        match self {
+            ModelState::PointMass | ModelState::Engine(_) => {}
+            ModelState::FourWheel(cars) => cars.observe_traffic(ring, blocks, cockpits),
         }
     }
 
@@ -181,6 +226,7 @@ impl ModelState {
         match self {
             ModelState::PointMass => CarInstruments::PointMass,
             ModelState::Engine(engines) => CarInstruments::Engine(engines[car].instruments()),
+            ModelState::FourWheel(cars) => CarInstruments::FourWheel(cars.readings(car)),
         }
     }
 }

@@ -108,6 +108,7 @@ impl Race {
             };
             self.cockpits[index / LANES][lane].situation.slipstream = 1.0 - block.draft[lane];
         }
+        self.model_state.observe_traffic(ring, &mut self.blocks, self.cockpits.as_flattened_mut());
     }
 }
 

@@ -105,8 +105,7 @@ impl Race {
             .iter()
             .map(|car| 2.0 * hypot(car.half_size[0], car.half_size[1]))
             .fold(0.0, f64::max);
-        let model_state =
-            ModelState::new(&spec.entrants, |car| sub_races[cars[car].sub_race].seed_of(car));
+        let model_state = ModelState::new(&spec, |car| sub_races[cars[car].sub_race].seed_of(car));
         let mut race = Race {
             tick_length: spec.entrants[0].car.tick_length(),
             vectors: Vectors::detect(),
@@ -142,9 +141,11 @@ impl Race {
             Stage::Qualifying => Slot { progress: track.segments[0].distance, offset: 0.0 },
             _ => grid::slot(track, 2.0 * self.cars[cars.start].half_size[1], car - cars.start),
         };
+        let initial_fuel = self.spec.entrants[car].car.initial_fuel();
+        let fuel = rules.fuel.or(initial_fuel.filter(|_| self.has_torcs_rules()));
         let steps = self.steps;
         let CarMut { state, block, lane, cockpit, .. } = self.car_mut(car);
-        block.fuel[lane] = rules.fuel.map_or(state.tank, |fuel| fuel.min(state.tank));
+        block.fuel[lane] = fuel.map_or(state.tank, |fuel| fuel.min(state.tank));
         block.damage[lane] = 0.0;
         block.side_vision[lane] = 0;
         block.first_step[lane] = steps;

@@ -1,5 +1,6 @@
 //! A track as plain data: what every file format is read into, and what a replay stores.
 
+use super::TorcsTrack;
 use race_api::units::FOOT;
 use race_api::{Pits, Pose, Side};
 use serde::{Deserialize, Serialize};
@@ -28,6 +29,9 @@ pub struct Layout {
     pub routes: Vec<RouteLayout>,
     /// The obstacles.
     pub obstacles: Vec<ObstacleLayout>,
+    /// What a TORCS track has beside its road. Without it, four wheels find grass beyond the verges.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub torcs: Option<TorcsTrack>,
 }
 
 impl Layout {
@@ -43,6 +47,7 @@ impl Layout {
             pits: None,
             routes: Vec::new(),
             obstacles: Vec::new(),
+            torcs: None,
         }
     }
 }

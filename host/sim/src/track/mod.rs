@@ -4,13 +4,18 @@ mod branches;
 mod build;
 mod edges;
 mod error;
+mod ground;
 mod layout;
+mod torcs;
 mod walls;
 
 pub use error::{Part, TrackError};
 pub use layout::{Layout, ObstacleLayout, Piece, RARS_LANE_OFFSET, RouteLayout};
 
+pub use torcs::{Border, MAX_CUTS, PieceGround, Roadside, StartingGrid, Surface, TorcsTrack};
 pub use walls::Wall;
+
+pub(crate) use ground::{Ground, Patch, SIGN_OF_HAND, Spot};
 pub(crate) use walls::{REACH, Walls};
 
 use edges::Edges;
@@ -38,13 +43,17 @@ pub struct Track {
     walls: Walls,
     /// Made when range finders first need it.
     edges: OnceLock<Edges>,
+    /// Made when four wheels first need it.
+    ground: OnceLock<Ground>,
 }
 
 impl Track {
     /// Checks a layout and places it in the world.
     pub fn new(layout: Layout) -> Result<Track, TrackError> {
         let geometry = build::build(&layout)?;
-        Ok(Track { layout, walls: Walls::new(&geometry)?, geometry, edges: OnceLock::new() })
+        layout.torcs.as_ref().map_or(Ok(()), |torcs| torcs.check(&layout))?;
+        let (walls, edges, ground) = (Walls::new(&geometry)?, OnceLock::new(), OnceLock::new());
+        Ok(Track { layout, geometry, walls, edges, ground })
     }
 
     /// What it was made from.
@@ -63,6 +72,11 @@ impl Track {
 
     pub(crate) fn edges(&self) -> &Edges {
         self.edges.get_or_init(|| Edges::new(&self.segments))
+    }
+
+    #[inline]
+    pub(crate) fn ground(&self) -> &Ground {
+        self.ground.get_or_init(|| Ground::new(self))
     }
 
     /// By how much the end of the centre line misses its start: the distance, m, and the angle, rad.

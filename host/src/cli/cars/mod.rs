@@ -82,7 +82,7 @@ fn load(name: &Path) -> Result<Loaded> {
 
 fn engine_car(loaded: &Loaded) -> Result<&Arc<EngineCar>> {
     match &loaded.car {
-        CarSpec::Engine(car) => Ok(car),
+        CarSpec::Engine(car) | CarSpec::FourWheel(car) => Ok(car),
         CarSpec::PointMass => {
             bail!("{} is a point mass, with no engine or file; try `gt`", loaded.name)
         }

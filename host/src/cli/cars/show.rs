@@ -29,7 +29,7 @@ impl Summary {
             CarSpec::PointMass => {
                 ("point_mass", None, "RARS's point mass, driven by slip angle and wheel speed")
             }
-            CarSpec::Engine(car) => {
+            CarSpec::Engine(car) | CarSpec::FourWheel(car) => {
                 let drive = match car.gearbox.front_share {
                     0.0 => "rear",
                     1.0 => "front",

@@ -7,6 +7,7 @@ use super::{CHUNK_TICKS, Gap, Gaps};
 use race_api::abi::{PIT_NONE, RIVAL_PARKED};
 use race_api::math::sin_cos;
 use race_sim::engine_car::Instruments;
+use race_sim::four_wheel::Readings;
 use race_sim::{CarInstruments, Race};
 use serde::Serialize;
 
@@ -136,7 +137,7 @@ fn values(race: &Race, car: usize, gap: f64) -> [f64; COLUMNS.len()] {
             };
             (now.alpha, pedal, [now.vc; 2], Instruments::default())
         }
-        CarInstruments::Engine(engine) => {
+        CarInstruments::Engine(engine) | CarInstruments::FourWheel(Readings { engine, .. }) => {
             let pedal = reply.throttle.clamp(0.0, 1.0) - reply.brake.clamp(0.0, 1.0);
             (reply.steer.clamp(-1.0, 1.0), pedal, engine.wheel_speed, engine)
         }

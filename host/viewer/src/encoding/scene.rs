@@ -49,7 +49,7 @@ fn car(race: &Race, entrant: &Entrant) -> Value {
     let constants = entrant.car.constants(race.spec().rules.surface);
     let engine = match &entrant.car {
         CarSpec::PointMass => Value::Null,
-        CarSpec::Engine(car) => json!({
+        CarSpec::Engine(car) | CarSpec::FourWheel(car) => json!({
             "cylinders": constants.cylinders,
             "maxRpm": constants.max_rpm,
             "warningRpm": car.engine.min_warn_rpm.unwrap_or(0.9 * constants.max_rpm),

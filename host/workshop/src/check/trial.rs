@@ -133,7 +133,7 @@ fn drive_dragster(
 fn finite(reply: Controls, model: Model) -> Result<Controls, Fault> {
     let mut own = Controls { size: Controls::NONE.size, ..reply };
     match model {
-        Model::Engine => (own.alpha, own.vc) = (0.0, 0.0),
+        Model::Engine | Model::FourWheel => (own.alpha, own.vc) = (0.0, 0.0),
         Model::PointMass => [own.throttle, own.brake, own.clutch, own.steer] = [0.0; 4],
     }
     let Controls { alpha, vc, fuel, throttle, brake, clutch, steer, .. } = own;
@@ -149,7 +149,7 @@ fn finite(reply: Controls, model: Model) -> Result<Controls, Fault> {
 fn drive_slowly(now: &Situation, model: Model) -> Controls {
     let turn = -0.02 * now.offset - now.lateral_speed / now.speed.max(1.0);
     match model {
-        Model::Engine => Controls::pedals(turn, (PACE - now.speed) / PACE, 0.0),
+        Model::Engine | Model::FourWheel => Controls::pedals(turn, (PACE - now.speed) / PACE, 0.0),
         Model::PointMass => Controls::point_mass(turn, PACE.min(now.speed + 1.0)),
     }
 }

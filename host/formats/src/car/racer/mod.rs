@@ -33,6 +33,7 @@ pub fn parse(path: &Path, text: &str) -> Reading {
     let name = ini.text("car.name").filter(|name| !name.is_empty());
     let [front, rear] = wheels.brake_torque();
     let car = EngineCar {
+        torcs: None,
         name: name.map_or_else(|| lookup::short_name(path), String::from),
         description: String::new(),
         body: body(&ini, &wheels)?,

@@ -1,5 +1,6 @@
 //! The body, axles, brakes and wings. Each axle is made from its right wheel.
 
+use super::four_wheel::brake_leverage;
 use super::merged::{MergedValues, rounded};
 use crate::torcs::params::Result;
 use race_api::math::{atan2, exp, ln, sin};
@@ -126,14 +127,6 @@ impl CarEnd {
         })
     }
 
-    /// The brake torque of the axle over the pressure on it, m³.
-    fn brake_leverage(&self, values: &mut MergedValues) -> Result<f64> {
-        let mut number =
-            |name, default| values.number(&format!("{} Right Brake/{name}", self.name), default);
-        // The axle has two discs, and two radii make one diameter.
-        Ok(number("disk diameter", 0.2)? * number("piston area", 0.002)? * number("mu", 0.3)?)
-    }
-
     /// `number` counts the wings from 1.
     pub fn wing(&self, values: &mut MergedValues, number: usize) -> Result<Wing> {
         let path = |name| format!("{} Wing/{name}", self.name);
@@ -153,8 +146,9 @@ impl CarEnd {
     }
 }
 
-pub fn brakes(values: &mut MergedValues, ends: &[CarEnd; 2]) -> Result<Brakes> {
-    let (front, rear) = (ends[0].brake_leverage(values)?, ends[1].brake_leverage(values)?);
+pub fn brakes(values: &mut MergedValues) -> Result<Brakes> {
+    let (front, rear) =
+        (brake_leverage(values, "Front Right")?, brake_leverage(values, "Rear Right")?);
     let leverage = |share: f64| share * front + (1.0 - share) * rear;
     let share = ("Brake System/front-rear brake repartition", 0.5);
     let usual = leverage(values.number(share.0, share.1)?);
@@ -166,17 +160,16 @@ pub fn brakes(values: &mut MergedValues, ends: &[CarEnd; 2]) -> Result<Brakes> {
 }
 
 /// The factor on `Clift` with the car at its ride height.
-fn ground_effect(values: &mut MergedValues) -> Result<f64> {
+pub fn ground_effect(values: &mut MergedValues) -> Result<f64> {
     let mut heights = 0.0;
     for wheel in ["Front Left", "Front Right", "Rear Left", "Rear Right"] {
         heights += values.number(&format!("{wheel} Wheel/ride height"), 0.2)?;
     }
-    let gap = 1.5 * heights;
-    Ok(2.0 * exp(-3.0 * gap * gap * gap * gap))
+    Ok(race_sim::four_wheel::ground_effect(heights))
 }
 
 /// Pacejka's C for a tyre that keeps this share of its grip when it slides.
-fn shape(sliding: f64) -> f64 {
+pub fn shape(sliding: f64) -> f64 {
     let sliding = sliding.clamp(0.0, 1.0);
     2.0 - FRAC_2_PI * atan2(sliding, (1.0 - sliding * sliding).sqrt())
 }

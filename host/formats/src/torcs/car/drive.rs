@@ -6,7 +6,7 @@ use race_sim::engine_car::{Curve, EngineSpec, Gear, GearboxSpec, IdleMethod, RPM
 use std::convert::identity;
 
 /// The most forward gears that TORCS reads.
-const GEARS: usize = 8;
+pub const GEARS: usize = 8;
 /// TORCS's clutch never slips once it is closed; ours holds this many times the engine's peak torque.
 const CLUTCH_RESERVE: f64 = 2.0;
 

@@ -1,8 +1,9 @@
-//! TORCS's cars, reduced to the single-track model.
+//! TORCS's cars: reduced to two axles, and with the rest kept for four wheels.
 
 mod category;
 mod chassis;
 mod drive;
+mod four_wheel;
 mod merged;
 
 use super::params::Result;
@@ -24,8 +25,16 @@ pub fn read_car(path: &Path) -> Result<(EngineCar, Vec<FileError>)> {
     let mut values = MergedValues::new(&root, category.as_ref(), &mut warnings);
     let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let class = root.text("Car/category").map(|class| format!(" of the category {class:.40}"));
-    let car = assemble(&mut values, name, format!("A TORCS car{}", class.unwrap_or_default()))?;
+    let mut car = assemble(&mut values, name, format!("A TORCS car{}", class.unwrap_or_default()))?;
     car.check().map_err(|fault| values.error_at(&fault))?;
+    // A fault in these parts must not keep the car from racing on two axles.
+    match four_wheel::parts(&mut values, &car) {
+        Ok(parts) => car.torcs = Some(parts.into()),
+        Err(fault) => {
+            let cause = format!("{}; on four wheels the car gets our usual chassis", fault.cause);
+            warnings.add(FileError { cause, ..fault });
+        }
+    }
     Ok((car, warnings.0))
 }
 
@@ -39,10 +48,11 @@ fn assemble(values: &mut MergedValues, name: String, description: String) -> Res
         body,
         front: ends[0].axle(values)?,
         rear: ends[1].axle(values)?,
-        brakes: chassis::brakes(values, &ends)?,
+        brakes: chassis::brakes(values)?,
         gearbox: drive::gearbox(values, &engine)?,
         engine,
         wings: vec![ends[0].wing(values, 1)?, ends[1].wing(values, 2)?],
         tunable: std::mem::take(&mut values.tunable),
+        torcs: None,
     })
 }

@@ -1,20 +1,25 @@
 //! What lies beside the road: a border, a side and a barrier, in that order.
 
-use super::surfaces::{Surface, Surfaces};
+use super::surfaces::{Surfaces, is_firm};
 use super::version::{Hand, Version};
 use crate::torcs::params::{Result, Section};
 use race_api::Side;
+use race_sim::track::{self, Border, Surface};
 
 /// One roadside along the latest segment. Everything carries over to the next until it is changed.
 pub struct Roadside {
     version: Version,
     hand: Hand,
     border_width: f64,
-    border_is_wall: bool,
+    border_height: f64,
+    border: Border,
     border_surface: Surface,
     /// At the start and at the end of the segment, m.
     side_width: [f64; 2],
     side_surface: Surface,
+    barrier_surface: Surface,
+    /// Whether border and side continue the road's banking.
+    banked: bool,
 }
 
 impl Roadside {
@@ -30,10 +35,14 @@ impl Roadside {
             version,
             hand,
             border_width: 0.0,
-            border_is_wall: false,
+            border_height: 0.0,
+            border: Border::Flat,
             border_surface: grass,
             side_width: [main.number_or(&version.side(hand, "width"), 0.0)?; 2],
             side_surface: grass,
+            barrier_surface: surfaces
+                .of_barrier(main.text(version.barrier_surface(hand)).unwrap_or("barrier")),
+            banked: main.text(&version.banking(hand)).is_some_and(|kind| kind != "level"),
         };
         roadside.read_border_and_surfaces(main, surfaces)?;
         Ok(roadside)
@@ -48,6 +57,12 @@ impl Roadside {
             Version::Four => segment.number_or(&key("width"), start)?,
         };
         self.side_width = [start, segment.number_or(&key("end width"), end)?];
+        match (self.version, segment.text(self.version.barrier_surface(self.hand))) {
+            // There a border's height does not carry over, and only the main track has barriers.
+            (Version::Three, _) => self.border_height = 0.0,
+            (Version::Four, Some(name)) => self.barrier_surface = surfaces.of_barrier(name),
+            (Version::Four, None) => {}
+        }
         self.read_border_and_surfaces(segment, surfaces)
     }
 
@@ -56,8 +71,14 @@ impl Roadside {
         let key = |name| version.border(hand, name);
         self.border_width = from.number_or(&key("width"), self.border_width)?.max(0.0);
         if let Some(style) = from.text(&key("style")) {
-            self.border_is_wall = !matches!(style, "plan" | "curb");
+            self.border = match style {
+                "plan" => Border::Flat,
+                "curb" => Border::Kerb,
+                _ => Border::Wall,
+            };
         }
+        let height = from.number_or(&key("height"), self.border_height);
+        self.border_height = surfaces.warnings.or(height, self.border_height);
         surfaces.update(&mut self.border_surface, from.value(&key("surface")))?;
         surfaces.update(&mut self.side_surface, from.value(&version.side(hand, "surface")))
     }
@@ -68,11 +89,25 @@ impl Roadside {
         [self.border_width, (start + (end - start) * t).max(0.0)]
     }
 
+    /// What four wheels find beside a piece that spans these shares of the segment.
+    pub fn ground(&self, span: [f64; 2], surfaces: &mut Surfaces) -> track::Roadside {
+        let limited = |size: f64| size.clamp(-track::Roadside::MAX_SIZE, track::Roadside::MAX_SIZE);
+        track::Roadside {
+            border: self.border,
+            border_width: limited(self.border_width),
+            border_height: limited(self.border_height),
+            side_width: span.map(|t| limited(self.widths_at(t)[1])),
+            banked: self.banked,
+            surfaces: [self.border_surface, self.side_surface, self.barrier_surface]
+                .map(|surface| surfaces.index_of(surface)),
+        }
+    }
+
     /// Our side of a piece that spans these shares of the segment. The verge is the firm ground next
     /// to the road, and the barrier is the first wall.
     pub fn side(&self, half_width: f64, span: [f64; 2]) -> Side {
         let mut side = Side::road(half_width);
-        if self.border_is_wall && self.border_width > 0.0 {
+        if self.border == Border::Wall && self.border_width > 0.0 {
             return Side { barrier: side.width, ..side };
         }
         let [start, end] = span.map(|t| self.widths_at(t));
@@ -80,7 +115,7 @@ impl Roadside {
         let strips = [self.border_surface, self.side_surface].into_iter().zip(start).zip(end);
         let present = strips.filter(|&((_, start), end)| start + end > 0.0);
         let mut least_friction = f64::INFINITY;
-        for ((surface, start), end) in present.take_while(|((surface, _), _)| surface.is_firm()) {
+        for ((surface, start), end) in present.take_while(|((surface, _), _)| is_firm(surface)) {
             least_friction = least_friction.min(surface.friction);
             side.verge = [side.verge[0] + start, side.verge[1] + end];
             side.verge_friction = least_friction;

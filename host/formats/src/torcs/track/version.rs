@@ -58,6 +58,19 @@ impl Version {
         format!("{prefix}{name}")
     }
 
+    /// The path from the main track of what says whether a side continues the road's banking.
+    pub fn banking(self, hand: Hand) -> String {
+        self.side(hand, self.pick("type", "banking type"))
+    }
+
+    /// The path of a barrier's surface from a segment or the main track.
+    pub fn barrier_surface(self, hand: Hand) -> &'static str {
+        match hand {
+            Hand::Left => self.pick("lbarrier surface", "Left Barrier/surface"),
+            Hand::Right => self.pick("rbarrier surface", "Right Barrier/surface"),
+        }
+    }
+
     /// The path of a value of a border from a segment or the main track.
     pub fn border(self, hand: Hand, name: &str) -> String {
         let prefix = match hand {

@@ -1,0 +1,73 @@
+//! The four-wheel chassis, which any engine car can take. It moves as the car of TORCS 1.3.7 does.
+//!
+//! It is not a rigid body in three dimensions. The car moves in the horizontal plane, and height,
+//! roll and pitch are three more coordinates. Springs push vertically and tyres horizontally,
+//! whatever the slope, so a car cannot turn over. Where TORCS departs from mechanics and lap times
+//! depend on it, this does too, and a comment marks the *oddity*.
+//!
+//! A car's x points forward, y left and z up. Positive roll lifts the left side, and positive pitch
+//! lowers the nose. Wheels are in the order front right, front left, rear right, rear left, and each
+//! has one vector lane.
+
+mod air;
+mod body;
+mod chassis;
+mod check;
+mod constants;
+mod contact;
+mod differential;
+mod footing;
+mod power_train;
+mod readings;
+mod spec;
+mod steering;
+mod step;
+mod suspension;
+mod torcs_train;
+mod tyres;
+mod usual;
+mod walls;
+
+pub use air::ground_effect;
+pub use check::check;
+pub use constants::constants;
+pub use differential::Differential;
+pub use readings::Readings;
+pub use spec::{AxleSpec, ChassisSpec, Damper, Spring, TorcsDrive, TorcsParts, Tyre, WheelSpec};
+
+pub(crate) use air::Wake;
+pub(crate) use chassis::{Chassis, Conditions};
+pub(crate) use contact::{collide, damage_factor};
+
+use crate::lanes::{Column, Width};
+
+/// The number of wheels.
+pub const WHEELS: usize = 4;
+/// The length of a step, s.
+pub const STEP: f64 = 0.002;
+
+/// The four lanes of a value as plain numbers. `w` must cover them all, here and in all this module.
+#[inline(always)]
+fn unpack<W: Width>(w: W, value: W::Real) -> Column {
+    let mut column = [0.0; WHEELS];
+    w.set(&mut column, value);
+    column
+}
+
+/// The four rows of four columns.
+#[inline(always)]
+fn transpose<W: Width>(w: W, columns: [&Column; 4]) -> [W::Real; 4] {
+    let mut rows = [w.get(columns[0]); 4];
+    for (index, row) in w.rows(columns).into_iter().enumerate() {
+        rows[index] = w.get(&row);
+    }
+    rows
+}
+
+/// The sum over the wheels of each of four values. Right and left are added first, so that forces
+/// which mirror each other cancel exactly.
+#[inline(always)]
+fn sums<W: Width>(w: W, [a, b, c, d]: [W::Real; 4]) -> [f64; 4] {
+    let rows = transpose(w, [&unpack(w, a), &unpack(w, b), &unpack(w, c), &unpack(w, d)]);
+    unpack(w, (rows[0] + rows[1]) + (rows[2] + rows[3]))
+}
