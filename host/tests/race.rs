@@ -284,4 +284,9 @@ fn a_result_and_its_replay_list_the_same_incidents_and_they_agree_with_the_count
     for kind in ["contact", "pass", "pit_stop"] {
         assert!(cars.iter().any(|car| count(kind, car, &["car"]) > 0), "no {kind}");
     }
+    let listed = |words| folder.output(words).split_once("Incident\n").unwrap().1.to_owned();
+    let lines = listed("speedway 6 12 fast -d follower,rookie,ace --fuel 6 --incidents");
+    assert_eq!(lines, listed("replay a.race fast --incidents"));
+    assert_eq!(lines.trim_end().lines().count(), result["incidents"].as_array().unwrap().len());
+    assert!(lines.contains("ace (grid 3) passed "), "{lines}");
 }

@@ -8,5 +8,6 @@ pub mod text;
 pub mod toml_file;
 pub mod torcs;
 pub mod track;
+pub mod wording;
 
 pub use error::FileError;

@@ -9,6 +9,7 @@ use race_formats::car::setup::Private;
 use race_formats::{file, text};
 use race_sim::{CarSpec, Entrant, Model, Race, Rules};
 use sha2::{Digest, Sha256};
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fmt;
@@ -138,6 +139,20 @@ impl Entry {
     /// A stock driver counts by its name, and only the values that differ from its defaults. Its
     /// bytes differ with every compiler and release, and must not outdate a season's results.
     pub fn content_hash(&self) -> Result<String, Error> {
+        self.hash_with(|contents| contents.into())
+    }
+
+    /// As [`content_hash`](Entry::content_hash), but the same whether the lines of its text files end
+    /// in LF or CRLF, since a checkout or an upload may change that.
+    pub fn portable_hash(&self) -> Result<String, Error> {
+        self.hash_with(|contents| match str::from_utf8(contents) {
+            Ok(text) if !text.contains('\0') => text.replace("\r\n", "\n").into_bytes().into(),
+            _ => contents.into(),
+        })
+    }
+
+    /// `counted` gives the bytes that stand for the contents of a file.
+    fn hash_with(&self, counted: fn(&[u8]) -> Cow<[u8]>) -> Result<String, Error> {
         let is_stock = self.origin() == Origin::Stock;
         let library = if is_stock { self.stem().as_bytes() } else { self.package.digest() };
         let mut digest = Sha256::new_with_prefix(library);
@@ -149,17 +164,18 @@ impl Entry {
         for value in self.values.iter().filter(|value| !presets.contains(value)) {
             add(value.name.as_bytes());
             add(&value.number.to_le_bytes());
-            add(value.file.as_ref().map_or(value.text.as_bytes(), |bytes| bytes.as_slice()));
+            let file = value.file.as_ref().map(|bytes| counted(bytes.as_slice()));
+            add(file.as_deref().unwrap_or(value.text.as_bytes()));
         }
         if let Some(data) = &self.package.data {
             for (name, size) in &data.files {
                 // With `/` on every system.
                 add(&Vec::from_iter(name.iter().map(OsStr::as_encoded_bytes)).join(&b'/'));
-                add(&file::read_bytes(&data.path.join(name), *size)?);
+                add(&counted(&file::read_bytes(&data.path.join(name), *size)?));
             }
         }
         if let Some(path) = &self.setup_file {
-            add(&file::read_bytes(path, file::MAX_TEXT_BYTES)?);
+            add(&counted(&file::read_bytes(path, file::MAX_TEXT_BYTES)?));
         }
         for (name, number) in &self.car_values {
             add(name.as_bytes());

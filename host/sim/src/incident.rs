@@ -45,6 +45,27 @@ impl Incident {
             IncidentKind::PitStop { .. } | IncidentKind::OffRoad { .. } => None,
         }
     }
+
+    /// What happened, in words. `names` has the name of each car, by its index.
+    pub fn told(&self, names: &[impl AsRef<str>]) -> String {
+        let name = |car: usize| names.get(car).map_or("another car", AsRef::as_ref);
+        let deed = match self.kind {
+            IncidentKind::Contact { other, speed_mps } => {
+                let hit = other.map_or("a barrier or an obstacle", name);
+                format!("ran into {hit} at {speed_mps:.1} m/s")
+            }
+            IncidentKind::Pass { other, position } => {
+                format!("passed {} for P{position}", name(other))
+            }
+            IncidentKind::PitStop { duration_s } => {
+                format!("stood in its pit for {duration_s:.1} s")
+            }
+            IncidentKind::OffRoad { duration_s } => {
+                format!("was off the road for {duration_s:.1} s")
+            }
+        };
+        format!("{} {deed}", name(self.car))
+    }
 }
 
 /// The incidents of one race.

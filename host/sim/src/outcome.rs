@@ -34,6 +34,15 @@ pub struct Outcome {
     pub incidents: Option<IncidentList>,
 }
 
+impl Outcome {
+    /// The name of each car, by its index.
+    pub fn drivers_by_slot(&self) -> Vec<&str> {
+        let mut cars: Vec<_> = self.cars.iter().collect();
+        cars.sort_by_key(|car| car.grid);
+        cars.into_iter().map(|car| car.driver.as_str()).collect()
+    }
+}
+
 /// The track of a result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TrackSummary {
@@ -83,6 +92,29 @@ pub struct RaceOptions {
     /// How fast tyres wore; 1 is the usual rate.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tyre_wear: f64,
+}
+
+impl RaceOptions {
+    /// Those that are not at their defaults, each in a few words.
+    pub fn unusual(&self) -> Vec<String> {
+        let parts = [
+            (self.surface != 1).then(|| format!("surface {}", self.surface)),
+            (!self.noise).then(|| "no noise".into()),
+            self.fuel_kg.map(|fuel| format!("{fuel} kg of fuel")),
+            self.boost.then(|| "boost".into()),
+            self.rubber_band.then(|| "rubber band".into()),
+            self.visibility_m.map(|metres| format!("visibility {metres} m")),
+            (self.rules == Rulebook::Torcs).then(|| "TORCS's rules".into()),
+            (self.skill != Skill::default()).then(|| format!("skill {}", self.skill.name())),
+            self.no_damage.then(|| "no damage".into()),
+            self.no_fuel.then(|| "no fuel burnt".into()),
+            self.no_lap_limit.then(|| "no lap limit".into()),
+            self.noisy_sensors.then(|| "noisy sensors".into()),
+            self.tank_kg.map(|tank| format!("tank of {tank} kg")),
+            (self.tyre_wear != 0.0).then(|| format!("tyre wear {}", self.tyre_wear)),
+        ];
+        parts.into_iter().flatten().collect()
+    }
 }
 
 /// How one car fared.

@@ -4,7 +4,7 @@ use crate::output::{self, Table, clock, counted};
 use crate::terminal::Ending;
 use anyhow::Result;
 use race_formats::text::printable;
-use race_sim::{CarResult, Outcome, Rulebook, Skill};
+use race_sim::{CarResult, Outcome};
 
 /// Prints the result, as a table or as JSON.
 pub fn report(outcome: &Outcome, ending: Ending, json: bool) -> Result<()> {
@@ -23,33 +23,38 @@ pub fn report(outcome: &Outcome, ending: Ending, json: bool) -> Result<()> {
     Ok(())
 }
 
+/// Prints the incidents of a result, one to a line.
+pub fn list_incidents(outcome: &Outcome) -> Result<()> {
+    let Some(list) = outcome.incidents.as_ref().filter(|list| !list.incidents.is_empty()) else {
+        return output::line("\nThere were no incidents.");
+    };
+    let mut names: Vec<String> = outcome.drivers_by_slot().into_iter().map(Into::into).collect();
+    for car in outcome.cars.iter() {
+        if outcome.cars.iter().any(|other| other.driver == car.driver && other.grid != car.grid) {
+            names[car.grid as usize - 1] = format!("{} (grid {})", car.driver, car.grid);
+        }
+    }
+    let mut table = Table::new(&[">Time", ">Lap", ">At", "Incident"]);
+    for incident in &list.incidents {
+        let place = format!("{} m", incident.distance_m);
+        table.row(&[&clock(incident.time_s), &incident.lap, &place, &incident.told(&names)]);
+    }
+    output::line(format_args!("\n{table}"))?;
+    match list.incidents_omitted {
+        0 => Ok(()),
+        count => output::line(format_args!("{count} more were not kept.")),
+    }
+}
+
 fn heading(outcome: &Outcome) -> String {
-    let (track, options) = (&outcome.track, &outcome.options);
-    let parts = [
-        Some(format!(
-            "{}: {} of {:.0} m",
-            track.name,
-            counted(outcome.laps as usize, "lap"),
-            track.length_m
-        )),
-        Some(format!("car {}", outcome.car)),
-        Some(format!("seed {}", outcome.seed)),
-        (options.surface != 1).then(|| format!("surface {}", options.surface)),
-        (!options.noise).then(|| "no noise".into()),
-        options.fuel_kg.map(|fuel| format!("{fuel} kg of fuel")),
-        options.boost.then(|| "boost".into()),
-        options.rubber_band.then(|| "rubber band".into()),
-        options.visibility_m.map(|metres| format!("visibility {metres} m")),
-        (options.rules == Rulebook::Torcs).then(|| "TORCS's rules".into()),
-        (options.skill != Skill::default()).then(|| format!("skill {}", options.skill.name())),
-        options.no_damage.then(|| "no damage".into()),
-        options.no_fuel.then(|| "no fuel burnt".into()),
-        options.no_lap_limit.then(|| "no lap limit".into()),
-        options.noisy_sensors.then(|| "noisy sensors".into()),
-        options.tank_kg.map(|tank| format!("tank of {tank} kg")),
-        (options.tyre_wear != 0.0).then(|| format!("tyre wear {}", options.tyre_wear)),
+    let (track, laps) = (&outcome.track, counted(outcome.laps as usize, "lap"));
+    let mut parts = vec![
+        format!("{}: {laps} of {:.0} m", track.name, track.length_m),
+        format!("car {}", outcome.car),
+        format!("seed {}", outcome.seed),
     ];
-    printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    parts.extend(outcome.options.unusual());
+    printable(&parts.join(", "))
 }
 
 fn table(outcome: &Outcome, ending: Ending) -> Table {

@@ -9,7 +9,7 @@ mod watch;
 mod words;
 
 pub(super) use browser::Browser;
-pub(super) use classification::report;
+pub(super) use classification::{list_incidents, report};
 pub(super) use session::log_line;
 
 use super::Usage;
@@ -41,6 +41,9 @@ pub struct Args {
     /// Print the result as JSON, and nothing else on standard output
     #[arg(long)]
     json: bool,
+    /// List the contacts, passes, stops and trips off the road under the result; JSON always has them
+    #[arg(long)]
+    incidents: bool,
     #[command(flatten, next_help_heading = "Watching")]
     observers: ObserverArgs,
     #[command(flatten)]
@@ -111,7 +114,7 @@ impl RaceCommand<'_> {
         let web = self.browser.as_ref().map(|browser| (&browser.viewer, pace));
         let _guard = InterruptGuard::new();
         let observers = Observers::open(args, run.race(), &drawn, web)?;
-        let mut session = Session::new(run, observers, pace, self.args.json);
+        let mut session = Session::new(run, observers, pace, self.args.json || self.args.incidents);
         let ending = match (self.fast, self.in_browser) {
             (true, _) if self.watch.is_none() => terminal::play_fast(&mut session),
             (false, false) => terminal::play(&mut session, self.args.json),
@@ -123,7 +126,12 @@ impl RaceCommand<'_> {
             Ending::Quit if self.watch.is_some() => {}
             // A script must not take it for a result.
             Ending::Quit if self.args.json => output::note("The race was stopped before its end."),
-            ending => report(&outcome, ending, self.args.json)?,
+            ending => {
+                report(&outcome, ending, self.args.json)?;
+                if self.args.incidents && !self.args.json {
+                    list_incidents(&outcome)?;
+                }
+            }
         }
         Ok(written?)
     }

@@ -1,7 +1,7 @@
 //! `race replay`: playing a recorded race, or exporting it.
 
 use super::overwrite::Overwrite;
-use super::race::{Browser, log_line, report};
+use super::race::{Browser, list_incidents, log_line, report};
 use crate::output;
 use crate::terminal::{self, Ending, Feed};
 use anyhow::Result;
@@ -36,6 +36,9 @@ pub struct Args {
     /// Simulate it again and print the result as JSON
     #[arg(long)]
     json: bool,
+    /// List the contacts, passes, stops and trips off the road under the result; JSON always has them
+    #[arg(long, conflicts_with_all = ["web", "html", "csv"])]
+    incidents: bool,
 }
 
 type Export<'a> = &'a dyn Fn(&mut Player, &Path) -> Result<(), FileError>;
@@ -67,7 +70,11 @@ pub fn run(args: Args) -> Result<()> {
         false => terminal::play(&mut showing, false)?,
     };
     showing.log.iter().for_each(output::note);
-    conclude(&showing.player, ending, args.json)
+    conclude(&showing.player, ending, args.json)?;
+    if args.incidents && !args.json {
+        list_incidents(&showing.player.outcome_so_far())?;
+    }
+    Ok(())
 }
 
 fn conclude(player: &Player, ending: Ending, json: bool) -> Result<()> {

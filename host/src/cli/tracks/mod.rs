@@ -7,7 +7,7 @@ mod make;
 mod show;
 mod svg;
 
-use crate::output;
+use crate::output::{self, counted};
 use anyhow::Result;
 use race_formats::FileError;
 use race_formats::track::{self, Loaded, Options};
@@ -136,9 +136,4 @@ impl std::fmt::Display for Summary {
         }
         f.write_str(if self.pits { "" } else { ", no pits" })
     }
-}
-
-/// Such as "1 route" or "2 routes".
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
