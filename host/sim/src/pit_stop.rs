@@ -85,6 +85,7 @@ pub(crate) struct PitStop {
     exit_at: f64,
     repair: f64,
     refuel: f64,
+    tyre_time: f64,
     /// Whether other drivers may ignore the car.
     pub in_lane: bool,
     pub rejoining: bool,
@@ -96,6 +97,8 @@ pub(crate) struct Service {
     pub repair: f64,
     /// kg.
     pub refuel: f64,
+    /// The time that new tyres take, s.
+    pub tyre_time: f64,
 }
 
 impl PitStop {
@@ -119,6 +122,7 @@ impl PitStop {
             exit_at: exit,
             repair: service.repair,
             refuel: service.refuel,
+            tyre_time: service.tyre_time,
             in_lane: false,
             rejoining: false,
         })
@@ -164,7 +168,8 @@ impl PitStop {
             if speed >= 15.0 * FOOT {
                 return Order::Steer(Steering { alpha: block.steered[lane], vc: 0.0 });
             }
-            let until = time + (REPAIR_TIME * self.repair).max(self.refuel / REFUEL_RATE);
+            let work = (REPAIR_TIME * self.repair).max(self.refuel / REFUEL_RATE);
+            let until = time + work.max(self.tyre_time);
             self.phase = Phase::Parked { until, fuel: block.fuel[lane] + self.refuel };
             Order::Park
         } else if speed > limit {

@@ -1,6 +1,7 @@
 //! A race as plain data.
 
 use crate::engine_car::{self, EngineCar};
+use crate::four_wheel::ChassisOptions;
 use crate::grid::TorcsGrid;
 use crate::rulebook::is_default;
 use crate::{
@@ -59,7 +60,9 @@ pub enum CarSpec {
 
 /// Stored seasons are found by a digest of the car's JSON, which must not hold what only four wheels use.
 fn without_four_wheel_parts<S: Serializer>(car: &EngineCar, to: S) -> Result<S::Ok, S::Error> {
-    EngineCar { torcs: None, ..car.clone() }.serialize(to)
+    let mut car = EngineCar { torcs: None, chassis: ChassisOptions::default(), ..car.clone() };
+    car.tunable.retain(|key, _| !ChassisOptions::has_key(key));
+    car.serialize(to)
 }
 
 impl CarSpec {

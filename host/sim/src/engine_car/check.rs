@@ -1,6 +1,7 @@
 //! The limits within which a car can be simulated.
 
 use super::{Axle, Body, Curve, EngineCar, EngineSpec, GearboxSpec, Range, Wing};
+use crate::four_wheel::ChassisOptions;
 use race_api::abi::MAX_GEARS;
 
 /// The most wings that a car may have.
@@ -191,6 +192,9 @@ impl EngineCar {
         require("wings", self.wings.len() <= MAX_WINGS, || {
             format!("has more than {MAX_WINGS} wings")
         })?;
+        require("chassis", self.torcs.is_none() || self.chassis == Default::default(), || {
+            "would have no effect beside `torcs`; change `torcs.chassis`, or remove `torcs`".into()
+        })?;
         let mut copy = self.clone();
         let numbers = copy.numbers();
         for Number { key, value, limits } in &numbers {
@@ -245,6 +249,13 @@ impl EngineCar {
         for (number, wing) in (1..).zip(&mut self.wings) {
             numbers.extend(wing_numbers(&format!("wings.{number}"), wing));
         }
+        for (key, value, [min, max]) in self.chassis.values_mut() {
+            numbers.extend(value.as_mut().map(|value| Number {
+                key,
+                value,
+                limits: Range { min, max },
+            }));
+        }
         numbers
     }
 }
@@ -252,7 +263,9 @@ impl EngineCar {
 fn check_tunable(key: &str, range: &Range, numbers: &[Number]) -> Result<(), CarError> {
     let place = format!("tunable.{key}");
     let Some(Number { value, .. }) = numbers.iter().find(|number| number.key == key) else {
-        return Err(CarError { key: place, cause: "names no number of this car".into() });
+        let hint =
+            if ChassisOptions::has_key(key) { "; state its value in `[chassis]`" } else { "" };
+        return Err(CarError { key: place, cause: format!("names no number of this car{hint}") });
     };
     let Range { min, max } = range;
     require(&place, min.is_finite() && max.is_finite() && range.contains(**value), || {

@@ -38,10 +38,10 @@ struct Setting {
 
 /// The engine and everything between it and the wheels.
 #[derive(Clone, Debug)]
-pub(super) struct Driveline {
+pub(crate) struct Driveline {
     pub engine: Engine,
-    pub lever: Lever,
-    pub wobble: Wobble,
+    pub(super) lever: Lever,
+    pub(super) wobble: Wobble,
     setting: Setting,
     /// Whether the setting holds through the present step.
     settled: bool,
@@ -143,7 +143,7 @@ impl Driveline {
         }
     }
 
-    /// Ends the step, driving the wheels, and gives the force that it put on their treads, N.
+    /// Ends the step, driving the wheels, and gives the torque out of the gearbox, N m.
     #[inline(always)]
     pub fn end_step(&mut self, road: f64, contacts: &mut [Contact; 2]) -> f64 {
         let Setting { ratio, capacity, .. } = self.setting;
@@ -156,7 +156,13 @@ impl Driveline {
                 self.matching = 0;
             }
         }
-        torque * ratio * (self.leverage[0] + self.leverage[1])
+        torque * ratio
+    }
+
+    /// The force on all treads together for a torque out of the gearbox, N.
+    #[inline(always)]
+    pub fn tread_force(&self, torque: f64) -> f64 {
+        torque * (self.leverage[0] + self.leverage[1])
     }
 
     /// Moves the lever, fires the engine and works the clutch for a step, and so renews the setting.

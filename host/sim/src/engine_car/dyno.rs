@@ -7,6 +7,8 @@ use std::sync::Arc;
 
 /// 100 km/h, m/s.
 const HUNDRED: f64 = 100.0 / 3.6;
+/// At this speed a car has stopped, m/s. On four wheels it never stands quite still.
+const STOPPED: f64 = 0.01;
 /// The longest that one run lasts, in ticks: ten minutes.
 const LONGEST_RUN: usize = 30_000;
 /// The wheelspin that is tried for the best start, as a share of the road speed.
@@ -27,32 +29,31 @@ pub struct Performance {
     pub braking_from_100_kmh_m: Option<f64>,
 }
 
-/// A car on the straight.
+/// A car on the straight, on either chassis.
+pub(crate) trait Straight: Clone {
+    /// Sets it rolling at this speed, m/s.
+    fn roll_at(&mut self, speed: f64);
+    /// The speed of the tread at the front and at the rear, m/s.
+    fn treads(&self) -> [f64; 2];
+    /// Drives for a tick. Only the `x` and the `vx` of the result count.
+    fn tick(&mut self, controls: &Controls) -> Motion;
+}
+
 #[derive(Clone)]
-struct Run {
+struct SingleTrack {
     chassis: Chassis,
     motion: Motion,
     conditions: Conditions,
 }
 
-impl Run {
-    /// Where the car is after each tick, as it accelerates with at most about this much wheelspin.
-    fn accelerate(mut self, spin: f64) -> impl Iterator<Item = Motion> {
-        let mut throttle: f64 = 1.0;
-        (0..LONGEST_RUN).map(move |_| {
-            let [front, rear] = self.chassis.instruments().wheel_speed;
-            let slip = (front.max(rear) - self.motion.vx) / self.motion.vx.max(5.0);
-            throttle = (throttle + if slip > spin { -0.1 } else { 0.03 }).clamp(0.2, 1.0);
-            self.tick(&Controls::pedals(0.0, throttle, 0.0))
-        })
+impl Straight for SingleTrack {
+    fn roll_at(&mut self, speed: f64) {
+        self.chassis.match_speed(speed);
+        self.motion.vx = speed;
     }
 
-    /// The distance in which it stops from 100 km/h with this much pedal and the clutch pressed.
-    fn brake(mut self, pedal: f64) -> Option<f64> {
-        self.chassis.match_speed(HUNDRED);
-        self.motion.vx = HUNDRED;
-        let controls = Controls { clutch: 1.0, ..Controls::pedals(0.0, 0.0, pedal) };
-        (0..LONGEST_RUN).map(|_| self.tick(&controls)).find(|now| now.vx <= 0.0).map(|now| now.x)
+    fn treads(&self) -> [f64; 2] {
+        self.chassis.instruments().wheel_speed
     }
 
     fn tick(&mut self, controls: &Controls) -> Motion {
@@ -61,17 +62,41 @@ impl Run {
     }
 }
 
+/// Where the car is after each tick, as it accelerates with at most about this much wheelspin.
+fn accelerate(mut car: impl Straight, spin: f64) -> Vec<Motion> {
+    let (mut throttle, mut now) = (1.0_f64, Motion::default());
+    let tick = |_| {
+        let [front, rear] = car.treads();
+        let slip = (front.max(rear) - now.vx) / now.vx.max(5.0);
+        throttle = (throttle + if slip > spin { -0.1 } else { 0.03 }).clamp(0.2, 1.0);
+        now = car.tick(&Controls::pedals(0.0, throttle, 0.0));
+        now
+    };
+    (0..LONGEST_RUN).map(tick).collect()
+}
+
+/// The distance in which the car stops from 100 km/h with this much pedal and the clutch pressed.
+fn brake(mut car: impl Straight, pedal: f64) -> Option<f64> {
+    car.roll_at(HUNDRED);
+    let controls = Controls { clutch: 1.0, ..Controls::pedals(0.0, 0.0, pedal) };
+    (0..LONGEST_RUN).map(|_| car.tick(&controls)).find(|now| now.vx <= STOPPED).map(|now| now.x)
+}
+
 impl Performance {
-    /// Drives `car` and takes its figures.
+    /// Drives `car` on the single-track chassis and takes its figures.
     pub fn measure(car: &Arc<EngineCar>) -> Performance {
-        let conditions = Conditions::level(car.body.tank);
-        let run = Run { chassis: Chassis::new(car, 0), motion: Motion::default(), conditions };
-        let starts = SPINS.map(|spin| run.clone().accelerate(spin).collect::<Vec<Motion>>());
+        let (motion, conditions) = (Motion::default(), Conditions::level(car.body.tank));
+        Performance::of(&SingleTrack { chassis: Chassis::new(car, 0), motion, conditions })
+    }
+
+    /// The figures of a car that stands at the start of the straight.
+    pub(crate) fn of(car: &impl Straight) -> Performance {
+        let starts = SPINS.map(|spin| accelerate(car.clone(), spin));
         let soonest = |reached: fn(&Motion) -> bool| {
             let ticks = starts.iter().filter_map(|start| start.iter().position(reached)).min()?;
             Some((ticks + 1) as f64 / (1.0 / TICK))
         };
-        let stops = (1..=50).filter_map(|step| run.clone().brake(f64::from(step) / 50.0));
+        let stops = (1..=50).filter_map(|step| brake(car.clone(), f64::from(step) / 50.0));
         Performance {
             to_100_kmh_s: soonest(|now| now.vx >= HUNDRED),
             to_200_kmh_s: soonest(|now| now.vx >= 2.0 * HUNDRED),

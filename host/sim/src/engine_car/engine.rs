@@ -230,4 +230,10 @@ impl Engine {
     pub fn rumble(&self) -> (f64, f64) {
         if self.running { self.spec.rumble(self.rpm, self.crank) } else { (0.0, 0.0) }
     }
+
+    /// The same for a body on springs: see [`EngineSpec::sprung_rumble`].
+    #[inline]
+    pub(crate) fn sprung_rumble(&self) -> (f64, f64) {
+        if self.running { self.spec.sprung_rumble(self.rpm, self.crank) } else { (0.0, 0.0) }
+    }
 }

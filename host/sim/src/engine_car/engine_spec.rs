@@ -230,14 +230,28 @@ impl EngineSpec {
     /// The force with which it shakes the body while running, N: upward, then sideways. `crank` is
     /// the angle that it has turned through, rad.
     pub fn rumble(&self, rpm: f64, crank: f64) -> (f64, f64) {
-        let strength = self.rumble_amplitude * (1.0 - rpm / self.rumble_max_rpm);
+        // With four strokes each cylinder fires once in two turns.
+        self.shaking(rpm, crank * f64::from(self.cylinders) / 2.0, self.rumble_amplitude)
+    }
+
+    /// The same for a body on springs. Those would filter out the quicker firing of more cylinders,
+    /// so here every engine shakes twice in a turn, as pistons do. More cylinders shake harder: four
+    /// with half of `rumble_amplitude`, and twelve with three quarters.
+    #[inline]
+    pub fn sprung_rumble(&self, rpm: f64, crank: f64) -> (f64, f64) {
+        let cylinders = f64::from(self.cylinders);
+        self.shaking(rpm, 2.0 * crank, self.rumble_amplitude * cylinders / (cylinders + 4.0))
+    }
+
+    #[inline]
+    fn shaking(&self, rpm: f64, phase: f64, amplitude: f64) -> (f64, f64) {
+        let strength = amplitude * (1.0 - rpm / self.rumble_max_rpm);
         if strength <= 0.0 || strength.is_nan() {
             return (0.0, 0.0);
         }
-        // With four strokes each cylinder fires once in two turns, and the banks fire by turns.
-        let firing = crank * f64::from(self.cylinders) / 2.0;
-        let bank = if ((firing / TAU) as u64).is_multiple_of(2) { 1.0 } else { -1.0 };
-        let force = strength * sin(firing);
+        // The banks take turns.
+        let bank = if ((phase / TAU) as u64).is_multiple_of(2) { 1.0 } else { -1.0 };
+        let force = strength * sin(phase);
         let (sideways, upward) = sin_cos(self.cylinder_angle_deg.to_radians() / 2.0);
         (force * upward, force * sideways * bank)
     }

@@ -1,7 +1,7 @@
 //! What can be read from a car in motion.
 
-use super::Chassis;
 use super::driveline::STANDING;
+use super::{Chassis, Driveline, EngineCar};
 use std::f64::consts::TAU;
 
 /// The frequency at which the body bounces on its springs, Hz.
@@ -41,32 +41,49 @@ pub struct Instruments {
     pub lateral_acceleration: f64,
 }
 
-impl Chassis {
-    /// Reads the instruments.
-    pub fn instruments(&self) -> Instruments {
-        let (car, engine, wobble) = (&*self.car, &self.driveline.engine, &self.driveline.wobble);
+impl Driveline {
+    /// The instruments of the engine and the gearbox, with the treads at these speeds, m/s. The others
+    /// are zero. `peak_power` is the engine's, W.
+    #[inline]
+    pub fn instruments(
+        &self,
+        car: &EngineCar,
+        peak_power: f64,
+        wheel_speed: [f64; 2],
+    ) -> Instruments {
+        let (engine, wobble) = (&self.engine, &self.wobble);
         let (rpm, stalled) = (engine.rpm(), !engine.is_running());
-        let wheel_speed = [self.wheels[0].tread, self.wheels[1].tread];
         let standing = wheel_speed.iter().all(|speed| speed.abs() < STANDING);
-        let (upward, sideways) = engine.rumble();
-        let springs = car.mass() * (TAU * RIDE_FREQUENCY) * (TAU * RIDE_FREQUENCY);
         Instruments {
             rpm,
             heard_rpm: rpm
                 * car.engine.jitter.bend(wobble.duration, wobble.frequency, wobble.since),
-            gear: self.driveline.lever.gear,
+            gear: self.lever.gear,
             shift_warning: car.engine.warns(rpm),
             stalled,
             dead: stalled && (!car.engine.starter || standing && !car.engine.starter_suffices()),
             wheel_speed,
+            power: engine.power() / peak_power,
+            ..Instruments::default()
+        }
+    }
+}
+
+impl Chassis {
+    /// Reads the instruments.
+    pub fn instruments(&self) -> Instruments {
+        let (car, wheel_speed) = (&*self.car, [self.wheels[0].tread, self.wheels[1].tread]);
+        let (upward, sideways) = self.driveline.engine.rumble();
+        let springs = car.mass() * (TAU * RIDE_FREQUENCY) * (TAU * RIDE_FREQUENCY);
+        Instruments {
             steer: self.steer,
             yaw_rate: self.yaw_rate,
-            power: engine.power() / self.peak_power,
             roll: self.roll
                 + sideways * car.body.centre_of_gravity_height / car.body.roll_stiffness,
             shake: upward / springs,
             forward_acceleration: self.acceleration[0],
             lateral_acceleration: self.acceleration[1],
+            ..self.driveline.instruments(car, self.peak_power, wheel_speed)
         }
     }
 }

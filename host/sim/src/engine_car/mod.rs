@@ -23,7 +23,9 @@ pub use chassis::Chassis;
 pub use check::{CarError, MAX_WINGS};
 pub use curve::Curve;
 pub(crate) use curve::Line;
+pub(crate) use driveline::Driveline;
 pub use dyno::Performance;
+pub(crate) use dyno::Straight;
 pub use engine::{Demand, Engine};
 pub use engine_spec::{EngineSpec, IdleMethod, Jitter, Peak, RPM};
 pub(crate) use gearbox::ShiftPoints;
@@ -33,6 +35,7 @@ pub use spec::{
     Wing,
 };
 pub(crate) use tick::ChassisTick;
+pub(crate) use wheel::Contact;
 pub use world::{Conditions, Motion};
 
 /// The time between two sets of controls, s.

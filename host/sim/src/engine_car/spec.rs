@@ -3,7 +3,8 @@
 //! Units are SI, but for values whose name ends in `_rpm` or `_deg`.
 
 use super::EngineSpec;
-use crate::four_wheel::TorcsParts;
+use crate::four_wheel::{ChassisOptions, TorcsParts};
+use crate::rulebook::is_default;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -36,6 +37,9 @@ pub struct EngineCar {
     /// Its wings.
     #[serde(default)]
     pub wings: Vec<Wing>,
+    /// Its suspension and differential, which only four wheels use.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub chassis: ChassisOptions,
     /// The values that a setup may change, by dotted name: `brakes.balance`, `wings.2.angle_deg`,
     /// `gearbox.gears.1.ratio`. Lists count from 1.
     #[serde(default)]
@@ -85,7 +89,8 @@ pub struct Body {
     /// The most that the front wheels turn in a second.
     #[serde(default = "Body::usual_steer_rate")]
     pub steer_rate_deg: f64,
-    /// The torque that rolls the body by a radian, N m. Roll is shown, and moves no load.
+    /// The torque that rolls the body by a radian, N m. Only the single-track chassis uses it, for
+    /// the roll that it shows.
     #[serde(default = "Body::usual_roll_stiffness")]
     pub roll_stiffness: f64,
 }

@@ -167,7 +167,8 @@ impl<'a> ChassisTick<'a> {
     #[inline(always)]
     fn drive_wheels(&mut self) {
         let ChassisTick { chassis: Chassis { driveline, .. }, step, .. } = self;
-        step.drive = driveline.end_step(step.forward(), &mut step.contacts);
+        let torque = driveline.end_step(step.forward(), &mut step.contacts);
+        step.drive = driveline.tread_force(torque);
         self.burnt += driveline.engine.fuel_burnt();
     }
 

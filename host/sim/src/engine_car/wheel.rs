@@ -157,7 +157,7 @@ pub(super) struct Patch {
 
 /// A wheel in the course of a step.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Contact {
+pub(crate) struct Contact {
     /// The speed that the tread will have, given the forces so far, m/s.
     pub tread: f64,
     /// What a further 1 N adds to that.
@@ -172,6 +172,12 @@ pub(super) struct Contact {
 }
 
 impl Contact {
+    /// An axle whose tyres and brakes have acted already, so that only the clutch is still to come.
+    #[inline]
+    pub fn turning(tread: f64, response: f64) -> Contact {
+        Contact { tread, response, ..Contact::default() }
+    }
+
     /// Drives the tread with a force, N.
     #[inline]
     pub fn push(&mut self, force: f64) {

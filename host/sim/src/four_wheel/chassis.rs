@@ -57,6 +57,8 @@ pub(super) struct Wheels {
     pub slip: Column,
     /// The factor on the tyre's grip.
     pub grip: Column,
+    /// From 0 to 1.
+    pub wear: Column,
     /// For this tick, N m.
     pub brake_torque: Column,
 }
@@ -72,6 +74,8 @@ pub(crate) struct Conditions {
     pub fragility: f64,
     /// Whether damage adds drag.
     pub feels_damage: bool,
+    /// What a tyre's wear grows by for the work of its sliding, 1/J.
+    pub wear_per_joule: f64,
 }
 
 /// A car on four wheels, in motion.

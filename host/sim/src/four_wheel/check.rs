@@ -1,5 +1,6 @@
 //! The limits within which a chassis can be simulated.
 
+use super::usual::stable_rates;
 use super::{AxleSpec, ChassisSpec, Differential, Spring, TorcsParts, Tyre, WheelSpec};
 use crate::engine_car::{CarError, EngineCar};
 
@@ -26,8 +27,9 @@ fn require_within(
 
 /// Finds the first value that keeps a car, which has passed its own check, off four wheels.
 pub fn check(car: &EngineCar) -> Result<(), CarError> {
-    if let Some(torcs) = &car.torcs {
-        check_torcs(car, torcs)?;
+    match &car.torcs {
+        Some(torcs) => check_torcs(car, torcs)?,
+        None => check_stability(car)?,
     }
     let (chassis, key) =
         (ChassisSpec::of(car), if car.torcs.is_some() { "torcs.chassis" } else { "chassis" });
@@ -42,6 +44,23 @@ pub fn check(car: &EngineCar) -> Result<(), CarError> {
     check_differential(&format!("{key}.centre"), chassis.centre)?;
     check_axle(&format!("{key}.front"), &chassis.front)?;
     check_axle(&format!("{key}.rear"), &chassis.rear)
+}
+
+/// Refuses a suspension that is too stiff for the step under so light a body.
+fn check_stability(car: &EngineCar) -> Result<(), CarError> {
+    for (end, key) in ["chassis.front", "chassis.rear"].into_iter().enumerate() {
+        let (axle, [stiffest, strongest]) = (car.chassis.axles()[end], stable_rates(car, end));
+        let rates = [
+            ("spring", axle.spring, stiffest),
+            ("anti_roll", axle.anti_roll, stiffest),
+            ("bump", axle.bump, strongest),
+            ("rebound", axle.rebound, strongest),
+        ];
+        for (name, rate, most) in rates {
+            require_within(key, &[name], rate.unwrap_or(0.0), [0.0, most.floor()])?;
+        }
+    }
+    Ok(())
 }
 
 fn check_torcs(car: &EngineCar, torcs: &TorcsParts) -> Result<(), CarError> {
@@ -146,6 +165,12 @@ fn check_differential(key: &str, differential: Differential) -> Result<(), CarEr
             require("least", least, [0.0, 1.0])?;
             require("most", most, [0.0, 1.0])?;
             require("viscosity", viscosity, [-1e6, 1e6])
+        }
+        Differential::Plated { preload, power_lock, coast_lock, viscosity } => {
+            require("preload", preload, [0.0, 1e6])?;
+            require("power_lock", power_lock, [0.0, 1.0])?;
+            require("coast_lock", coast_lock, [0.0, 1.0])?;
+            require("viscosity", viscosity, [0.0, 1e6])
         }
     }
 }

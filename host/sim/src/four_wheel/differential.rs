@@ -31,6 +31,18 @@ pub enum Differential {
         /// How soon that is reached, s/rad.
         viscosity: f64,
     },
+    /// Each side gets half, and friction between them resists any difference in their speeds. TORCS
+    /// has none such. The sides' torques may differ by the sum of three parts.
+    Plated {
+        /// The part that is always there, N m.
+        preload: f64,
+        /// The part that grows with the torque going in, as a share of it, when that drives.
+        power_lock: f64,
+        /// The same when the engine brakes.
+        coast_lock: f64,
+        /// The part that grows with the difference in speed, N m s/rad.
+        viscosity: f64,
+    },
 }
 
 /// A wheel, or an axle as the central differential sees it.
@@ -85,6 +97,16 @@ impl Differential {
                 let coupled = 1.0 - exp(-(viscosity * lag).abs());
                 (least + (most - least).at_least(0.0) * coupled - 0.5) * torque
             }
+            Differential::Plated { preload, power_lock, coast_lock, viscosity } => {
+                let drives = torque * (first.spin + second.spin) > 0.0;
+                let lock = if drives { power_lock } else { coast_lock };
+                // Solved for the end of the step, so that no friction can overshoot.
+                let lag = second.advanced(torque / 2.0) - first.advanced(torque / 2.0);
+                let response = first.response + second.response;
+                let most = (preload + lock * torque.abs()) / 2.0
+                    + viscosity * lag.abs() / (2.0 + viscosity * response);
+                (lag / response).at_most(most).at_least(-most)
+            }
         };
         [first.advanced(torque / 2.0 + extra), second.advanced(torque / 2.0 - extra)]
     }
@@ -125,6 +147,25 @@ mod tests {
         for torque in [600.0, -200.0] {
             let [first, second] = limited.turn(torque, sides([52.0, 48.0]));
             assert_eq!(first, second);
+        }
+    }
+
+    #[test]
+    fn plates_give_the_slower_side_more_torque_until_both_turn_as_one() {
+        let plated = |viscosity| Differential::Plated {
+            preload: 100.0,
+            power_lock: 0.4,
+            coast_lock: 0.1,
+            viscosity,
+        };
+        for (torque, more) in [(1000.0, 500.0), (-1000.0, 200.0), (0.0, 100.0)] {
+            let [first, second] = plated(0.0).turn(torque, sides([40.0, 60.0]));
+            assert!((first + second - 100.0 - torque * 0.001).abs() < 1e-9);
+            assert!((first - second + 20.0 - more * 0.001).abs() < 1e-9, "{torque}");
+        }
+        for (viscosity, spins) in [(0.0, [50.0, 50.2]), (1e6, [40.0, 60.0])] {
+            let [first, second] = plated(viscosity).turn(1000.0, sides(spins));
+            assert!((first - second).abs() < 1e-9, "{viscosity}");
         }
     }
 

@@ -16,8 +16,11 @@ mod check;
 mod constants;
 mod contact;
 mod differential;
+mod dyno;
 mod footing;
+mod options;
 mod power_train;
+mod racer_train;
 mod readings;
 mod spec;
 mod steering;
@@ -27,17 +30,21 @@ mod torcs_train;
 mod tyres;
 mod usual;
 mod walls;
+mod wear;
 
 pub use air::ground_effect;
 pub use check::check;
 pub use constants::constants;
 pub use differential::Differential;
+pub use dyno::performance;
+pub use options::{AxleOptions, ChassisOptions, DifferentialOptions};
 pub use readings::Readings;
 pub use spec::{AxleSpec, ChassisSpec, Damper, Spring, TorcsDrive, TorcsParts, Tyre, WheelSpec};
 
 pub(crate) use air::Wake;
 pub(crate) use chassis::{Chassis, Conditions};
 pub(crate) use contact::{collide, damage_factor};
+pub(crate) use wear::{WORN_GRIP_LOSS, wear_per_joule};
 
 use crate::lanes::{Column, Width};
 

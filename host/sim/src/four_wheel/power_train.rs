@@ -1,5 +1,6 @@
 //! What turns the wheels: an engine with its clutch, gears and differentials.
 
+use super::racer_train::RacerTrain;
 use super::torcs_train::TorcsTrain;
 use super::{ChassisSpec, WHEELS};
 use crate::engine_car::{EngineCar, Instruments};
@@ -45,18 +46,24 @@ pub(super) struct Orders<'a> {
 #[derive(Clone, Debug)]
 pub(super) enum PowerTrain {
     Torcs(TorcsTrain),
+    /// That of every other car. It is boxed because it is several times larger.
+    Racer(Box<RacerTrain>),
 }
 
 impl PowerTrain {
     /// In neutral, at idle.
-    pub fn new(car: &EngineCar, chassis: &ChassisSpec, _seed: u64) -> PowerTrain {
-        PowerTrain::Torcs(TorcsTrain::new(car, chassis))
+    pub fn new(car: &EngineCar, chassis: &ChassisSpec, seed: u64) -> PowerTrain {
+        match &car.torcs {
+            Some(torcs) => PowerTrain::Torcs(TorcsTrain::new(car, chassis, &torcs.drive)),
+            None => PowerTrain::Racer(Box::new(RacerTrain::new(car, chassis, seed))),
+        }
     }
 
     #[inline(always)]
     pub fn begin_tick(&mut self, orders: &Orders) {
         match self {
             PowerTrain::Torcs(train) => train.begin_tick(orders),
+            PowerTrain::Racer(train) => train.begin_tick(orders),
         }
     }
 
@@ -64,6 +71,7 @@ impl PowerTrain {
     pub fn idle_step(&mut self, car: &EngineCar, fuel: &mut f64) {
         match self {
             PowerTrain::Torcs(train) => train.idle_step(car, fuel),
+            PowerTrain::Racer(train) => train.idle_step(car, fuel),
         }
     }
 
@@ -73,6 +81,7 @@ impl PowerTrain {
             PowerTrain::Torcs(train) => {
                 Drive { spin: train.step(car, shafts, fuel), ..Drive::default() }
             }
+            PowerTrain::Racer(train) => train.step(car, shafts, fuel),
         }
     }
 
@@ -80,6 +89,7 @@ impl PowerTrain {
     pub fn match_speed(&mut self, car: &EngineCar, speed: f64) {
         match self {
             PowerTrain::Torcs(train) => train.match_speed(car, speed),
+            PowerTrain::Racer(train) => train.match_speed(car, speed),
         }
     }
 
@@ -88,6 +98,7 @@ impl PowerTrain {
     pub fn instruments(&self, car: &EngineCar) -> Instruments {
         match self {
             PowerTrain::Torcs(train) => train.instruments(car),
+            PowerTrain::Racer(train) => train.instruments(car),
         }
     }
 }

@@ -21,6 +21,8 @@ pub struct Readings {
     pub travel: [f64; WHEELS],
     /// Each tyre's slip along and across together: 1 for a locked wheel, and at most 1.5.
     pub slip: [f64; WHEELS],
+    /// Each tyre's wear, from 0 when new to 1.
+    pub wear: [f64; WHEELS],
     /// From the horizontal, rad, positive when the left side is the higher.
     pub roll: f64,
     /// From the horizontal, rad, positive when the nose is the lower.
@@ -51,6 +53,7 @@ impl Chassis {
             load: wheels.load,
             travel: design.suspension.compression(&wheels.travel),
             slip: wheels.slip,
+            wear: wheels.wear,
             roll: body.roll,
             pitch: body.pitch,
             z: body.z,

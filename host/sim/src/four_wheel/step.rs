@@ -59,6 +59,10 @@ impl Chassis {
         let across = smoothed(w, &mut wheels.raw_force[1], grip.force[1]);
         w.set(&mut wheels.load, load);
         w.set(&mut wheels.slip, grip.slip);
+        if self.conditions.wear_per_joule > 0.0 {
+            let sliding = [w.get(&wheels.spin) * w.get(&design.tyres.radius) - hub[0], -hub[1]];
+            wheels.wear_by(w, grip.force, sliding, self.conditions.wear_per_joule);
+        }
 
         let road_torque = unpack(w, along * w.get(&design.tyres.radius));
         let shafts = Shafts { spin: wheels.spin, road_torque, brake_torque: wheels.brake_torque };

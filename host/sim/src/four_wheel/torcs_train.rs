@@ -71,9 +71,7 @@ pub(super) struct TorcsTrain {
 }
 
 impl Design {
-    fn new(car: &EngineCar, chassis: &ChassisSpec) -> Design {
-        let drive =
-            car.torcs.as_ref().map_or_else(|| usual_drive(car), |torcs| torcs.drive.clone());
+    fn new(car: &EngineCar, chassis: &ChassisSpec, drive: &TorcsDrive) -> Design {
         let mut car = car.clone();
         car.gearbox.final_drive *= drive.final_drive_factor;
         let driven = match car.gearbox.front_share {
@@ -86,7 +84,7 @@ impl Design {
             driven,
             differentials: [chassis.front.differential, chassis.rear.differential, chassis.centre],
             final_drive: car.gearbox.final_drive,
-            gears: gears.map(|gear| gearing(&car, chassis, &drive, driven, gear)).collect(),
+            gears: gears.map(|gear| gearing(&car, chassis, drive, driven, gear)).collect(),
             shift_points: ShiftPoints::new(&car),
             shift_time: car.gearbox.shift_up.duration() as f32,
             top_rpm: drive.top_rpm,
@@ -94,20 +92,6 @@ impl Design {
             response: STEP / (car.engine.inertia * RPM),
             peak_power: car.engine.peak_power().value,
         }
-    }
-}
-
-/// For a car that is not TORCS's.
-fn usual_drive(car: &EngineCar) -> TorcsDrive {
-    let (engine, gears) = (&car.engine, car.gearbox.gears.len() + 1);
-    TorcsDrive {
-        top_rpm: 1.1 * engine.max_rpm,
-        braking: engine.braking_torque(engine.max_rpm) / engine.peak_torque().value,
-        final_drive_factor: 1.0,
-        gear_inertia: vec![0.0; gears],
-        gear_efficiency: vec![1.0; gears],
-        axle_inertia: [0.0; 2],
-        axle_efficiency: [1.0; 2],
     }
 }
 
@@ -141,8 +125,8 @@ fn gearing(
 }
 
 impl TorcsTrain {
-    pub fn new(car: &EngineCar, chassis: &ChassisSpec) -> TorcsTrain {
-        let design = Arc::new(Design::new(car, chassis));
+    pub fn new(car: &EngineCar, chassis: &ChassisSpec, drive: &TorcsDrive) -> TorcsTrain {
+        let design = Arc::new(Design::new(car, chassis, drive));
         TorcsTrain {
             rpm: car.engine.idle_rpm,
             torque: 0.0,

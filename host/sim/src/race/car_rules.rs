@@ -8,22 +8,21 @@ use race_api::abi::CHASSIS_FOUR_WHEEL;
 
 /// The largest tank, kg.
 const MAX_TANK: f64 = 2000.0;
-/// At the usual rate, a tyre is worn out by as much work as it takes to lift its car this far, m. So a
-/// heavy car's tyres last about as long as a light car's.
-const TYRE_LIFE: f64 = 800.0;
-/// The share of its grip that a worn-out tyre has lost.
-const WORN_GRIP_LOSS: f64 = 0.2;
 /// The time that a pit stop takes to change the tyres, s.
 const TYRE_CHANGE_TIME: f64 = 6.0;
 
 impl Rules {
+    /// The time that a pit stop takes to change the tyres, s; 0 if they do not wear.
+    pub(crate) fn tyre_change_time(&self) -> f64 {
+        if self.tyre_wear > 0.0 { TYRE_CHANGE_TIME } else { 0.0 }
+    }
+
     /// The constants of a car that races under these rules.
     pub fn constants_of(&self, car: &CarSpec) -> Car {
         let own = match car {
             CarSpec::PointMass | CarSpec::Engine(_) => car.constants(self.surface),
             CarSpec::FourWheel(car) => four_wheel::constants(car, self.skill),
         };
-        let if_wearing = |value: f64| if self.tyre_wear > 0.0 { value } else { 0.0 };
         Car {
             tank: self.tank.unwrap_or(own.tank),
             max_damage: match self.rulebook {
@@ -34,9 +33,9 @@ impl Rules {
             damage_drag: if self.no_damage { 0.0 } else { own.damage_drag },
             refuel_rate: REFUEL_RATE,
             repair_time: REPAIR_TIME,
-            tyre_change_time: if_wearing(TYRE_CHANGE_TIME),
-            wear_per_joule: self.tyre_wear / (own.mass * own.gravity * TYRE_LIFE),
-            worn_grip_loss: if_wearing(WORN_GRIP_LOSS),
+            tyre_change_time: self.tyre_change_time(),
+            wear_per_joule: four_wheel::wear_per_joule(self.tyre_wear, own.mass),
+            worn_grip_loss: if self.tyre_wear > 0.0 { four_wheel::WORN_GRIP_LOSS } else { 0.0 },
             ..own
         }
     }

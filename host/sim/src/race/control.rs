@@ -135,6 +135,7 @@ impl Race {
         let service = Service {
             repair: f64::from(reply.repair).min(block.damage[lane]),
             refuel: reply.fuel.min(state.tank - block.fuel[lane]).max(0.0),
+            tyre_time: self.spec.rules.tyre_change_time(),
         };
         let box_share = (car - sub_race.cars.start) as f64 / sub_race.cars.len() as f64;
         self.cars[car].pit_stop = PitStop::begin(&self.spec.track, block, lane, box_share, service);
@@ -203,6 +204,7 @@ impl Race {
                 block.rough[lane] = 0.0;
                 steering = Some(controls);
                 if state.presence == Presence::Parked {
+                    self.model_state.renew_tyres(car);
                     self.set_presence(car, Presence::OnTrack);
                 }
             }

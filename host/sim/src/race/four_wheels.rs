@@ -120,6 +120,7 @@ impl FourWheeler {
             power: block.power_factor[lane],
             fragility: fragility(car, spec),
             feels_damage: !spec.rules.no_damage,
+            wear_per_joule: self.chassis.wear_per_joule(spec.rules.tyre_wear),
         };
         if let Some(steering) = host_steering {
             return self.begin_hosted_tick(car, (block, lane), steering, &spec.track);
@@ -217,6 +218,10 @@ impl FourWheels {
         self.cars[car].host_steering = Some(steering);
     }
 
+    pub fn renew_tyres(&mut self, car: usize) {
+        self.cars[car].chassis.renew_tyres();
+    }
+
     pub fn is_engine_dead(&self, car: usize) -> bool {
         self.cars[car].chassis.is_engine_dead()
     }
@@ -248,6 +253,7 @@ impl FourWheels {
         show_dashboard(&readings.engine, block, lane, situation);
         (situation.roll, situation.pitch) = (readings.roll, readings.pitch);
         (situation.wheel_speeds, situation.wheel_loads) = (readings.wheel_speed, readings.load);
+        situation.tyre_wear = readings.wear;
     }
 
     /// Finds each car's slipstream, and the pairs of cars that may touch in the coming tick.

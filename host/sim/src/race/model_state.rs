@@ -174,6 +174,14 @@ impl ModelState {
         }
     }
 
+    /// Gives a car new tyres, if they can wear.
+    pub fn renew_tyres(&mut self, car: usize) {
+        match self {
+            ModelState::PointMass | ModelState::Engine(_) => {}
+            ModelState::FourWheel(cars) => cars.renew_tyres(car),
+        }
+    }
+
     /// Whether a car's engine has stopped and can never run again.
     #[inline]
     pub fn is_engine_dead(&self, car: usize) -> bool {

@@ -17,7 +17,7 @@ const ROAD_TYRE: Grip = Grip { grip: 1.05, stiffness: 18.0, load_sensitivity: 0.
 pub(super) struct Wheels<'a> {
     ini: &'a Ini<'a>,
     /// The numbers of each axle's wheels; never empty.
-    axles: [Vec<usize>; 2],
+    pub axles: [Vec<usize>; 2],
     /// From the centre of gravity to each axle, m.
     distance: [f64; 2],
     /// The mass of the body and the wheels, kg.
@@ -177,7 +177,7 @@ impl<'a> Wheels<'a> {
     }
 }
 
-fn mean(values: impl Iterator<Item = f64>) -> f64 {
+pub(super) fn mean(values: impl Iterator<Item = f64>) -> f64 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count
 }

@@ -1,6 +1,7 @@
 //! Cars of the Racer simulator: a `car.ini` and the `.crv` curves that it names.
 
 mod axle;
+mod chassis;
 mod engine;
 mod ini;
 
@@ -33,7 +34,6 @@ pub fn parse(path: &Path, text: &str) -> Reading {
     let name = ini.text("car.name").filter(|name| !name.is_empty());
     let [front, rear] = wheels.brake_torque();
     let car = EngineCar {
-        torcs: None,
         name: name.map_or_else(|| lookup::short_name(path), String::from),
         description: String::new(),
         body: body(&ini, &wheels)?,
@@ -42,7 +42,9 @@ pub fn parse(path: &Path, text: &str) -> Reading {
         brakes: Brakes { torque: front + rear, balance: front / (front + rear) },
         gearbox: gearbox(&ini, wheels.front_drive_share()?)?,
         wings: wings(&ini)?,
+        chassis: chassis::read(&ini, &wheels),
         tunable: BTreeMap::new(),
+        torcs: None,
         engine,
     };
     let located = |fault: CarError| match source_of(&fault.key, &wheels) {

@@ -54,5 +54,6 @@ fn assemble(values: &mut MergedValues, name: String, description: String) -> Res
         wings: vec![ends[0].wing(values, 1)?, ends[1].wing(values, 2)?],
         tunable: std::mem::take(&mut values.tunable),
         torcs: None,
+        chassis: Default::default(),
     })
 }
