@@ -41,9 +41,11 @@ impl Driver for Ace {
         let mut navigator = Navigator::of(setup, line::shared(&setup.track(), &envelope, margin));
         navigator.elbow_room = setup.number("elbow_room")
             + if envelope.is_point_mass() { 0.0 } else { ENGINE_CAR_ROOM };
+        let mut basics = Basics::of(setup);
+        basics.pits.expect(navigator.lines().quickest());
         Ok(Ace {
             navigator,
-            basics: Basics::of(setup),
+            basics,
             alone: setup.car_count == 1,
             boost_gain: setup.boost_gain,
             band: (setup.rubber_band != 0 && envelope.is_point_mass()).then_some(1.0),

@@ -1,7 +1,7 @@
 //! The car models that the toolbox can drive.
 
-use race_api::Car;
 use race_api::abi::{MODEL_ENGINE_CAR, MODEL_POINT_MASS};
+use race_api::{Car, Situation};
 
 /// The ABI's number for a model as an enum, so that the compiler checks every choice between them.
 #[derive(Clone, Copy, Debug)]
@@ -20,4 +20,15 @@ impl Model {
             other => panic!("this version of race-kit cannot drive car model {other}; update it"),
         }
     }
+}
+
+/// The wear of the tyres of the front (0) or the rear (1) axle. In a turn the outer one does most of
+/// the work, and which that is changes, so the more worn one counts.
+pub(crate) fn axle_wear(now: &Situation, end: usize) -> f64 {
+    now.tyre_wear[2 * end].max(now.tyre_wear[2 * end + 1])
+}
+
+/// The wear of the axle that limits the car.
+pub(crate) fn worst_wear(now: &Situation) -> f64 {
+    axle_wear(now, 0).max(axle_wear(now, 1))
 }

@@ -6,4 +6,5 @@ mod laps;
 mod moves;
 mod recovery;
 mod stage;
+mod strategy;
 mod survey;

@@ -2,6 +2,7 @@
 
 use super::Demand;
 use super::axle::Axle;
+use crate::model::axle_wear;
 use race_api::abi::{PIT_NONE, TORQUE_POINTS};
 use race_api::math::{atan, atan2, hypot, sin_cos};
 use race_api::{Car, Controls, Situation};
@@ -44,7 +45,8 @@ struct CarState {
     velocity: [f64; 2],
     /// Air drag and rolling resistance, N.
     resistance: f64,
-    friction: f64,
+    /// The factor on grip, from the road and from wear.
+    friction: [f64; 2],
     /// The load before any is transferred, N.
     load: [f64; 2],
     /// As in [`Axle`], lengthways and sideways.
@@ -97,6 +99,8 @@ impl Pedals {
         let (sin, cos) = sin_cos(now.alpha);
         let [forward, left] = [now.speed * cos, -now.speed * sin];
         let square = forward * forward;
+        let friction =
+            [0, 1].map(|end| friction * (1.0 - car.worn_grip_loss * axle_wear(now, end)));
         let load = [0, 1].map(|end| {
             mass * car.gravity * self.axles[end].weight_share + car.downforce[end] * square
         });
@@ -117,7 +121,7 @@ impl Pedals {
             resistance,
             friction,
             load,
-            peak: [0, 1].map(|end| self.axles[end].peak(loaded[end], friction)),
+            peak: [0, 1].map(|end| self.axles[end].peak(loaded[end], friction[end])),
             slip,
             shares: [0, 1].map(|end| self.axles[end].shares(slip[end])),
         }
@@ -166,7 +170,7 @@ impl Pedals {
         let all_brakes = (self.brakes[0] + self.brakes[1]).max(1.0);
         let room = |end: usize| {
             let axle = &self.axles[end];
-            let peak = axle.peak(state.load[end], state.friction);
+            let peak = axle.peak(state.load[end], state.friction[end]);
             let hold = USABLE[end] * axle.most * peak[1];
             let gain = hold / state.load[end] * self.pitch * [-1.0, 1.0][end] * push.signum();
             let side = (state.shares[end][1] * state.peak[end][1]).abs();

@@ -111,7 +111,8 @@ impl Recovery {
         let new_contact = std::mem::replace(&mut self.contacts, view.contacts) != view.contacts;
         // Sliding along a wall does not count: only a contact that stops the car does.
         let halted = new_contact && view.contact_with < 0 && view.speed < 2.0;
-        if view.pit_phase != PIT_NONE {
+        // In the pits and in a countdown the host holds the car.
+        if view.pit_phase != PIT_NONE || view.time < 0.0 {
             (self.phase, self.moved) = (Phase::Racing, TimeAndPlace::of(view));
             return None;
         }

@@ -1,10 +1,11 @@
 //! What a car can do: how hard it corners, brakes and accelerates at each speed.
 
 use super::jet::Number;
-use crate::model::Model;
+use crate::model::{Model, worst_wear};
+use race_api::abi::CHASSIS_FOUR_WHEEL;
 use race_api::math::Real;
 use race_api::tyre::{SLIP_SCALE, Surface};
-use race_api::{Car, Setup};
+use race_api::{Car, Setup, Situation};
 use std::array::from_fn;
 use std::f64::consts::TAU;
 
@@ -65,6 +66,10 @@ pub struct Envelope {
     axles: Vec<Axle>,
     /// The share of the tyres' peak that may be used.
     grip: f64,
+    /// The share of their grip that worn-out tyres have lost.
+    worn_grip_loss: f64,
+    /// 1 if a banked turn presses the car on the road. On four wheels it does not, as in TORCS: 0.
+    banking_load: f64,
     gravity: f64,
     /// Air drag over speed squared, 1/m.
     drag: f64,
@@ -101,6 +106,8 @@ impl Envelope {
             surface: Some(surface),
             axles: vec![axle],
             grip: surface.friction(PLANNED_SLIP) / surface.peak(),
+            worn_grip_loss: car.worn_grip_loss,
+            banking_load: f64::from(car.chassis != CHASSIS_FOUR_WHEEL),
             gravity: car.gravity,
             drag: car.drag / mass,
             rolling_resistance: 0.0,
@@ -154,6 +161,11 @@ impl Envelope {
         Envelope { grip: self.grip * share.clamp(0.05, 1.0), ..self.clone() }
     }
 
+    /// The share of their grip that the car's tyres have left, for [`Envelope::with_grip`].
+    pub fn grip_left(&self, now: &Situation) -> f64 {
+        1.0 - self.worn_grip_loss * worst_wear(now)
+    }
+
     /// The same with a `share` of the power.
     pub(crate) fn with_power(&self, share: f64) -> Envelope {
         Envelope { power: self.power * share, ..self.clone() }
@@ -201,7 +213,8 @@ impl Envelope {
         let mut squares = [self.top_speed * self.top_speed; N];
         for axle in &self.axles {
             // Load and side force are both linear in the square of the speed, for a given friction.
-            let load_rate: [f64; N] = from_fn(|i| axle.downforce - bend[i] * adverse[i]);
+            let load_rate: [f64; N] =
+                from_fn(|i| axle.downforce - self.banking_load * bend[i] * adverse[i]);
             let square_at = |i: usize, load: f64| {
                 let friction = self.friction(axle, places[i].0, load);
                 let spare = self.gravity * (friction * cos[i] - adverse[i]).at_least(0.02);
@@ -262,7 +275,10 @@ impl Envelope {
     #[inline(always)]
     fn load_and_side<N: Number>(&self, ground: &Ground, lateral: N) -> (N, N) {
         let (sin, cos) = (ground.banking, ground.banking_cosine());
-        (lateral * -sin + self.gravity * cos, lateral * cos + self.gravity * sin)
+        (
+            lateral * (-sin * self.banking_load) + self.gravity * cos,
+            lateral * cos + self.gravity * sin,
+        )
     }
 
     #[inline(always)]

@@ -10,8 +10,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 const FULL_PLANS: usize = 12_000;
 /// The most gates of a lane that is worth planning in full.
 const FULL_LANES: usize = 5000;
+/// The share of the grip for the lanes. In traffic a car is seldom just where it should be.
+const LANE_GRIP: f64 = 0.99;
 /// The number of plans that [`shared`] keeps.
 const CACHED_PLANS: usize = 8;
+/// The share of grip that tyres lose before the speeds are worked out again.
+const WEAR_STEP: f64 = 0.01;
 
 /// A racing line, and the lanes on either side of it for passing.
 #[derive(Debug)]
@@ -60,10 +64,20 @@ impl Way {
         if index == 0 { &self.line } else { &self.other_lanes()[index - 1] }
     }
 
+    /// The same paths at the speeds of tyres that have a `share` of their grip.
+    fn worn(&self, share: f64) -> Way {
+        let envelope = self.envelope.with_grip(share);
+        let lanes = self.lanes.get().map_or_else(OnceLock::new, |lanes| {
+            let envelope = envelope.with_grip(LANE_GRIP);
+            lanes.iter().map(|lane| lane.driven_with(&envelope)).collect::<Vec<_>>().into()
+        });
+        let (corridor, line) = (self.corridor.clone(), self.line.driven_with(&envelope));
+        Way { corridor, envelope, line, learnt: self.learnt, lanes }
+    }
+
     fn other_lanes(&self) -> &[Line] {
         self.lanes.get_or_init(|| {
-            // In traffic a car is seldom just where it should be, and needs grip to spare.
-            let envelope = self.envelope.with_grip(0.99);
+            let envelope = self.envelope.with_grip(LANE_GRIP);
             let caps = self.line.points().iter().filter(|_| self.learnt).map(|point| point.limit);
             let caps: Vec<f64> = caps.collect();
             let smooth = |lane: &Corridor| Line::capped(lane, &lane.smoothest(), &envelope, &caps);
@@ -90,6 +104,8 @@ pub struct Lines {
     ways: Vec<Way>,
     /// For each segment, the quickest way that runs over it.
     way_of: Vec<usize>,
+    /// If these are for worn tyres: the share of grip left, and the lines for new ones.
+    worn: Option<(f64, Arc<Lines>)>,
 }
 
 impl Lines {
@@ -128,7 +144,18 @@ impl Lines {
             };
             ways.iter().position(runs_over).unwrap_or(0)
         };
-        Lines { way_of: (0..track.segments.len()).map(way_of).collect(), ways }
+        Lines { way_of: (0..track.segments.len()).map(way_of).collect(), ways, worn: None }
+    }
+
+    /// The same lines at the speeds that the car's tyres now allow, if they have worn or been renewed
+    /// since these speeds were worked out.
+    pub fn for_tyres(self: &Arc<Self>, now: &Situation) -> Option<Arc<Lines>> {
+        let (planned, new) = self.worn.as_ref().map_or((1.0, self), |(share, new)| (*share, new));
+        let share = new.ways[0].envelope.grip_left(now);
+        ((share - planned).abs() > WEAR_STEP).then(|| {
+            let ways = new.ways.iter().map(|way| way.worn(share)).collect();
+            Arc::new(Lines { ways, way_of: new.way_of.clone(), worn: Some((share, new.clone())) })
+        })
     }
 
     /// The quickest line.

@@ -105,6 +105,10 @@ impl Navigator {
 
     /// The accelerations for this tick.
     pub fn demand(&mut self, view: &View) -> Demand {
+        if let Some(lines) = self.lines.for_tyres(view) {
+            self.swerve_envelope = lines.ways()[0].envelope().with_grip(SWERVING_GRIP);
+            self.lines = lines;
+        }
         let tolerance = self.tolerance();
         self.opening.take_if(|Opening { line, end }| {
             let place = line.locate([view.x, view.y], view.distance);

@@ -26,6 +26,20 @@ impl Line {
         line.finish()
     }
 
+    /// The same path, as fast as another envelope allows.
+    pub(super) fn driven_with(&self, envelope: &Envelope) -> Line {
+        let mut line = self.clone();
+        line.points.iter_mut().for_each(|point| point.speed = 0.0);
+        line.find_limits(envelope, &[]);
+        line.accelerate(envelope);
+        for (point, before) in line.points.iter_mut().zip(&self.points) {
+            // The first speeds may have been held down by more than the tyres.
+            (point.speed, point.limit) =
+                (point.speed.min(before.speed), point.limit.min(before.limit));
+        }
+        line.finish()
+    }
+
     /// The line whose planned speed from each gate to the next is given.
     pub(super) fn with_chord_speeds(
         corridor: &Corridor,

@@ -35,7 +35,9 @@ pub struct Waypoint {
 
 /// Places on it are counted in stations, as by [`Sight::place`].
 pub struct Plan {
+    /// What the car can do now, and on new tyres.
     pub envelope: Envelope,
+    on_new_tyres: Envelope,
     /// From the car's centre to the edge of what it may drive on, m.
     clearance: f64,
     knots: Vec<Knot>,
@@ -54,6 +56,7 @@ impl Plan {
         let speed = envelope.corner_speed(&Ground::FLAT, 0.1);
         let sure_grip = 0.85 * 0.1 * speed * speed;
         Plan {
+            on_new_tyres: envelope.clone(),
             envelope,
             clearance,
             knots: Vec::new(),
@@ -90,6 +93,8 @@ impl Plan {
         passed: Option<usize>,
         lane: Lane,
     ) {
+        let grip_left = self.on_new_tyres.grip_left(now);
+        self.envelope = self.on_new_tyres.with_grip(grip_left);
         self.carry_over(now, sight, passed);
         self.keep_to_road(now, sight);
         self.avoid_blocks(sight);
@@ -97,7 +102,7 @@ impl Plan {
         band::relax(&mut self.knots, BEHIND + 1);
         self.trace(&sight.stations);
         self.learn_bends();
-        self.find_speeds();
+        self.find_speeds(grip_left);
     }
 
     fn carry_over(&mut self, now: &Situation, sight: &Sight, passed: Option<usize>) {
@@ -164,7 +169,7 @@ impl Plan {
 
     /// Works back from the end of the line: each turn's radius and friction give a speed, and before
     /// it the car brakes with the grip that the traction circle leaves.
-    fn find_speeds(&mut self) {
+    fn find_speeds(&mut self, grip_left: f64) {
         let mut speed = BLIND_SPEED;
         let Some((last, points)) = self.waypoints.split_last_mut() else { return };
         last.limit = speed;
@@ -175,7 +180,8 @@ impl Plan {
                 let Waypoint { ground, curvature, length, .. } = group[index];
                 let braking = self.envelope.braking(&ground, speed, curvature).max(0.0);
                 speed = (speed * speed + 2.0 * braking * length).sqrt();
-                let sure = self.sure_grip * (ground.friction - 3.0 * ground.banking.abs());
+                let sure =
+                    self.sure_grip * (grip_left * ground.friction - 3.0 * ground.banking.abs());
                 if speed * speed * curvature.abs() > sure {
                     let places = [0, 1, 2, 3].map(|i| &group[index.min(i)]);
                     let places = places.map(|point| (&point.ground, point.curvature));

@@ -115,6 +115,9 @@ impl LineFollowing {
 
     /// The yoke that takes the car to the racing line at its speed, and the line's point level with it.
     pub fn steer(&mut self, now: &Situation) -> (Yoke, Point) {
+        if let Some(lines) = self.lines.for_tyres(now) {
+            self.lines = lines;
+        }
         self.way = self.lines.way_for(self.way, now);
         let home = self.way().line().locate([now.x, now.y], now.distance);
         let (pid, lane, square) = (self.pid, self.read_lane(now), now.speed * now.speed);

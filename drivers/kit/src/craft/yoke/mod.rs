@@ -146,11 +146,13 @@ impl YokeDriver {
     /// so a pace of up to 1.03 is safe.
     pub fn new(setup: &Setup, pace: f64) -> YokeDriver {
         let track = setup.track();
+        let (following, mut basics) = (LineFollowing::new(setup, &track, pace), Basics::of(setup));
+        basics.pits.expect(following.way().line());
         YokeDriver {
-            following: LineFollowing::new(setup, &track, pace),
+            following,
             layers: Vec::new(),
             traffic: Traffic::new(&setup.car(), track.length),
-            basics: Basics::of(setup),
+            basics,
             boost_gain: setup.boost_gain,
             drawn: false,
         }
