@@ -1,7 +1,8 @@
 /* A driver for `race` that follows the centre line and slows for the turns.
  *
  * Units are SI, and whatever is sideways is positive to the left. race.h describes all that a
- * driver sees. Each car gets its own copy of the library, so static variables are safe. */
+ * driver sees, and race_kit.h is a toolbox for going faster. Each car gets its own copy of the
+ * library, so static variables are safe. */
 
 #include <math.h>
 

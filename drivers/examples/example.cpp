@@ -1,7 +1,8 @@
 // A driver for `race` that follows the centre line and slows for the turns.
 //
 // Units are SI, and whatever is sideways is positive to the left. race.h describes all that a
-// driver sees. No exception may leave the functions in the table at the foot of this file.
+// driver sees, and race_kit.h is a toolbox for going faster. No exception may leave the functions
+// in the table at the foot of this file.
 
 #include <algorithm>
 #include <cmath>

@@ -104,6 +104,14 @@ mod with_wasm_toolchain {
 
     #[test]
     #[ignore = "needs a wasm toolchain"]
+    fn the_c_toolbox_gives_the_same_hash_as_a_library_and_as_a_module() {
+        let folder = Folder::new();
+        folder.write("own.c", include_str!("../../drivers/examples/toolbox.c"));
+        drives_alike_both_ways(&folder, "own.c", "own", &["paddock 2 2", "--car gt paddock 1 1"]);
+    }
+
+    #[test]
+    #[ignore = "needs a wasm toolchain"]
     fn ace_gives_the_same_hash_as_a_library_and_as_a_module() {
         let folder = Folder::new();
         folder.write("own.rs", include_str!("../../drivers/ace/src/lib.rs"));

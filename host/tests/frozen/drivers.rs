@@ -56,6 +56,33 @@ fn a_c_source_builds_with_todays_header() {
     builds_today_and_laps("driver.c", "race.h");
 }
 
+/// The toolbox may come to drive better, so its times are not frozen.
+#[test]
+fn a_c_source_builds_with_the_frozen_toolbox_and_with_todays() {
+    let folder = copy_of("v2");
+    let builds_and_laps = || {
+        folder.output("drivers build toolbox.c -o old.so");
+        let race = folder.json("oval 1 1 fast -d ./old.so --car gt");
+        assert_eq!(race["cars"][0]["status"], "finished");
+    };
+    builds_and_laps();
+    // A header beside the source comes first. Without it the source gets today's.
+    std::fs::remove_file(folder.path("race_kit.h")).unwrap();
+    builds_and_laps();
+}
+
+#[test]
+fn the_c_toolbox_keeps_its_public_functions() {
+    let names = |header: &'static str| {
+        let words = header.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        words.filter(|word| word.starts_with("race_") && !word.starts_with("race__"))
+    };
+    let todays: Vec<_> = names(include_str!("../../../driver-api/include/race_kit.h")).collect();
+    for name in names(include_str!("v2/race_kit.h")) {
+        assert!(todays.contains(&name), "race_kit.h has lost {name}");
+    }
+}
+
 #[test]
 #[ignore = "needs Free Pascal"]
 fn a_pascal_source_builds_with_the_frozen_unit_and_with_todays() {

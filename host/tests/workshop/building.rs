@@ -31,12 +31,48 @@ pub fn laps_like_the_others(home: &Folder, name: &str) {
     assert!(bolder["best_lap_s"].as_f64() < usual["best_lap_s"].as_f64());
 }
 
+/// All four templates for a car with pedals are the same driver.
+fn drives_a_car_with_pedals(language: &str) {
+    let home = Folder::new();
+    let made = home.output(&format!("drivers new mine --lang {language} --car hatch"));
+    assert!(made.contains("race -d mine -d rookie --car hatch"), "{made}");
+    if language == "rust" {
+        // A lone source that names no toolbox is quicker to build.
+        let source = fs::read_to_string(home.path("mine/src/lib.rs")).unwrap();
+        home.write("mine.rs", source.replace("race_kit", "kit"));
+    }
+    let path = if language == "rust" { "mine.rs" } else { "mine" };
+    assert!(home.output(&format!("drivers build {path}")).contains("-d rookie --car gt"));
+    for car in ["hatch", "formula", "gt"] {
+        let result = finisher(&home, &format!("track 1 2 fast -d mine --car {car}"));
+        assert_eq!((&result["damage"], &result["off_road_ticks"]), (&0.into(), &0.into()), "{car}");
+        let lap = result["best_lap_s"].as_f64().unwrap();
+        assert!(car != "gt" || (lap - 57.597).abs() < 0.01, "{result}");
+    }
+}
+
+#[test]
+fn the_rust_template_for_a_car_with_pedals_drives_it() {
+    drives_a_car_with_pedals("rust");
+}
+
+#[test]
+fn a_template_is_for_a_car_that_exists() {
+    let folder = Folder::new();
+    assert!(folder.failure("drivers new mine --car gtx", 1).contains("gtx"));
+    assert!(folder.failure("drivers new mine --car gt --dragster", 2).contains("--dragster"));
+    folder.output("drivers new mine --lang c --car cinder");
+    let source = fs::read_to_string(folder.path("mine/mine.c")).unwrap();
+    assert!(source.contains("RACE_DRIVES_POINT_MASS") && folder.path("mine/race_kit.h").exists());
+}
+
 fn templates_race_without_their_source(language: &str) {
     let home = Folder::new();
     home.output(&format!("drivers new my-car --lang {language}"));
     laps_like_the_others(&home, "my-car");
     home.output(&format!("drivers new quick --lang {language} --dragster"));
     sent_alone(&home, "quick");
+    drives_a_car_with_pedals(language);
 }
 
 #[test]

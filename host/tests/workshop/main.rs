@@ -6,6 +6,7 @@ mod checks;
 mod common;
 mod guide;
 mod robots;
+mod toolbox;
 
 use common::Folder;
 use serde_json::Value;

@@ -2,6 +2,7 @@
 
 use crate::{Error, Language, disk, embedded_sources};
 use race_formats::{FileError, file};
+use race_sim::Model;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,8 +14,8 @@ const MAX_NAME: usize = 40;
 pub struct Template {
     /// What it is written in.
     pub language: Language,
-    /// Whether it plays the dragster game, in place of driving the point-mass car.
-    pub dragster: bool,
+    /// The model of the car that it drives; `None` if it plays the dragster game.
+    pub car: Option<Model>,
 }
 
 impl Template {
@@ -55,11 +56,13 @@ impl Template {
     }
 
     fn source(self, name: &str) -> String {
-        let example = match (self.dragster, self.language) {
-            (true, Language::Cpp) => "dragster.c".into(),
-            (true, language) => format!("dragster.{}", language.extension()),
-            (false, language) => format!("example.{}", language.extension()),
+        let (stem, language) = match self.car {
+            Some(Model::PointMass) => ("example", self.language),
+            Some(Model::Engine | Model::FourWheel) => ("pedals", self.language),
+            None if self.language == Language::Cpp => ("dragster", Language::C),
+            None => ("dragster", self.language),
         };
+        let example = format!("{stem}.{}", language.extension());
         let (_, bytes) = embedded_sources::under("examples")
             .find(|(path, _)| *path == example)
             .expect("each template has its example");

@@ -6,6 +6,7 @@ use crate::output;
 use anyhow::Result;
 use race_formats::text::printable;
 use race_plugins::{MODULE_SUFFIX, is_trusted_by_environment, platform};
+use race_sim::Model;
 use race_workshop::{BuildRequest, Built, Error, Language, Template};
 use serde_json::json;
 use std::env::consts::DLL_EXTENSION;
@@ -18,8 +19,11 @@ pub struct NewArgs {
     /// The language to write it in
     #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
     lang: Lang,
+    /// The car that it drives [default: cinder]
+    #[arg(long, value_name = "NAME|PATH")]
+    car: Option<PathBuf>,
     /// Make a driver for the dragster game
-    #[arg(long)]
+    #[arg(long, conflicts_with = "car")]
     dragster: bool,
 }
 
@@ -58,21 +62,27 @@ pub struct BuildArgs {
     overwrite: Overwrite,
 }
 
-pub fn new(NewArgs { name: folder, lang, dragster }: &NewArgs, json: bool) -> Result<()> {
+pub fn new(NewArgs { name: folder, lang, car, dragster }: &NewArgs, json: bool) -> Result<()> {
     let language = match lang {
         Lang::Rust => Language::Rust,
         Lang::C => Language::C,
         Lang::Cpp => Language::Cpp,
         Lang::Pascal => Language::Pascal,
     };
-    let source = Template { language, dragster: *dragster }.write(folder).map_err(classify)?;
+    let model = match car {
+        Some(car) => race_formats::car::load(car)?.car.model(),
+        None => Model::PointMass,
+    };
+    let template = Template { language, car: (!dragster).then_some(model) };
+    let source = template.write(folder).map_err(classify)?;
+    let car = car.as_deref().map(|car| format!(" --car {}", shell_word(car))).unwrap_or_default();
     if json {
         let [folder, source] = [folder, &source].map(|path| path.to_string_lossy());
         return output::json(&json!({"format": 1, "folder": folder, "source": source}));
     }
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     output::line(format_args!(
-        "Made {}. Build it and race it:\n  race drivers build {}{trust}\n  {}{trust}",
+        "Made {}. Build it and race it:\n  race drivers build {}{trust}\n  {}{car}{trust}",
         shown(&source),
         shell_word(folder),
         how_to_race(&name, *dragster),
@@ -102,7 +112,8 @@ fn report(built: &Built) -> serde_json::Value {
     })
 }
 
-fn print_built(Built { library, dragster, rars_entry, data_files, .. }: &Built) -> Result<()> {
+fn print_built(built: &Built) -> Result<()> {
+    let Built { library, dragster, needs_engine_car, rars_entry, data_files, .. } = built;
     let robot = rars_entry.as_ref().map(|entry| format!(" from the RARS robot {entry}"));
     output::line(format_args!("Built {}{}", shown(library), robot.unwrap_or_default()))?;
     for file in data_files {
@@ -114,7 +125,9 @@ fn print_built(Built { library, dragster, rars_entry, data_files, .. }: &Built) 
     };
     let is_module = library.extension().is_some_and(|it| it.eq_ignore_ascii_case(MODULE_SUFFIX));
     let trust = if is_module { "" } else { trust_flag() };
-    output::line(format_args!("Race it: {}{trust}", how_to_race(&shell_word(&argument), *dragster)))
+    let car = if *needs_engine_car { " --car gt" } else { "" };
+    let race = how_to_race(&shell_word(&argument), *dragster);
+    output::line(format_args!("Race it: {race}{car}{trust}"))
 }
 
 /// What a command needs on this machine to run a native library.

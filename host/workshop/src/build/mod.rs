@@ -64,6 +64,8 @@ pub struct Built {
     pub driver: Option<String>,
     /// Whether it drives only the dragster.
     pub dragster: bool,
+    /// Whether it drives circuits, but not in the default car.
+    pub needs_engine_car: bool,
     /// The entry point, if it is a RARS robot.
     pub rars_entry: Option<String>,
     /// The data files that were put beside the library.
@@ -177,10 +179,14 @@ pub fn build(request: &BuildRequest, catalogue: &Catalogue) -> Result<Built, Err
     let entry = job.check_loading()?;
     let data_files = data::install(&job.data(), &job.output.with_extension("data"))?;
     disk::write(&job.output, bytes)?;
+    let info = entry.as_ref().map(|entry| entry.info());
     Ok(Built {
         library: job.output,
         driver: entry.as_ref().map(|entry| entry.name().into()),
-        dragster: entry.is_some_and(|entry| !entry.info().drives_circuits()),
+        dragster: info.is_some_and(|info| !info.drives_circuits()),
+        needs_engine_car: info.is_some_and(|info| {
+            info.drives_circuits() && !info.has(race_api::abi::DRIVES_POINT_MASS)
+        }),
         rars_entry: job.rars_entry,
         data_files,
         warnings: job.warnings,
