@@ -1,9 +1,12 @@
 //! The air: drag, wings, ground effect and slipstream. There is no wind.
 
-use super::body::{Body, small_sin_cos};
+use super::body::Body;
+use super::{decayed, unpack};
 use crate::engine_car::EngineCar;
+use crate::lanes::{Column, Width};
 use crate::plane::{between, dot, length};
 use race_api::math::{Real, exp, sin_cos};
+use std::array::from_fn;
 
 /// The density of the air around TORCS's wings, kg/m³.
 const WING_AIR: f64 = 1.23;
@@ -22,31 +25,41 @@ const IN_WAKE: f64 = 0.984_815;
 const PUSH: f64 = 0.15;
 
 /// The factor on a TORCS car's lift coefficients, given the sum of the gaps between its floor and
-/// the ground at the four wheels, m.
-#[inline(always)]
+/// the ground at the four wheels, m. Oddity: it follows the gaps, so a car that squats grips more.
 pub fn ground_effect(gaps: f64) -> f64 {
     let square = (1.5 * gaps) * (1.5 * gaps);
     2.0 * exp(-3.0 * square * square)
 }
 
-/// A force or a moment of all wings over speed squared, as the factors on the cosine and the sine of
-/// the angle at which the air meets the car.
-type WingTerm = [f64; 2];
+/// What one part of a car gives for each (m/s)², in three vector lanes: drag, N, downforce, N, and
+/// the moment that lowers the nose, N m.
+type Term = Column;
 
-/// A car's shape as the air meets it. Forces and moments are over speed squared.
+/// A car's shape as the air meets it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shape {
     body_drag: f64,
-    /// The floor's downforce and the moment with which that lowers the nose.
-    floor: [f64; 2],
-    /// Whether those are to be multiplied by [`ground_effect`].
-    feels_ground: bool,
-    wing_drag: WingTerm,
-    wing_downforce: WingTerm,
-    /// The moments with which the wings' drag and their downforce lower the nose.
-    wing_moments: [WingTerm; 2],
+    /// With no gap under it.
+    floor: Term,
+    /// The factor on the fourth power of the gaps in the exponent of [`ground_effect`]; 0 if the
+    /// floor does not feel the ground.
+    floor_decay: f64,
+    /// What the wings' drag and their downforce give: factors on the cosine and on the sine of the
+    /// angle at which the air meets the car.
+    wing_drag: [Term; 2],
+    wing_downforce: [Term; 2],
     /// The drag that makes its slipstream: that of the body and of the last wing.
     pub wake_size: f64,
+}
+
+/// A [`Shape`] with the factors that change too slowly to be worked out in every step of a tick.
+#[derive(Clone, Debug, Default)]
+#[repr(C, align(32))]
+pub(super) struct Airflow {
+    body: Term,
+    floor: Term,
+    wings: [Term; 2],
+    floor_decay: f64,
 }
 
 /// What the air does to a car.
@@ -62,13 +75,18 @@ pub(super) struct AirForces {
 
 impl Shape {
     pub fn new(car: &EngineCar) -> Shape {
-        let stated_with = car.torcs.as_ref().map_or(1.0, |torcs| torcs.ground_effect.max(1e-300));
-        let [front, rear] = car.axles().map(|axle| (axle.downforce / stated_with).clamp(-1e3, 1e3));
+        let (gain, floor_decay) = match &car.torcs {
+            Some(torcs) => {
+                (ground_effect(0.0) / torcs.ground_effect.max(1e-300), 3.0 * 2.25 * 2.25)
+            }
+            None => (1.0, 0.0),
+        };
+        let [front, rear] = car.axles().map(|axle| (axle.downforce * gain).clamp(-1e3, 1e3));
         let mut shape = Shape {
             body_drag: car.body_drag(),
-            floor: [front + rear, front * car.front.distance - rear * car.rear.distance],
-            feels_ground: car.torcs.is_some(),
-            wake_size: car.body_drag(),
+            floor: [0.0, front + rear, front * car.front.distance - rear * car.rear.distance, 0.0],
+            floor_decay,
+            wake_size: car.body_drag().max(1e-6),
             ..Shape::default()
         };
         for (index, wing) in car.wings.iter().enumerate() {
@@ -83,40 +101,52 @@ impl Shape {
                 None => ([wing.forces().0, 0.0], [wing.forces().1, 0.0], 0.0),
             };
             for part in 0..2 {
-                shape.wing_drag[part] += drag[part];
-                shape.wing_downforce[part] += downforce[part];
+                shape.wing_drag[part][0] += drag[part];
                 // Oddity: drag above the centre of gravity would lift the nose, but here lowers it.
-                shape.wing_moments[0][part] += drag[part] * height;
-                shape.wing_moments[1][part] += downforce[part] * wing.position;
+                shape.wing_drag[part][2] += drag[part] * height;
+                shape.wing_downforce[part][1] += downforce[part];
+                shape.wing_downforce[part][2] += downforce[part] * wing.position;
             }
             shape.wake_size = (shape.body_drag + drag[0]).max(1e-6);
         }
         shape
     }
 
-    /// `gaps` is as for [`ground_effect`]. `draft` is the factor on the body's drag from slipstreams,
-    /// and `damaged` that on all drag from damage.
+    /// `draft` is the factor on the body's drag from slipstreams, and `damaged` that on all drag from
+    /// damage.
     #[inline(always)]
-    pub fn forces(&self, body: &Body, gaps: f64, draft: f64, damaged: f64) -> AirForces {
+    pub fn airflow(&self, body: &Body, draft: f64, damaged: f64) -> Airflow {
         let ([forward, lateral], upward) = (body.own_velocity, body.climb);
-        let square = forward * forward;
-        let in_plane = square + upward * upward;
+        let in_plane = forward * forward + upward * upward;
         let speed = (in_plane + lateral * lateral).sqrt();
         let facing = if speed > 1.0 { (forward / speed).at_least(0.0) } else { 1.0 };
-        let floor = square * facing * if self.feels_ground { ground_effect(gaps) } else { 1.0 };
-
-        // The cosine and the sine of the air's angle, each times the speed squared; 0 in reverse.
-        let (sin, cos) = small_sin_cos(body.pitch);
-        let scale = if forward > 1e-9 { square / in_plane.sqrt() } else { 0.0 };
-        let flow = [(forward * cos - upward * sin) * scale, (upward * cos + forward * sin) * scale];
-        AirForces {
-            drag: (self.body_drag * forward * forward.abs() * draft + dot(self.wing_drag, flow))
-                * damaged,
-            downforce: self.floor[0] * floor + dot(self.wing_downforce, flow),
-            pitch_moment: self.floor[1] * floor
-                + dot(self.wing_moments[0], flow) * damaged
-                + dot(self.wing_moments[1], flow),
+        // The cosine of the angle of climb. Wings do nothing in reverse.
+        let level = if forward > 1e-9 { forward / in_plane.sqrt() } else { 0.0 };
+        let wing = |part: usize| {
+            let (drag, downforce) = (&self.wing_drag[part], &self.wing_downforce[part]);
+            from_fn(|lane| (drag[lane] * damaged + downforce[lane]) * level)
+        };
+        Airflow {
+            body: [self.body_drag * draft * damaged, 0.0, 0.0, 0.0],
+            floor: self.floor.map(|term| term * facing),
+            wings: [wing(0), wing(1)],
+            floor_decay: self.floor_decay,
         }
+    }
+}
+
+impl Airflow {
+    /// `gaps` is as for [`ground_effect`].
+    #[inline(always)]
+    pub fn forces<W: Width>(&self, w: W, body: &Body, gaps: f64) -> AirForces {
+        let (forward, upward, (sin, cos)) =
+            (body.own_velocity[0], body.climb, body.sin_cos_of_pitch());
+        let nearness = decayed(self.floor_decay * (gaps * gaps) * (gaps * gaps));
+        let wings = w.get(&self.wings[0]) * (forward * cos - upward * sin)
+            + w.get(&self.wings[1]) * (upward * cos + forward * sin);
+        let others = w.get(&self.body) * forward.abs() + w.get(&self.floor) * (forward * nearness);
+        let [drag, downforce, pitch_moment, _] = unpack(w, (wings + others) * forward);
+        AirForces { drag, downforce, pitch_moment }
     }
 }
 
@@ -150,11 +180,10 @@ impl Wake {
         }
     }
 
-    /// Lets two cars feel each other.
+    /// Lets two cars feel each other, whose centres are `distance` metres apart.
     #[inline]
-    pub fn meet(&mut self, other: &mut Wake) {
-        if dot(self.nose, other.nose) > ALIGNED && self.decay > 0.0 && other.decay > 0.0 {
-            let distance = length(between(self.position, other.position));
+    pub fn meet(&mut self, other: &mut Wake, distance: f64) {
+        if dot(self.nose, other.nose) > ALIGNED && self.decay * other.decay > 0.0 {
             self.feel(other, distance);
             other.feel(self, distance);
         }

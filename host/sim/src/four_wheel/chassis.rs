@@ -1,14 +1,15 @@
 //! A car on four wheels: what never changes about it, its state, and putting it on the ground.
 
-use super::air::{DAMAGE_DRAG, Shape};
+use super::air::{Airflow, DAMAGE_DRAG, Shape};
 use super::body::{Body, Inertia, limited, to_car, to_world};
 use super::contact::Contacts;
 use super::footing::Footing;
 use super::power_train::{Orders, PowerTrain};
 use super::steering::Steering;
+use super::step::Work;
 use super::suspension::{Suspension, Travel};
 use super::tyres::Tyres;
-use super::{ChassisSpec, STEP, WHEELS};
+use super::{ChassisSpec, WHEELS};
 use crate::engine_car::{EngineCar, GRAVITY};
 use crate::lanes::Column;
 use crate::plane::moved;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 
 /// What never changes about a car, in the form that the step needs.
 #[derive(Debug)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub(super) struct Design {
     pub suspension: Suspension,
     pub tyres: Tyres,
@@ -32,8 +33,9 @@ pub(super) struct Design {
     pub roll_lever: Column,
     /// At full pedal, N m.
     pub brake_torque: Column,
-    pub shape: Shape,
+    /// Without fuel.
     pub inertia: Inertia,
+    pub shape: Shape,
     /// Without fuel, kg.
     pub mass: f64,
     /// The height of the centre of gravity above the floor, m.
@@ -93,6 +95,13 @@ pub(crate) struct Chassis {
     pub(super) footing: Footing,
     pub(super) steering: Steering,
     pub(super) train: PowerTrain,
+    /// For this tick, with the fuel on board as it begins.
+    pub(super) inertia: Inertia,
+    /// The same, N.
+    pub(super) weight: f64,
+    /// For this tick.
+    pub(super) airflow: Airflow,
+    pub(super) work: Work,
     /// The sum of the gaps between the floor and the ground at the wheels in the latest step, m.
     pub(super) gaps: f64,
 }
@@ -123,11 +132,11 @@ impl Design {
                 car.brake_torque()[wheel / 2] * wheels[wheel].brake_share
             }),
             shape: Shape::new(car),
-            inertia: Inertia {
-                response: [spec.roll_inertia, spec.pitch_inertia, car.body.yaw_inertia]
-                    .map(|inertia| STEP / inertia),
-                half_wheelbase: car.wheelbase() / 2.0,
-            },
+            inertia: Inertia::new(
+                car.mass(),
+                [spec.roll_inertia, spec.pitch_inertia, car.body.yaw_inertia],
+                car.wheelbase(),
+            ),
             mass: car.mass(),
             above_floor: spec.centre_above_floor(car),
             car: Arc::clone(car),
@@ -159,6 +168,10 @@ impl Chassis {
             footing: Footing::default(),
             steering: Steering::new(&design.car, &design.spec),
             train: PowerTrain::new(&design.car, &design.spec, seed),
+            inertia: design.inertia,
+            weight: design.mass * GRAVITY,
+            airflow: Airflow::default(),
+            work: Work::default(),
             gaps: 0.0,
             design,
         }
@@ -197,12 +210,11 @@ impl Chassis {
         // The series of the arc sine.
         let angle = |sin: f64| limited(sin + sin * sin * sin / 6.0, 1.0);
         let [fall_forward, fall_left] = design.slopes.map(weighted);
-        (body.pitch, body.roll) = (angle(fall_forward), angle(-fall_left));
-        body.z = design.above_floor + weighted(loads) / (design.mass * GRAVITY);
+        let z = design.above_floor + weighted(loads) / (design.mass * GRAVITY);
+        body.rest_at(z, angle(-fall_left), angle(fall_forward));
         body.own_velocity = to_car(body.nose, body.velocity);
         let [x, y, z] = ground.normal(ground.locate(cell, body.position));
         body.climb = -(x * body.velocity[0] + y * body.velocity[1]) / z;
-        (body.roll_rate, body.pitch_rate) = (0.0, 0.0);
         (body.last_position, body.last_nose) = (body.position, body.nose);
         self.wheels.travel = design.suspension.standing(gaps);
         self.wheels.load = loads.map(|load| load * (1.0 + self.fuel / design.mass));
@@ -217,17 +229,16 @@ impl Chassis {
         [(tread(0) + tread(1)) / 2.0, (tread(2) + tread(3)) / 2.0]
     }
 
-    /// The factor on drag from damage.
-    #[inline(always)]
-    pub(super) fn damage_drag(&self) -> f64 {
-        if self.conditions.feels_damage { 1.0 + self.damage * DAMAGE_DRAG } else { 1.0 }
-    }
-
     /// Takes the controls for a tick, once the `conditions` are set. They must be finite and within
     /// their ranges.
     #[inline(always)]
     pub fn begin_tick(&mut self, controls: &Controls) {
         self.body.normalise();
+        let (Conditions { draft, feels_damage, .. }, mass) =
+            (self.conditions, self.design.mass + self.fuel);
+        (self.inertia, self.weight) = (self.design.inertia.with_mass(mass), mass * GRAVITY);
+        let damaged = if feels_damage { 1.0 + self.damage * DAMAGE_DRAG } else { 1.0 };
+        self.airflow = self.design.shape.airflow(&self.body, draft, damaged);
         self.steering.aim(controls.steer);
         self.wheels.brake_torque = self.design.brake_torque.map(|torque| torque * controls.brake);
         let orders = Orders {

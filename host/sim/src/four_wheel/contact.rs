@@ -1,7 +1,7 @@
 //! Hits on the ground and on other cars, and their damage.
 
+use super::Chassis;
 use super::body::{limited, to_car, to_world};
-use super::{Chassis, STEP};
 use crate::Skill;
 use crate::lanes::{Column, lanes_of};
 use crate::plane::{between, cross, dot, length, moved};
@@ -127,18 +127,14 @@ impl Chassis {
         self.damage = (self.damage + (points * self.conditions.fragility).floor()).min(MAX_DAMAGE);
     }
 
-    /// Lifts the car where it has bottomed. `wheels` has a bit for each such wheel, and all wheels
-    /// were at `points` with these `gaps` under the floor.
+    /// Lifts the car where it has bottomed in the latest step. `wheels` has a bit for each such wheel,
+    /// and `gaps` were under the floor.
     #[inline(never)]
-    pub(super) fn bottom(
-        &mut self,
-        ground: &Ground,
-        wheels: u32,
-        points: [Column; 2],
-        gaps: Column,
-    ) {
+    pub(super) fn bottom(&mut self, ground: &Ground, wheels: u32, gaps: Column) {
         for wheel in lanes_of(wheels) {
-            let spot = ground.locate(self.footing.cell(wheel), points.map(|column| column[wheel]));
+            let arm = to_world(self.body.last_nose, self.design.places.map(|column| column[wheel]));
+            let point = moved(self.body.last_position, arm, 1.0);
+            let spot = ground.locate(self.footing.cell(wheel), point);
             let (surface, [x, y, z]) =
                 (&ground.surfaces[ground.patch(spot).1], ground.normal(spot));
             let body = &mut self.body;
@@ -173,6 +169,7 @@ impl Chassis {
 
     /// Moves the car, unless a contact has already done so in this step.
     pub(super) fn push(&mut self, normal: [f64; 2], distance: f64) {
+        self.footing.clear_steps = 0;
         if !std::mem::replace(&mut self.contacts.pushed, true) {
             self.body.position = moved(self.body.position, normal, distance);
         }
@@ -193,10 +190,8 @@ impl Chassis {
         let Touch { arm, normal, .. } = *touch;
         let (velocity, yaw_rate) = self.contacts.kick.get_or_insert_default();
         *velocity = moved(*velocity, normal, impulse / self.design.mass);
-        *yaw_rate += turning
-            * dot(arm, normal)
-            * cross(normal, arm)
-            * (self.design.inertia.response[2] / STEP);
+        *yaw_rate +=
+            turning * dot(arm, normal) * cross(normal, arm) / self.design.car.body.yaw_inertia;
         let is_frontal = dot(arm, self.body.last_nose) > 0.5 * length(arm);
         self.take_damage(if is_frontal { FRONTAL_DAMAGE * damage } else { damage });
     }

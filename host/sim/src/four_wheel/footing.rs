@@ -1,6 +1,6 @@
 //! The ground under each wheel. A wheel keeps its patch of ground until it rolls off it.
 
-use super::{WHEELS, unpack};
+use super::{STEP, WHEELS, unpack};
 use crate::Track;
 use crate::lanes::{Column, Width, lanes_of};
 use crate::track::{Ground, Patch, Spot};
@@ -9,27 +9,23 @@ use race_api::math::{Mask, Real};
 /// Where routes fork, the ground beside one road may be another road. So a wheel that is off its road
 /// looks again after this many metres.
 const OFF_ROUTE_REACH: f64 = 0.25;
+/// For how many steps a car that is far from anything solid does not look for it.
+const CLEAR_STEPS: u32 = 10;
 
 #[derive(Clone, Debug, Default)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub(super) struct Footing {
     patches: Patch<Column>,
     /// The cell from which each wheel is looked for.
     cells: [usize; WHEELS],
-}
-
-/// What each wheel stands on.
-pub(super) struct Foothold<R> {
-    /// m.
-    pub height: R,
-    pub friction: R,
-    pub rolling_resistance: R,
+    /// For how many more steps the car cannot reach anything solid, unless something hits it.
+    pub clear_steps: u32,
 }
 
 impl Footing {
     /// Forgets where the wheels were. They will be looked for from this cell.
     pub fn restart_from(&mut self, cell: usize) {
-        self.cells = [cell; WHEELS];
+        (self.cells, self.clear_steps) = ([cell; WHEELS], 0);
         self.patches.stretch = [[f64::MAX; WHEELS], [f64::MIN; WHEELS]];
     }
 
@@ -38,14 +34,14 @@ impl Footing {
         self.cells[wheel]
     }
 
-    /// The ground under wheels that are at these points.
+    /// The height of the ground under wheels that are at these points, m.
     #[inline(always)]
-    pub fn under<W: Width>(
+    pub fn move_to<W: Width>(
         &mut self,
         w: W,
         (track, ground): (&Track, &Ground),
         points: [W::Real; 2],
-    ) -> Foothold<W::Real> {
+    ) -> W::Real {
         let patches = self.patches.get(w);
         let mut places = patches.frame.project(points);
         let strayed = patches.excludes(places).bits();
@@ -53,17 +49,32 @@ impl Footing {
             self.follow((track, ground), strayed, [unpack(w, points[0]), unpack(w, points[1])]);
             places = self.patches.get(w).frame.project(points);
         }
-        let patches = self.patches.get(w);
-        let Patch { friction, rolling_resistance, .. } = patches;
-        Foothold { height: patches.height_at(places), friction, rolling_resistance }
+        self.patches.get(w).height_at(places)
     }
 
-    /// Whether any of these points, each near its wheel, may be in a barrier or an inner wall.
+    /// The factor on each wheel's grip from the surface that it is on.
     #[inline(always)]
-    pub fn may_hit<W: Width>(&self, w: W, points: [W::Real; 2]) -> bool {
+    pub fn friction(&self) -> &Column {
+        &self.patches.friction
+    }
+
+    /// Each wheel's rolling resistance, as a share of its load.
+    #[inline(always)]
+    pub fn rolling_resistance(&self) -> &Column {
+        &self.patches.rolling_resistance
+    }
+
+    /// Whether any of these points, each near its wheel, may be in a barrier or an inner wall. If they
+    /// are far enough from those for their `speed`, m/s, the car gets `clear_steps`.
+    #[inline(always)]
+    pub fn may_hit<W: Width>(&mut self, w: W, points: [W::Real; 2], speed: f64) -> bool {
         let Patch { frame, clear, .. } = self.patches.get(w);
         let [_, offset] = frame.project(points);
-        (offset.below(clear[0]) | offset.above(clear[1])).any()
+        let room = (offset - clear[0]).at_most(clear[1] - offset);
+        if !room.below(room.like(speed * STEP * f64::from(CLEAR_STEPS))).any() {
+            self.clear_steps = CLEAR_STEPS;
+        }
+        room.below(room.like(0.0)).any()
     }
 
     /// Finds the patches of the wheels whose bits are set.

@@ -44,9 +44,11 @@ pub use spec::{AxleSpec, ChassisSpec, Damper, Spring, TorcsDrive, TorcsParts, Ty
 pub(crate) use air::Wake;
 pub(crate) use chassis::{Chassis, Conditions};
 pub(crate) use contact::{collide, damage_factor};
+pub(crate) use step::step_together;
 pub(crate) use wear::{WORN_GRIP_LOSS, wear_per_joule};
 
 use crate::lanes::{Column, Width};
+use race_api::math::Real;
 
 /// The number of wheels.
 pub const WHEELS: usize = 4;
@@ -74,7 +76,29 @@ fn transpose<W: Width>(w: W, columns: [&Column; 4]) -> [W::Real; 4] {
 /// The sum over the wheels of each of four values. Right and left are added first, so that forces
 /// which mirror each other cancel exactly.
 #[inline(always)]
-fn sums<W: Width>(w: W, [a, b, c, d]: [W::Real; 4]) -> [f64; 4] {
+fn sums<W: Width>(w: W, [a, b, c, d]: [W::Real; 4]) -> W::Real {
     let rows = transpose(w, [&unpack(w, a), &unpack(w, b), &unpack(w, c), &unpack(w, d)]);
-    unpack(w, (rows[0] + rows[1]) + (rows[2] + rows[3]))
+    (rows[0] + rows[1]) + (rows[2] + rows[3])
+}
+
+/// e to the power −x for x ≥ 0, within 10⁻⁴, in half the time of `exp`. It is the 16th power of the
+/// start of the series for a 16th of x.
+#[inline(always)]
+fn decayed<R: Real>(x: R) -> R {
+    let series = ((x * (-1.0 / 24_576.0) + 1.0 / 512.0) * x - 1.0 / 16.0) * x + 1.0;
+    let mut power = series.at_least(x.like(0.0));
+    for _ in 0..4 {
+        power = power * power;
+    }
+    power
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_cheap_decay_is_exponential() {
+        for x in (0..10_000).map(|step| f64::from(step) / 100.0) {
+            assert!((super::decayed(x) - (-x).exp()).abs() < 1e-4, "{x}");
+        }
+    }
 }

@@ -7,6 +7,7 @@ use crate::plane::length;
 use race_api::math::{Real, sin_cos};
 
 #[derive(Clone, Debug)]
+#[repr(C, align(32))]
 pub(super) struct Steering {
     /// The cosine and the sine of each wheel's angle to the body.
     pub directions: [Column; 2],

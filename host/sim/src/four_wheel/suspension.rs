@@ -11,13 +11,14 @@ const MAX_DAMPER_SPEED: f64 = 10.0;
 
 /// A spring with its damper for each wheel.
 #[derive(Clone, Debug)]
+#[repr(align(32))]
 struct Springs {
     /// The force at no length, N, and what each metre of length takes from it.
     preload: Column,
     rate: Column,
     bellcrank: Column,
     course: Column,
-    /// Each damper's slow rate, fast rate and threshold.
+    /// Each damper's slow rate, fast rate and threshold. The rates of rebound are negative.
     bump: [Column; 3],
     rebound: [Column; 3],
 }
@@ -25,8 +26,9 @@ struct Springs {
 impl Springs {
     /// Each spring carries its `load`, N at the wheel, with the wheel `hanging` m below the floor.
     fn new(springs: [Spring; WHEELS], load: Column, hanging: Column) -> Springs {
-        let columns = |dampers: [Damper; WHEELS]| {
-            [dampers.map(|it| it.slow), dampers.map(|it| it.fast), dampers.map(|it| it.threshold)]
+        let columns = |dampers: [Damper; WHEELS], sign: f64| {
+            let rates = [dampers.map(|it| sign * it.slow), dampers.map(|it| sign * it.fast)];
+            [rates[0], rates[1], dampers.map(|it| it.threshold)]
         };
         Springs {
             preload: from_fn(|wheel| {
@@ -36,8 +38,8 @@ impl Springs {
             rate: springs.map(|spring| spring.rate),
             bellcrank: springs.map(|spring| spring.bellcrank),
             course: springs.map(|spring| spring.course),
-            bump: columns(springs.map(|spring| spring.bump)),
-            rebound: columns(springs.map(|spring| spring.rebound)),
+            bump: columns(springs.map(|spring| spring.bump), 1.0),
+            rebound: columns(springs.map(|spring| spring.rebound), -1.0),
         }
     }
 
@@ -49,11 +51,11 @@ impl Springs {
         let extending = speed.below(zero);
         macro_rules! damper {
             ($part:literal) => {
-                Real::select(extending, -w.get(&self.rebound[$part]), w.get(&self.bump[$part]))
+                Real::select(extending, w.get(&self.rebound[$part]), w.get(&self.bump[$part]))
             };
         }
         let speed = speed.abs().at_most(speed.like(MAX_DAMPER_SPEED));
-        let slow = speed.at_most(damper!(2).abs());
+        let slow = speed.at_most(damper!(2));
         let damper = damper!(0) * slow + damper!(1) * (speed - slow);
         w.get(&self.bellcrank) * (spring + damper).at_least(zero)
     }
@@ -61,6 +63,7 @@ impl Springs {
 
 /// What never changes about a car's suspension.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub(super) struct Suspension {
     springs: Springs,
     /// Each axle's third spring, in the lanes of both its wheels.

@@ -4,7 +4,7 @@
 use super::differential::Shaft;
 use super::power_train::{Orders, Shafts};
 use super::{ChassisSpec, Differential, STEP, TorcsDrive, WHEELS};
-use crate::engine_car::{EngineCar, Instruments, Line, RPM, ShiftPoints};
+use crate::engine_car::{Curve, EngineCar, Instruments, Line, RPM, ShiftPoints};
 use race_api::math::Real;
 use std::array::from_fn;
 use std::sync::Arc;
@@ -42,6 +42,9 @@ struct Design {
     gears: Vec<Gearing>,
     shift_points: ShiftPoints,
     shift_time: f32,
+    /// At full throttle, N m, and the speed of its last point.
+    torque_curve: Curve,
+    last_rpm: f64,
     top_rpm: f64,
     /// The share of the full torque that engine braking gains with each rpm above idle.
     braking: f64,
@@ -87,12 +90,27 @@ impl Design {
             gears: gears.map(|gear| gearing(&car, chassis, drive, driven, gear)).collect(),
             shift_points: ShiftPoints::new(&car),
             shift_time: car.gearbox.shift_up.duration() as f32,
+            torque_curve: torque_curve(&car),
+            last_rpm: car.engine.torque_curve.0.last().map_or(0.0, |[rpm, _]| *rpm),
             top_rpm: drive.top_rpm,
             braking: drive.braking / (drive.top_rpm - car.engine.idle_rpm),
             response: STEP / (car.engine.inertia * RPM),
             peak_power: car.engine.peak_power().value,
         }
     }
+}
+
+/// The car's curve in N m. As in TORCS, its first piece goes on downwards.
+fn torque_curve(car: &EngineCar) -> Curve {
+    let scaled = |&[rpm, torque]: &[f64; 2]| [rpm, torque * car.engine.max_torque];
+    let mut points: Vec<_> = car.engine.torque_curve.0.iter().map(scaled).collect();
+    if let [[rpm, torque], [next_rpm, next_torque], ..] = points[..]
+        && rpm > 0.0
+        && next_rpm > rpm + 1.0
+    {
+        points.insert(0, [0.0, torque - rpm * (next_torque - torque) / (next_rpm - rpm)]);
+    }
+    Curve(points)
 }
 
 /// Oddities: no efficiency reduces any torque, and the engine's inertia never loads the wheels.
@@ -202,8 +220,9 @@ impl TorcsTrain {
             (self.rpm, self.torque) = (0.0, 0.0);
         } else if self.rpm > engine.max_rpm {
             (self.rpm, self.torque) = (engine.max_rpm, 0.0);
-        } else {
-            let full = engine.max_torque * self.torque_piece.follow(&engine.torque_curve, self.rpm);
+        } else if self.rpm < self.design.last_rpm {
+            // Oddity: beyond the curve's last point the torque stays as it was, and burns nothing.
+            let full = self.torque_piece.follow(&self.design.torque_curve, self.rpm);
             let braking = self.design.braking * (self.rpm - engine.idle_rpm);
             self.torque = full * (self.throttle * (self.power + braking) - braking);
             let burnt = self.torque.abs() * self.rpm * (RPM * STEP) * engine.fuel_per_joule;

@@ -1,11 +1,12 @@
 //! Tyres: from the slip of each wheel and its load to its force.
 
-use super::{ChassisSpec, STEP, Tyre, WHEELS, transpose, unpack};
+use super::{ChassisSpec, STEP, Tyre, WHEELS, decayed, transpose, unpack};
 use crate::Skill;
 use crate::engine_car::EngineCar;
 use crate::lanes::{Column, Width};
 use race_api::math::{Real, atan, exp, hypot, ln, sin};
 use std::array::from_fn;
+use std::sync::Arc;
 
 /// Beyond this slip a tyre's force stays as it is.
 pub(super) const MAX_SLIP: f64 = 1.5;
@@ -40,25 +41,27 @@ impl Tyre {
         sin(self.shape * atan(bent)) * (1.0 + sliding_gain * slip)
     }
 
-    /// The rate at which the load factor falls with the load, 1/N, negative.
+    /// The rate at which the load factor falls with the load, 1/N.
     fn load_decay(&self) -> f64 {
         let [least, most] = self.load_factors;
-        ln((1.0 - least) / (most - least)) / self.operating_load
+        ln((most - least) / (1.0 - least)) / self.operating_load
     }
 
     /// The peak of the curve over the load, under this load, N.
     pub(super) fn grip_under(&self, load: f64) -> f64 {
         let [least, most] = self.load_factors;
-        self.grip * (least + (most - least) * exp(self.load_decay() * load))
+        self.grip * (least + (most - least) * exp(-self.load_decay() * load))
     }
 }
 
 /// The curve over the slip, as a cubic around each entry, lowest power first. Looking it up takes a
 /// quarter of the time of its two arc tangents and its sine.
-type Table = [[f64; 4]; ENTRIES];
+#[derive(Debug)]
+#[repr(align(32))]
+struct Table([[f64; 4]; ENTRIES]);
 
 fn tabulate(tyre: &Tyre, sliding_gain: f64) -> Table {
-    from_fn(|entry| {
+    Table(from_fn(|entry| {
         // Through four evenly spaced points, of which the outer two are shared with the neighbours.
         let [a, b, c, d] = [-3.0, -1.0, 1.0, 3.0].map(|sixths| {
             let slip = (entry as f64 + sixths / 6.0) * SPACING;
@@ -67,11 +70,12 @@ fn tabulate(tyre: &Tyre, sliding_gain: f64) -> Table {
         let (outer, inner) = ([(d + a) / 2.0, d - a], [(c + b) / 2.0, 3.0 * (c - b)]);
         let [square, cube] = [0, 1].map(|odd| 4.5 * (outer[odd] - inner[odd]));
         [outer[0] - square / 4.0, outer[1] - cube / 4.0, square, cube]
-    })
+    }))
 }
 
 /// What never changes about a car's tyres.
 #[derive(Clone, Debug)]
+#[repr(C, align(32))]
 pub(super) struct Tyres {
     pub radius: Column,
     /// The grip under an endless load, what no load adds to it, and [`Tyre::load_decay`].
@@ -82,9 +86,8 @@ pub(super) struct Tyres {
     rolling_floor: Column,
     /// The same for a wheel that stands, and for side slip.
     floor: f64,
-    /// The different curves, and the index of each wheel's.
-    tables: Vec<Table>,
-    table_of: [usize; WHEELS],
+    /// Wheels with the same curve share its table.
+    tables: [Arc<Table>; WHEELS],
 }
 
 /// What the tyres do in a step.
@@ -99,14 +102,14 @@ impl Tyres {
     pub fn new(car: &EngineCar, chassis: &ChassisSpec, skill: Skill) -> Tyres {
         let (wheels, loads) = (chassis.wheels(), chassis.static_loads(car));
         let tyres = wheels.map(|wheel| wheel.tyre);
-        let (mut shapes, mut tables) = (Vec::new(), Vec::new());
-        let table_of = tyres.map(|tyre| {
+        let mut known: Vec<([f64; 3], Arc<Table>)> = Vec::new();
+        let tables = tyres.map(|tyre| {
             let shape = [tyre.stiffness, tyre.shape, tyre.curvature];
-            shapes.iter().position(|known| *known == shape).unwrap_or_else(|| {
-                shapes.push(shape);
-                tables.push(tabulate(&tyre, sliding_gain(car, skill)));
-                tables.len() - 1
-            })
+            let index = known.iter().position(|(other, _)| *other == shape).unwrap_or_else(|| {
+                known.push((shape, Arc::new(tabulate(&tyre, sliding_gain(car, skill)))));
+                known.len() - 1
+            });
+            Arc::clone(&known[index].1)
         });
         // Oddity: TORCS has no rule for low speed. Below about 30 km/h a wheel's spin is unstable
         // at this step, and a standing car trembles. Other cars measure slip against at least the
@@ -130,7 +133,6 @@ impl Tyres {
             rolling_floor: if is_torcs { [TORCS_FLOOR; WHEELS] } else { from_fn(stable_speed) },
             floor: if is_torcs { TORCS_FLOOR } else { STEADY_FLOOR },
             tables,
-            table_of,
         }
     }
 
@@ -158,7 +160,7 @@ impl Tyres {
         let slip = whole_slip.at_most(max_slip);
 
         let [least, extra, decay] = &self.grip;
-        let peak = load * friction * (w.get(least) + w.get(extra) * exp(w.get(decay) * load));
+        let peak = load * friction * (w.get(least) + w.get(extra) * decayed(w.get(decay) * load));
         let per_slip = self.look_up(w, slip) * (max_slip / whole_slip.at_least(max_slip)) * peak;
         Grip {
             force: [per_slip * (slip_along * w.get(&self.traction_ratio)), per_slip * slip_across],
@@ -172,9 +174,8 @@ impl Tyres {
         let place = slip * (1.0 / SPACING);
         let rounded = place + ROUNDER;
         let (rest, entries) = (place - (rounded - ROUNDER), unpack(w, rounded));
-        let cubic = |wheel: usize| {
-            &self.tables[self.table_of[wheel]][entries[wheel].to_bits() as usize % ENTRIES]
-        };
+        let cubic =
+            |wheel: usize| &self.tables[wheel].0[entries[wheel].to_bits() as usize % ENTRIES];
         let [constant, linear, square, cube] =
             transpose(w, [cubic(0), cubic(1), cubic(2), cubic(3)]);
         (constant + linear * rest) + (square + cube * rest) * (rest * rest)
@@ -201,7 +202,7 @@ mod tests {
             let table = tabulate(&tyre, 0.3);
             for slip in (0..=1500).map(|step| f64::from(step) / 1000.0) {
                 let entry = (slip / SPACING).round();
-                let powers = table[entry as usize].iter().rev();
+                let powers = table.0[entry as usize].iter().rev();
                 let found = powers.fold(0.0, |sum, part| sum * (slip / SPACING - entry) + part);
                 assert!((found * slip - tyre.curve(slip, 0.3)).abs() < error, "{stiffness} {slip}");
             }

@@ -41,7 +41,8 @@ impl Chassis {
             return;
         }
         let (edge, surface) = (strips.edges[2].times(sign), &ground.surfaces[strips.surfaces[2]]);
-        let [x, y] = ground.cells[spot.cell].direction(0.0, edge.value, edge.slope);
+        // Oddity: in a turn, the barrier pushes the same way all along each piece.
+        let [x, y] = ground.cells[spot.cell].chord(edge.value, edge.slope);
         let (normal, body) = ([sign * y, -sign * x], &mut self.body);
         body.position = moved(body.position, normal, depth);
         self.contacts.pushed = true;

@@ -7,14 +7,16 @@ use super::collide::MIN_CONTACT_SPEED;
 use super::model_state::ModelState;
 use super::motion::{follow_host, show_dashboard};
 use crate::block::Block;
-use crate::four_wheel::{Chassis, Conditions, Readings, STEP, Wake, collide, damage_factor};
+use crate::four_wheel::{
+    Chassis, Conditions, Readings, STEP, Wake, collide, damage_factor, step_together,
+};
 use crate::lanes::{Job, LANES, Plain, Vectors, Width};
 use crate::model::limit_pedals;
 use crate::pit_stop::Steering;
 use crate::plane::{between, dot, length};
-use crate::traffic::TrafficRing;
+use crate::traffic::{RingEntry, TrafficRing};
 use crate::{CarSpec, Event, RaceSpec, Stage, Track};
-use race_api::math::{atan2, sin_cos};
+use race_api::math::{Real, atan2, sin_cos};
 use race_api::{Cockpit, Controls, Situation};
 use std::sync::Arc;
 
@@ -50,6 +52,8 @@ struct FourWheeler {
     host_steering: Option<Steering>,
     mover: Mover,
     steps: u32,
+    /// The same if its driver moves it, and otherwise 0.
+    driven_steps: u32,
     /// Whether it stands on its springs. If not, it is put there when it is next observed.
     is_seated: bool,
     /// The route that its wheels were looked for on.
@@ -68,11 +72,27 @@ struct Pair {
     closing: f64,
 }
 
+impl Pair {
+    /// Two of the `cars`, if they can close the `distance` between them in a tick, m.
+    fn if_near(cars: &[FourWheeler], a: &RingEntry, b: &RingEntry, distance: f64) -> Option<Pair> {
+        let pair = [a.seen.car.min(b.seen.car), a.seen.car.max(b.seen.car)].map(|car| car as usize);
+        let reach = cars[pair[0]].radius + cars[pair[1]].radius;
+        let closing = TICK_BOUND * length(between(a.velocity, b.velocity));
+        (distance < reach + closing + CONTACT_MARGIN).then_some(Pair {
+            cars: pair,
+            reach_squared: reach * reach,
+            closing: 0.0,
+        })
+    }
+}
+
 /// The four-wheel cars of a race.
 #[derive(Clone, Debug)]
 pub(super) struct FourWheels {
     cars: Vec<FourWheeler>,
     track: Arc<Track>,
+    /// The greatest `radius` among them, m.
+    widest: f64,
     pairs: Vec<Pair>,
     /// In the order of the ring.
     wakes: Vec<Wake>,
@@ -86,6 +106,7 @@ impl FourWheeler {
             host_steering: None,
             mover: Mover::Nobody,
             steps: 0,
+            driven_steps: 0,
             is_seated: false,
             route: 0,
             acceleration: [0.0; 2],
@@ -109,6 +130,7 @@ impl FourWheeler {
         spec: &RaceSpec,
     ) {
         let host_steering = self.host_steering.take();
+        self.driven_steps = 0;
         if car.presence != Presence::OnTrack {
             (self.mover, self.steps) = (Mover::Nobody, 0);
             return;
@@ -131,7 +153,8 @@ impl FourWheeler {
             self.chassis
                 .find_footing(spec.track.ground().cell_at(car.place.segment, block.along[lane]));
         }
-        self.mover = if car.plan.frozen { Mover::Frozen } else { Mover::Driver };
+        (self.mover, self.driven_steps) =
+            if car.plan.frozen { (Mover::Frozen, 0) } else { (Mover::Driver, self.steps) };
         self.chassis.begin_tick(&limit_pedals(reply));
     }
 
@@ -200,6 +223,7 @@ impl FourWheels {
         }
         FourWheels {
             track: Arc::clone(&spec.track),
+            widest: cars.iter().map(|car| car.radius).fold(0.0, f64::max),
             pairs: Vec::with_capacity(8 * cars.len()),
             wakes: Vec::with_capacity(cars.len()),
             cars,
@@ -272,28 +296,27 @@ impl FourWheels {
             Wake::new(chassis.wake_size(), entry.position, entry.velocity, chassis.body.nose)
         }));
         for (place, own) in entries.iter().enumerate() {
-            for other_place in (place + 1..entries.len()).chain(0..place) {
+            let (mut wake, mut other_place, mut start) =
+                (self.wakes[place], place, own.seen.distance);
+            let own_reach = self.cars[own.seen.car as usize].radius + CONTACT_MARGIN;
+            for _ in 1..entries.len() {
+                other_place += 1;
+                if other_place == entries.len() {
+                    (other_place, start) = (0, start - lap);
+                }
                 let other = &entries[other_place];
-                let laps = if other_place < place { lap } else { 0.0 };
-                let gap = other.seen.distance + laps - own.seen.distance;
-                if gap > WAKE_REACH || gap >= lap / 2.0 {
+                let gap = other.seen.distance - start;
+                if gap >= WAKE_REACH.at_most(lap / 2.0) {
                     break;
                 }
-                if let Ok([wake, other_wake]) = self.wakes.get_disjoint_mut([place, other_place]) {
-                    wake.meet(other_wake);
-                }
-                if gap < CONTACT_REACH {
-                    let cars = [own.seen.car.min(other.seen.car), own.seen.car.max(other.seen.car)];
-                    let cars = cars.map(|car| car as usize);
-                    let reach = self.cars[cars[0]].radius + self.cars[cars[1]].radius;
-                    let closing = TICK_BOUND * length(between(own.velocity, other.velocity));
-                    let (apart, most) =
-                        (between(own.position, other.position), reach + closing + CONTACT_MARGIN);
-                    if dot(apart, apart) < most * most {
-                        self.pairs.push(Pair { cars, reach_squared: reach * reach, closing: 0.0 });
-                    }
+                let distance = length(between(own.position, other.position));
+                wake.meet(&mut self.wakes[other_place], distance);
+                let farthest = TICK_BOUND * (own.seen.speed + other.seen.speed);
+                if distance < own_reach + self.widest + farthest && gap < CONTACT_REACH {
+                    self.pairs.extend(Pair::if_near(&self.cars, own, other, distance));
                 }
             }
+            self.wakes[place] = wake;
         }
         // A car is moved by its first contact in a step alone, so their order matters.
         self.pairs.sort_unstable_by_key(|pair| pair.cars);
@@ -312,7 +335,7 @@ impl FourWheels {
 
     #[inline(always)]
     fn run_tick<W: Width>(&mut self, w: W, Tick { blocks, cars, replies, spec }: Tick) {
-        let mut longest = 0;
+        let (mut longest, mut all_driven) = (0, true);
         for (index, car) in self.cars.iter_mut().enumerate() {
             car.begin_tick(
                 &cars[index],
@@ -321,19 +344,16 @@ impl FourWheels {
                 spec,
             );
             longest = longest.max(car.steps);
+            all_driven &= car.driven_steps == car.steps;
         }
         self.pairs.retain(|pair| pair.cars.iter().all(|&car| self.cars[car].is_solid()));
         let ground = spec.track.ground();
         for step in 0..longest {
-            // Within one car's step each calculation waits for the one before. Taking the cars in
-            // turn lets the processor overlap the end of one with the start of the next.
-            for car in self.cars.iter_mut().filter(|car| step < car.steps) {
-                match car.mover {
-                    Mover::Driver => car.chassis.step(w, &spec.track, ground),
-                    Mover::Frozen => car.chassis.frozen_step(),
-                    Mover::Host { .. } => car.chassis.coast(),
-                    Mover::Nobody => {}
-                }
+            step_together(w, (&spec.track, ground), &mut self.cars, |car| {
+                (step < car.driven_steps).then_some(&mut car.chassis)
+            });
+            if !all_driven {
+                self.step_undriven(step);
             }
             if !self.pairs.is_empty() {
                 self.collide_pairs();
@@ -342,6 +362,17 @@ impl FourWheels {
         for (index, car) in self.cars.iter_mut().enumerate() {
             if car.mover != Mover::Nobody {
                 car.end_tick(&mut blocks[index / LANES], index % LANES);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn step_undriven(&mut self, step: u32) {
+        for car in self.cars.iter_mut().filter(|car| step < car.steps) {
+            match car.mover {
+                Mover::Frozen => car.chassis.frozen_step(),
+                Mover::Host { .. } => car.chassis.coast(),
+                Mover::Driver | Mover::Nobody => {}
             }
         }
     }

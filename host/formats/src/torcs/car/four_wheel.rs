@@ -107,13 +107,12 @@ fn axle(
     let mut own = Part::new(values, format!("{end} Axle"));
     let (inertia, roll_lever) =
         (own.number("inertia", 0.15)?, own.number("roll center height", 0.15)?);
-    // With no course, TORCS's third spring has no length at which it pushes.
-    let third_spring = Some(spring(&mut own, 0.0)?).filter(|spring| spring.course > 0.0);
+    let third_spring = third_spring(&mut own)?;
     let right_brake = brake_leverage(values, &format!("{end} Right"))?;
     let mut wheel = |hand: &str, load_share: f64| {
         let corner = format!("{end} {hand}");
         let brake = brake_leverage(values, &corner)?;
-        let spring = spring(&mut Part::new(values, format!("{corner} Suspension")), 0.5)?;
+        let spring = spring(&mut Part::new(values, format!("{corner} Suspension")))?;
         let mut wheel = Part::new(values, format!("{corner} Wheel"));
         let sidewall =
             wheel.number("tire width", 0.145)? * wheel.number("tire height-width ratio", 0.75)?;
@@ -168,8 +167,7 @@ fn tyre(wheel: &mut Part, load: f64) -> Result<Tyre> {
     })
 }
 
-/// `course` is the default of its course, m.
-fn spring(part: &mut Part, course: f64) -> Result<Spring> {
+fn spring(part: &mut Part) -> Result<Spring> {
     let mut damper = |way: &str| {
         let slow = part.number(&format!("slow {way}"), 0.0)?;
         let fast = part.number(&format!("fast {way}"), slow)?;
@@ -184,9 +182,20 @@ fn spring(part: &mut Part, course: f64) -> Result<Spring> {
         rebound: damper("rebound")?,
         rate: part.number("spring", 175_000.0)?,
         bellcrank: part.number("bellcrank", 1.0)?,
-        course: part.number("suspension course", course)?,
+        course: part.number("suspension course", 0.5)?,
         packers: part.number("packers", 0.0)?,
     })
+}
+
+/// An axle's third spring, if it ever acts. Where the file gives no course, only its damper does.
+fn third_spring(axle: &mut Part) -> Result<Option<Spring>> {
+    let mut third = spring(axle)?;
+    if axle.number("suspension course", 0.0)? == 0.0 {
+        third.rate = 0.0;
+    }
+    let forces =
+        [third.rate, third.bump.slow, third.bump.fast, third.rebound.slow, third.rebound.fast];
+    Ok(Some(third).filter(|_| third.course > 0.0 && forces != [0.0; 5]))
 }
 
 /// `place` is "Front", "Rear" or "Central".

@@ -61,6 +61,8 @@ pub(crate) struct Cell {
     middle: f64,
     /// From where bumps begin to the middle, m.
     since_cut: f64,
+    /// From the middle to that of the piece which TORCS cut, m.
+    to_middle_of_cut: f64,
     /// The height of the centre line, m.
     height: Ramp,
     /// The height gained for each metre to the left.
@@ -79,6 +81,13 @@ impl Cell {
         let ahead = (1.0 - curvature * offset).max(0.01);
         let length = (ahead * ahead + spread * spread).sqrt();
         [(ahead * cos - spread * sin) / length, (ahead * sin + spread * cos) / length]
+    }
+
+    /// The direction of the chord of such a line over the whole piece that TORCS cut. In a hairpin
+    /// that is one piece, it is held within a radian of the line, so that it still runs forwards.
+    pub fn chord(&self, offset: f64, spread: f64) -> [f64; 2] {
+        let radius = 1.0 / self.frame.curvature.abs();
+        self.direction(self.to_middle_of_cut.clamp(-radius, radius), offset, spread)
     }
 }
 
@@ -131,6 +140,7 @@ impl Ground {
         let tilt = Ramp::between(tilts, segment.length);
         for number in 0..cuts * in_cut {
             let middle = (number as f64 + 0.5) * length;
+            let since_cut = ((number % in_cut) as f64 + 0.5) * length;
             let pose = segment.pose_at(middle, 0.0);
             let (sin, cos) = sin_cos(pose.heading);
             self.cells.push(Cell {
@@ -140,7 +150,8 @@ impl Ground {
                 previous: self.cells.len().saturating_sub(1),
                 segment: index,
                 middle,
-                since_cut: ((number % in_cut) as f64 + 0.5) * length,
+                since_cut,
+                to_middle_of_cut: in_cut as f64 * length / 2.0 - since_cut,
                 height: height.starting_at(middle),
                 tilt: tilt.starting_at(middle),
                 clear: [f64::MAX; 2],
