@@ -32,6 +32,7 @@ fn budgets(object: &Bound<PyAny>) -> PyResult<Budgets> {
 
 impl From<Hosting> for Options {
     fn from(Hosting { trust, budgets, store, worker }: Hosting) -> Options {
+        let trust = trust || race_plugins::is_trusted_by_environment();
         Options { trust, budgets, store, worker, ..Options::default() }
     }
 }

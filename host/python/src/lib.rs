@@ -52,11 +52,17 @@ fn run_worker() {
     race_plugins::run_worker()
 }
 
+/// The number of cores that this process may use.
+#[pyfunction]
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
     use super::{
-        RaceError,
+        RaceError, cores,
         env::{Envs, Snapshot},
         field::Field,
         replay::{replay_page, replay_result, replay_telemetry},

@@ -47,7 +47,9 @@ columns! {
     fuel_kg: f64 = "f8", damage: u32 = "i4", off_road: u8 = "?", pit_phase: u32 = "i4",
     boost: u32 = "i4", gesture: u32 = "i4", alpha_rad: f64 = "f8", vc_mps: f64 = "f8",
     steer: f32 = "f4", throttle: f32 = "f4", brake: f32 = "f4", clutch: f32 = "f4",
-    gear: i32 = "i4", rpm: f64 = "f8",
+    gear: i32 = "i4", rpm: f64 = "f8", contacts: u32 = "i4", request_pit: u32 = "i4",
+    fuel_asked_kg: f64 = "f8", repair_asked: u32 = "i4", slipstream: f64 = "f8",
+    yaw_rate_radps: f64 = "f8", wheel_speed_front_mps: f64 = "f8", wheel_speed_rear_mps: f64 = "f8",
 }
 
 impl race_run::Observer for Telemetry {

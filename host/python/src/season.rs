@@ -9,7 +9,7 @@ use race_formats::car;
 use race_plugins::{Catalogue, Entry, Options, Origin, ParameterKind};
 use race_run::Pool;
 use race_season::championship::{self, Competitor, Folder, Scope};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[pyclass(module = "race_sim._native")]
 pub struct Season(championship::Season);
@@ -176,6 +176,8 @@ fn describe<'py>(py: Python<'py>, entry: &Entry) -> Fields<'py> {
     let fields = PyDict::new(py);
     fields.set_item("stem", entry.stem())?;
     fields.set_item("library", library)?;
+    let suffix = entry.path().and_then(Path::extension).unwrap_or_default();
+    fields.set_item("suffix", suffix.to_string_lossy())?;
     fields.set_item("data", entry.data_folder())?;
     fields.set_item("values", values)?;
     fields.set_item("files", files)?;

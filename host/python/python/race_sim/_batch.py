@@ -210,7 +210,7 @@ def _load(names: PathLike | Track | Sequence[PathLike | Track], scale: float) ->
 def _useful_threads(count: int, car: Car, cars: int, range_finders: bool) -> int:
     """Waking a thread costs about as much as stepping 500 lone point masses."""
     weight = 8 if car.has_engine or range_finders or cars > 1 else 1
-    return max(1, min(len(os.sched_getaffinity(0)), count * weight // 512))
+    return max(1, min(_native.cores(), count * weight // 512))
 
 
 def _box(low: Sequence[float], high: Sequence[float]) -> gymnasium.Space[Any]:

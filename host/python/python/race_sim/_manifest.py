@@ -26,6 +26,7 @@ class Driver:
 
     stem: str
     library: Hash | None  #: Nothing for a stock driver, which every node has.
+    suffix: str  #: Of the library's file, without the dot.
     data: dict[str, Hash] | None  #: The files of its data folder.
     values: list[tuple[str, str]]
     files: list[tuple[str, str, Hash]]  #: Each file parameter's key, file name and content.
@@ -59,7 +60,7 @@ class Driver:
         for name, content in (self.data or {}).items():
             write(f"{self.stem}.data/{name}", content)
         return vars(self) | {
-            "library": self.library and write(f"{self.stem}.so", self.library),
+            "library": self.library and write(f"{self.stem}.{self.suffix}", self.library),
             "setup": self.setup and write("setup.toml", self.setup),
             "files": [
                 (key, write(f"{content}/{name}", content)) for key, name, content in self.files
