@@ -2,6 +2,7 @@
 //! whatever it accepts. `fuzz/run` drives them with libFuzzer, and the tests with seeded damage.
 
 mod cars;
+mod datagrams;
 mod drivers;
 mod modules;
 mod replays;
@@ -43,6 +44,7 @@ pub const READERS: &[Reader] = &[
     tracks::TOML,
     cars::TOML,
     modules::MODULE,
+    datagrams::SCR,
 ];
 
 /// A folder for the inputs of readers that take a path.

@@ -73,6 +73,16 @@ pub fn warn(text: impl Display) {
     note(format_args!("race: warning: {text}"));
 }
 
+/// Prints names after an empty line and a heading, a few to a line. With none it prints nothing.
+pub fn names(heading: &str, names: impl IntoIterator<Item = String>) -> Result<()> {
+    const IN_LINE: usize = 8;
+    let names: Vec<_> = names.into_iter().map(|name| printable(&name)).collect();
+    if !names.is_empty() {
+        line(format_args!("\n{heading}"))?;
+    }
+    names.chunks(IN_LINE).try_for_each(|some| line(some.join("  ")))
+}
+
 /// Columns of text, in which users' text stays text.
 pub struct Table {
     right_aligned: Vec<bool>,

@@ -32,6 +32,11 @@ impl Argument {
         Ok(argument)
     }
 
+    /// Each key with its value, in the order given.
+    pub(crate) fn settings(&self) -> &[(String, String)] {
+        &self.settings
+    }
+
     /// The entry with these settings. `locate` gives the path for the value of a file parameter.
     pub fn apply(&self, mut entry: Entry, locate: impl Fn(&str) -> String) -> Result<Entry, Error> {
         for (key, value) in &self.settings {

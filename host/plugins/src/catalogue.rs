@@ -181,7 +181,17 @@ impl Catalogue {
         }
     }
 
+    /// Whether a folder holds a driver's file of this name.
+    pub fn has_file(&self, stem: &str) -> bool {
+        let is_file = |find: &&Find| matches!(find.source, Source::File(..));
+        self.finds.iter().filter(is_file).any(|find| find.stem.eq_ignore_ascii_case(stem))
+    }
+
     fn unknown(&self, name: &str) -> Error {
+        if name.eq_ignore_ascii_case(crate::SCR) {
+            let cause = "an SCR client drives only in a single race on the command line";
+            return Error::Unknown(format!("{cause}: race TRACK -d {}", crate::SCR));
+        }
         let stems = || self.finds.iter().map(|find| find.stem.as_str());
         if let Some((driver, key)) = name.split_once(':').filter(|(d, _)| stems().any(|s| s == *d))
         {

@@ -1,10 +1,12 @@
 //! The drivers of one race, over all backends.
 
+use crate::backend::scr::Scr;
 use crate::backend::{
     self, Backend, Caller, External, Hosting, Native, NewInstance, Shared, TrackData,
 };
 use crate::{
-    Entry, Error, Failure, Fault, PendingReport, Refusal, Report, SharedWorkers, Snapshot,
+    Clients, Entry, Error, Failure, Fault, PendingReport, Refusal, Report, ScrPort, SharedWorkers,
+    Snapshot,
 };
 use race_api::{Controls, abi};
 use race_sim::{Notes, Race};
@@ -18,6 +20,8 @@ pub enum Driver {
     Plugin(Entry),
     /// The caller, who gives the car's controls in each tick.
     External,
+    /// The SCR client that identifies itself at this port. The car must have an engine.
+    Scr(ScrPort),
 }
 
 impl Driver {
@@ -25,8 +29,13 @@ impl Driver {
     pub fn entry(&self) -> Option<&Entry> {
         match self {
             Driver::Plugin(entry) => Some(entry),
-            Driver::External => None,
+            Driver::External | Driver::Scr(_) => None,
         }
+    }
+
+    /// Whether it is an SCR client.
+    pub fn is_client(&self) -> bool {
+        matches!(self, Driver::Scr(_))
     }
 }
 
@@ -70,11 +79,18 @@ impl Drivers {
     ) -> Result<Drivers, Error> {
         assert_eq!(drivers.len(), race.spec().entrants.len(), "each car needs one driver");
         let (mut native, mut confined, mut external) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut modules, mut track) = (Vec::new(), None);
+        let (mut modules, mut clients, mut track) = (Vec::new(), Vec::new(), None);
         for (car, driver) in drivers.iter().enumerate() {
-            let Driver::Plugin(entry) = driver else {
-                external.push(car);
-                continue;
+            let entry = match driver {
+                Driver::Plugin(entry) => entry,
+                Driver::External => {
+                    external.push(car);
+                    continue;
+                }
+                Driver::Scr(port) => {
+                    clients.push((car, port));
+                    continue;
+                }
             };
             let track = track.get_or_insert_with(|| TrackData::of(race, 0));
             let mut setup = entry.circuit_setup(race, car, track)?;
@@ -101,6 +117,9 @@ impl Drivers {
         if !external.is_empty() {
             others.push(Box::new(External { cars: external }));
         }
+        if !clients.is_empty() {
+            others.push(Box::new(Scr::start(race, clients, &mut shared)?));
+        }
         check_host(race, &shared.faults)?;
         check_refusals(race, &shared.faults)?;
         let store_folders = drivers.iter().map(|it| it.entry()?.store_folder()).collect();
@@ -108,6 +127,23 @@ impl Drivers {
             Drivers { native, others, shared, ticks: 0, has_failures: false, store_folders };
         drivers.retire_failures(race, &"before the start")?;
         Ok(drivers)
+    }
+
+    /// Waits a little for the SCR clients, and says how they stand. Once they are ready, a tick does
+    /// not block; without this call it does, for as long as they take.
+    pub fn await_clients(&mut self, race: &Race) -> Result<Clients, Error> {
+        for backend in &mut self.others {
+            match backend.await_clients(race, &mut self.shared)? {
+                Clients::Ready => {}
+                other => return Ok(other),
+            }
+        }
+        Ok(Clients::Ready)
+    }
+
+    /// What the user is to be told about the SCR clients since the last call, safe for a terminal.
+    pub fn take_messages(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.shared.messages)
     }
 
     /// The first half of a tick: starts the calls of drivers in other processes.
@@ -166,7 +202,8 @@ impl Drivers {
             cpu_times[car] = result.cpu_time;
             stored.extend(self.store_folders[car].take().map(|folder| (folder, result.stored)));
         }
-        let report = Report { cpu_times, notes: self.take_notes(), warnings: Vec::new() };
+        let (notes, messages) = (self.take_notes(), self.take_messages());
+        let report = Report { cpu_times, notes, messages, warnings: Vec::new() };
         Ok(PendingReport { report, stored, has_failures: self.has_failures })
     }
 

@@ -33,6 +33,9 @@ pub use argument::{Argument, split_list};
 #[cfg(target_os = "linux")]
 #[doc(hidden)]
 pub use backend::fuzzing;
+#[doc(hidden)]
+pub use backend::scr::datagram as scr_datagram;
+pub use backend::scr::{Clients, SCR, ScrOptions, ScrPort};
 pub use backend::{
     Caller, MODULE_SUFFIX, SharedWorkers, Snapshot, WASM_RUNTIME, on_slow_modules, run_worker,
     worker_hook,

@@ -30,6 +30,8 @@ pub struct Report {
     pub cpu_times: Vec<f64>,
     /// The notes that had not been taken, with those from `destroy`.
     pub notes: Notes,
+    /// The messages about SCR clients that had not been taken.
+    pub messages: Vec<String>,
     /// Why data could not be stored.
     pub warnings: Vec<Error>,
 }

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use race_formats::car;
 use race_formats::file::Inputs;
 use race_plugins::{Budgets, Catalogue, Options};
-use race_run::{ExternalCar, RuleOptions, Selection};
+use race_run::{Driver, ExternalCar, RuleOptions, Selection};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -109,7 +109,8 @@ impl Field {
         let car = options.fit(car).map_err(error)?;
         warn(py, &car.warnings)?;
 
-        let external = |(slot, name, colour)| ExternalCar { slot, name, colour };
+        let external =
+            |(slot, name, colour)| ExternalCar { slot, name, colour, driver: Driver::External };
         let externals = externals.into_iter().map(external).collect();
         let selection = Selection { cars, drivers: &drivers, externals, setups: &setups };
         let (catalogue, mut warnings) = (Catalogue::new(hosting.into()), Vec::new());

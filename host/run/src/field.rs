@@ -2,7 +2,7 @@
 
 use crate::{Error, Grid, Warn, lineup};
 use race_formats::{car, text};
-use race_plugins::{Catalogue, Driver, Entry, Origin};
+use race_plugins::{Catalogue, Driver, Entry, Origin, SCR};
 use race_sim::{Entrant, MAX_CARS, RaceSpec, Rules, Track};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,13 +18,13 @@ pub struct Selection<'a> {
     /// The plugins in grid order, as `-d` takes them. They are repeated to fill the grid. If there
     /// are none, the drivers that can be found fill it.
     pub drivers: &'a [String],
-    /// The cars that the caller drives, in grid order.
+    /// The cars that no plugin drives, in grid order.
     pub externals: Vec<ExternalCar>,
     /// Car setups, each with the name of its driver.
     pub setups: &'a [(String, PathBuf)],
 }
 
-/// A car that the caller drives.
+/// A car that the caller or an SCR client drives.
 #[derive(Clone, Debug)]
 pub struct ExternalCar {
     /// Its grid slot, from 0. A slot beyond the grid means the last one.
@@ -33,6 +33,8 @@ pub struct ExternalCar {
     pub name: String,
     /// 0xRRGGBB; 0 lets the host choose.
     pub colour: u32,
+    /// Which of the two.
+    pub driver: Driver,
 }
 
 /// The cars of a race, on whichever track.
@@ -48,6 +50,8 @@ pub struct Field {
     names: Vec<String>,
     plugin_cars: usize,
     externals: Vec<ExternalCar>,
+    /// The setup that the user named for the SCR clients.
+    client_setup: Option<PathBuf>,
 }
 
 impl Field {
@@ -55,7 +59,15 @@ impl Field {
     pub fn of(car: car::Loaded, rules: Rules, entries: impl IntoIterator<Item = Entry>) -> Field {
         let entries: Vec<_> = entries.into_iter().collect();
         let (names, externals) = (Vec::new(), Vec::new());
-        Field { car, rules, plugin_cars: entries.len(), entries, names, externals }
+        Field {
+            car,
+            rules,
+            plugin_cars: entries.len(),
+            entries,
+            names,
+            externals,
+            client_setup: None,
+        }
     }
 
     /// Finds the drivers of a selection. Those for whom there is no car are left out, with a warning.
@@ -82,7 +94,13 @@ impl Field {
             }
             entries = found.entries;
         }
-        assign_setups(&mut entries, setups)?;
+        let has_clients = externals.iter().any(|car| car.driver.is_client());
+        let (of_clients, of_plugins): (Vec<_>, Vec<_>) = setups
+            .iter()
+            .cloned()
+            .partition(|(name, _)| has_clients && name.eq_ignore_ascii_case(SCR));
+        let client_setup = of_clients.into_iter().next().map(|(_, file)| file);
+        assign_setups(&mut entries, &of_plugins)?;
         let mut names = lineup::names(&entries, &found);
         let racing = plugin_cars.min(entries.len());
         for (entry, name) in entries.drain(racing..).zip(names.drain(racing..)) {
@@ -90,7 +108,7 @@ impl Field {
                 warn(&format_args!("there is no car for `{name}`; ask for more cars"));
             }
         }
-        Ok(Field { car, rules, entries, names, plugin_cars, externals })
+        Ok(Field { car, rules, entries, names, plugin_cars, externals, client_setup })
     }
 
     /// The number of cars.
@@ -103,7 +121,7 @@ impl Field {
         self.plugin_cars > 0
     }
 
-    /// The indices of the cars that the caller drives.
+    /// The indices of the cars that no plugin drives.
     pub fn external_cars(&self) -> impl Iterator<Item = usize> {
         self.externals.iter().zip(self.plugin_cars..).map(|(car, last)| car.slot.min(last))
     }
@@ -132,8 +150,11 @@ impl Field {
         let mut cars: Vec<_> = plugins.into_iter().cycle().take(self.plugin_cars).collect();
         for (index, external) in self.external_cars().zip(&self.externals) {
             let (name, colour) = (text::printable(&external.name), external.colour);
-            let entrant = Entrant { name, colour, car: self.car.car.clone() };
-            cars.insert(index, (entrant, Driver::External));
+            let file = self.client_setup.as_deref().filter(|_| external.driver.is_client());
+            let wanted =
+                car::setup::Entry { driver: &name, data_folder: None, file, track: &track.name };
+            let car = car::setup::apply(&self.car, &wanted)?.car;
+            cars.insert(index, (Entrant { name, colour, car }, external.driver.clone()));
         }
         let (entrants, drivers) = cars.into_iter().unzip();
         let spec = RaceSpec { track: track.clone(), entrants, rules: self.rules, seed };

@@ -36,7 +36,7 @@ pub use job::{Ended, Job, Wanted};
 pub use observer::Observer;
 pub use options::{BadOption, RuleOptions};
 pub use pool::Pool;
-pub use race_plugins::{Driver, Refusal};
+pub use race_plugins::{Clients, Driver, Refusal};
 pub use run::{Finish, Run, SavedRun};
 pub use unusable::unusable_in;
 

@@ -3,7 +3,7 @@
 use crate::{Error, Grid, Observer};
 use race_api::Controls;
 use race_plugins::{
-    Driver, Drivers, Error as HostError, PendingReport, Report, Snapshot, StartOptions,
+    Clients, Driver, Drivers, Error as HostError, PendingReport, Report, Snapshot, StartOptions,
 };
 use race_sim::{Notes, Outcome, Race};
 
@@ -65,6 +65,17 @@ impl Run {
     /// wrong, since that holds only controls.
     pub fn race_mut(&mut self) -> &mut Race {
         &mut self.race
+    }
+
+    /// Waits a little for the SCR clients of a race that is not over, and says how they stand. A
+    /// caller that must not block, or that can restart the race, ticks only once they are ready.
+    pub fn await_clients(&mut self) -> Result<Clients, HostError> {
+        self.drivers.await_clients(&self.race)
+    }
+
+    /// What the user is to be told about the SCR clients since the last call, safe for a terminal.
+    pub fn take_messages(&mut self) -> Vec<String> {
+        self.drivers.take_messages()
     }
 
     /// Runs one tick, unless the race is over, and returns whether it ran one. External cars get no

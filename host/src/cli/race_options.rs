@@ -9,11 +9,17 @@ use race_sim::{Physics, Rulebook, Rules, Skill};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-#[derive(clap::Args)]
+/// The car when none is named.
+const DEFAULT_CAR: &str = "cinder";
+/// The car that SCR clients expect, and the stock one that stands in where TORCS is not installed.
+const SCR_CAR: &str = "car1-trb1";
+const STOCK_SCR_CAR: &str = "gt";
+
+#[derive(Clone, clap::Args)]
 pub struct RaceOptions {
-    /// The car that everybody drives
-    #[arg(long, value_name = "NAME|PATH", default_value = "cinder")]
-    car: OsString,
+    /// The car that everybody drives [default: cinder; car1-trb1 or gt with an SCR client]
+    #[arg(long, value_name = "NAME|PATH")]
+    car: Option<OsString>,
     /// The chassis of a car with an engine [default: single-track; four-wheel with an SCR client]
     #[arg(long, value_name = "MODEL", value_parser = ["single-track", "four-wheel"])]
     model: Option<String>,
@@ -89,11 +95,35 @@ fn usage(bad: BadOption) -> Usage {
 }
 
 impl RaceOptions {
+    /// These options with the defaults of a race that has an SCR client.
+    pub fn with_scr_defaults(&self) -> Result<RaceOptions, Usage> {
+        let mut options = self.clone();
+        let car = options.car.get_or_insert_with(|| {
+            if car::is_known(SCR_CAR.as_ref()) {
+                return SCR_CAR.into();
+            }
+            output::note(format_args!(
+                "TORCS's `{SCR_CAR}` is not installed, so the car is `{STOCK_SCR_CAR}`."
+            ));
+            STOCK_SCR_CAR.into()
+        });
+        if car.eq_ignore_ascii_case(DEFAULT_CAR) {
+            let cause =
+                format!("an SCR client needs a car with an engine, such as `{STOCK_SCR_CAR}`");
+            return Err(Usage(cause));
+        }
+        options.model.get_or_insert_with(|| "four-wheel".into());
+        options.rules.get_or_insert_with(|| "torcs".into());
+        Ok(options)
+    }
+
     /// The car and the rules of a race of this many laps. It prints the car's warnings.
     pub fn car_and_rules(&self, laps: u32) -> Result<(car::Loaded, Rules)> {
         let options = self.rule_options(laps);
         let rules = options.rules().map_err(usage)?;
-        let car = options.fit(car::load(&self.car)?).map_err(usage)?;
+        let car = options
+            .fit(car::load(self.car.as_deref().unwrap_or(DEFAULT_CAR.as_ref()))?)
+            .map_err(usage)?;
         car.warnings.iter().for_each(output::warn);
         Ok((car, rules))
     }

@@ -18,12 +18,16 @@ const LINE_INTERVAL: Duration = Duration::from_secs(10);
 pub(super) fn play(feed: &mut dyn Feed, stdout_is_taken: bool) -> Result<Ending> {
     // The clock is negative in a countdown.
     let (start, first_time, mut laps_told) = (Instant::now(), feed.race().time(), 0);
+    let mut last_tick = feed.race().tick();
     while feed.advance()? {
         if interrupt::is_requested() {
             return Ok(Ending::Quit);
         }
         feed.take_log().iter().for_each(output::note);
         let race = feed.race();
+        if std::mem::replace(&mut last_tick, race.tick()) == race.tick() {
+            continue;
+        }
         for line in
             race.events().iter().filter_map(|&event| commentary(race, event, &mut laps_told))
         {

@@ -2,6 +2,7 @@
 
 use super::stock::{self, Stock};
 use crate::file::{children, existing, folder_of};
+use crate::torcs::installed;
 use crate::{FileError, text};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,14 +25,23 @@ pub(super) fn find(name: &Path) -> Result<Found, FileError> {
     if let Some(stock) = stock::find(&word) {
         return Ok(Found::Stock(stock));
     }
+    if let Some(file) = installed::find(installed::cars(), name) {
+        return Ok(Found::File(file));
+    }
     if name.is_dir() {
         let cause = "holds no car: neither Racer's `car.ini` nor a TORCS XML file named after it";
         return Err(FileError::new(name, cause));
     }
-    let local = local_files().into_iter().map(|file| short_name(&file));
+    let local = local_files().into_iter().chain(installed::cars()).map(|file| short_name(&file));
     let hint = text::suggestion(&word, stock::ALL.iter().map(|it| it.name.into()).chain(local));
-    let hint = if hint.is_empty() { "; `race cars` lists them" } else { &hint };
+    let lists = || format!("; `race cars` lists them{}", installed::advice());
+    let hint = if hint.is_empty() { lists() } else { hint };
     Err(FileError::new(name, format_args!("no such car{hint}")))
+}
+
+/// Whether a name stands for a car, be it sound or not.
+pub fn is_known(name: &Path) -> bool {
+    find(name).is_ok()
 }
 
 /// The cars in `./cars`, in order of name.

@@ -12,7 +12,7 @@ pub mod stock;
 #[cfg(test)]
 mod tests;
 
-pub use lookup::local_files;
+pub use lookup::{is_known, local_files};
 
 use crate::{FileError, file};
 use lookup::Found;
@@ -50,7 +50,7 @@ impl Loaded {
 }
 
 /// Loads a car. The name is looked for as a file or a car's folder, then in `./cars`, then among the
-/// stock cars, in any letter case and with or without `.toml`.
+/// stock cars and then TORCS's, in any letter case and with or without `.toml`.
 pub fn load(name_or_path: impl AsRef<Path>) -> Result<Loaded, FileError> {
     let path = match lookup::find(name_or_path.as_ref())? {
         Found::File(path) => path,

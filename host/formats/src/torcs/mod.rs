@@ -1,6 +1,7 @@
 //! TORCS's XML files: its tracks and its cars.
 
 mod car;
+pub mod installed;
 mod params;
 #[cfg(test)]
 mod tests;

@@ -6,6 +6,7 @@ use super::stock::{self, Stock};
 use crate::FileError;
 use crate::file::{children, existing};
 use crate::text::suggestion;
+use crate::torcs::installed;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -51,6 +52,7 @@ pub(super) fn find(name: &Path) -> Result<Found, FileError> {
         .or_else(|| file(&name.join(name.file_name()?), &EXTENSIONS))
         .map(Ok)
         .or_else(|| Some(Seeded::parse(name)?.map(Found::Seeded)))
+        .or_else(|| installed::find(installed::tracks(), name).map(Found::File).map(Ok))
         .unwrap_or_else(|| Err(not_found(name)))
 }
 
@@ -89,10 +91,11 @@ fn not_found(name: &Path) -> FileError {
         known.extend(local_files());
         known.extend(stock::ALL.iter().map(|stock| stock.file_name.into()));
         known.push("random".into());
+        known.extend(installed::tracks());
     }
     let stems = known.iter().filter_map(|path| path.file_stem()?.to_str());
     let hint = match suggestion(&lowercase(name.file_stem()), stems) {
-        hint if hint.is_empty() => "; `race tracks` lists them".into(),
+        hint if hint.is_empty() => format!("; `race tracks` lists them{}", installed::advice()),
         hint => hint,
     };
     FileError::new(name, format_args!("there is no such track{hint}"))

@@ -9,6 +9,7 @@ mod job;
 mod native;
 mod packing;
 mod rivals;
+pub(crate) mod scr;
 mod setup;
 mod wasm;
 
@@ -60,6 +61,11 @@ pub(crate) enum Hosting {
 /// processes work at the same time. A failed call goes into [`Shared::faults`]. After an `Err`, or
 /// a fault that is the host's, the race has no result.
 pub(crate) trait Backend: Send {
+    /// Waits a little for drivers that are programs of their own, and may take any time.
+    fn await_clients(&mut self, _: &Race, _: &mut Shared) -> Result<scr::Clients, Error> {
+        Ok(scr::Clients::Ready)
+    }
+
     /// Starts the calls of this tick.
     fn send(&mut self, race: &Race) -> Result<(), Error>;
 
@@ -87,6 +93,8 @@ pub(crate) struct Shared {
     pub notes: Arc<NoteBuffer>,
     /// The cars whose drivers have failed, and that have yet to be retired.
     pub faults: Vec<(usize, Fault)>,
+    /// What the user is to be told about SCR clients, safe for a terminal.
+    pub messages: Vec<String>,
 }
 
 /// A car for which a backend is to create an instance.

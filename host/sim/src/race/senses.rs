@@ -32,6 +32,22 @@ impl Race {
         self.sense(car);
     }
 
+    /// How far it is from a car on the road to the road's edge in a direction, m, up to `limit`. The
+    /// direction is a unit vector from its nose.
+    pub fn range(&self, car: usize, direction: [f64; 2], limit: f64) -> f64 {
+        let (block, lane) = self.lane(car);
+        let place = (self.cars[car].place.segment, block.along[lane]);
+        let (origin, nose) = (block.position(lane), pair(&block.nose, lane));
+        self.spec.track.fine_edges().ranges_along([direction], place, origin, nose, limit)[0]
+    }
+
+    /// The direction of the road where a car is, rad.
+    pub fn road_heading(&self, car: usize) -> f64 {
+        let (block, lane) = self.lane(car);
+        let segment = &self.spec.track.segments[self.cars[car].place.segment];
+        segment.heading + segment.curvature * block.along[lane]
+    }
+
     /// The errors of a car's sensors in this tick; none unless the rules ask for them.
     pub fn sensor_noise(&self, car: usize) -> SensorNoise {
         SensorNoise(self.spec.rules.noisy_sensors.then(|| {

@@ -6,7 +6,9 @@ use race_api::abi::RANGE_FINDERS;
 use race_api::math::sin_cos;
 
 /// How far a chord may stray from the curved edge that it stands for, m.
-const SAG: f64 = 0.02;
+pub(super) const SAG: f64 = 0.02;
+/// The same where readings must be those of true arcs. A ray that grazes an edge magnifies it.
+pub(super) const FINE_SAG: f64 = 0.0002;
 /// The most gates on a track, beyond one for each segment.
 const MAX_GATES: usize = 1 << 20;
 
@@ -35,12 +37,12 @@ pub(super) fn chords(segment: &Segment, offset: f64, sag: f64) -> usize {
 }
 
 impl Edges {
-    pub fn new(segments: &[Segment]) -> Edges {
+    pub fn new(segments: &[Segment], sag: f64) -> Edges {
         let (mut gates, mut strips) = (Vec::new(), Vec::new());
         for segment in segments {
             let widest =
                 segment.left.width.into_iter().chain(segment.right.width).fold(0.0, f64::max);
-            let count = chords(segment, widest, SAG).min(MAX_GATES / segments.len() + 1);
+            let count = chords(segment, widest, sag).min(MAX_GATES / segments.len() + 1);
             strips.push((gates.len(), count, count as f64 / segment.length));
             // Each segment has a gate at both ends, since widths may jump and tracks need not close.
             for step in 0..=count {
@@ -72,14 +74,26 @@ impl Edges {
     /// The distances from `origin`, which is `along` a segment, to the edge of the road, m.
     pub fn ranges(
         &self,
-        (segment, along): (usize, f64),
+        place: (usize, f64),
         origin: [f64; 2],
         nose: [f64; 2],
         limit: f64,
     ) -> [f64; RANGE_FINDERS] {
+        self.ranges_along(self.directions, place, origin, nose, limit)
+    }
+
+    /// The same for any directions, which are unit vectors from the nose.
+    pub fn ranges_along<const N: usize>(
+        &self,
+        directions: [[f64; 2]; N],
+        (segment, along): (usize, f64),
+        origin: [f64; 2],
+        nose: [f64; 2],
+        limit: f64,
+    ) -> [f64; N] {
         let (first, count, per_metre) = self.strips[segment];
         let gate = first + ((along * per_metre) as usize).min(count - 1);
-        self.directions.map(|[cos, sin]| {
+        directions.map(|[cos, sin]| {
             let ray = Ray {
                 origin,
                 direction: [nose[0] * cos - nose[1] * sin, nose[1] * cos + nose[0] * sin],

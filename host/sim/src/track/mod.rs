@@ -43,6 +43,8 @@ pub struct Track {
     walls: Walls,
     /// Made when range finders first need it.
     edges: OnceLock<Edges>,
+    /// Made when a range is first asked for in a direction of the caller's.
+    fine_edges: OnceLock<Edges>,
     /// Made when four wheels first need it.
     ground: OnceLock<Ground>,
 }
@@ -52,8 +54,8 @@ impl Track {
     pub fn new(layout: Layout) -> Result<Track, TrackError> {
         let geometry = build::build(&layout)?;
         layout.torcs.as_ref().map_or(Ok(()), |torcs| torcs.check(&layout))?;
-        let (walls, edges, ground) = (Walls::new(&geometry)?, OnceLock::new(), OnceLock::new());
-        Ok(Track { layout, geometry, walls, edges, ground })
+        let (walls, (edges, fine_edges, ground)) = (Walls::new(&geometry)?, Default::default());
+        Ok(Track { layout, geometry, walls, edges, fine_edges, ground })
     }
 
     /// What it was made from.
@@ -71,7 +73,11 @@ impl Track {
     }
 
     pub(crate) fn edges(&self) -> &Edges {
-        self.edges.get_or_init(|| Edges::new(&self.segments))
+        self.edges.get_or_init(|| Edges::new(&self.segments, edges::SAG))
+    }
+
+    pub(crate) fn fine_edges(&self) -> &Edges {
+        self.fine_edges.get_or_init(|| Edges::new(&self.segments, edges::FINE_SAG))
     }
 
     #[inline]

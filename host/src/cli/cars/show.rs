@@ -3,6 +3,7 @@
 use crate::output::{self, Table};
 use anyhow::Result;
 use race_formats::car::{self, Loaded, stock};
+use race_formats::torcs::installed;
 use race_sim::CarSpec;
 use race_sim::engine_car::Range;
 use serde::Serialize;
@@ -83,7 +84,8 @@ pub fn list(json: bool) -> Result<()> {
     if json {
         output::json_report(&BTreeMap::from([("cars", &cars)]))
     } else {
-        output::line(summary_table(&cars))
+        output::line(summary_table(&cars))?;
+        output::names("From TORCS:", installed::car_names())
     }
 }
 

@@ -1,14 +1,15 @@
 //! From the arguments of a race to its grid.
 
 use super::Args;
+use super::externals::Named;
 use super::words::Words;
 use crate::cli::{self, Usage};
 use crate::output;
 use anyhow::{Result, anyhow};
 use race_formats::track;
-use race_plugins::{Catalogue, split_list};
-use race_run::{Driver, ExternalCar, Field, Grid, Selection};
-use race_sim::{Entrant, Rules, Track};
+use race_plugins::Catalogue;
+use race_run::{Driver, Field, Grid, Selection};
+use race_sim::{Rules, Track};
 use race_viewer::Pace;
 
 /// The driver that is a person at the browser viewer.
@@ -16,14 +17,17 @@ pub(super) const HUMAN: &str = "human";
 
 pub(super) fn build(args: &Args, words: &Words, catalogue: &Catalogue) -> Result<Grid> {
     words.warnings(catalogue).for_each(output::warn);
+    let named = Named::sort(&args.drivers, catalogue)?;
     let (options, track) = (&args.options, load_track(args, words)?);
-    let (car, rules) = options.car_and_rules(words.laps.unwrap_or(Rules::default().laps))?;
-    let (drivers, human) = without_human(&args.drivers)?;
-    let Entrant { name, colour, .. } = Entrant::named(HUMAN);
+    let laps = words.laps.unwrap_or(Rules::default().laps);
+    let (car, rules) = match named.has_clients() {
+        true => options.with_scr_defaults()?.car_and_rules(laps)?,
+        false => options.car_and_rules(laps)?,
+    };
     let selection = Selection {
         cars: words.cars.map(|cars| cars as i64),
-        drivers: &drivers,
-        externals: human.map(|slot| ExternalCar { slot, name, colour }).into_iter().collect(),
+        drivers: &named.plugins,
+        externals: named.externals,
         setups: &options.setups,
     };
     let field = Field::select(car, rules, selection, catalogue, &mut |it| output::warn(it))?;
@@ -44,17 +48,6 @@ pub(super) fn check_human(grid: &Grid, fast: bool, in_browser: bool) -> Result<(
         _ => return Ok(()),
     };
     Err(Usage(format!("`{HUMAN}` is a person, who {cause}")))
-}
-
-/// The drivers that were named but for `human`, and its place among them. It is never repeated.
-fn without_human(lists: &[String]) -> Result<(Vec<String>, Option<usize>), Usage> {
-    let mut named: Vec<String> = lists.iter().flat_map(|list| split_list(list)).collect();
-    let is_human = |name: &String| name.eq_ignore_ascii_case(HUMAN);
-    let human = named.iter().position(is_human).inspect(|&slot| drop(named.remove(slot)));
-    if named.iter().any(is_human) {
-        return Err(Usage(format!("only one car can be driven by `{HUMAN}`")));
-    }
-    Ok((named, human))
 }
 
 fn load_track(args: &Args, words: &Words) -> Result<Track> {

@@ -2,6 +2,7 @@
 
 mod browser;
 mod classification;
+mod externals;
 mod grid;
 mod observers;
 mod session;
@@ -24,7 +25,7 @@ use observers::{ObserverArgs, Observers};
 use race_formats::file::Inputs;
 use race_formats::text::printable;
 use race_plugins::Catalogue;
-use race_run::{Grid, Run};
+use race_run::{Clients, Driver, Grid, Run};
 use session::Session;
 use std::ffi::OsString;
 use watch::Watch;
@@ -35,7 +36,7 @@ pub struct Args {
     /// [TRACK] [CARS] [LAPS] [fast]: by default 6 cars race 4 laps in real time
     #[arg(value_name = "WORDS")]
     words: Vec<OsString>,
-    /// Who races, in grid order: repeat it or separate by commas. A folder enters every driver in it. The list is cycled to fill the grid. `human` is you, with --web
+    /// Who races, in grid order: repeat it or separate by commas. A folder enters every driver in it. The list is cycled to fill the grid. `human` is you, with --web, and `scr[:port=N][:timeout=S][:listen=ADDRESS]` is a client of TORCS's SCR
     #[arg(short, long = "driver", value_name = "NAME|PATH[:key=value…]")]
     drivers: Vec<String>,
     /// Print the result as JSON, and nothing else on standard output
@@ -102,27 +103,42 @@ struct RaceCommand<'a> {
 }
 
 impl RaceCommand<'_> {
-    /// Runs a race and reports it, unless a change to a library cuts it short.
+    /// Runs a race, and again whenever an SCR client asks for that.
     fn race(&mut self, grid: Grid) -> Result<()> {
-        let (args, pace) = (&self.args.observers, grid::pace(&grid, self.fast));
-        let drawn = args.recorded_drawing(&grid);
+        while self.race_once(&grid)? {}
+        Ok(())
+    }
+
+    /// Runs a race and reports it, unless a restart or a change to a library cuts it short. Returns
+    /// whether it was a restart.
+    fn race_once(&mut self, grid: &Grid) -> Result<bool> {
+        let (args, pace) = (&self.args.observers, grid::pace(grid, self.fast));
+        let drawn = args.recorded_drawing(grid);
         let is_watched = self.in_browser || drawn.contains(&true) || !args.plots.is_empty();
-        let run = Run::start(&grid, is_watched)?;
+        let mut run = Run::start(grid, is_watched)?;
         if self.in_browser && self.browser.is_none() {
             self.browser = Some(Browser::open()?);
         }
-        let web = self.browser.as_ref().map(|browser| (&browser.viewer, pace));
+        let broadcast = self.browser.as_ref().map(|browser| browser.viewer.show(run.race(), pace));
         let _guard = InterruptGuard::new();
-        let observers = Observers::open(args, run.race(), &drawn, web)?;
-        let mut session = Session::new(run, observers, pace, self.args.json || self.args.incidents);
+        // No file is opened before this, so the files of the race before a restart outlast the wait.
+        if grid.drivers.iter().any(Driver::is_client) && !self.greet_clients(&mut run)? {
+            run.finish()?.report.messages.iter().for_each(output::note);
+            return Ok(false);
+        }
+        let observers = Observers::open(args, run.race(), &drawn, broadcast)?;
+        let lists_incidents = self.args.json || self.args.incidents;
+        let mut session = Session::new(run, grid, observers, pace, lists_incidents);
         let ending = match (self.fast, self.in_browser) {
             (true, _) if self.watch.is_none() => terminal::play_fast(&mut session),
             (false, false) => terminal::play(&mut session, self.args.json),
             _ => self.follow(&mut session),
         };
+        let is_restarting = session.is_restarting();
         // The files are ended properly even if the terminal has gone.
         let (outcome, written) = session.finish()?;
         match ending? {
+            _ if is_restarting => {}
             Ending::Quit if self.watch.is_some() => {}
             // A script must not take it for a result.
             Ending::Quit if self.args.json => output::note("The race was stopped before its end."),
@@ -133,7 +149,27 @@ impl RaceCommand<'_> {
                 }
             }
         }
-        Ok(written?)
+        written?;
+        Ok(is_restarting && !interrupt::is_requested())
+    }
+
+    /// Waits until every SCR client has identified itself. False if the wait was cut short.
+    fn greet_clients(&mut self, run: &mut Run) -> Result<bool> {
+        let viewer = self.browser.as_ref().map(|browser| &browser.viewer);
+        let mut clients = Clients::Absent;
+        while clients == Clients::Absent {
+            let messages = run.take_messages();
+            messages.iter().for_each(output::note);
+            if let Some(viewer) = viewer.filter(|_| !messages.is_empty()) {
+                viewer.set_notice(&messages.join(" "));
+            }
+            if interrupt::is_requested() || self.watch.as_mut().is_some_and(Watch::sees_change) {
+                break;
+            }
+            clients = run.await_clients()?;
+        }
+        viewer.inspect(|viewer| viewer.set_notice(""));
+        Ok(clients != Clients::Absent)
     }
 
     /// Runs a race at the browser's pace, with only the drivers' logs on the terminal.

@@ -9,7 +9,7 @@ use race_replay::telemetry::{Logger, TELEMETRY};
 use race_replay::{REPLAY, Recorder};
 use race_run::{Grid, Observer};
 use race_sim::{Notes, Race};
-use race_viewer::{Broadcast, HumanInput, Pace, Viewer};
+use race_viewer::{Broadcast, HumanInput};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -71,7 +71,7 @@ impl Observers {
         args: &ObserverArgs,
         race: &Race,
         drawn: &[bool],
-        web: Option<(&Viewer, Pace)>,
+        broadcast: Option<Broadcast>,
     ) -> Result<Option<Observers>> {
         let mut recorder =
             args.record.as_ref().map(|path| Recorder::create(path, race.spec())).transpose()?;
@@ -83,7 +83,6 @@ impl Observers {
             .as_ref()
             .map(|path| Logger::create(path, race, &args.plots))
             .transpose()?;
-        let broadcast = web.map(|(viewer, pace)| viewer.show(race, pace));
         let anybody = recorder.is_some() || telemetry.is_some() || broadcast.is_some();
         Ok(anybody.then_some(Observers { recorder, telemetry, broadcast }))
     }

@@ -7,7 +7,7 @@ use crate::terminal::Feed;
 use anyhow::Result;
 use race_formats::FileError;
 use race_formats::text::printable;
-use race_run::{Finish, Run};
+use race_run::{Clients, Driver, Finish, Grid, Run};
 use race_sim::{IncidentLog, LogLine, Outcome, Race};
 use race_viewer::Pace;
 
@@ -18,12 +18,15 @@ pub(super) struct Session {
     /// What the drivers have logged and nobody has shown yet.
     log: Vec<LogLine>,
     incidents: Option<IncidentLog>,
+    /// How the SCR clients stood when last asked; `None` in a race without any.
+    clients: Option<Clients>,
 }
 
 impl Session {
     /// The `run` must not have begun.
     pub fn new(
         run: Run,
+        grid: &Grid,
         observers: Option<Observers>,
         pace: Pace,
         lists_incidents: bool,
@@ -33,7 +36,13 @@ impl Session {
             Pace::Fast | Pace::RealTime => None,
         };
         let incidents = lists_incidents.then(|| IncidentLog::new(run.race()));
-        Session { run, observers, human, log: Vec::new(), incidents }
+        let clients = grid.drivers.iter().any(Driver::is_client).then_some(Clients::Busy);
+        Session { run, observers, human, log: Vec::new(), incidents, clients }
+    }
+
+    /// Whether the race has stopped because an SCR client wants it started again.
+    pub fn is_restarting(&self) -> bool {
+        self.clients == Some(Clients::Restart)
     }
 
     /// The result, and whether the observers' files were written whole.
@@ -42,6 +51,7 @@ impl Session {
         for line in self.log.iter().chain(&report.notes.logs) {
             output::note(log_line(&race, line));
         }
+        report.messages.iter().for_each(output::note);
         report.warnings.iter().for_each(output::warn);
         let written = self.observers.map_or(Ok(()), |it| it.finish(&race, &report.notes));
         let incidents = self.incidents.map(|log| log.into_list(&race));
@@ -61,8 +71,15 @@ impl Feed for Session {
     }
 
     fn advance(&mut self) -> Result<bool> {
-        let Session { run, observers, human, log, incidents } = self;
-        let Some(observers) = observers else { return self.advance_by(1) };
+        let Session { run, observers, human, log, incidents, clients } = self;
+        if clients.is_some() && !run.race().is_over() {
+            match clients.insert(run.await_clients()?) {
+                Clients::Ready => {}
+                Clients::Absent | Clients::Busy => return Ok(true),
+                Clients::Restart => return Ok(false),
+            }
+        }
+        let Some(observers) = observers else { return Ok(run.tick(&mut (log, incidents))?) };
         if !run.race().is_over() && !observers.wait_for_tick(run.race()) {
             return Ok(true);
         }
@@ -75,6 +92,10 @@ impl Feed for Session {
     }
 
     fn advance_by(&mut self, ticks: u32) -> Result<bool> {
+        // A client may take any time, and Ctrl-C must be noticed meanwhile.
+        if self.clients.is_some() {
+            return self.advance();
+        }
         if self.observers.is_some() {
             return crate::terminal::advance_each(self, ticks);
         }
@@ -87,6 +108,8 @@ impl Feed for Session {
     }
 
     fn take_log(&mut self) -> Vec<String> {
-        self.log.drain(..).map(|line| log_line(self.run.race(), &line)).collect()
+        let mut lines = self.run.take_messages();
+        lines.extend(self.log.drain(..).map(|line| log_line(self.run.race(), &line)));
+        lines
     }
 }

@@ -4,7 +4,7 @@ use super::grid::HUMAN;
 use crate::cli::Usage;
 use race_formats::text::printable;
 use race_formats::track;
-use race_plugins::{Catalogue, is_library_path, split_list};
+use race_plugins::{Catalogue, SCR, is_library_path, split_list};
 use race_sim::{MAX_CARS, MAX_LAPS};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf, is_separator};
@@ -62,7 +62,8 @@ fn meaning(word: &str, catalogue: &Catalogue) -> Option<(&'static str, &'static 
         let is_library = is_library_path(Path::new(name));
         // A path is not opened: a word that is dropped must not load a library.
         let is_name = !Path::new(name).exists() && !name.contains(is_separator);
-        is_library || name.eq_ignore_ascii_case(HUMAN) || is_name && catalogue.driver(name).is_ok()
+        let is_external = [HUMAN, SCR].iter().any(|known| name.eq_ignore_ascii_case(known));
+        is_library || is_external || is_name && catalogue.driver(name).is_ok()
     };
     if split_list(word).iter().any(is_driver) {
         Some(("a driver", "give each driver its own -d, or separate them by commas"))

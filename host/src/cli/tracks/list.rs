@@ -3,6 +3,7 @@
 use super::Summary;
 use crate::output::{self, Table};
 use anyhow::Result;
+use race_formats::torcs::installed;
 use race_formats::track::{self, stock};
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -48,5 +49,6 @@ pub fn run(json: bool) -> Result<()> {
         ]);
     }
     table.row(&[&"random", &"", &"", &"", &"--seed", &"A new road circuit for every seed"]);
-    output::line(table)
+    output::line(table)?;
+    output::names("From TORCS:", installed::track_names())
 }

@@ -1,12 +1,9 @@
 //! Finding the category that a car belongs to.
 
+use crate::torcs::installed;
 use crate::torcs::params::{Result, Section};
 use crate::torcs::xml::{self, Warnings};
 use std::path::{Path, PathBuf};
-
-/// Where packages and `make install` put TORCS's categories.
-const INSTALLED: [&str; 2] =
-    ["/usr/share/games/torcs/categories", "/usr/local/share/games/torcs/categories"];
 
 /// The category that `car` names, if it can be found. The name selects a file in one of a few fixed
 /// folders, and cannot be a path.
@@ -33,5 +30,5 @@ pub fn read(car: &Section, warnings: &mut Warnings) -> Result<Option<Section>> {
 fn folders(car: &Path) -> impl Iterator<Item = PathBuf> {
     let own = car.parent().unwrap_or(Path::new(""));
     let near = ["categories", "../../categories"].map(|folder| own.join(folder));
-    near.into_iter().chain(INSTALLED.map(PathBuf::from))
+    near.into_iter().chain(installed::folders().into_iter().map(|data| data.join("categories")))
 }
