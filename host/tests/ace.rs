@@ -4,8 +4,6 @@ mod common;
 
 use common::{Folder, shared};
 use serde_json::Value;
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
 
 fn number(value: &Value) -> f64 {
     value.as_f64().unwrap_or_else(|| panic!("{value} is no number"))
@@ -141,6 +139,34 @@ fn learning_from_follower_never_gets_worse_and_comes_near_ace() {
 }
 
 #[test]
+fn the_teacher_is_the_person_who_raced_or_whoever_is_named() {
+    let folder = Folder::new();
+    folder.output("paddock 2 2 fast -d sharpy,follower --record robots.race");
+    let teacher = |options: &str| {
+        let _ = std::fs::remove_file(folder.path("a.line"));
+        let learnt = folder.json(&format!("learn paddock --laps 0 -o a.line --from {options}"));
+        learnt["lines"][0]["teacher"].clone()
+    };
+    assert_eq!(teacher("robots.race"), "sharpy");
+    assert_eq!(teacher("robots.race --teacher follower"), "follower");
+    assert_eq!(teacher("robots.race --teacher 2"), "follower");
+    let refusal = folder.failure("learn paddock -o b.line --from robots.race --teacher ace", 1);
+    assert!(refusal.contains("one of: 1 sharpy, 2 follower"), "{refusal}");
+
+    // The same race, with a person in the slower car.
+    let mut player = race_replay::Player::open(&folder.path("robots.race")).unwrap();
+    let mut spec = player.race().spec().clone();
+    spec.entrants[1].name = "human".into();
+    let mut recorder = race_replay::Recorder::create(&folder.path("me.race"), &spec).unwrap();
+    while player.advance().unwrap() {
+        race_run::Observer::observe(&mut recorder, player.race(), player.notes());
+    }
+    recorder.finish(player.race(), player.notes()).unwrap();
+    assert_eq!(teacher("me.race"), "human");
+    assert_eq!(teacher("me.race --teacher sharpy"), "sharpy");
+}
+
+#[test]
 fn a_teachers_slower_route_survives_learning_and_racing() {
     let folder = Folder::new();
     folder.output("fork 1 2 fast -d follower --record teacher.race");
@@ -151,7 +177,11 @@ fn a_teachers_slower_route_survives_learning_and_racing() {
 }
 
 #[test]
+#[cfg(unix)]
 fn interrupted_learning_resumes_from_its_file() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
     let folder = Folder::new();
     let mut command = folder.command("learn oval --laps 300 -o oval.line --json");
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

@@ -8,5 +8,5 @@ mod time_trial;
 
 pub use lap::Lap;
 pub use learner::LineLearner;
-pub use recorded_laps::{RecordedLap, best_laps};
+pub use recorded_laps::{RecordedLap, Teacher, best_laps};
 pub use time_trial::TimeTrial;

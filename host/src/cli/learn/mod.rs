@@ -4,6 +4,7 @@ mod plot;
 mod report;
 
 use super::overwrite::{Overwrite, picture};
+use crate::human;
 use crate::interrupt::{self, InterruptGuard};
 use crate::output;
 use anyhow::{Result, bail};
@@ -12,7 +13,7 @@ use race_api::tyre::Surface;
 use race_formats::file::{self, Inputs, Kind, Output};
 use race_formats::{FileError, car, text, track};
 use race_kit::line::{Fault, LineFile};
-use race_learn::{LineLearner, TimeTrial};
+use race_learn::{LineLearner, Teacher, TimeTrial};
 use race_replay::Player;
 use race_sim::{Entrant, Physics, RaceSpec, Rules};
 use std::io::IsTerminal;
@@ -36,6 +37,9 @@ pub struct Args {
     /// Replays whose best lap on each route is the line to start from [default: the centre line]
     #[arg(long, value_name = "REPLAY", num_args = 1..)]
     from: Vec<PathBuf>,
+    /// Whose laps in the replays: a driver's name or a car's number [default: `human` where you raced, or else anybody]
+    #[arg(long, value_name = "NAME|NUMBER", requires = "from")]
+    teacher: Option<String>,
     /// How many time trials to run, of one lap each
     #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     laps: u32,
@@ -80,7 +84,9 @@ pub fn run(args: Args) -> Result<()> {
         }
         None => LineLearner::new(&trial),
     };
-    let recorded_laps = race_learn::best_laps(&args.from, &trial, &mut |it| output::warn(it))?;
+    let teacher = args.teacher.as_deref().map_or(Teacher::Preferably(human::NAME), Teacher::Only);
+    let recorded_laps =
+        race_learn::best_laps(&args.from, teacher, &trial, &mut |it| output::warn(it))?;
     for recorded in &recorded_laps {
         if !learner.copy(recorded) {
             let (driver, time) = (&recorded.driver, output::clock(recorded.lap.time));
