@@ -1,6 +1,6 @@
 //! A race on the whole screen, in real time.
 
-use super::map::Map;
+use super::map::{Map, colour};
 use super::{Ending, Feed, Screen, leaderboard};
 use crate::output::{self, clock};
 use anyhow::Result;
@@ -98,16 +98,19 @@ impl View {
         frame.render_widget(Text::from_iter(log.iter().map(String::as_str)), log_area);
         frame.render_widget(" space pause   . step   + - speed   q quit".dim(), help);
 
-        let rows = (race.order().len() as u16 + 1).min(body.height / 2);
-        let [map, board] = match body.width >= 2 * leaderboard::width() {
+        let (cars, width) = (race.order().len(), leaderboard::width());
+        let [map, board] = match body.width >= 2 * width {
             true => {
-                Layout::horizontal([Constraint::Fill(1), Constraint::Length(leaderboard::width())])
-                    .areas(body)
+                Layout::horizontal([Constraint::Fill(1), Constraint::Length(width)]).areas(body)
             }
-            false => Layout::vertical([Constraint::Fill(1), Constraint::Length(rows)]).areas(body),
+            false => {
+                let rows = leaderboard::height(cars, body.width, body.height / 2);
+                let rows = Constraint::Length(rows.min(body.height / 3 * 2));
+                Layout::vertical([Constraint::Fill(1), rows]).areas(body)
+            }
         };
         self.draw_map(frame, race, map);
-        frame.render_widget(leaderboard::table(race, &self.gaps), board);
+        leaderboard::draw(frame, race, &self.gaps, board);
     }
 
     fn title(&self, race: &Race) -> Line<'static> {
@@ -122,18 +125,68 @@ impl View {
         self.map.take_if(|map| map.picture.area != area);
         let map = self.map.get_or_insert_with(|| Map::new(&race.spec().track, area, &[]));
         frame.buffer_mut().merge(&map.picture);
-        // The leader is drawn last, on top.
-        for &car in race.order().iter().rev() {
-            let rival = race.rival(car);
-            if let Some(cell) = map.cell_of([rival.x, rival.y]).filter(|&cell| area.contains(cell))
-            {
-                let badge = if race.state(car).retired.is_some() {
-                    "×".dim()
-                } else {
-                    leaderboard::badge(race, car)
-                };
-                frame.buffer_mut().set_span(cell.x, cell.y, &badge, area.right() - cell.x);
+        // The leader comes first. A car whose number would touch another is a dot, if there is room.
+        let mut taken: Vec<Rect> = Vec::new();
+        for &car in race.order() {
+            let Some(cell) = map.cell_of([race.rival(car).x, race.rival(car).y]) else { continue };
+            let badge = match race.state(car).retired {
+                Some(_) => "×".dim(),
+                None => leaderboard::badge(race, car),
+            };
+            let width = badge.width() as u16;
+            let left = cell.x.min(area.right().saturating_sub(width));
+            let with_margins = Rect::new(left.saturating_sub(1), cell.y, width + 2, 1);
+            if !taken.iter().any(|other| other.intersects(with_margins)) {
+                frame.buffer_mut().set_span(left, cell.y, &badge, width);
+                taken.push(Rect::new(left, cell.y, width, 1));
+            } else if !taken.iter().any(|other| other.contains(cell)) {
+                let dot = "•".fg(colour(race.spec().entrants[car].colour));
+                frame.buffer_mut().set_span(cell.x, cell.y, &dot, 1);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use race_sim::{Entrant, RaceSpec, Rules};
+    use ratatui::Terminal;
+    use ratatui::backend::TestBackend;
+
+    /// The lines of the screen, with this many cars on the grid.
+    fn screen(cars: usize, width: u16, height: u16) -> Vec<String> {
+        let entrants = (1..=cars).map(|car| Entrant::named(&format!("car{car}x"))).collect();
+        let track = race_formats::track::load("speedway").unwrap().track.into();
+        let race =
+            Race::new(RaceSpec { track, entrants, rules: Rules::default(), seed: 1 }).unwrap();
+        let mut view =
+            View { map: None, gaps: Gaps::default(), log: Vec::new(), speed: 0, paused: false };
+        view.gaps.follow(&race);
+        let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
+        let drawn = terminal.draw(|frame| view.draw(frame, &race)).unwrap();
+        let lines = drawn.buffer.content.chunks(width.into());
+        lines.map(|cells| cells.iter().map(|cell| cell.symbol()).collect()).collect()
+    }
+
+    #[test]
+    fn a_large_field_is_listed_whole_and_its_numbers_stay_apart_on_the_map() {
+        for (width, height) in [(80, 24), (140, 24), (100, 50)] {
+            let text = screen(32, width, height).join("\n");
+            assert!((1..=32).all(|car| text.contains(&format!("{car} car{car}x"))), "{text}");
+            assert!(text.contains("+9 m") && text.contains("+18 m"), "{text}");
+        }
+        let lines = screen(32, 80, 24);
+        let map = lines[1..].iter().take_while(|line| !line.contains("Pos"));
+        let numbers = map.flat_map(|line| line.split(|letter: char| !letter.is_ascii_digit()));
+        let numbers: Vec<u64> = numbers.filter_map(|number| number.parse().ok()).collect();
+        assert!(numbers.contains(&1) && numbers.iter().all(|&number| number <= 32), "{lines:#?}");
+    }
+
+    #[test]
+    fn a_screen_that_is_too_small_counts_the_cars_that_it_leaves_out() {
+        let text = screen(32, 40, 14).join("\n");
+        assert!(text.contains("car6x") && text.contains("and 26 more"), "{text}");
+        assert_eq!(screen(32, 1, 1).len(), 1);
     }
 }

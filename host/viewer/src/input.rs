@@ -20,4 +20,6 @@ pub struct HumanInput {
     pub boost: bool,
     /// Whether they want to stop for a full tank and repairs.
     pub pit: bool,
+    /// Whether they ask to be driven back to the road. It overrides the steering and the pedals.
+    pub rescue: bool,
 }

@@ -11,5 +11,5 @@ mod server;
 
 pub use encoding::{Gap, Gaps};
 pub use input::HumanInput;
-pub use page::{PAGE, write_page};
+pub use page::{PAGE, write_page, write_page_with_link};
 pub use server::{Broadcast, Pace, Viewer};

@@ -45,9 +45,27 @@ pub(crate) fn viewer() -> String {
 /// # Ok::<(), race_formats::FileError>(())
 /// ```
 pub fn write_page(player: &mut Player, path: &Path) -> Result<(), FileError> {
+    write_with_link(player, path, &[])
+}
+
+/// As [`write_page`], with a link that leads back to the site that the page belongs to. `href` is
+/// relative to the page, and `label` may be any text.
+pub fn write_page_with_link(
+    player: &mut Player,
+    path: &Path,
+    href: &str,
+    label: &str,
+) -> Result<(), FileError> {
+    let link = serde_json::json!({ "href": href, "label": text::printable(label) });
+    write_with_link(player, path, link.to_string().as_bytes())
+}
+
+/// `link` is the `Link` of `web/types.js`, or empty.
+fn write_with_link(player: &mut Player, path: &Path, link: &[u8]) -> Result<(), FileError> {
     player.export(path, |player, out| {
         let mut encoded_race = encode_replay(player)?;
         out.write_all(viewer().as_bytes())?;
+        embed(out, "link", link)?;
         embed(out, "news", &serde_json::to_vec(&encoded_race.news(None))?)?;
         encoded_race
             .part_names()

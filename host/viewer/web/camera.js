@@ -1,12 +1,14 @@
 // Which part of the world is on the screen.
 
-import { turn } from "./frames.js";
+import { courseOf, turn } from "./frames.js";
 import { clamp, enclose } from "./geometry.js";
 
 /** @import { Box } from "./geometry.js" */
 /** @import { Frame, Pair } from "./types.js" */
-/** @typedef {"overview" | "follow" | "chase" | "free"} Mode */
+/** @typedef {typeof MODES[number]} Mode */
 
+/** `chase` follows with the car's direction of travel upwards. The last two are in 3D. */
+export const MODES = /** @type {const} */ (["overview", "free", "follow", "chase", "behind", "trackside"]);
 /** How quickly it glides to where it should be, 1/s. */
 const GLIDE = 7;
 /** The height of the window when it turns with a car, m: enough to see a turn in time. */
@@ -15,8 +17,12 @@ const CHASE_VIEW = 140;
 const [LEAST_SCALE, MOST_SCALE] = [1e-5, 120];
 
 export class Camera {
-  /** @type {Mode} `chase` follows with the car's direction of travel upwards. */
+  /** @type {Mode} */
   mode = "overview";
+  /** Why there is no 3D view, if there is none. The plan then stands in for it. */
+  without3d = "";
+  /** How much the user has zoomed the 3D view in. */
+  closeness = 1;
   /** The point of the world in the middle of the window. */
   x = 0;
   y = 0;
@@ -33,7 +39,15 @@ export class Camera {
   #subject = "";
 
   get isFollowing() {
-    return this.mode === "follow" || this.mode === "chase";
+    return this.mode !== "overview" && this.mode !== "free";
+  }
+
+  get wants3d() {
+    return this.mode === "behind" || this.mode === "trackside";
+  }
+
+  get is3d() {
+    return this.wants3d && !this.without3d;
   }
 
   /**
@@ -46,7 +60,9 @@ export class Camera {
   aim(seconds, track, car, frame, carLength) {
     const { x, y, scale, angle } = this.#target(track, frame, carLength);
     const subject = this.isFollowing ? `${this.mode} ${car}` : this.mode;
-    if (subject !== this.#subject) this.#lag = [this.x - x, this.y - y];
+    // It cuts to a car that is far away, since gliding there would only be a blur.
+    const isFar = this.isFollowing && Math.hypot(this.x - x, this.y - y) * this.scale > 2 * innerWidth;
+    if (subject !== this.#subject) this.#lag = isFar ? [0, 0] : [this.x - x, this.y - y];
     this.#subject = subject;
     const left = this.scale === 0 ? 0 : Math.exp(-GLIDE * seconds);
     /** @type {(error: number, least: number) => number} */
@@ -70,10 +86,10 @@ export class Camera {
       return { x: (left + right) / 2, y: (bottom + top) / 2, scale, angle: 0 };
     }
     const scale = this.#closeScale || Math.max(1, height / (this.mode === "chase" ? CHASE_VIEW : 16 * carLength));
-    if (this.mode === "follow") return { x: frame.x, y: frame.y, scale, angle: 0 };
+    if (this.mode !== "chase") return { x: frame.x, y: frame.y, scale, angle: 0 };
     const ahead = (0.3 * height) / scale;
     const [x, y] = [frame.x - ahead * Math.sin(this.angle), frame.y + ahead * Math.cos(this.angle)];
-    return { x, y, scale, angle: frame.yaw - (frame.speed > 6 ? frame.slip : 0) - Math.PI / 2 };
+    return { x, y, scale, angle: courseOf(frame) - Math.PI / 2 };
   }
 
   /**
@@ -82,6 +98,7 @@ export class Camera {
    * @param {number} down
    */
   pan(right, down) {
+    if (this.is3d) return;
     const { x, y, width, height } = this.window;
     [this.x, this.y] = this.toWorld([x + width / 2 - right, y + height / 2 - down]);
     this.mode = "free";
@@ -95,7 +112,9 @@ export class Camera {
   zoom(factor, fixed = this.toScreen([this.x, this.y])) {
     const place = this.toWorld(fixed);
     const scale = this.isFollowing ? this.#closeScale || this.scale : this.scale;
-    if (this.isFollowing) {
+    if (this.is3d) {
+      this.closeness = clamp(this.closeness * factor, 0.1, 2);
+    } else if (this.isFollowing) {
       this.#closeScale = clamp(scale * factor, LEAST_SCALE, MOST_SCALE);
     } else {
       this.scale = clamp(scale * factor, LEAST_SCALE, MOST_SCALE);

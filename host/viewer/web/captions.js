@@ -1,91 +1,76 @@
-// Words over the picture: what just happened, messages, and the result.
+// Words over the picture: what just happened, what the broadcast is showing, and messages.
 
-import { Watch, byId, make, setText } from "./dom.js";
-import { clock, describe, lapsBehind, livery } from "./format.js";
+import { involves, sentence } from "./commentary.js";
+import { interval } from "./director.js";
+import { Watch, byId, entrant, make, setText } from "./dom.js";
+import { Flag } from "./frames.js";
 
 /** @import { Show } from "./show.js" */
-/** @import { CarResult } from "./types.js" */
-/** @import { Wheel } from "./wheel.js" */
+/** @import { Moment } from "./types.js" */
 
-/** How long a moment is told, s, and how many at once. */
-const [TELLING_TIME, MOST_TOLD] = [4, 3];
+/** How long a moment is told, s. */
+const TELLING_TIME = 5;
+/** How many are told at once. */
+const MOST_TOLD = 2;
 
 export class Captions {
   #told = new Watch();
-  #result = new Watch();
-  #wheel;
-
-  /** @param {Wheel} wheel */
-  constructor(wheel) {
-    this.#wheel = wheel;
-  }
+  #subject = new Watch();
 
   /** @param {Show} show */
   draw(show) {
-    const { film, playback } = show;
-    const { cars } = film.scene;
+    const { film, playback, director, camera } = show;
     const recent = film.recent(playback.tick, TELLING_TIME).map(({ moment }) => moment);
-    const told = recent.filter((moment) => describe(moment, cars)).slice(-MOST_TOLD);
+    const tellable = recent.filter((moment) => sentence(moment).length > 0);
+    // Among equals the earliest stays, so that each can be read before the next replaces it.
+    const first = tellable.toSorted((a, b) => weightOf(b, show) - weightOf(a, show));
+    const told = tellable.filter((moment) => first.indexOf(moment) < MOST_TOLD);
     if (this.#told.changed(...told)) {
-      byId("ticker").replaceChildren(
-        ...told.map((moment) => livery(make("p", "", describe(moment, cars)), cars[moment.car])),
-      );
+      byId("ticker").replaceChildren(...told.map((it) => make("p", it.kind, ...nodesOf(sentence(it), show))));
     }
-    setText(byId("notice"), show.notice || film.warning || "");
-    setText(byId("prompt"), show.isDriving ? this.#prompt(show) : "");
-    byId("result").hidden = !playback.isAtEnd;
-    if (film.outcome && this.#result.changed(film)) {
-      const [winner] = film.outcome.cars;
-      setText(byId("hash"), `hash ${film.outcome.hash}`);
-      byId("results").replaceChildren(...film.outcome.cars.map((result) => rowOf(result, winner, show)));
-    }
-  }
-
-  /** @param {Show} show */
-  #prompt({ playback, film }) {
-    const { manual, gear, pit } = this.#wheel;
-    const { cars, boost, track } = film.scene;
-    if (!playback.playing) return "Press an arrow key, or A on a gamepad, to drive";
-    return [
-      manual
-        ? "← → steer  ·  ↑ throttle  ·  ↓ brake  ·  M automatic throttle"
-        : "← → steer  ·  ↓ brake  ·  M full control",
-      manual && cars[0].engine && (gear ? "A Z gears" : "A Z change gear yourself"),
-      boost > 0 && "B boost",
-      track.pits && (pit ? "P cancel the pit stop" : "P pit stop"),
-    ]
-      .filter(Boolean)
-      .join("  ·  ");
+    const subject = subjectOf(show);
+    if (this.#subject.changed(film, ...subject)) byId("subject").replaceChildren(...nodesOf(subject, show));
+    const lacks3d = camera.wants3d && !camera.is3d && !director;
+    const fallback = lacks3d ? `The plan is shown, because there is no 3D view here: ${camera.without3d}.` : "";
+    setText(byId("notice"), show.notice || film.warning || fallback);
   }
 }
 
 /**
- * @param {CarResult} result
- * @param {CarResult} winner
+ * When more happens than can be told, the weightiest is.
+ * @param {Moment} moment
  * @param {Show} show
  */
-function rowOf(result, winner, { film }) {
-  const car = film.scene.cars[result.grid - 1];
-  const cells = [
-    String(result.position),
-    make("span", "entrant", make("span", "number", String(result.grid)), make("span", "name", car.name)),
-    String(result.laps),
-    timeOf(result, winner),
-    result.best_lap_s === null ? "–" : clock(result.best_lap_s),
-    String(result.pit_stops),
-  ];
-  const row = livery(make("tr", result.reason ? "retired" : "", ...cells.map((cell) => make("td", "", cell))), car);
-  row.title = result.detail ?? "";
-  return row;
+function weightOf(moment, { car }) {
+  if (["retired", "lead", "lap"].includes(moment.kind) || moment.position === 1) return 3;
+  return involves(moment, car) ? 2 : Number(moment.kind === "pass");
 }
 
 /**
- * @param {CarResult} result
- * @param {CarResult} winner
+ * Whom the broadcast shows, as the parts of a sentence.
+ * @param {Show} show
  */
-function timeOf(result, winner) {
-  if (result.reason) return result.reason.replace("_", " ");
-  if (result === winner) return clock(result.total_time_s);
-  if (result.laps < winner.laps) return lapsBehind(winner.laps - result.laps);
-  return `+${clock(Math.max(0, result.total_time_s - winner.total_time_s))}`;
+function subjectOf(show) {
+  const { director, frames, car, film } = show;
+  if (!director?.shot) return [];
+  const { other } = director.shot;
+  const { position, flags, laps } = frames[car];
+  if (other !== null && Math.abs(position - frames[other].position) === 1) {
+    const [ahead, behind] = position < frames[other].position ? [car, other] : [other, car];
+    const place = frames[ahead].position === 0 ? "the lead" : `P${frames[ahead].position + 1}`;
+    return [`Fight for ${place}`, ahead, `${interval(show, ahead, behind).toFixed(1)} s`, behind];
+  }
+  if (position > 0 || flags & Flag.retired) return [flags & Flag.retired ? "Out" : `P${position + 1}`, car];
+  return [flags & Flag.finished ? "Winner" : laps + 1 === film.scene.laps ? "Leader, last lap" : "Leader", car];
+}
+
+/**
+ * @param {(string | number)[]} parts
+ * @param {Show} show
+ */
+function nodesOf(parts, { film }) {
+  return parts.flatMap((part) => [
+    typeof part === "number" ? entrant(film.scene.cars, part) : make("span", "", part),
+    " ",
+  ]);
 }

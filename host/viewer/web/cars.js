@@ -6,6 +6,10 @@ import { Flag } from "./frames.js";
 
 /** @import { Car, Frame } from "./types.js" */
 
+const SMALL_FIELD = 12;
+/** In rem. */
+export const DOT_RADIUS = 0.42;
+
 /**
  * How long a car is drawn, pixels. From far off it is enlarged, so that it shows on a whole circuit.
  * @param {Car} car
@@ -13,6 +17,38 @@ import { Flag } from "./frames.js";
  */
 export function shownLength(car, scale) {
   return Math.max(1.7 * rem(), scale * car.length);
+}
+
+/**
+ * Whether the field is so large, and so far off, that its cars would be a heap. They are then dots.
+ * @param {Car[]} cars
+ * @param {number} scale Pixels a metre.
+ */
+export function isCrowded(cars, scale) {
+  return cars.length > SMALL_FIELD && scale * cars[0].length < 0.5 * rem();
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context In world coordinates.
+ * @param {Car} car
+ * @param {Frame} frame
+ * @param {number} scale Pixels a metre.
+ * @param {boolean} isGhost
+ */
+export function drawDot(context, car, frame, scale, isGhost) {
+  const radius = (DOT_RADIUS * rem()) / scale;
+  const alpha = isGhost || frame.flags & Flag.retired ? "80" : "";
+  context.fillStyle = (isGhost ? "#dff3ff" : css(car.colour)) + alpha;
+  Object.assign(context, { strokeStyle: `#0d1117${alpha}`, lineWidth: 0.2 * radius });
+  context.beginPath();
+  context.arc(frame.x, frame.y, radius, 0, 2 * Math.PI);
+  context.fill();
+  context.stroke();
+}
+
+/** @param {Car} car */
+export function isSaloon({ engine }) {
+  return engine !== null && !engine.winged;
 }
 
 // Outlines, on a car that is 100 long and 50 wide with its nose towards +x.
@@ -46,7 +82,7 @@ const FLAME = new Path2D("M-50-7Q-68-9-96 0Q-68 9-50 7Z");
  * @param {boolean} isGhost
  */
 export function drawCar(context, car, frame, scale, isGhost) {
-  const shape = car.engine && !car.engine.winged ? SALOON : SINGLE_SEATER;
+  const shape = isSaloon(car) ? SALOON : SINGLE_SEATER;
   const size = shownLength(car, scale) / (scale * car.length);
   context.save();
   context.translate(frame.x, frame.y);

@@ -29,33 +29,49 @@ export class Charts {
   #pointer = null;
   #watches = { cars: new Watch(), laps: new Watch(), picture: new Watch() };
   #readAt = 0;
+  /** Whether the user has chosen the second lap. */
+  #hasChosenLap = false;
 
   /** @param {Show} show */
   constructor(show) {
     const { canvas } = this.#cursor;
     this.#menus[0].car.addEventListener("change", () => (show.car = Number(this.#menus[0].car.value)));
+    this.#menus[1].lap.addEventListener("change", () => (this.#hasChosenLap = true));
     canvas.addEventListener("pointerleave", () => ([this.#pointer, show.version] = [null, show.version + 1]));
     canvas.addEventListener("pointermove", ({ offsetX }) => {
       [this.#pointer, show.version] = [offsetX / this.#cursor.width, show.version + 1];
     });
-    canvas.addEventListener("click", ({ offsetX }) => {
-      const tick = this.traces[0]?.tick.at((offsetX / this.#cursor.width) * show.film.scene.track.length);
-      if (tick >= 0) show.playback.seek(tick);
-    });
+    canvas.addEventListener("click", ({ offsetX }) => this.#goTo(show, offsetX / this.#cursor.width));
+  }
+
+  /**
+   * Shows a place of the first lap, and goes on comparing the same two.
+   * @param {Show} show
+   * @param {number} share Of the lap.
+   */
+  #goTo(show, share) {
+    const [first, second] = this.traces;
+    const tick = first?.tick.at(share * show.film.scene.track.length);
+    if (!(tick >= 0)) return;
+    // The nearest rival may be another car there.
+    if (second.film === show.film && show.frames.length > 1) this.#menus[1].car.value = String(second.car);
+    show.playback.seek(Math.ceil(tick));
+    if (show.camera.mode === "free") show.choose(show.car);
   }
 
   /** @param {Show} show */
   draw(show) {
-    if (byId("charts").hidden) return;
+    if (byId("charts").hidden || show.director) return;
     const { length } = show.film.scene.track;
     this.#fillMenus(show);
     this.#choose(show);
     const sizes = this.traces.map((trace) => trace.tick.values.length);
+    const absences = this.traces.map((trace) => trace.absence);
     const { width, height } = this.#curves;
     const boxOf = (/** @type {number} */ index) => {
       return new DOMRect(0, (index * height) / this.charts.length, width, height / this.charts.length);
     };
-    if (this.#watches.picture.changed(...this.traces, ...sizes, width, height, ...show.hiddenLayers)) {
+    if (this.#watches.picture.changed(...this.traces, ...sizes, width, height, ...absences, ...show.hiddenLayers)) {
       this.charts = compare(this.traces[0], this.traces[1], show.hiddenLayers);
       byId("plots").style.setProperty("--charts", String(this.charts.length));
       const context = this.#curves.begin();
@@ -79,14 +95,12 @@ export class Charts {
       offer(second.car, [["usual", usual], ...carsOf(film, ""), ...carsOf(ghost, "ghost ")]);
     }
     const most = film.laps.reduce((laps, each) => Math.max(laps, each.length + 1), 1);
-    if (this.#watches.laps.changed(Math.min(most, film.scene.laps))) {
+    if (this.#watches.laps.changed(Math.min(most, film.scene.laps), ghost === null)) {
       const laps = Array.from({ length: Math.min(most, film.scene.laps) }, (_, at) => [`${at + 1}`, `lap ${at + 1}`]);
-      const usual = [
-        ["same", "same lap"],
-        ["best", "best lap"],
-      ];
-      offer(first.lap, [["same", "this lap"], usual[1], ...laps]);
-      offer(second.lap, [...(film.scene.cars.length > 1 ? usual : usual.reverse()), ...laps]);
+      offer(first.lap, [["same", "this lap"], ["best", "best lap"], ...laps]);
+      offer(second.lap, [["same", "same lap"], ["best", "best lap"], ...laps]);
+      // A car that is alone has only its own best lap to be compared with.
+      if (!this.#hasChosenLap) second.lap.value = ghost || film.scene.cars.length > 1 ? "same" : "best";
     }
     if (first.car.value !== String(car)) first.car.value = String(car);
   }
@@ -147,15 +161,16 @@ function compare(first, second, hiddenLayers) {
   const gap = new Series();
   for (const distance of first.tick.distances) {
     const behind = first.timeTo(distance) - second.timeTo(distance);
-    if (!Number.isNaN(behind)) gap.add(distance, behind);
+    if (!Number.isNaN(behind)) gap.add(distance, Math.round(1000 * behind) / 1000);
   }
   const steering = first.film.scene.cars[0].engine ? "Steering, share of lock" : "Steering: alpha, rad";
   const plots = [...first.plots].filter(([, series]) => !hiddenLayers.has(series.layer));
-  return [
+  const charts = [
     { title: "Speed, km/h", series: [first.speed, second.speed], span: 10 },
     { title: "Throttle and brake, %", series: [first.pedal, second.pedal], span: 20 },
     { title: steering, series: [first.steer, second.steer], span: 0.05 },
     { title: "Time lost to the other lap, s", series: [gap], span: 0.1 },
     ...plots.map(([name, series]) => ({ title: name, series: [series, second.plots.get(name)] })),
   ];
+  return charts.map((chart) => ({ ...chart, absence: first.absence || second.absence }));
 }

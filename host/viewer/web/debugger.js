@@ -23,7 +23,7 @@ export class Debugger {
   draw(show) {
     if (byId("debugger").hidden) return;
     const { layers, plots } = show.sketch;
-    if (this.#layers.changed(layers.size)) {
+    if (this.#layers.changed(layers, layers.size)) {
       const names = [...layers].slice(0, MOST_LAYERS).sort();
       byId("layers").replaceChildren(...names.map((layer) => switchFor(layer, show.hiddenLayers)));
     }

@@ -1,5 +1,9 @@
 // Making and changing elements. Text is only ever set as text, so no name can become markup.
 
+import { livery } from "./format.js";
+
+/** @import { Car } from "./types.js" */
+
 /**
  * The element of the page with an id.
  * @template {Element} T
@@ -37,6 +41,16 @@ export function make(tag, className, ...children) {
  */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * A car's number and its driver's name, in its colours.
+ * @param {Car[]} cars
+ * @param {number} car
+ */
+export function entrant(cars, car) {
+  const parts = [make("span", "number", String(car + 1)), make("span", "name", cars[car].name)];
+  return livery(Object.assign(make("span", "entrant", ...parts), { title: cars[car].name }), cars[car]);
 }
 
 /** Tells when something that was drawn from some values must be drawn again. */
@@ -91,10 +105,13 @@ export function rem() {
   return (textSize ||= parseFloat(getComputedStyle(document.documentElement).fontSize));
 }
 
+/** No text is smaller than this, pixels. */
+const LEAST_TEXT = 11;
+
 /**
  * @param {number} size In rem.
  * @param {number} weight
  */
 export function font(size, weight = 600) {
-  return `${weight} ${size * rem()}px Inter, "Segoe UI", Roboto, Lato, "Liberation Sans", system-ui, sans-serif`;
+  return `${weight} ${Math.max(LEAST_TEXT, size * rem())}px Inter, "Segoe UI", Roboto, Lato, "Liberation Sans", system-ui, sans-serif`;
 }

@@ -1,5 +1,6 @@
 // Keeps the show up to date with its source, and tells a live race what the page needs of it.
 
+import { byId, setText } from "./dom.js";
 import { Film } from "./film.js";
 import { Show } from "./show.js";
 
@@ -27,16 +28,17 @@ export class Feed {
 
   /** Waits for a race, and goes on following it and those after it. */
   async open() {
-    const { film, human, paced } = await this.#latest();
+    const { film, human, paced, notice } = await this.#latest();
     const show = new Show(film);
     show.seat(human);
-    const isLate = paced && !film.outcome && film.last * film.scene.tickLength > LATE;
+    [show.notice, show.link] = [notice, await this.#source.link()];
+    const isLate = paced && !film.outcome && film.timeAt(film.last) > LATE;
     if (human !== null || isLate) show.playback.seek(film.last);
     if (film.run > 1) show.ghost = (await this.#load(film.run - 1)).film;
     if (this.#source.live) {
       this.#follow(show).catch(() => {
         show.notice = "race has quit. Only what the page has already loaded can still be shown.";
-        show.version++;
+        [show.isCutOff, show.version] = [true, show.version + 1];
       });
     }
     return show;
@@ -46,6 +48,7 @@ export class Feed {
     for (;;) {
       const { film, ...bulletin } = await this.#load(0);
       if (film) return { film, ...bulletin };
+      if (bulletin.notice) setText(byId("splash"), bulletin.notice);
     }
   }
 
@@ -84,15 +87,15 @@ export class Feed {
   /**
    * Sends the page's wish if it has changed. Call it for every picture.
    * @param {Show} show
-   * @param {Hands} hands
+   * @param {Hands | null} hands
    */
-  wish({ film, playback, isDriving }, hands) {
+  wish({ film, playback, isHeld }, hands) {
     if (film.outcome || this.#isWishing) return;
     const lead = playback.playing ? LEAD * playback.rate : 0;
     const needed = Math.max(playback.awaited, playback.tick + lead);
     if (needed > Math.max(this.#wantedTick, film.last)) this.#wantedTick = Math.ceil(needed + lead / 2) + 1;
-    const pace = isDriving && playback.playing && !document.hidden ? playback.speed : 0;
-    const wish = { run: film.run, tick: this.#wantedTick, pace, hands };
+    const pace = isHeld || document.hidden ? 0 : playback.speed;
+    const wish = { run: film.run, tick: this.#wantedTick, pace, hands: hands ?? {} };
     if (this.#wished === JSON.stringify(wish)) return;
     [this.#wished, this.#isWishing] = [JSON.stringify(wish), true];
     // A lost server is noticed by the request for news.

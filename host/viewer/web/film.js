@@ -5,7 +5,7 @@ import { FrameChunk, blend } from "./frames.js";
 import { Parts } from "./parts.js";
 
 /** @import { Source } from "./source.js" */
-/** @import { Frame, Moment, News, Scene } from "./types.js" */
+/** @import { Frame, Moment, News, Scene, Stretch } from "./types.js" */
 
 /** How many chunks of one car's frames are kept unpacked, in all. */
 const CAR_CHUNKS = 1600;
@@ -18,10 +18,19 @@ export class Film {
   moments = [];
   /** @type {Moment[][]} Each car's completed laps. */
   laps;
+  /** @type {Map<number, Moment>} By car. */
+  retirements = new Map();
   /** @type {News["outcome"]} */
   outcome = null;
+  /** Whether the race was cut short. */
+  stopped = false;
   /** @type {string | null} */
   warning = null;
+  /** @type {Stretch[]} */
+  #clock = [];
+  /** @type {Moment | null} */
+  #fastest = null;
+  #grid;
   #lastingBytes = 0;
 
   /**
@@ -33,6 +42,8 @@ export class Film {
     this.run = run;
     this.scene = scene;
     this.laps = scene.cars.map(() => []);
+    this.#grid = new FrameChunk(scene);
+    this.#grid.append(Uint8Array.from(scene.grid));
     const arrived = () => void this.version++;
     /** @param {string} name */
     const chunked = (name) => ({
@@ -58,14 +69,49 @@ export class Film {
   }
 
   /** @param {News} news */
-  learn({ ticks, moments, lastingBytes, outcome, warning }) {
+  learn({ ticks, clock, moments, lastingBytes, outcome, stopped, warning }) {
     if (ticks !== this.ticks || Boolean(outcome) !== Boolean(this.outcome)) this.version++;
-    Object.assign(this, { ticks, outcome, warning });
-    this.#lastingBytes = lastingBytes;
+    Object.assign(this, { ticks, outcome, stopped, warning });
+    [this.#clock, this.#lastingBytes] = [clock, lastingBytes];
     for (const moment of moments) {
       this.moments.push(moment);
-      if (moment.kind === "lap") this.laps[moment.car].push(moment);
+      if (moment.kind === "lap") this.#learnLap(moment);
+      if (moment.kind === "retired") this.retirements.set(moment.car, moment);
     }
+  }
+
+  /** @param {Moment} lap */
+  #learnLap(lap) {
+    this.laps[lap.car].push(lap);
+    if ((lap.time ?? 0) >= (this.#fastest?.time ?? Infinity)) return;
+    // The first laps are from a standing start, and say little.
+    lap.isFastest = (lap.lap ?? 1) > 1;
+    this.#fastest = lap;
+  }
+
+  /**
+   * The race's clock at a tick, s. It is negative in a countdown.
+   * @param {number} tick
+   */
+  timeAt(tick) {
+    const stretch = this.#lastStretch((each) => each.tick <= tick);
+    return stretch.time + (tick - stretch.tick) * stretch.length;
+  }
+
+  /**
+   * The tick, or the place between two, that is some seconds after another.
+   * @param {number} tick
+   * @param {number} seconds
+   */
+  tickAfter(tick, seconds) {
+    const time = this.timeAt(tick) + seconds;
+    const stretch = this.#lastStretch((each) => each.time <= time);
+    return stretch.tick + (time - stretch.time) / stretch.length;
+  }
+
+  /** @param {(stretch: Stretch) => boolean} hasBegun */
+  #lastStretch(hasBegun) {
+    return this.#clock[Math.max(0, countWhile(this.#clock, hasBegun) - 1)];
   }
 
   /** @param {number} tick */
@@ -80,7 +126,7 @@ export class Film {
    */
   framesAt(tick) {
     const [before, after] = [Math.floor(tick), Math.ceil(tick)].map((whole) => {
-      const chunk = this.frames.peek(this.chunkOf(whole));
+      const chunk = this.ticks === 0 ? this.#grid : this.frames.peek(this.chunkOf(whole));
       const within = whole % this.scene.chunkTicks;
       return chunk && within < chunk.ticks ? this.scene.cars.map((_, car) => chunk.frame(within, car)) : null;
     });
@@ -101,9 +147,8 @@ export class Film {
    * @param {number} seconds
    */
   recent(tick, seconds) {
-    const { tickLength } = this.scene;
-    const moments = this.moments.slice(this.momentsBy(tick - seconds / tickLength), this.momentsBy(tick));
-    return moments.map((moment) => ({ moment, age: (tick - moment.tick) * tickLength }));
+    const moments = this.moments.slice(this.momentsBy(this.tickAfter(tick, -seconds)), this.momentsBy(tick));
+    return moments.map((moment) => ({ moment, age: this.timeAt(tick) - this.timeAt(moment.tick) }));
   }
 
   /**

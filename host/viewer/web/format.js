@@ -1,13 +1,15 @@
-// Times, colours and moments in words.
+// Times, colours and names in words.
 
-/** @import { Car, Moment } from "./types.js" */
+/** @import { Car } from "./types.js" */
 
 /**
  * A time as `s.ddd`, `m:ss.ddd` or `h:mm:ss.ddd`.
  * @param {number} seconds
+ * @returns {string}
  */
 export function clock(seconds, decimals = 3) {
   const rounded = Number(seconds.toFixed(decimals));
+  if (rounded < 0) return `−${clock(-rounded, decimals)}`;
   const [hours, minutes] = [Math.floor(rounded / 3600), Math.floor(rounded / 60) % 60];
   const rest = (rounded % 60).toFixed(decimals);
   if (rounded < 60) return rest;
@@ -54,26 +56,11 @@ export function title(cars, car) {
 }
 
 /**
- * A moment as a sentence; empty if it is not one to tell.
- * @param {Moment} moment
- * @param {Car[]} cars
+ * Why a car retired.
+ * @param {string} reason As `--json` gives it.
  */
-export function describe({ kind, car, other, position, reason }, cars) {
-  const [who, whom] = [`#${title(cars, car)}`, typeof other === "number" ? `#${title(cars, other)}` : ""];
-  switch (kind) {
-    case "overtake":
-      return `${who} passes ${whom} for ${position === 1 ? "the lead" : `P${position}`}`;
-    case "lead":
-      return `${who} takes the lead`;
-    case "contact":
-      return `${who} hits ${whom || "a barrier or an obstacle"}`;
-    case "pit_stop":
-      return `${who} stops in the pits`;
-    case "retired":
-      return `${who} retires: ${reason?.replace("_", " ")}`;
-    case "shortcut":
-      return `${who} cut the track, and must drive the lap again`;
-    default:
-      return "";
-  }
+export function retirement(reason) {
+  /** @type {Record<string, string>} */
+  const words = { crashed: "driver crashed", fuel: "out of fuel", memory: "out of memory", stalled: "no progress" };
+  return words[reason] ?? reason.replace("_", " ");
 }

@@ -12,10 +12,11 @@ export const Flag = Object.freeze({
   pitting: 32,
   finished: 64,
   retired: 128,
+  untimed: 256,
 });
 
 /** @type {(keyof Frame)[]} */
-const CONTINUOUS = ["x", "y", "progress", "speed", "steer", "pedal", "rpm", "wobble", "roll", "shake"];
+const CONTINUOUS = ["x", "y", "progress", "speed", "steer", "pedal", "rpm", "wobble", "roll", "pitch", "shake"];
 
 /** The frames of some consecutive ticks. */
 export class FrameChunk {
@@ -92,6 +93,23 @@ export class FrameChunk {
  */
 export function turn(from, to) {
   return to - from - 2 * Math.PI * Math.round((to - from) / (2 * Math.PI));
+}
+
+/**
+ * The lap that a car is on, from 1; after the flag, the one that it finished.
+ * @param {Frame} frame
+ * @param {Scene} scene
+ */
+export function lapOf({ laps, flags }, scene) {
+  return Math.max(1, Math.min(scene.laps, flags & Flag.finished ? laps : laps + 1));
+}
+
+/**
+ * The direction in which a car is going, for a camera: its nose's while it is slow or goes backwards.
+ * @param {Frame} frame
+ */
+export function courseOf({ yaw, slip, speed }) {
+  return yaw - (speed > 6 && Math.abs(slip) < Math.PI / 2 ? slip : 0);
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { Captions } from "./captions.js";
 import { Charts } from "./charts.js";
+import { Coach } from "./coach.js";
 import { Commands } from "./commands.js";
 import { Debugger } from "./debugger.js";
 import { Watch, byId, setText } from "./dom.js";
@@ -10,6 +11,8 @@ import { Instruments } from "./instruments.js";
 import { Leaderboard } from "./leaderboard.js";
 import { Minimap } from "./minimap.js";
 import { listenToPointer } from "./pointer.js";
+import { Result } from "./result.js";
+import { Settings } from "./settings.js";
 import { Sound } from "./sound.js";
 import { findSource } from "./source.js";
 import { Stage } from "./stage.js";
@@ -23,14 +26,18 @@ async function start() {
   const feed = new Feed(findSource());
   const show = await feed.open();
   const [sound, wheel, charts] = [new Sound(), new Wheel(show), new Charts(show)];
+  const [stage, timeline] = [new Stage(show), new Timeline(show)];
   const parts = [
-    new Stage(),
+    stage,
     new Minimap(),
-    new Leaderboard(),
+    new Leaderboard(show),
     new Instruments(),
-    new Timeline(show),
+    timeline,
     new Debugger(show),
-    new Captions(wheel),
+    new Captions(),
+    new Coach(wheel),
+    new Result(),
+    new Settings(show, wheel),
     new Commands(show, sound, wheel),
     charts,
   ];
@@ -43,7 +50,7 @@ async function start() {
     feed.wish(show, wheel.read());
   });
   // For the browser's console, and for tests.
-  Object.assign(globalThis, { viewer: { show, sound, charts } });
+  Object.assign(globalThis, { viewer: { show, sound, charts, stage, timeline, wheel } });
 
   const picture = new Watch();
   let last = performance.now();
@@ -52,12 +59,12 @@ async function start() {
     const seconds = Math.min(LONGEST_FRAME, Math.max(0, now - last) / 1000);
     last = now;
     const { film, playback, camera } = show;
-    playback.advance(seconds, show.isDriving);
+    playback.advance(seconds, show.isSeated);
     feed.wish(show, wheel.read());
-    show.frames = film.framesAt(playback.tick) ?? show.frames;
-    if (show.frames.length === 0) return;
+    if (!show.loadFrames()) return;
+    show.director?.direct(show);
     camera.aim(seconds, show.circuit.box, show.car, show.frames[show.car], film.scene.cars[show.car].length);
-    const versions = [show.version, film.version, show.ghost?.version];
+    const versions = [show.version, film.version, show.ghost?.version, show.car, camera.closeness];
     if (!picture.changed(film, playback.tick, playback.playing, String(camera.matrix), ...versions)) return;
     show.sketch.update(show);
     sound.update(show);

@@ -1,7 +1,7 @@
 // Skid marks. They are made from the frames, so they are right after any seek.
 
 import { Flag } from "./frames.js";
-import { beside } from "./geometry.js";
+import { shifted } from "./geometry.js";
 
 /** @import { Film } from "./film.js" */
 /** @import { FrameChunk } from "./frames.js" */
@@ -22,8 +22,8 @@ export class Marks {
    * @param {number} tick
    */
   draw(context, film, tick) {
-    const { cars, chunkTicks, tickLength } = film.scene;
-    const oldest = Math.max(0, BATCH * Math.ceil((tick - LIFE / tickLength) / BATCH));
+    const { cars, chunkTicks } = film.scene;
+    const oldest = Math.max(0, BATCH * Math.ceil(film.tickAfter(tick, -LIFE) / BATCH));
     context.lineWidth = 0.17 * cars[0].width;
     context.lineJoin = "bevel";
     for (let first = oldest; first < tick; first += BATCH) {
@@ -35,7 +35,7 @@ export class Marks {
       const path = (tick > first + BATCH && paths[start / BATCH]) || lay(chunk, cars, start, end);
       if (end === Math.min(start + BATCH, chunkTicks - 1)) paths[start / BATCH] = path;
       this.#finished.set(chunk, paths);
-      context.strokeStyle = `rgb(6 7 9 / ${0.42 * (1 - ((tick - first) * tickLength) / LIFE)})`;
+      context.strokeStyle = `rgb(6 7 9 / ${0.42 * (1 - (film.timeAt(tick) - film.timeAt(first)) / LIFE)})`;
       context.stroke(path);
     }
   }
@@ -56,7 +56,7 @@ function lay(chunk, cars, start, end) {
     for (const side of [0.4 * width, -0.4 * width]) {
       for (let tick = start; tick <= end; tick++) {
         if (!marks(tick)) continue;
-        const wheel = beside({ x: x(tick, car), y: y(tick, car), heading: yaw(tick, car) }, side, -0.29 * length);
+        const wheel = shifted({ x: x(tick, car), y: y(tick, car), heading: yaw(tick, car) }, side, -0.29 * length);
         if (tick > start && marks(tick - 1)) path.lineTo(...wheel);
         else path.moveTo(...wheel);
       }

@@ -26,7 +26,7 @@ export class Playback {
 
   /** Ticks a second. */
   get rate() {
-    return this.speed / this.film.scene.tickLength;
+    return this.speed / (this.film.timeAt(this.tick + 1) - this.film.timeAt(this.tick));
   }
 
   get isAtEnd() {
@@ -35,7 +35,7 @@ export class Playback {
 
   /** Whether it shows the last second of a race that is still running. */
   get isLive() {
-    return !this.film.outcome && this.film.last - this.tick <= Math.max(1, this.speed) / this.film.scene.tickLength;
+    return !this.film.outcome && this.film.last <= this.film.tickAfter(this.tick, Math.max(1, this.speed));
   }
 
   /**
@@ -62,6 +62,12 @@ export class Playback {
     this.tick = clamp(Math.round(tick), 0, this.film.last);
     this.awaited = 0;
     this.wasMoved = true;
+  }
+
+  /** Goes to the latest tick, and plays on from there if the race is still running. */
+  goLive() {
+    this.seek(Infinity);
+    this.playing ||= !this.film.outcome;
   }
 
   toggle() {

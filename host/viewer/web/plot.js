@@ -9,6 +9,7 @@ import { font, rem } from "./dom.js";
  * @property {string} title
  * @property {(Series | undefined)[]} series The first lap's and the second's.
  * @property {number} [span] The least range of values that it shows.
+ * @property {string} [absence] Why a series is missing.
  */
 
 /** The colours of the first lap and of the second. */
@@ -20,7 +21,7 @@ export const COLOURS = ["#4cc9f0", "#ffb020"];
  * @param {DOMRect} box Its heading takes the top of this.
  * @param {number} length Of a lap.
  */
-export function drawChart(context, { title, series, span = 1e-6 }, box, length) {
+export function drawChart(context, { title, series, span = 0, absence = "" }, box, length) {
   const unit = rem();
   const [top, height] = [box.top + 1.15 * unit, box.height - 1.5 * unit];
   const [low, high] = rangeOf(series, length, span);
@@ -46,6 +47,8 @@ export function drawChart(context, { title, series, span = 1e-6 }, box, length) 
   context.fillText(figure(high), box.left + 3, top + 2);
   context.textBaseline = "bottom";
   context.fillText(figure(low), box.left + 3, top + height - 1);
+  Object.assign(context, { font: font(0.75), fillStyle: "#eef2f7", textAlign: "center", textBaseline: "middle" });
+  context.fillText(absence, box.left + box.width / 2, top + height / 2, box.width);
 }
 
 /**
@@ -63,7 +66,7 @@ export function drawCursor(context, { series }, box, length, distance) {
   Object.assign(context, { font: font(0.7, 700), textBaseline: "top", textAlign: "right" });
   series.forEach((each, index) => {
     context.fillStyle = COLOURS[index];
-    const right = box.right - 3.2 * unit * (series.length - 1 - index);
+    const right = box.right - 3.8 * unit * (series.length - 1 - index);
     context.fillText(figure(each?.at(distance) ?? NaN), right, box.top + 0.15 * unit);
   });
 }
@@ -81,8 +84,9 @@ function rangeOf(series, length, span) {
       [low, high] = [Math.min(low, value), Math.max(high, value)];
     });
   }
-  const missing = Math.max(0, span - (high - low)) / 2;
-  return low > high ? [0, span] : [low - missing, high + missing];
+  // A constant is drawn in the middle, whatever its size.
+  const missing = Math.max(0, (span || (high > low ? 0 : Math.abs(high) || 1)) - (high - low)) / 2;
+  return low > high ? [0, span || 1] : [low - missing, high + missing];
 }
 
 /**
@@ -92,6 +96,6 @@ function rangeOf(series, length, span) {
 export function figure(value) {
   const size = Math.abs(value);
   if (Number.isNaN(value)) return "–";
-  if (size >= 1e6 || (size < 1e-3 && size > 1e-6)) return value.toExponential(1);
-  return String(Number(value.toFixed(size >= 100 ? 0 : size >= 10 ? 1 : size >= 0.1 ? 2 : 3)));
+  if (size >= 1e6 || (size < 1e-3 && size > 0)) return value.toExponential(1);
+  return String(Number(value.toFixed(size >= 100 ? 0 : size >= 10 ? 1 : size >= 0.1 ? 2 : size >= 0.01 ? 3 : 4)));
 }

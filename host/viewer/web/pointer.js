@@ -1,6 +1,5 @@
 // The mouse and the finger on the picture: drag to pan, scroll or pinch to zoom, click to choose a car.
 
-import { shownLength } from "./cars.js";
 import { byId } from "./dom.js";
 
 /** @import { Show } from "./show.js" */
@@ -46,10 +45,9 @@ export function listenToPointer(show) {
  * @param {Pair} pixel
  */
 function chooseAt(show, pixel) {
-  const distances = show.frames.map(({ x, y }) => distance(show.camera.toScreen([x, y]), pixel));
+  const distances = show.spots.map((spot) => (spot ? distance([spot.x, spot.y], pixel) / spot.radius : Infinity));
   const nearest = Math.min(...distances);
-  const reach = shownLength(show.film.scene.cars[0], show.camera.scale);
-  if (nearest < reach) show.choose(distances.indexOf(nearest));
+  if (nearest < 2) show.choose(distances.indexOf(nearest));
 }
 
 /**

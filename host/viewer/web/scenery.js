@@ -1,9 +1,25 @@
-// Trees and a grandstand, well clear of the road. They give the eye something to judge speed by.
+// Where trees, grandstands and garages stand, well clear of the road. They give the eye something to judge speed by.
 
 import { outside, sectionAt, sectionOf, steps } from "./geometry.js";
+import { PitLane } from "./roadway.js";
 
-/** @import { Picture } from "./circuit.js" */
-/** @import { Pair, Track } from "./types.js" */
+/** @import { Pair, Place, Point, Scene, Track } from "./types.js" */
+
+/**
+ * Gives the rungs of the strip of a building's ground between two distances from its front, m.
+ * @typedef {(from: number, to: number) => Point[][]} Building
+ * @typedef {{trees: {place: Pair, radius: number}[], stands: Building[], garages: Building[]}} Scenery
+ */
+
+export const SCENERY_COATS = {
+  concrete: "#8e97a3",
+  seats: "#39506e",
+  roof: "#d5dae1",
+  hazard: "#ffc21a",
+  hazardStripe: "#1b1c20",
+};
+/** From front to back, m. */
+export const [STAND_DEPTH, GARAGE_DEPTH] = [11, 7.7];
 
 /** The side of the squares in which the ground is marked as taken, m. */
 const CELL = 8;
@@ -31,73 +47,72 @@ class Ground {
     }
   }
 
-  /** @param {Pair} point */
+  /** @param {Place} point */
   isFree(point) {
     return !this.#taken.has(cellOf(point));
   }
 }
 
-/** @param {Pair} point */
+/** @param {Place} point */
 function cellOf([x, y]) {
   return Math.floor(x / CELL) * 65_537 + Math.floor(y / CELL);
 }
 
 /**
- * @param {Picture} picture
- * @param {Track} track
+ * @param {Scene} scene
+ * @returns {Scenery}
  */
-export function plantScenery(picture, track) {
-  if (track.segments.reduce((sum, segment) => sum + segment.length, 0) > LONGEST) return;
-  const clearance = Math.min(60, Math.max(30, 24 + (track.pits?.lane_offset ?? 0)));
-  plantTrees(picture, track, new Ground(track, clearance), clearance);
-  buildStand(picture, track, new Ground(track, 3));
+export function planScenery(scene) {
+  const { track } = scene;
+  const garages = track.pits ? planGarages(new PitLane(scene, track.pits)) : [];
+  const isBare = track.segments.reduce((sum, segment) => sum + segment.length, 0) > LONGEST;
+  return { garages, trees: isBare ? [] : planTrees(track), stands: isBare ? [] : planStands(track) };
 }
 
-/**
- * @param {Picture} picture
- * @param {Track} track
- * @param {Ground} ground
- * @param {number} clearance
- */
-function plantTrees(picture, track, ground, clearance) {
+/** @param {Track} track */
+function planTrees(track) {
+  const clearance = Math.min(60, Math.max(30, 24 + (track.pits?.lane_offset ?? 0)));
+  const ground = new Ground(track, clearance);
+  /** @type {Scenery["trees"]} */
+  const trees = [];
   let seed = 1;
   const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
   for (const distance of steps(0, track.length, Math.min(400, track.length / 14))) {
     const beyond = clearance + 110 * random() ** 2;
     const [x, y] = outside(sectionAt(track, distance), random() < 0.5 ? 1 : -1, beyond);
-    for (let trees = 1 + 6 * random(); trees > 0; trees--) {
+    for (let count = 1 + 6 * random(); count > 0; count--) {
       /** @type {Pair} */
       const place = [x + 26 * (random() - 0.5), y + 26 * (random() - 0.5)];
       const radius = 2.6 + 3 * random();
-      if (!ground.isFree(place)) continue;
-      picture.disc("shade", [place[0] + 0.3 * radius, place[1] - 0.35 * radius], radius);
-      picture.disc("tree", place, radius);
-      picture.disc("crown", [place[0] - 0.2 * radius, place[1] + 0.22 * radius], 0.62 * radius);
+      if (ground.isFree(place)) trees.push({ place, radius });
     }
   }
+  return trees;
 }
 
 /**
  * Opposite the pits, beside the line.
- * @param {Picture} picture
  * @param {Track} track
- * @param {Ground} ground
  */
-function buildStand(picture, track, ground) {
-  const side = -(track.pits?.side ?? 1);
-  for (const start of [-50, -24, 2, 28]) {
-    const section = sectionAt(track, start + 12);
-    /** @type {(from: number, to: number) => [Pair, Pair][]} */
-    const band = (from, to) =>
-      [-12, 12].map((ahead) => [outside(section, side, from, ahead), outside(section, side, to, ahead)]);
-    if (
-      !band(16, 27)
-        .flat()
-        .every((corner) => ground.isFree(corner))
-    )
-      continue;
-    picture.strip("concrete", band(16, 27));
-    for (const row of [16.6, 18.1, 19.6, 21.1]) picture.strip("seats", band(row, row + 1));
-    picture.strip("roof", band(22.6, 27));
-  }
+function planStands(track) {
+  const [side, ground] = [-(track.pits?.side ?? 1), new Ground(track, 3)];
+  /** @type {Building[]} */
+  const stands = [-38, -12, 14, 40].map((middle) => {
+    const section = sectionAt(track, middle);
+    return (from, to) => [-12, 12].map((ahead) => [from, to].map((depth) => outside(section, side, 16 + depth, ahead)));
+  });
+  return stands.filter((stand) => stand(0, STAND_DEPTH).every((rung) => rung.every((corner) => ground.isFree(corner))));
+}
+
+/**
+ * One behind each box.
+ * @param {PitLane} lane
+ * @returns {Building[]}
+ */
+function planGarages(lane) {
+  const [front, pitch] = [lane.middle + lane.halfWidth + 0.3, lane.dividers[1] - lane.dividers[0]];
+  return lane.dividers.slice(0, -1).map((at) => {
+    const places = steps(at + 0.04 * pitch, at + 0.96 * pitch, Math.min(20, pitch / 4));
+    return (from, to) => places.map((place) => lane.across(place, front + from, front + to));
+  });
 }

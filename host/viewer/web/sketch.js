@@ -15,7 +15,7 @@ import { css } from "./format.js";
  */
 
 export class Sketch {
-  /** @type {Set<string>} Every layer that has been seen. */
+  /** @type {Set<string>} Every layer that has been seen in this run, of the cars whose drawing is shown. */
   layers = new Set();
   /** @type {Shape[]} This tick's plotted values. */
   plots = [];
@@ -29,9 +29,11 @@ export class Sketch {
   #moment = new Watch();
 
   /** @param {Show} show */
-  update({ film, playback, car, drawingOf }) {
-    const tick = Math.floor(playback.tick);
-    if (this.#subject.changed(film, drawingOf, car) || tick < this.#lastingUpTo) {
+  update({ film, playback, car, director, drawingOf: wanted }) {
+    const [tick, drawingOf] = [Math.floor(playback.tick), director ? "none" : wanted];
+    const isNew = this.#subject.changed(film, drawingOf, car);
+    if (isNew) this.layers = new Set();
+    if (isNew || tick < this.#lastingUpTo) {
       this.#lasting.clear();
       this.#lastingUpTo = -1;
     }

@@ -1,6 +1,6 @@
 // Where races come from: the server, or the page itself when it is an export.
 
-/** @import { Bulletin } from "./types.js" */
+/** @import { Bulletin, Link } from "./types.js" */
 
 /**
  * What the page has of a run; run 0 asks for the newest.
@@ -31,6 +31,11 @@ export class Server {
     return new Uint8Array(await (await this.#ask(`part/${run}/${name}/${from}`)).arrayBuffer());
   }
 
+  /** @returns {Promise<Link | null>} */
+  async link() {
+    return null;
+  }
+
   /** @param {object} wish What the page asks of the race. */
   async wish(wish) {
     await (await this.#ask("wish", wish)).text();
@@ -52,8 +57,17 @@ export class Export {
 
   /** @returns {Promise<Bulletin>} */
   async news() {
-    const news = JSON.parse(new TextDecoder().decode(await this.part(1, "news", 0)));
-    return { run: 1, latest: 1, paced: false, human: null, notice: "", news };
+    return { run: 1, latest: 1, paced: false, human: null, notice: "", news: await this.#json("news") };
+  }
+
+  /** @returns {Promise<Link | null>} */
+  link() {
+    return this.#json("link");
+  }
+
+  /** @param {string} name */
+  async #json(name) {
+    return JSON.parse(new TextDecoder().decode(await this.part(1, name, 0)) || "null");
   }
 
   /**

@@ -3,7 +3,7 @@
 import { enclose, trace } from "./geometry.js";
 
 /** @import { Box } from "./geometry.js" */
-/** @import { Pair } from "./types.js" */
+/** @import { Place } from "./types.js" */
 
 /** The side of a tile, m. */
 const TILE = 250;
@@ -21,7 +21,7 @@ export class Tiles {
 
   /**
    * @param {Coat} coat
-   * @param {Pair[]} corners
+   * @param {Place[]} corners
    */
   polygon(coat, corners) {
     // Where shapes of opposite sense overlap, a path has a hole.
@@ -36,7 +36,7 @@ export class Tiles {
   /**
    * Fills between two lines.
    * @param {Coat} coat
-   * @param {[Pair, Pair][]} rungs A point of each line, at places along them.
+   * @param {Place[][]} rungs A point of each line, at places along them.
    */
   strip(coat, rungs) {
     this.polygon(coat, [...rungs.map((rung) => rung[0]), ...rungs.map((rung) => rung[1]).reverse()]);
@@ -44,7 +44,7 @@ export class Tiles {
 
   /**
    * @param {Coat} coat
-   * @param {Pair} centre
+   * @param {Place} centre
    * @param {number} radius
    */
   disc(coat, [x, y], radius) {
@@ -75,7 +75,7 @@ export class Tiles {
 
   /**
    * @param {Coat} coat
-   * @param {Pair[]} points
+   * @param {Place[]} points
    */
   #path(coat, points) {
     const key = points[0].map((coordinate) => Math.floor(coordinate / TILE)).join();

@@ -69,7 +69,17 @@ export class Trace {
    */
   timeTo(distance) {
     const start = this.tick.at(0);
-    return (this.tick.at(distance) - (Number.isNaN(start) ? this.tick.values[0] : start)) * this.film.scene.tickLength;
+    return (
+      this.film.timeAt(this.tick.at(distance)) - this.film.timeAt(Number.isNaN(start) ? this.tick.values[0] : start)
+    );
+  }
+
+  /** Why there is nothing to chart; empty if there is something. */
+  get absence() {
+    const { film, car, lap } = this;
+    if (this.#isLoading || this.tick.distances.some((distance) => distance > 0)) return "";
+    if (film.retirements.has(car)) return `#${car + 1} retired before lap ${lap}`;
+    return film.outcome ? `#${car + 1} did not drive lap ${lap}` : `#${car + 1} has not begun lap ${lap} yet`;
   }
 
   /** Reads what the film has gained of the lap. */
@@ -77,9 +87,8 @@ export class Trace {
     const { film, car, lap } = this;
     const [before, own] = [film.laps[car][lap - 2], film.laps[car][lap - 1]];
     if (this.#next < 0 && before) this.#next = before.tick - 1;
-    const retirement = film.moments.find((moment) => moment.kind === "retired" && moment.car === car);
-    const end = Math.min(own?.tick ?? retirement?.tick ?? Infinity, film.last);
-    if (this.#isLoading || this.#next < 0 || this.#next > end) return;
+    const end = Math.min(own?.tick ?? film.retirements.get(car)?.tick ?? Infinity, film.last);
+    if (this.#isLoading || this.#next < 0 || this.#next > end || film.ticks === 0) return;
     this.#isLoading = true;
     while (this.#next <= end) await this.#read(film.chunkOf(this.#next), end);
     this.#isLoading = false;

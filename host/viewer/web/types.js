@@ -1,10 +1,12 @@
 // What the host sends. Units are SI, and cars are given by their index on the grid.
 
 /** @typedef {[number, number]} Pair */
+/** @typedef {[number, number, number]} Point A place in the world, with its height last. */
+/** @typedef {Pair | Point} Place Either, where the height does not matter. */
 
 /**
  * One side of a segment. Each pair holds the values at its start and at its end.
- * @typedef {{width: Pair, verge: Pair, verge_friction: number}} Side
+ * @typedef {{width: Pair, verge: Pair, verge_friction: number, barrier: Pair}} Side
  */
 
 /**
@@ -19,6 +21,8 @@
  * @property {Side} left
  * @property {Side} right
  * @property {number} friction
+ * @property {Pair} height That of the centre line at its start and at its end.
+ * @property {Pair} banking Likewise; positive where the left edge is the higher.
  * @property {number} route 0 on the main route.
  */
 
@@ -38,7 +42,7 @@
  */
 
 /**
- * @typedef {{cylinders: number, maxRpm: number, warningRpm: number, steerLock: number, winged: boolean}} Engine
+ * @typedef {Record<"cylinders" | "gears" | "maxRpm" | "warningRpm" | "steerLock", number> & {winged: boolean}} Engine
  */
 
 /**
@@ -50,6 +54,8 @@
  * @property {number} width
  * @property {number} tank
  * @property {number} maxDamage
+ * @property {number} weight In newtons.
+ * @property {boolean} tyresWear
  * @property {Engine | null} engine Null for the point mass.
  */
 
@@ -61,9 +67,14 @@
  * @property {number} laps
  * @property {string} stage
  * @property {number} boost How long a full reserve lasts; 0 in a race without boost.
- * @property {number} tickLength
  * @property {number} chunkTicks
  * @property {{name: keyof Frame, step: number, smooth: boolean}[]} columns
+ * @property {number[]} grid The bytes of the cars' frames on the grid, for a race that has no tick yet.
+ */
+
+/**
+ * From `tick` on, which is at `time`, each tick lasts `length`.
+ * @typedef {{tick: number, time: number, length: number}} Stretch
  */
 
 /**
@@ -79,9 +90,11 @@
  * @property {number} slip The angle from the velocity to the nose.
  * @property {number} rpm
  * @property {number} wobble What the ear adds to `rpm` after a shift.
- * @property {number} roll Positive when the left side rises.
- * @property {number} shake How far the engine's rumble lifts the body.
- * @property {number} gap Seconds behind the leader or, if negative, laps.
+ * @property {number} roll Against the road; positive when the left side rises.
+ * @property {number} pitch Against the road; positive when the nose dips.
+ * @property {number} shake How far the springs or the engine's rumble lift the body.
+ * @property {number} gap Seconds behind the leader or, if negative, laps; metres while it is `untimed`.
+ * @property {number} segment The index of the one that it is in.
  * @property {number} flags The sum of its `Flag`s.
  * @property {number} fuel
  * @property {number} boost Seconds in reserve.
@@ -89,19 +102,26 @@
  * @property {number} position 0 leads.
  * @property {number} laps Completed; -1 until it first crosses the line.
  * @property {number} damage
+ * @property {number} loadFrontLeft In newtons. Only a four-wheel car has these four and `wear`.
+ * @property {number} loadFrontRight
+ * @property {number} loadRearLeft
+ * @property {number} loadRearRight
+ * @property {number} wear That of the most worn tyre, from 0 to 1.
  */
 
 /**
  * Something that happened. Which fields it has depends on its kind.
  * @typedef {object} Moment
  * @property {"lap" | "shortcut" | "contact" | "pit_stop" | "gesture" | "reaction" | "finished"
- *   | "retired" | "overtake" | "lead" | "log"} kind
+ *   | "retired" | "pass" | "off_road" | "lead" | "log"} kind
  * @property {number} tick
  * @property {number} car
  * @property {number | null} [other]
  * @property {number} [time] A lap's.
- * @property {number} [speed] A contact's.
- * @property {number} [position] The place that an overtake gained, from 1.
+ * @property {number} [lap] Its number, from 1.
+ * @property {boolean} [isFastest] Whether it beat every earlier lap. The page finds this.
+ * @property {number} [speed_mps] A contact's.
+ * @property {number} [position] The place that a pass gained, from 1.
  * @property {number} [gesture]
  * @property {string} [reason]
  * @property {string} [text]
@@ -125,9 +145,11 @@
  * @typedef {object} News
  * @property {Scene | null} scene Only the first time.
  * @property {number} ticks How many it has now.
+ * @property {Stretch[]} clock
  * @property {Moment[]} moments
  * @property {number} lastingBytes The size of the part `lasting`.
  * @property {{hash: string, cars: CarResult[]} | null} outcome
+ * @property {boolean} stopped Whether the outcome is of a race that did not reach its end.
  * @property {string | null} warning
  */
 
@@ -139,6 +161,11 @@
  * @property {number | null} human The car that a person drives in the newest.
  * @property {string} notice
  * @property {News | null} news Null if there is no such run.
+ */
+
+/**
+ * The way from an exported page back to its site.
+ * @typedef {{href: string, label: string}} Link
  */
 
 export {};

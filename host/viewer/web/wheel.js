@@ -1,38 +1,32 @@
 // The keys and the gamepad of a person who drives.
 
+import { GamepadReader } from "./gamepad.js";
 import { clamp } from "./geometry.js";
 
 /** @import { Show } from "./show.js" */
 
 /**
- * The `Hands` of `src/human/mod.rs`.
- * @typedef {{steer: number, throttle: number, brake: number, manual: boolean, gear: number,
- *   boost: boolean, pit: boolean}} Hands
+ * The `HumanInput` of `src/input.rs`.
+ * @typedef {Record<"steer" | "throttle" | "brake" | "gear", number>
+ *   & Record<"manual" | "boost" | "pit" | "rescue", boolean>} Hands
  */
 
-const DEAD_ZONE = 0.08;
-const HELD = new Set(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "b"]);
-/** The key that each of these buttons of a standard gamepad stands for. */
-const BUTTONS = new Map([
-  [0, "b"],
-  [2, "p"],
-  [3, "m"],
-  [4, "z"],
-  [5, "a"],
-  [9, " "],
-]);
-/** The triggers of a standard gamepad. */
-const [BRAKE, THROTTLE] = [6, 7];
+const HELD = new Set(["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "b", "g"]);
+const PRESSED = new Set(["m", "p", "a", "z"]);
+/** For this long after the person's race, their hands are taken to be still driving, ms. */
+const AFTERMATH = 1500;
 
 export class Wheel {
   manual = false;
   /** 0 leaves the choice to the gearbox. */
   gear = 0;
   pit = false;
-  /** @type {Set<string>} */
+  /** @type {Set<string>} The keys that are down, if they went down to drive. */
   #keys = new Set();
   /** @type {Set<string>} */
   #buttons = new Set();
+  #gamepad = new GamepadReader();
+  #droveAt = -Infinity;
   #show;
 
   /** @param {Show} show */
@@ -47,48 +41,57 @@ export class Wheel {
    * @param {KeyboardEvent} event
    */
   press(event) {
-    const key = keyOf(event);
-    if (!this.#show.isDriving || !(HELD.has(key) || "mpaz".includes(key))) return false;
+    const [key, { isDriving, hasRetired, film }] = [keyOf(event), this.#show];
+    if (!HELD.has(key) && !PRESSED.has(key)) return false;
+    const hasJustEnded = (hasRetired || film.outcome) && performance.now() - this.#droveAt < AFTERMATH;
+    if (!isDriving && !hasJustEnded) return this.#keys.has(key);
     this.#keys.add(key);
-    if (!event.repeat) this.#act(key);
+    if (isDriving && !event.repeat) this.#act(key);
     return true;
   }
 
   /** @param {string} key */
   #act(key) {
-    const { playback, frames, human } = this.#show;
+    const { playback } = this.#show;
     if (key === "m") [this.manual, this.gear] = [!this.manual, 0];
     else if (key === "p") this.pit = !this.pit;
     else if (key === " ") playback.toggle();
     else if (HELD.has(key)) playback.playing = true;
-    else if (this.manual) this.gear = Math.max(1, (frames[human ?? 0]?.gear ?? 1) + (key === "a" ? 1 : -1));
+    else if (this.manual) this.#shift(key === "a" ? 1 : -1);
     this.#show.version++;
   }
 
-  /** @returns {Hands} */
+  /**
+   * From the gear that was last asked for, which the car may not have reached yet.
+   * @param {number} gears
+   */
+  #shift(gears) {
+    const { frames, film, human } = this.#show;
+    const [frame, { engine }] = [frames[human ?? 0], film.scene.cars[human ?? 0]];
+    if (engine) this.gear = clamp((this.gear || Math.max(1, frame?.gear ?? 1)) + gears, 1, engine.gears);
+  }
+
+  /** @returns {Hands | null} Null unless a person is driving. */
   read() {
     const { isDriving, film, playback, human } = this.#show;
-    const pad = isDriving ? navigator.getGamepads().find((each) => each?.connected) : null;
-    const pressed = new Set([...BUTTONS].filter(([index]) => pad?.buttons[index]?.pressed).map(([, key]) => key));
-    for (const key of pressed) if (!this.#buttons.has(key)) this.#act(key);
-    this.#buttons = pressed;
-    if (
-      this.pit &&
-      film.recent(playback.tick, 1).some(({ moment }) => moment.kind === "pit_stop" && moment.car === human)
-    ) {
-      this.pit = false;
-    }
-    const held = (/** @type {string} */ key) => Number(this.#keys.has(key) || pressed.has(key));
-    const stick = -(pad?.axes[0] ?? 0);
-    const lean = (Math.sign(stick) * Math.max(0, Math.abs(stick) - DEAD_ZONE)) / (1 - DEAD_ZONE);
+    if (!isDriving) return null;
+    this.#droveAt = performance.now();
+    const pad = this.#gamepad.read();
+    for (const key of pad.keys) if (!this.#buttons.has(key)) this.#act(key);
+    this.#buttons = pad.keys;
+    this.pit &&= !film
+      .recent(playback.tick, 1)
+      .some(({ moment }) => moment.kind === "pit_stop" && moment.car === human);
+    const held = (/** @type {string} */ key) => Number(this.#keys.has(key) || pad.keys.has(key));
     return {
-      steer: clamp(held("ArrowLeft") - held("ArrowRight") + lean, -1, 1),
-      throttle: Math.max(held("ArrowUp"), pad?.buttons[THROTTLE]?.value ?? 0),
-      brake: Math.max(held("ArrowDown"), pad?.buttons[BRAKE]?.value ?? 0),
+      steer: clamp(held("ArrowLeft") - held("ArrowRight") + pad.steer, -1, 1),
+      throttle: Math.max(held("ArrowUp"), pad.throttle),
+      brake: Math.max(held("ArrowDown"), pad.brake),
       manual: this.manual,
       gear: this.gear,
       boost: held("b") > 0,
       pit: this.pit,
+      rescue: held("g") > 0,
     };
   }
 }

@@ -10,6 +10,8 @@ pub enum Gap {
     Seconds(f64),
     /// Whole laps.
     Laps(usize),
+    /// Metres, for a car that has yet to reach the place from which the leader started.
+    Metres(f64),
 }
 
 /// When the front of the race passed each place of the last laps: progress, m, and time, s.
@@ -34,8 +36,12 @@ impl Gaps {
             let laps = race.lap_times(leader).len().saturating_sub(race.lap_times(car).len());
             (laps, race.rival(car).crossed_at - race.rival(leader).crossed_at)
         } else {
-            let laps = (race.state(leader).progress - state.progress) / race.spec().track.length;
-            (laps as usize, self.passed(state.progress).map_or(0.0, |time| race.time() - time))
+            let metres = race.state(leader).progress - state.progress;
+            let laps = (metres / race.spec().track.length) as usize;
+            if laps == 0 && self.0.front().is_none_or(|&(first, _)| state.progress < first) {
+                return Gap::Metres(metres.max(0.0));
+            }
+            (laps, self.passed(state.progress).map_or(0.0, |time| race.time() - time))
         };
         if laps > 0 { Gap::Laps(laps) } else { Gap::Seconds(seconds.max(0.0)) }
     }

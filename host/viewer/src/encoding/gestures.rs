@@ -4,7 +4,7 @@ use super::moment::MomentKind;
 use race_api::abi::{
     GESTURE_CHEER, GESTURE_FIST, GESTURE_NO_WAY, GESTURE_SORRY, GESTURE_TAUNT, GESTURE_WAVE,
 };
-use race_sim::{Event, Race};
+use race_sim::{Event, IncidentKind, Race};
 
 /// A driver adds no gesture within this long of its last, s.
 const GESTURE_INTERVAL: f64 = 3.0;
@@ -89,13 +89,15 @@ impl Characters {
                 self.0[car].resting_until = race.time() + GESTURE_INTERVAL;
                 &[]
             }
-            MomentKind::Event(Event::Contact { car, other: Some(other), .. }) => {
+            MomentKind::Incident {
+                car,
+                kind: IncidentKind::Contact { other: Some(other), .. },
+            } => {
                 self.0[car].aggressive += 1;
                 &[(car, Occasion::Hit), (other, Occasion::WasHit)]
             }
-            MomentKind::Overtake { car, position: 1, .. } | MomentKind::Lead { car } => {
-                &[(car, Occasion::TookLead)]
-            }
+            MomentKind::Incident { car, kind: IncidentKind::Pass { position: 1, .. } }
+            | MomentKind::Lead { car } => &[(car, Occasion::TookLead)],
             MomentKind::Event(Event::Finished { car }) => {
                 self.0[car].resting_until = 0.0;
                 &[(car, if race.order()[0] == car { Occasion::Won } else { Occasion::Lost })]

@@ -4,6 +4,7 @@
 //! an export.
 
 mod chunk_store;
+mod clock;
 mod commentary;
 mod frames;
 mod gaps;
@@ -14,6 +15,7 @@ mod scene;
 pub use gaps::{Gap, Gaps};
 
 use chunk_store::ChunkStore;
+use clock::Clock;
 use commentary::Commentary;
 use frames::Frames;
 use moment::Moment;
@@ -38,6 +40,7 @@ pub(crate) struct FrameEncoder {
 /// One tick.
 #[derive(Default)]
 pub(crate) struct EncodedTick {
+    time: f64,
     frame: Vec<u8>,
     drawing: Vec<u8>,
     lasting: Vec<u8>,
@@ -52,7 +55,8 @@ impl FrameEncoder {
 
     /// Encodes a tick. It must see every one, in order.
     pub fn encode(&mut self, race: &Race, notes: &Notes) -> &mut EncodedTick {
-        let EncodedTick { frame, drawing, lasting, moments } = &mut self.encoded;
+        let EncodedTick { time, frame, drawing, lasting, moments } = &mut self.encoded;
+        *time = race.time();
         frame.clear();
         drawing.clear();
         lasting.clear();
@@ -78,12 +82,15 @@ fn put_tick<'a>(out: &mut Vec<u8>, tick: u64, shapes: impl Iterator<Item = &'a D
 pub(crate) struct EncodedRace {
     scene: serde_json::Value,
     ticks: u64,
+    clock: Clock,
     frames: ChunkStore,
     drawing: ChunkStore,
     lasting: Vec<u8>,
     moments: Vec<Moment>,
     /// The result, once there are no more ticks to come.
     outcome: Option<Outcome>,
+    /// Whether the ticks ended before the race did.
+    stopped: bool,
     /// A message about a fault, for the page to show.
     warning: Option<String>,
 }
@@ -95,9 +102,11 @@ pub(crate) struct EncodedRace {
 pub(crate) struct News<'a> {
     scene: Option<&'a serde_json::Value>,
     ticks: u64,
+    clock: &'a Clock,
     moments: &'a [Moment],
     lasting_bytes: usize,
     outcome: Option<&'a Outcome>,
+    stopped: bool,
     warning: Option<&'a str>,
 }
 
@@ -106,11 +115,13 @@ impl EncodedRace {
         EncodedRace {
             scene: scene::describe(race),
             ticks: 0,
+            clock: Clock::new(race),
             frames: ChunkStore::new(),
             drawing: ChunkStore::new(),
             lasting: Vec::new(),
             moments: Vec::new(),
             outcome: None,
+            stopped: false,
             warning: None,
         }
     }
@@ -137,6 +148,7 @@ impl EncodedRace {
             encoded.lasting.clear();
             encoded.drawing.clear();
         }
+        self.clock.follow(self.ticks, encoded.time);
         self.frames.append(&mut encoded.frame);
         self.drawing.append(&mut encoded.drawing);
         self.lasting.append(&mut encoded.lasting);
@@ -148,6 +160,7 @@ impl EncodedRace {
     /// Marks the race as complete, with its result as it stands.
     pub fn end(&mut self, race: &Race, warning: Option<String>) {
         self.outcome = Some(race.outcome());
+        self.stopped = !race.is_over();
         self.warning = warning.or(self.warning.take());
     }
 
@@ -156,9 +169,11 @@ impl EncodedRace {
         News {
             scene: moments.is_none().then_some(&self.scene),
             ticks: self.ticks,
+            clock: &self.clock,
             moments: self.moments.get(moments.unwrap_or(0)..).unwrap_or_default(),
             lasting_bytes: self.lasting.len(),
             outcome: self.outcome.as_ref(),
+            stopped: self.stopped,
             warning: self.warning.as_deref(),
         }
     }

@@ -1,6 +1,6 @@
 //! Something in a race that the page reports.
 
-use race_sim::Event;
+use race_sim::{Event, IncidentKind};
 use serde::Serialize;
 
 /// The `Moment` of `web/types.js`.
@@ -14,12 +14,6 @@ pub(super) struct Moment {
 #[derive(Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub(super) enum MomentKind {
-    /// `car` passed `other` on the track, for `position`, from 1.
-    Overtake {
-        car: usize,
-        other: usize,
-        position: usize,
-    },
     /// A car took the lead from one that had stopped.
     Lead {
         car: usize,
@@ -35,4 +29,10 @@ pub(super) enum MomentKind {
     },
     #[serde(untagged)]
     Event(Event),
+    #[serde(untagged)]
+    Incident {
+        car: usize,
+        #[serde(flatten)]
+        kind: IncidentKind,
+    },
 }

@@ -1,22 +1,23 @@
 //! What never changes in a race, as the `Scene` of `web/types.js`.
 
 use super::CHUNK_TICKS;
-use super::frames::COLUMNS;
+use super::frames::{Frames, columns};
 use race_formats::text::printable;
-use race_sim::{CarSpec, Entrant, Race, Track};
+use race_sim::{CarSpec, Race, Track};
 use serde_json::{Value, json};
 
 pub(super) fn describe(race: &Race) -> Value {
-    let spec = race.spec();
+    let (spec, mut grid) = (race.spec(), Vec::new());
+    Frames::new(race).put(&mut grid, race);
     json!({
         "track": track(&spec.track),
-        "cars": spec.entrants.iter().map(|entrant| car(race, entrant)).collect::<Value>(),
+        "cars": (0..spec.entrants.len()).map(|index| car(race, index)).collect::<Value>(),
         "laps": spec.rules.laps,
         "stage": spec.rules.stage,
         "boost": race.cockpit(0).situation.boost,
-        "tickLength": race.tick_length(),
         "chunkTicks": CHUNK_TICKS,
-        "columns": COLUMNS,
+        "columns": columns(race),
+        "grid": grid,
     })
 }
 
@@ -32,6 +33,8 @@ fn track(track: &Track) -> Value {
             "left": segment.left,
             "right": segment.right,
             "friction": segment.friction,
+            "height": segment.height,
+            "banking": segment.banking,
             "route": segment.route,
         })
     });
@@ -45,12 +48,13 @@ fn track(track: &Track) -> Value {
     })
 }
 
-fn car(race: &Race, entrant: &Entrant) -> Value {
-    let constants = entrant.car.constants(race.spec().rules.surface);
+fn car(race: &Race, index: usize) -> Value {
+    let (entrant, constants) = (&race.spec().entrants[index], race.briefing(index).car);
     let engine = match &entrant.car {
         CarSpec::PointMass => Value::Null,
         CarSpec::Engine(car) | CarSpec::FourWheel(car) => json!({
             "cylinders": constants.cylinders,
+            "gears": constants.gear_count,
             "maxRpm": constants.max_rpm,
             "warningRpm": car.engine.min_warn_rpm.unwrap_or(0.9 * constants.max_rpm),
             "steerLock": constants.steer_lock,
@@ -65,6 +69,8 @@ fn car(race: &Race, entrant: &Entrant) -> Value {
         "width": constants.width,
         "tank": constants.tank,
         "maxDamage": constants.max_damage,
+        "weight": constants.mass * constants.gravity,
+        "tyresWear": constants.wear_per_joule > 0.0,
         "engine": engine,
     })
 }

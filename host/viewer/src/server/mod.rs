@@ -89,7 +89,7 @@ impl Viewer {
         Broadcast { shared, encoder, pace, ticked_at: Instant::now() }
     }
 
-    /// Puts a message on the page until the next race.
+    /// Puts a message on the page until the next race. An empty one removes it.
     pub fn set_notice(&self, notice: &str) {
         self.shared.update(|state| state.notice = notice.into());
     }

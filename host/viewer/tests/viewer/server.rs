@@ -91,7 +91,7 @@ fn a_pass_a_retirement_and_the_flag_are_each_told_once_with_their_gestures() {
     let expected = [
         r#""retired" 2 null"#,
         r#""gesture" 1 3"#,
-        r#""overtake" 1 null"#,
+        r#""pass" 1 null"#,
         r#""reaction" 1 3"#,
         r#""finished" 1 null"#,
         r#""reaction" 1 5"#,
