@@ -1,10 +1,9 @@
-// How long a 16-car, 100-lap replay takes to open, to seek in and to draw.
-// Words after the command replace those of the race, as in `npm run bench -- oval 16 100 --car gt`.
+// How long a 16-car, 100-lap replay takes to open, to seek in and to draw, and 32 cars to draw in 3D.
+// Words after the command replace those of the first race, as in `npm run bench -- oval 16 100 --car gt`.
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { folder, launch, race, serve } from "./harness.js";
+import { exported, folder, launch, race, serve } from "./harness.js";
 
 const words = process.argv.slice(2).join(" ") || "track 16 100";
 const megabytes = (file) => `${(statSync(join(folder, file)).size / 1e6).toFixed(1)} MB`;
@@ -43,11 +42,13 @@ async function timeSeeks() {
   return times;
 }
 
-/** In the page: plays with every panel open, following a car. */
-async function timePlay() {
-  for (const id of ["follow", "show-charts", "show-debugger", "play"]) document.getElementById(id).click();
+/** In the page: clicks some buttons, and times some frames. */
+async function timePlay([buttons, frames]) {
+  for (const id of buttons) document.getElementById(id).click();
+  // The first picture of a view builds its scenery.
+  for (let skipped = 0; skipped < 3; skipped++) await globalThis.nextFrame();
   globalThis.frameTimes = [];
-  while (globalThis.frameTimes.length < 300) await globalThis.nextFrame();
+  while (globalThis.frameTimes.length < frames) await globalThis.nextFrame();
   return globalThis.frameTimes;
 }
 
@@ -55,27 +56,48 @@ async function measure(browser, title, start) {
   const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
   await page.addInitScript(timeFrames);
   const began = performance.now();
-  const { address, child } = await start();
+  const started = await start();
   const since = () => `${((performance.now() - began) / 1000).toFixed(2)} s`;
-  await page.goto(address);
+  await page.goto(started.address);
   await page.waitForFunction(() => !document.body.classList.contains("loading"));
   const first = since();
   await page.waitForFunction(() => viewer.show.film.outcome, null, { timeout: 0 });
   console.log(`${title}\n  opens: first picture ${first}, whole race ${since()}`);
   console.log(`  seek:  ${summary(await page.evaluate(timeSeeks))}`);
-  console.log(`  frame: ${summary(await page.evaluate(timePlay))}`);
+  const everyPanel = ["follow", "show-charts", "show-debugger", "play"];
+  console.log(`  frame: ${summary(await page.evaluate(timePlay, [everyPanel, 300]))}`);
   await page.close();
-  child?.kill();
+  started.child?.kill();
+}
+
+async function measure3d(browser) {
+  race("hills 32 2 fast -d sharpy --car gt --model four-wheel --record field.race");
+  const page = await browser.newPage({ viewport: { width: 1920, height: 1080 } });
+  await page.addInitScript(timeFrames);
+  // From the last car, all the others are in sight.
+  await page.goto(`${exported("field.race")}#car=31&speed=0.1`);
+  await page.waitForFunction(() => !document.body.classList.contains("loading"));
+  for (const [view, button] of [
+    ["chase", "behind"],
+    ["trackside", "trackside"],
+    ["broadcast", "show-broadcast"],
+  ]) {
+    const times = await page.evaluate(timePlay, [[button], 60]);
+    if (!(await page.evaluate(() => viewer.show.camera.is3d))) throw new Error("this Chromium has no WebGL 2");
+    console.log(`3D ${view}: ${summary(times)}`);
+  }
+  await page.close();
 }
 
 const { ticks, cars } = race(`${words} fast --record long.race`);
-race("replay long.race --html long.html");
+const address = exported("long.race");
 const perCarTick = statSync(join(folder, "long.race")).size / (ticks * cars.length);
 console.log(`race ${words}: ${ticks} ticks`);
 console.log(
-  `replay ${megabytes("long.race")}, ${perCarTick.toFixed(1)} bytes a car-tick; page ${megabytes("long.html")}`,
+  `replay ${megabytes("long.race")}, ${perCarTick.toFixed(1)} bytes a car-tick; page ${megabytes("long.race.html")}`,
 );
 const browser = await launch();
 await measure(browser, "race replay --web", () => serve("replay long.race --web"));
-await measure(browser, "the exported page", () => ({ address: pathToFileURL(join(folder, "long.html")).href }));
+await measure(browser, "the exported page", () => ({ address }));
+await measure3d(browser);
 await browser.close();

@@ -1,11 +1,11 @@
 // What the tests and the benchmark share: the program in an empty folder, and Chromium.
 
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { delimiter, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { after } from "node:test";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
@@ -19,12 +19,16 @@ process.on("exit", () => {
   rmSync(folder, { recursive: true, force: true });
 });
 
+/** The path of a browser: that in a variable of the environment, or else its own on the PATH. */
+export function findBrowser(name, variable) {
+  const onPath = process.env.PATH.split(delimiter).map((each) => join(each, name));
+  const path = process.env[variable] ?? onPath.find(existsSync);
+  if (!path) throw new Error(`this needs \`${name}\` on the PATH, or its path in ${variable}`);
+  return path;
+}
+
 export function launch() {
-  const found = process.env.PATH.split(delimiter)
-    .map((each) => join(each, "chromium"))
-    .find(existsSync);
-  const executablePath = process.env.CHROMIUM ?? found;
-  if (!executablePath) throw new Error("this needs `chromium` on the PATH, or its path in CHROMIUM");
+  const executablePath = findBrowser("chromium", "CHROMIUM");
   const offline = ["background-networking", "component-update", "sync", "quic"].map((what) => `--disable-${what}`);
   return chromium.launch({ executablePath, args: [...offline, "--disable-gpu", "--no-first-run"] });
 }
@@ -56,8 +60,25 @@ export async function serve(words, variables = {}) {
   return { address: await printed(child.stderr, /http:\S+\/(?=\n)/), result, child };
 }
 
-/** Builds `painter.so` in the folder. */
-export function buildPainter(...flags) {
+/** Writes a replay as a page, and gives that page's address. */
+export function exported(replay) {
+  const page = join(folder, `${replay}.html`);
+  if (!existsSync(page)) race(`replay ${replay} --html ${replay}.html`);
+  return pathToFileURL(page).href;
+}
+
+/** The rows of a file of telemetry in the folder. */
+export function telemetry(file) {
+  const [names, ...rows] = readFileSync(join(folder, file), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => line.split(","));
+  return rows.map((row) => Object.fromEntries(names.map((name, at) => [name, Number(row[at])])));
+}
+
+/** Builds `painter.c` as a library in the folder. */
+export function buildPainter(library, ...flags) {
   const include = here("../../../driver-api/include");
-  execFileSync("cc", ["-shared", "-fPIC", "-I", include, ...flags, here("painter.c"), "-o", "painter.so"], options);
+  mkdirSync(dirname(join(folder, library)), { recursive: true });
+  execFileSync("cc", ["-shared", "-fPIC", "-g", "-I", include, ...flags, here("painter.c"), "-o", library], options);
 }

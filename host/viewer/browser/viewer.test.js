@@ -1,59 +1,14 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { createServer, request as forward } from "node:http";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
-import { pathToFileURL } from "node:url";
-import { buildPainter, folder, launch, race, serve } from "./harness.js";
+import { test } from "node:test";
+import { buildPainter, folder, race, serve, telemetry } from "./harness.js";
+import { cameraOf, drawn, open, openExport, openServed, pauseAt, tickOf } from "./page.js";
 
 const NAME = "<img src=x onerror=alert(1)>";
-let browser;
-
-before(async () => {
-  buildPainter();
-  browser = await launch();
-});
-after(() => browser.close());
-
-/** A page on which any error, dialogue or request to another place fails the test. */
-async function open(t, address) {
-  const page = await browser.newPage({ viewport: { width: 1000, height: 600 } });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.stack));
-  page.on("dialog", (dialog) => faults.push(dialog.message()));
-  page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
-  t.after(() => page.close().then(() => assert.deepEqual(faults, [])));
-  await page.goto(address);
-  await page.waitForSelector("body:not(.loading)");
-  return page;
-}
-
-async function openServed(t, words) {
-  const server = await serve(words);
-  t.after(() => server.child.kill());
-  return { ...server, page: await open(t, server.address) };
-}
-
-const tickOf = (page) => page.evaluate(() => viewer.show.playback.tick);
-const drawn = (page) =>
-  page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-const cameraOf = (page) => page.evaluate(() => ({ ...viewer.show.camera }));
-
-async function pauseAt(page, tick) {
-  await page.keyboard.press(",");
-  await page.locator("#seek").fill(String(tick));
-  await page.waitForFunction((at) => viewer.show.film.framesAt(at), tick);
-  await drawn(page);
-}
-
-function telemetry(file) {
-  const [names, ...rows] = readFileSync(join(folder, file), "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => line.split(","));
-  return rows.map((row) => Object.fromEntries(names.map((name, at) => [name, Number(row[at])])));
-}
+buildPainter("painter.so");
 
 test("a live race moves, and pause, steps, seek, follow, pan and zoom work", async (t) => {
   const { page, result } = await openServed(t, "paddock 3 1 -d follower --web");
@@ -107,8 +62,7 @@ test("closing the page changes nothing, and ends a script's wait", async (t) => 
 
 test("an exported page works from a file, and shows what the telemetry holds", async (t) => {
   const { cars } = race("paddock 2 2 fast -d ./painter.so,follower --record a.race --telemetry a.csv");
-  race("replay a.race --html a.html");
-  const page = await open(t, pathToFileURL(join(folder, "a.html")).href);
+  const page = await openExport(t, "a.race");
   const rows = telemetry("a.csv");
   for (const tick of [700, 255, 256]) {
     await pauseAt(page, tick);
@@ -167,35 +121,6 @@ test("an exported page works from a file, and shows what the telemetry holds", a
   });
 });
 
-test("keys steer the human's car, M gives it the throttle, and its laps replay", async (t) => {
-  // A ring so wide that the car stays on it however slowly the test runs.
-  const ring = Array.from({ length: 360 }, (_, at) =>
-    [Math.cos, Math.sin].map((part) => 4000 * part((at * Math.PI) / 180)),
-  );
-  writeFileSync(join(folder, "ring.csv"), ring.map(([x, y]) => `${x},${y},400,400\n`).join(""));
-  const { page } = await openServed(t, "ring.csv 1 1 -d human --web --record human.race");
-  const hold = async (key, until) => {
-    await page.keyboard.down(key);
-    await page.waitForFunction(until);
-    await page.keyboard.up(key);
-  };
-  assert.ok((await page.evaluate(() => viewer.show.film.ticks)) <= 1);
-  await hold("ArrowLeft", () => viewer.show.frames[0].steer > 0.03 && viewer.show.frames[0].pedal > 0.3);
-  await hold("ArrowRight", () => viewer.show.frames[0].steer < -0.03);
-  await page.keyboard.press("m");
-  await page.waitForFunction(() => viewer.show.frames[0].pedal < 0.05);
-  await hold("ArrowUp", () => viewer.show.frames[0].pedal > 0.3);
-  await page.evaluate(() => (navigator.getGamepads = () => [{ connected: true, axes: [-1], buttons: [] }]));
-  await page.waitForFunction(() => viewer.show.frames[0].steer > 0.03);
-  await page.waitForFunction(() => viewer.show.film.ticks > 70);
-
-  await page.keyboard.press(",");
-  await pauseAt(page, 30);
-  race("replay human.race --csv human.csv");
-  const { y } = await page.evaluate(() => viewer.show.frames[0]);
-  assert.ok(Math.abs(y - telemetry("human.csv")[30].y_m) < 0.01);
-});
-
 test("an engine car has a tachometer and a gear, and a note that is muted at first", async (t) => {
   race("paddock 1 1 fast -d sharpy --car gt --record gt.race --telemetry gt.csv");
   const { page } = await openServed(t, "replay gt.race --web");
@@ -220,7 +145,7 @@ test("--watch races again when a library changes, with the last run as a ghost",
   await pauseAt(page, 200);
   writeFileSync(join(folder, "painter.so"), "half a library");
   await page.locator("#notice", { hasText: "painter.so" }).waitFor();
-  buildPainter("-DSPEED=15.0");
+  buildPainter("painter.so", "-DSPEED=15.0");
   await page.waitForFunction(
     () => viewer.show.ghost?.framesAt(200) && viewer.show.playback.tick === 200 && viewer.show.film.framesAt(200),
   );
