@@ -10,6 +10,9 @@ pub const STEP: f64 = 5.0;
 pub const BEHIND: usize = 2;
 /// The least change of direction that counts as a turn, rad.
 const TURN: f64 = 0.25;
+/// The least road that a line can be laid along, m. What is out of sight of it is taken to go on
+/// turning as it last did.
+const LEAST_ROAD: f64 = 45.0;
 
 /// A place on the centre line. Stations stay where they are as the car passes them.
 #[derive(Clone, Copy, Default)]
@@ -33,6 +36,8 @@ pub struct Sight {
     /// It has no segments when visibility is limited.
     track: Track,
     pub stations: Vec<Station>,
+    /// How many of them are in sight or behind.
+    pub seen: usize,
     /// The first of them that the latest survey read.
     pub fresh: usize,
     /// The route that the car was on then.
@@ -49,6 +54,7 @@ impl Sight {
         Sight {
             track,
             stations: Vec::new(),
+            seen: 0,
             fresh: 0,
             route: 0,
             blocks,
@@ -83,7 +89,8 @@ impl Sight {
         (self.fresh, self.route) = (self.stations.len(), route.unwrap_or(0));
 
         let reach = view.road().last().map_or(reach, |end| reach.min(end.ahead));
-        let count = (self.place(reach) as usize + 1).max(BEHIND + 2);
+        let seen = (self.place(reach) as usize + 1).max(BEHIND + 2);
+        let count = seen.max(self.place(LEAST_ROAD) as usize + 1);
         let mut walk = (view.segment as usize, view.to_end);
         let mut read = |ahead: f64| match self.track.segments.is_empty() {
             true => revealed(view, ahead),
@@ -94,6 +101,7 @@ impl Sight {
             let road = read(index as f64 * STEP - self.travelled);
             self.stations.push(Station { road, ..Station::default() });
         }
+        self.seen = if view.road().len() == 0 { self.stations.len() } else { seen };
         self.lay_out(view, here.heading);
         self.find_blocks(view, reach, traffic);
         kept.then_some(passed as usize)
@@ -152,6 +160,17 @@ impl Sight {
         });
         ahead.find(|turned: &f64| turned.abs() > TURN).map_or(0.0, f64::signum)
     }
+}
+
+/// The heights of the road's edges, m, at a place that is counted in stations. Beyond the first and the
+/// last the road keeps its slope.
+pub fn edges(stations: &[Station], place: f64) -> [f64; 2] {
+    let index = (place as usize).min(stations.len() - 2);
+    let [from, to] = [index, index + 1].map(|index| {
+        let road = &stations[index].road;
+        [road.to_left, -road.to_right].map(|offset| road.z + offset * road.banking)
+    });
+    [0, 1].map(|edge| from[edge] + (to[edge] - from[edge]) * (place - index as f64))
 }
 
 /// The road `ahead` of the car on the track. `walk` is a segment and the distance to its end, and

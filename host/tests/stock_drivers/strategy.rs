@@ -47,3 +47,20 @@ fn a_small_tank_gets_the_fewest_stops_and_ends_nearly_empty() {
         }
     }
 }
+
+#[test]
+fn a_stop_that_the_tank_does_not_force_is_made_if_it_saves_time() {
+    let race = "-d ace --tank 400 moorland 1 120";
+    let (own, _, stops) = finish(race);
+    let (heavy, _, no_stops) = finish(&format!("--fuel 245 {race}"));
+    assert!(stops >= 1 && no_stops == 0 && own < heavy, "{stops} stops: {own} s against {heavy} s");
+}
+
+#[test]
+fn a_car_that_is_just_short_saves_fuel_and_does_not_stop() {
+    let race = "-d ace oval 1 12";
+    let burnt = burnt_in(race);
+    let [(saving, _, none), (stopping, _, one)] =
+        [0.95, 0.7].map(|share| finish(&format!("--fuel {} {race}", share * burnt)));
+    assert!((none, one) == (0, 1) && saving < stopping, "{none}, {one}: {saving} s, {stopping} s");
+}

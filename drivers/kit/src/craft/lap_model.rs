@@ -13,6 +13,8 @@ const SPREAD: f64 = 2.5;
 const LOSSES: f64 = 1.07;
 /// The speed at which a lap may be entered, m/s, before any turn has set it.
 const FASTEST: f64 = 150.0;
+/// The shares of its top speed to which a car that saves fuel is tried.
+const CAPS: [f64; 5] = [1.0, 0.88, 0.74, 0.58, 0.4];
 
 /// What a flying lap takes, and how its time depends on the state of the car.
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +29,16 @@ pub(super) struct LapModel {
     pub per_kilogram: f64,
     pub per_wear: f64,
     pub per_damage: f64,
+    /// From flat out to the slowest.
+    pub savings: [Saving; CAPS.len()],
+}
+
+/// A lap with a cap on the speed. All are shares of a lap that is driven flat out.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Saving {
+    pub top_speed: f64,
+    pub fuel: f64,
+    pub time: f64,
 }
 
 /// The road at even steps round the lap.
@@ -49,9 +61,10 @@ const POINT_MASS: Usual = Usual { grip: 0.98, power: 1.0, slip: [2.0, 0.0] };
 const ENGINE_CAR: Usual = Usual { grip: 0.85, power: 0.85, slip: [0.0, 0.06] };
 
 /// The totals of a lap.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Totals {
     time: f64,
+    top_speed: f64,
     /// The work of the engine, and that of the tyres' sliding, J.
     work: f64,
     sliding: f64,
@@ -73,10 +86,27 @@ impl LapModel {
         LapModel::on(car, &Road::with(line.length(), place))
     }
 
+    /// How to lap on a `share` of the usual fuel, if that can be done.
+    pub fn saving(&self, share: f64) -> Option<Saving> {
+        let pair = self.savings.windows(2).find(|pair| pair[1].fuel <= share)?;
+        let [fast, slow] = [pair[0], pair[1]];
+        let part = ((fast.fuel - share) / (fast.fuel - slow.fuel).max(1e-9)).max(0.0);
+        Some(Saving {
+            top_speed: fast.top_speed + part * (slow.top_speed - fast.top_speed),
+            fuel: share,
+            time: fast.time + part * (slow.time - fast.time),
+        })
+    }
+
     fn on(car: &Car, road: &Road) -> LapModel {
         let car = Car { mass: car.mass + car.tank / 2.0, ..*car };
-        let usual = road.drive(&car);
-        let lost_in = |changed: Car| (road.drive(&changed).time - usual.time).max(0.0);
+        let usual = road.drive(&car, FASTEST);
+        let lost_in = |changed: Car| (road.drive(&changed, FASTEST).time - usual.time).max(0.0);
+        let saving = |top_speed: f64| {
+            let lap =
+                if top_speed < 1.0 { road.drive(&car, top_speed * usual.top_speed) } else { usual };
+            Saving { top_speed, fuel: lap.work / usual.work.max(1.0), time: lap.time / usual.time }
+        };
         let worn = Car { grip: car.grip * (1.0 - car.worn_grip_loss), ..car };
         LapModel {
             time: usual.time,
@@ -85,6 +115,7 @@ impl LapModel {
             per_kilogram: lost_in(Car { mass: 1.05 * car.mass, ..car }) / (0.05 * car.mass),
             per_wear: if car.wear_per_joule > 0.0 { lost_in(worn) } else { 0.0 },
             per_damage: lost_in(Car { drag: 1.2 * car.drag, ..car }) / 0.2 * car.damage_drag,
+            savings: CAPS.map(saving),
         }
     }
 }
@@ -123,8 +154,8 @@ impl Road {
         Road::with(length, |distance| (f64::from(distance % 250.0 < 50.0) / 40.0, 1.0))
     }
 
-    /// Drives a car that has one tyre and no gears.
-    fn drive(&self, car: &Car) -> Totals {
+    /// Drives a car that has one tyre and no gears, at no more than `cap` m/s.
+    fn drive(&self, car: &Car, cap: f64) -> Totals {
         let (count, step) = (self.places.len(), self.step);
         let usual = match Model::of(car) {
             Model::PointMass => POINT_MASS,
@@ -145,7 +176,7 @@ impl Road {
             let ((standing, _), (hold, side)) = (tyres(index, 0.0), tyres(index, 1.0));
             let in_turn = standing / (side - (hold - standing)).max(1e-9);
             square += 2.0 * step * (spare(tyres(index, square)) + drag * square);
-            square = square.min(in_turn).clamp(1.0, FASTEST * FASTEST);
+            square = square.min(in_turn).min(cap * cap).max(1.0);
             limits[index % count] = square;
         }
         let (mut totals, mut square) = (Totals::default(), 100.0_f64);
@@ -165,6 +196,7 @@ impl Road {
             let next = (square + 2.0 * step * (most - resistance)).min(limits[(index + 1) % count]);
             let push = (next - square) / (2.0 * step) + resistance;
             totals.time += step / speed;
+            totals.top_speed = totals.top_speed.max(speed);
             totals.work += (push + sliding(push)).max(0.0) * car.mass * step;
             totals.sliding += sliding(push) * car.mass * step;
             square = next.max(1.0);

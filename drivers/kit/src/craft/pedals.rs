@@ -3,7 +3,7 @@
 use super::Demand;
 use super::axle::Axle;
 use crate::model::axle_wear;
-use race_api::abi::{PIT_NONE, TORQUE_POINTS};
+use race_api::abi::{CHASSIS_FOUR_WHEEL, PIT_NONE, TORQUE_POINTS};
 use race_api::math::{atan, atan2, hypot, sin_cos};
 use race_api::{Car, Controls, Situation};
 
@@ -13,6 +13,8 @@ const YAW_GAIN: f64 = 14.0;
 const RESPONSE: f64 = 6.0;
 /// How quickly the rear tyres' slip may near its limit, or is brought back within it, 1/s.
 const SLIDE_GAIN: f64 = 4.0;
+/// How quickly the estimate of the unexplained yaw moment follows what is measured, 1/s.
+const MOMENT_GAIN: f64 = 8.0;
 /// Below this speed the front wheels are simply pointed along the turn, m/s.
 const GEOMETRIC_STEERING_SPEED: f64 = 3.0;
 /// Above this speed the steering follows from the tyres' forces, m/s. In between, the two are blended.
@@ -34,6 +36,9 @@ pub(super) struct Pedals {
     /// Where the front wheels point, rad.
     wheels: f64,
     last_yaw_rate: f64,
+    /// On four wheels, the yaw moment that a model of two axles does not explain, N m. A differential
+    /// resists the turn, and bumps change the loads.
+    unexplained_moment: f64,
     /// The share of the push that is left while a wheel spins or locks.
     traction_control: f64,
 }
@@ -55,6 +60,13 @@ struct CarState {
     shares: [[f64; 2]; 2],
 }
 
+impl CarState {
+    /// What an axle's tyres give to the left, N.
+    fn side_force(&self, end: usize) -> f64 {
+        self.shares[end][1] * self.peak[end][1]
+    }
+}
+
 impl Pedals {
     pub fn new(car: &Car, tick: f64) -> Pedals {
         Pedals {
@@ -65,13 +77,16 @@ impl Pedals {
             brakes: [0, 1].map(|end| car.brake_torque[end] / car.wheel_radius[end]),
             wheels: 0.0,
             last_yaw_rate: 0.0,
+            unexplained_moment: 0.0,
             traction_control: 1.0,
         }
     }
 
     pub fn controls(&mut self, now: &Situation, demand: Demand, power: f64) -> Controls {
         let state = self.state(now, demand.friction);
-        let push = self.within_grip(&state, state.mass * demand.forward + state.resistance);
+        self.estimate_moment(now, &state);
+        let push = state.mass * demand.forward + state.resistance;
+        let push = self.within_grip(&state, push, demand.lateral);
         let (throttle, brake) = self.press(now, &state, push, power);
         let angle = self.steering(now, &state, demand.lateral);
         let standing = now.speed < 1.0 && demand.forward <= 0.0;
@@ -81,6 +96,7 @@ impl Pedals {
 
     pub fn crawl(&mut self, now: &Situation, speed: f64, turn: f64) -> Controls {
         let state = self.state(now, 1.0);
+        self.unexplained_moment = 0.0;
         let way = if speed < 0.0 { -1.0 } else { 1.0 };
         let rolling = way * state.velocity[0];
         if speed == 0.0 || rolling < -0.5 {
@@ -127,6 +143,17 @@ impl Pedals {
         }
     }
 
+    fn estimate_moment(&mut self, now: &Situation, state: &CarState) {
+        if self.car.chassis != CHASSIS_FOUR_WHEEL || now.speed < FORCE_STEERING_SPEED {
+            self.unexplained_moment = 0.0;
+            return;
+        }
+        let [front, rear] = [0, 1].map(|end| state.side_force(end) * self.car.axle_distance[end]);
+        let measured = self.car.yaw_inertia * (now.yaw_rate - self.last_yaw_rate) / self.tick;
+        let error = measured - (front - rear) - self.unexplained_moment;
+        self.unexplained_moment += MOMENT_GAIN * self.tick * error;
+    }
+
     /// The angle of the front wheels that balances the rear tyres' force and gives the wanted yaw.
     /// It is measured from where the front axle is going, so in a slide it steers into the slide.
     fn steering(&self, now: &Situation, state: &CarState, lateral: f64) -> f64 {
@@ -139,8 +166,8 @@ impl Pedals {
             return pointed();
         }
         let spin_up = YAW_GAIN * (self.wanted_yaw_rate(now, state, lateral) - now.yaw_rate);
-        let rear = state.shares[1][1] * state.peak[1][1];
-        let front = (to_rear * rear + self.car.yaw_inertia * spin_up) / to_front;
+        let moment = self.car.yaw_inertia * spin_up - self.unexplained_moment;
+        let front = (to_rear * state.side_force(1) + moment) / to_front;
         let slip = self.axles[0].angle_for([state.shares[0][0], front / state.peak[0][1]]);
         let [forward, left] = state.velocity;
         let forced = atan2(left + to_front * now.yaw_rate, forward.max(1.0)) + slip;
@@ -165,17 +192,22 @@ impl Pedals {
         wanted.clamp(within(-most), within(most))
     }
 
-    /// As much of a push along the car, N, as the traction circle of each axle has room for.
-    fn within_grip(&mut self, state: &CarState, push: f64) -> f64 {
+    /// As much of a push along the car, N, as the traction circle of each axle has room for in a
+    /// turn that is to give the acceleration `lateral`.
+    fn within_grip(&mut self, state: &CarState, push: f64, lateral: f64) -> f64 {
         let all_brakes = (self.brakes[0] + self.brakes[1]).max(1.0);
+        // On four wheels a bump may have taken the grip, and the throttle must not take the rest.
+        let turning =
+            if self.car.chassis == CHASSIS_FOUR_WHEEL { state.mass * lateral.abs() } else { 0.0 };
         let room = |end: usize| {
             let axle = &self.axles[end];
             let peak = axle.peak(state.load[end], state.friction[end]);
             let hold = USABLE[end] * axle.most * peak[1];
             let gain = hold / state.load[end] * self.pitch * [-1.0, 1.0][end] * push.signum();
-            let side = (state.shares[end][1] * state.peak[end][1]).abs();
+            let side = state.side_force(end).abs();
+            let wanted = turning * axle.weight_share;
             let (share, side) = match push > 0.0 {
-                true => (self.car.drive_share[end], side.min(0.995 * hold)),
+                true => (self.car.drive_share[end], side.max(wanted).min(0.995 * hold)),
                 false => (self.brakes[end] / all_brakes, side.min(TURNING_UNDER_BRAKES * hold)),
             };
             // The least positive root of (share push)² + side² = (hold + gain push)².

@@ -18,6 +18,8 @@ const SPARE_TIME: f64 = 15.0;
 const ESTIMATE_WEIGHT: f64 = 0.1;
 /// Measurements are taken over whole laps, or over this distance if a lap is longer, m.
 const LONGEST_MEASUREMENT: f64 = 10_000.0;
+/// They begin this far into the race, once the car is up to speed, m.
+const STANDING_START: f64 = 250.0;
 /// How far before the pit entry a car moves to that side of the road, m.
 const APPROACH_LENGTH: f64 = 200.0;
 /// How far after the pit entry it still asks for the stop, m.
@@ -44,11 +46,17 @@ pub struct PitPlan {
     lap: f64,
     estimate: LapModel,
     estimate_margin: f64,
-    /// What has been used outside the pits so far, and what had been at the end of the last whole lap.
+    /// What has been used outside the pits: in the lap that is being measured, and in all whole laps
+    /// that were driven flat out.
     used: Usage,
     measured: Usage,
+    /// Whether the car has saved fuel in the lap that is being measured.
+    has_saved: bool,
+    /// All the damage that it has taken.
+    damage: f64,
     /// The car's readings in the last tick.
     last: Usage,
+    last_damage: f64,
     fastest: f64,
     /// How far the car has come, and where it is to stop and to plan again, m.
     progress: f64,
@@ -56,14 +64,13 @@ pub struct PitPlan {
     plan_at: f64,
 }
 
-/// m, s, kg, wear and damage points.
+/// m, s, kg and wear.
 #[derive(Clone, Copy, Debug, Default)]
 struct Usage {
     distance: f64,
     time: f64,
     fuel: f64,
     wear: f64,
-    damage: f64,
 }
 
 impl PitPlan {
@@ -86,7 +93,10 @@ impl PitPlan {
             estimate_margin: TRACK_MARGIN,
             used: Usage::default(),
             measured: Usage::default(),
+            has_saved: false,
+            damage: 0.0,
             last: Usage::default(),
+            last_damage: 0.0,
             fastest: 0.0,
             progress: 0.0,
             stop_at: f64::INFINITY,
@@ -132,9 +142,8 @@ impl PitPlan {
         if now.fuel >= need || self.measured.distance == 0.0 {
             return f64::INFINITY;
         }
-        // The steep curve makes a small shortfall enough to slow the car, before it grows.
-        let share = (0..3).fold(now.fuel.max(0.0) / need, |share, _| share * share);
-        (share * self.fastest).max(SLOWEST)
+        let saving = self.estimate.saving(now.fuel / need);
+        saving.map_or(0.0, |saving| saving.top_speed * self.fastest).max(SLOWEST)
     }
 
     /// Plans the next stop. It does so again shortly before each entry, and just after it.
@@ -228,8 +237,8 @@ impl PitPlan {
         // What has gone into the car's speed is not used up yet.
         let in_motion = self.car.mass * now.speed * now.speed / 2.0 * self.car.fuel_per_joule;
         let Situation { distance, time, damage, .. } = *now;
-        let reading =
-            Usage { distance, time, fuel: now.fuel + in_motion, wear: worst_wear(now), damage };
+        let reading = Usage { distance, time, fuel: now.fuel + in_motion, wear: worst_wear(now) };
+        self.damage += (damage - std::mem::replace(&mut self.last_damage, damage)).max(0.0);
         let last = std::mem::replace(&mut self.last, reading);
         // The fuel changes to the starting load after the first tick.
         if now.tick <= 1 {
@@ -239,15 +248,21 @@ impl PitPlan {
         let gone = gone - (gone / self.lap).round() * self.lap;
         self.progress += gone;
         self.fastest = self.fastest.max(now.speed);
-        if now.pit_phase == PIT_NONE {
+        if now.pit_phase == PIT_NONE && self.progress > STANDING_START {
             self.used.distance += gone;
             self.used.time += time - last.time;
             self.used.fuel += last.fuel - reading.fuel;
             self.used.wear += (reading.wear - last.wear).max(0.0);
-            self.used.damage += (damage - last.damage).max(0.0);
+            self.has_saved |= now.speed > self.speed_cap(now) - 1.0;
         }
-        if self.used.distance >= self.measured.distance + self.lap.min(LONGEST_MEASUREMENT) {
-            self.measured = self.used;
+        if self.used.distance >= self.lap.min(LONGEST_MEASUREMENT) {
+            let lap = std::mem::take(&mut self.used);
+            if !std::mem::take(&mut self.has_saved) {
+                self.measured.distance += lap.distance;
+                self.measured.time += lap.time;
+                self.measured.fuel += lap.fuel;
+                self.measured.wear += lap.wear;
+            }
         }
     }
 
@@ -274,6 +289,6 @@ impl PitPlan {
 
     /// The damage that the rest of the race does at the rate so far.
     fn damage_to_come(&self, now: &Situation) -> f64 {
-        self.used.damage / self.used.distance.max(self.lap) * self.to_finish(now)
+        self.damage / self.progress.max(self.lap) * self.to_finish(now)
     }
 }

@@ -7,9 +7,7 @@ const MAX_CHOICES: f64 = 200.0;
 /// The factor on the fuel that a stint is expected to burn, for judging whether it can be driven.
 const MARGIN: f64 = 1.02;
 /// The largest share of its fuel that a car saves by going slower, in place of a stop.
-const MOST_SAVED: f64 = 0.06;
-/// The share of time that it loses for a share of fuel saved.
-const SAVING_COST: f64 = 0.6;
+const MOST_SAVED: f64 = 0.25;
 
 /// What laps and stops cost.
 #[derive(Clone, Copy, Debug)]
@@ -68,12 +66,17 @@ impl Costs {
     fn without_stop(&self, car: State) -> f64 {
         let need = MARGIN * self.lap.fuel * car.to_flag;
         let fuel = car.fuel.unwrap_or(need.min(self.tank));
-        let saved = (1.0 - fuel / need.max(1e-9)).max(0.0);
-        if saved > MOST_SAVED && need > 0.0 {
-            return f64::INFINITY;
-        }
-        let slower = SAVING_COST * saved * self.lap.time + self.lap.per_damage * car.damage;
-        slower * car.to_flag + self.stint(car.to_flag, fuel, car.wear)
+        let slower = if fuel < need { self.saving_time(fuel / need) } else { 0.0 };
+        let slower = slower + self.lap.per_damage * car.damage;
+        // As with a stop, the weight of the margin is not counted.
+        let carried = car.fuel.unwrap_or(fuel / MARGIN);
+        slower * car.to_flag + self.stint(car.to_flag, carried, car.wear)
+    }
+
+    /// The time that a lap loses to being driven on a `share` of the usual fuel, s.
+    fn saving_time(&self, share: f64) -> f64 {
+        let saving = self.lap.saving(share).filter(|_| share >= 1.0 - MOST_SAVED);
+        saving.map_or(f64::INFINITY, |saving| (saving.time - 1.0) * self.lap.time)
     }
 
     fn with_stop(&self, car: State, laps: f64) -> f64 {
@@ -123,6 +126,7 @@ impl Costs {
 
 #[cfg(test)]
 mod tests {
+    use super::super::lap_model::Saving;
     use super::*;
 
     const LAP: LapModel = LapModel {
@@ -132,6 +136,13 @@ mod tests {
         per_kilogram: 0.01,
         per_wear: 6.0,
         per_damage: 2e-4,
+        savings: [
+            Saving { top_speed: 1.0, fuel: 1.0, time: 1.0 },
+            Saving { top_speed: 0.88, fuel: 0.9, time: 1.02 },
+            Saving { top_speed: 0.74, fuel: 0.8, time: 1.08 },
+            Saving { top_speed: 0.58, fuel: 0.6, time: 1.3 },
+            Saving { top_speed: 0.4, fuel: 0.3, time: 1.8 },
+        ],
     };
     const COSTS: Costs = Costs {
         lap: LAP,
@@ -166,8 +177,9 @@ mod tests {
     #[test]
     fn a_small_shortfall_is_saved_and_a_large_one_fetched() {
         let with = |fuel| COSTS.next_stop(State { fuel: Some(fuel), ..on_grid(10.0) });
-        assert_eq!(with(10.0), 10.0);
-        assert!(with(9.0) < 9.0);
+        // A stop's 20 s pay for saving 12% of the 10.2 kg.
+        assert_eq!(with(9.1), 10.0);
+        assert!(with(8.8) < 9.0);
         assert_eq!(with(0.5), 1.0);
     }
 

@@ -21,6 +21,12 @@ const JERK: f64 = 25.0;
 const PLANNED_FUEL: f64 = 0.9;
 /// The share of its peak power that an engine delivers on average between shifts.
 const POWER_THROUGH_GEARS: f64 = 0.85;
+/// A crest is measured over this distance either way, m. The springs absorb what is much shorter.
+const CREST_REACH: f64 = 8.0;
+/// The factor on a crest's curvature. A car that rises also loses its ground effect, and then bounces.
+const CREST_MARGIN: f64 = 1.6;
+/// The share of an axle's width by which four wheels keep further from the edges, and so off the kerbs.
+const KERB_ROOM: f64 = 0.4;
 
 /// The road under a car.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,12 +39,14 @@ pub struct Ground {
     pub banking: f64,
     /// Rolling resistance as a share of the load.
     pub rolling_resistance: f64,
+    /// How sharply the road falls away, 1/m, which takes load off the tyres. See [`Envelope::crest`].
+    pub crest: f64,
 }
 
 impl Ground {
     /// Level road with full grip.
     pub const FLAT: Ground =
-        Ground { friction: 1.0, slope: 0.0, banking: 0.0, rolling_resistance: 0.0 };
+        Ground { friction: 1.0, slope: 0.0, banking: 0.0, rolling_resistance: 0.0, crest: 0.0 };
 
     fn banking_cosine(&self) -> f64 {
         (1.0 - self.banking * self.banking).sqrt()
@@ -68,8 +76,8 @@ pub struct Envelope {
     grip: f64,
     /// The share of their grip that worn-out tyres have lost.
     worn_grip_loss: f64,
-    /// 1 if a banked turn presses the car on the road. On four wheels it does not, as in TORCS: 0.
-    banking_load: f64,
+    /// From the left wheel to the right one, m, if the car is on four wheels.
+    axle_width: Option<f64>,
     gravity: f64,
     /// Air drag over speed squared, 1/m.
     drag: f64,
@@ -107,7 +115,8 @@ impl Envelope {
             axles: vec![axle],
             grip: surface.friction(PLANNED_SLIP) / surface.peak(),
             worn_grip_loss: car.worn_grip_loss,
-            banking_load: f64::from(car.chassis != CHASSIS_FOUR_WHEEL),
+            axle_width: (car.chassis == CHASSIS_FOUR_WHEEL)
+                .then(|| car.axle_width[0].max(car.axle_width[1])),
             gravity: car.gravity,
             drag: car.drag / mass,
             rolling_resistance: 0.0,
@@ -183,7 +192,26 @@ impl Envelope {
 
     /// How far inside the edges a line must keep for the car to stay on the road, m.
     pub fn least_margin(&self) -> f64 {
-        if self.is_point_mass() { 0.04 } else { 0.75 }
+        if self.is_point_mass() { 0.04 } else { 0.75 + KERB_ROOM * self.axle_width.unwrap_or(0.0) }
+    }
+
+    /// The [`Ground::crest`] of a place. `edges` gives the heights of the road's two edges, m, at a
+    /// distance ahead of it. Only a car on four wheels feels a crest; for any other it is 0.
+    pub fn crest(&self, edges: impl Fn(f64) -> [f64; 2]) -> f64 {
+        if self.axle_width.is_none() {
+            return 0.0;
+        }
+        let [before, here, after] = [-CREST_REACH, 0.0, CREST_REACH].map(edges);
+        let [one, other] = [0, 1].map(|edge| 2.0 * here[edge] - before[edge] - after[edge]);
+        // No line runs on the very edge.
+        let rise = 0.85 * one.max(other) + 0.15 * one.min(other);
+        CREST_MARGIN * rise.max(0.0) / (CREST_REACH * CREST_REACH)
+    }
+
+    /// 1 if a banked turn presses the car on the road. On four wheels it does not, as in TORCS: 0.
+    #[inline(always)]
+    fn banking_load(&self) -> f64 {
+        f64::from(self.axle_width.is_none())
     }
 
     /// A speed that the car never exceeds, m/s.
@@ -213,8 +241,9 @@ impl Envelope {
         let mut squares = [self.top_speed * self.top_speed; N];
         for axle in &self.axles {
             // Load and side force are both linear in the square of the speed, for a given friction.
-            let load_rate: [f64; N] =
-                from_fn(|i| axle.downforce - self.banking_load * bend[i] * adverse[i]);
+            let load_rate: [f64; N] = from_fn(|i| {
+                axle.downforce - places[i].0.crest - self.banking_load() * bend[i] * adverse[i]
+            });
             let square_at = |i: usize, load: f64| {
                 let friction = self.friction(axle, places[i].0, load);
                 let spare = self.gravity * (friction * cos[i] - adverse[i]).at_least(0.02);
@@ -250,7 +279,7 @@ impl Envelope {
         let (load, side) = self.load_and_side(ground, square * curvature);
         let agility = agility(square);
         let of_axle = |axle: &Axle| {
-            let load = load + axle.downforce * square;
+            let load = (load + (axle.downforce - ground.crest) * square).at_least(0.0);
             let friction = self.friction(axle, ground, load) * agility;
             let hold = friction * load;
             let gain = friction * axle.transfer;
@@ -276,7 +305,7 @@ impl Envelope {
     fn load_and_side<N: Number>(&self, ground: &Ground, lateral: N) -> (N, N) {
         let (sin, cos) = (ground.banking, ground.banking_cosine());
         (
-            lateral * (-sin * self.banking_load) + self.gravity * cos,
+            lateral * (-sin * self.banking_load()) + self.gravity * cos,
             lateral * cos + self.gravity * sin,
         )
     }
@@ -323,7 +352,7 @@ impl Envelope {
         let (load, side) = self.load_and_side(ground, m.lateral);
         let agility = agility(m.speed_squared);
         let [front, rear] = [&self.axles[0], &self.axles[1]].map(|axle| {
-            let load = load + m.speed_squared * axle.downforce;
+            let load = load + m.speed_squared * (axle.downforce - ground.crest);
             let shifted = load + push * axle.transfer;
             let along = push * axle.shares[usize::from(push.value() > 0.0)];
             let hold = self.friction(axle, ground, load) * shifted * agility;

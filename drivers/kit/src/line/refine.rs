@@ -62,6 +62,7 @@ impl Gate {
             ground: Ground {
                 friction: self.ground.friction.min(next.ground.friction),
                 banking: mix(self.ground.banking, next.ground.banking),
+                crest: self.ground.crest.max(next.ground.crest),
                 ..next.ground
             },
         };

@@ -28,7 +28,7 @@ pub(super) struct Surveyor {
     margin: f64,
     /// From the car's centre to anything solid beside it, m.
     pub clearance: f64,
-    flat: bool,
+    envelope: Envelope,
 }
 
 impl Surveyor {
@@ -45,7 +45,7 @@ impl Surveyor {
             // A car keeps less well to a coarse line.
             margin: margin + 0.4 * coarseness,
             clearance: (body_width + body_length * YAW) / 2.0 + 0.3 + margin,
-            flat: envelope.is_point_mass(),
+            envelope: envelope.clone(),
         }
     }
 
@@ -59,7 +59,9 @@ impl Surveyor {
             let steps = segment.length / self.step(segment);
             let count = steps.ceil().max(1.0);
             for i in 1..=count as usize {
-                let mut gate = self.gate(segment, segment.length * i as f64 / count);
+                let along = segment.length * i as f64 / count;
+                let mut gate = self.gate(segment, along);
+                gate.ground.crest = self.crest(segments, index, along);
                 let next = segments.get(index + 1);
                 if let Some(next) = next.filter(|_| i == count as usize) {
                     restrict(&mut gate, &self.gate(next, 0.0));
@@ -123,7 +125,7 @@ impl Surveyor {
     }
 
     fn ground(&self, segment: &Segment, along: f64) -> Ground {
-        if self.flat {
+        if self.envelope.is_point_mass() {
             return Ground { friction: segment.friction, ..Ground::FLAT };
         }
         let banking = sin(segment.value_at(segment.banking, along));
@@ -134,7 +136,17 @@ impl Surveyor {
             slope: rise / hypot(rise, segment.length),
             banking: if helps { TRUSTED_BANKING * banking } else { banking },
             rolling_resistance: segment.rolling_resistance,
+            crest: 0.0,
         }
+    }
+
+    /// The sharpest crest near the gate that is `along` a segment.
+    fn crest(&self, segments: &[&Segment], index: usize, along: f64) -> f64 {
+        let at = |along: f64| self.envelope.crest(|ahead| edges(segments, index, along + ahead));
+        [-0.3, 0.0, 0.3]
+            .map(|share| at(along + share * self.spacing))
+            .into_iter()
+            .fold(0.0, f64::max)
     }
 
     /// Joins the end of the lap to its start, which it may miss. A car counts as being on the first
@@ -168,6 +180,22 @@ impl Surveyor {
     }
 }
 
+/// The heights of the road's edges at any distance from the start of one of a lap's segments, m.
+fn edges(segments: &[&Segment], mut index: usize, mut along: f64) -> [f64; 2] {
+    while along < 0.0 {
+        index = (index + segments.len() - 1) % segments.len();
+        along += segments[index].length;
+    }
+    while along > segments[index].length {
+        along -= segments[index].length;
+        index = (index + 1) % segments.len();
+    }
+    let segment = segments[index];
+    let here = |pair| segment.value_at(pair, along);
+    [here(segment.left.width), -here(segment.right.width)]
+        .map(|offset| here(segment.height) + offset * here(segment.banking))
+}
+
 /// Lowers the last gates' lap distances as far as keeps them rising and below `end`.
 fn squeeze_before(gates: &mut [Gate], mut end: f64) {
     for gate in gates.iter_mut().rev() {
@@ -180,6 +208,7 @@ fn squeeze_before(gates: &mut [Gate], mut end: f64) {
 fn restrict(gate: &mut Gate, other: &Gate) {
     gate.narrow(other.span);
     gate.ground.friction = gate.ground.friction.min(other.ground.friction);
+    gate.ground.crest = gate.ground.crest.max(other.ground.crest);
 }
 
 /// The first segment that a point near the start is not beyond, and its place along and across it.

@@ -4,7 +4,7 @@ mod limits;
 
 use crate::band::{self, Knot};
 use crate::decide::Lane;
-use crate::sight::{BEHIND, STEP, Sight, Station};
+use crate::sight::{BEHIND, STEP, Sight, Station, edges};
 use limits::MIN_VERGE_GRIP;
 use race_api::Situation;
 use race_api::math::hypot;
@@ -102,7 +102,7 @@ impl Plan {
         band::relax(&mut self.knots, BEHIND + 1);
         self.trace(&sight.stations);
         self.learn_bends();
-        self.find_speeds(grip_left);
+        self.find_speeds(sight.seen, grip_left);
     }
 
     fn carry_over(&mut self, now: &Situation, sight: &Sight, passed: Option<usize>) {
@@ -132,7 +132,8 @@ impl Plan {
             let slope = ((next.z - road.z) / STEP).clamp(-0.3, 0.3);
             let banking = road.banking * (1.0 - road.banking * road.banking / 6.0);
             let level = Ground { friction, ..Ground::FLAT };
-            let ground = if flat { level } else { Ground { slope, banking, ..level } };
+            let crest = self.envelope.crest(|ahead| edges(stations, index as f64 + ahead / STEP));
+            let ground = if flat { level } else { Ground { slope, banking, crest, ..level } };
             let position = station.point(knot.offset);
             self.waypoints.push(Waypoint {
                 position,
@@ -167,12 +168,12 @@ impl Plan {
         }
     }
 
-    /// Works back from the end of the line: each turn's radius and friction give a speed, and before
+    /// Works back from the last of the `seen` points: each turn's radius and friction give a speed, and before
     /// it the car brakes with the grip that the traction circle leaves.
-    fn find_speeds(&mut self, grip_left: f64) {
+    fn find_speeds(&mut self, seen: usize, grip_left: f64) {
         let mut speed = BLIND_SPEED;
-        let Some((last, points)) = self.waypoints.split_last_mut() else { return };
-        last.limit = speed;
+        let (points, blind) = self.waypoints.split_at_mut(seen - 1);
+        blind.iter_mut().for_each(|point| point.limit = speed);
         for group in points.rchunks_mut(4) {
             // Speeds in bends are slow to work out, so they are found four at a time, and only if needed.
             let mut corners = None;
@@ -182,7 +183,7 @@ impl Plan {
                 speed = (speed * speed + 2.0 * braking * length).sqrt();
                 let sure =
                     self.sure_grip * (grip_left * ground.friction - 3.0 * ground.banking.abs());
-                if speed * speed * curvature.abs() > sure {
+                if speed * speed * curvature.abs() > sure || ground.crest > 0.0 {
                     let places = [0, 1, 2, 3].map(|i| &group[index.min(i)]);
                     let places = places.map(|point| (&point.ground, point.curvature));
                     let corners =

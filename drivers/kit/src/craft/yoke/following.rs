@@ -80,7 +80,7 @@ impl LineFollowing {
         let friction = car.axle_traction.into_iter().fold(car.grip, f64::max);
         let downforce = (car.downforce[0] + car.downforce[1]) / car.mass;
         LineFollowing {
-            lines: line::shared(track, &envelope, MARGIN),
+            lines: line::shared(track, &envelope, MARGIN.max(envelope.least_margin() + 0.25)),
             way: 0,
             pace,
             pid: if envelope.is_point_mass() { &POINT_MASS } else { &ENGINE_CAR },
