@@ -753,7 +753,9 @@ static inline void race__engine_car(race_handling *handling, const race_situatio
         peak[end] = friction * race__peak(car, end, load + (end ? transfer : -transfer));
         along[end] = spin * secant;
         across[end] = slide * secant;
-        slipping |= slip > 1.3 * limit && fabs(spin) > 0.5 * limit;
+        /* On four wheels a slow car's treads tremble, which is not wheelspin. */
+        if (car->chassis != RACE_CHASSIS_FOUR_WHEEL || fabs(now->wheel_speed[end] - hub) > 1.5)
+            slipping |= slip > 1.3 * limit && fabs(spin) > 0.5 * limit;
         double hold = (end ? 0.93 : 0.97) * friction * race__peak(car, end, load);
         double side = fabs(across[end] * peak[end]);
         if (car->chassis == RACE_CHASSIS_FOUR_WHEEL && way > 0) /* a bump may have taken its grip */

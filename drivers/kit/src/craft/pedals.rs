@@ -21,6 +21,8 @@ const GEOMETRIC_STEERING_SPEED: f64 = 3.0;
 const FORCE_STEERING_SPEED: f64 = 7.0;
 /// The share of what the front and the rear tyres have that the pedals may use.
 const USABLE: [f64; 2] = [1.0, 0.96];
+/// On four wheels a slow car's treads tremble by up to this much, m/s, which is not wheelspin.
+const TREAD_NOISE: f64 = 1.5;
 /// However hard the car turns, the brakes get what this share of the grip leaves over.
 const TURNING_UNDER_BRAKES: f64 = 0.92;
 
@@ -221,8 +223,10 @@ impl Pedals {
 
     /// Reduces a push if a wheel spins or locks in spite of that limit.
     fn with_traction_control(&mut self, state: &CarState, push: f64) -> f64 {
+        let noise = if self.car.chassis == CHASSIS_FOUR_WHEEL { TREAD_NOISE } else { 0.0 };
         let slipping = (self.axles.iter().zip(state.slip)).any(|(axle, [along, across])| {
-            hypot(along, across) > 1.3 * axle.limit && along.abs() > 0.5 * axle.limit
+            let [noise, _] = axle.slip(state.velocity[0] + noise, [state.velocity[0], 0.0]);
+            hypot(along, across) > 1.3 * axle.limit && along.abs() > noise.max(0.5 * axle.limit)
         });
         self.traction_control = if slipping {
             0.8 * self.traction_control

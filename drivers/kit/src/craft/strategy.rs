@@ -80,6 +80,8 @@ impl Costs {
     }
 
     fn with_stop(&self, car: State, laps: f64) -> f64 {
+        // A car that has just passed the entry may still stop.
+        let laps = laps.max(0.0);
         let (burnt, rest) = (self.lap.fuel * laps, car.to_flag - laps);
         let fuel = car.fuel.unwrap_or(burnt);
         let repair = self.repair_time.min(self.lap.per_damage * rest);
@@ -181,6 +183,13 @@ mod tests {
         assert_eq!(with(9.1), 10.0);
         assert!(with(8.8) < 9.0);
         assert_eq!(with(0.5), 1.0);
+    }
+
+    #[test]
+    fn a_car_that_has_just_passed_the_entry_can_still_stop() {
+        let car = State { to_entry: -0.01, fuel: Some(0.5), ..on_grid(10.0) };
+        assert_eq!(COSTS.next_stop(car), -0.01);
+        assert_eq!(COSTS.next_stop(State { fuel: None, ..car }), 10.0);
     }
 
     #[test]
