@@ -9,7 +9,7 @@ import sys
 ANGLES = range(-90, 91, 10)
 AHEAD = ANGLES.index(0)
 #: The speeds at which it leaves each gear for the next, m/s.
-UPSHIFTS = (17, 27, 37, 47)
+UPSHIFTS = (12, 22, 32, 42)
 
 Sensors = dict[str, list[float]]
 

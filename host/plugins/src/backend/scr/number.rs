@@ -1,38 +1,51 @@
-//! Numbers as SCR's server writes them.
+//! Numbers as SCR's server writes them. A state has 74, and `format!` would take most of its time.
 
-use std::fmt::Write;
+use std::ops::Range;
 
-/// Significant digits.
-const DIGITS: usize = 6;
+/// The sizes that have no exponent once they are rounded to six digits.
+const PLAIN: Range<f64> = 0.000_099_999_95..999_999.5;
 
 /// Appends a number as C's `%g` writes a 32-bit float: six significant digits, no trailing zeros, and
-/// an exponent if it is very small or large.
+/// an exponent if it is very small or large. What is not finite is written as 0.
 pub(super) fn push_number(out: &mut String, value: f64) {
-    let value = value as f32;
-    if value.fract() == 0.0 && value.abs() < 1e6 || !value.is_finite() {
-        return push(out, format_args!("{}", value as i32));
+    let value = f64::from(value as f32);
+    if value == 0.0 || !value.is_finite() {
+        return out.push('0');
     }
-    // The digits come from the form `d.ddddde-x`, which is written in place and then replaced.
-    let start = out.len() + usize::from(value < 0.0);
-    push(out, format_args!("{value:.*e}", DIGITS - 1));
-    let exponent: i32 = out[start + DIGITS + 2..].parse().expect("it was just written");
-    out.truncate(start + DIGITS + 1);
-    let is_plain = (-4..DIGITS as i32).contains(&exponent);
-    if is_plain {
-        out.remove(start + 1);
-        match usize::try_from(exponent) {
-            Ok(places) => out.insert(start + 1 + places, '.'),
-            Err(_) => out.insert_str(start, &"0.000"[..(1 - exponent) as usize]),
-        }
+    if !PLAIN.contains(&value.abs()) {
+        return out.push_str(&with_exponent(value));
     }
-    out.truncate(out.trim_end_matches('0').trim_end_matches('.').len());
-    if !is_plain {
-        push(out, format_args!("e{exponent:+03}"));
+    if value < 0.0 {
+        out.push('-');
     }
+    // These products are exact: a 32-bit float times 10¹⁰ fits into 64 bits.
+    let (mut scaled, mut decimals) = (value.abs(), 0);
+    while scaled < 1e5 {
+        (scaled, decimals) = (scaled * 10.0, decimals + 1);
+    }
+    let mut digits = scaled.round_ties_even() as u32;
+    while decimals > 0 && digits.is_multiple_of(10) {
+        (digits, decimals) = (digits / 10, decimals - 1);
+    }
+    push_digits(out, digits, decimals);
 }
 
-fn push(out: &mut String, text: std::fmt::Arguments) {
-    out.write_fmt(text).expect("a string takes any text");
+/// Appends digits, of which the last `decimals` stand after the point.
+fn push_digits(out: &mut String, digits: u32, decimals: i32) {
+    if digits >= 10 || decimals > 0 {
+        push_digits(out, digits / 10, decimals - 1);
+    }
+    if decimals == 1 {
+        out.push('.');
+    }
+    out.push(char::from(b'0' + (digits % 10) as u8));
+}
+
+fn with_exponent(value: f64) -> String {
+    let text = format!("{value:.5e}");
+    let (digits, exponent) = text.split_once('e').expect("the format has an exponent");
+    let exponent: i32 = exponent.parse().expect("it is a whole number");
+    format!("{}e{exponent:+03}", digits.trim_end_matches('0').trim_end_matches('.'))
 }
 
 #[cfg(test)]
@@ -61,6 +74,17 @@ mod tests {
             let mut out = String::from("10.");
             push_number(&mut out, value);
             assert_eq!(&out[3..], text);
+        }
+    }
+
+    #[test]
+    fn any_number_is_rounded_as_the_standard_library_rounds_it() {
+        let mut random = race_api::math::Random::new(1);
+        for _ in 0..20_000 {
+            let value = 10_f64.powf(random.between(-6.0, 7.0)) as f32;
+            let mut out = String::new();
+            push_number(&mut out, value.into());
+            assert_eq!(out.parse::<f64>(), format!("{value:.5e}").parse(), "{value}");
         }
     }
 }
