@@ -23,6 +23,8 @@ REFERENCE = ROOT.parent / "shared/torcs/scr/laps.csv"
 UPSHIFTS = {"car1-trb1": (21, 33, 45, 58, 71), "car1-ow1": (32, 44, 56, 69, 78)}
 #: The most by which any lap and the median lap may differ from TORCS's, as shares.
 TOLERANCES = {"steady": (0.002, 0.002), "fast": (0.01, 0.002)}
+#: The same for a race's top speed, km/h, and for the share of the fuel that it uses.
+SPEED_TOLERANCE, FUEL_TOLERANCE = 2.0, 0.02
 #: The races of `--part`: both clients and cars, a road, hills, an oval and dirt.
 PART = {
     ("g-track-1", "car1-trb1", "steady"),
@@ -76,8 +78,9 @@ def race(row: dict[str, str], client: Path) -> Race:
 
 def compare(races: list[Race]) -> bool:
     """Prints a table, and returns whether all is within tolerance."""
-    print("| Client | Laps | Median difference | Largest | Top speed, km/h | Fuel used |")
-    print("|---|--:|--:|--:|--:|--:|")
+    differences = "Median difference | Largest | In top speed, km/h | In fuel used"
+    print(f"| Client | Laps | {differences} | Times real time |")
+    print("|---|--:|--:|--:|--:|--:|--:|")
     is_within = True
     for client, (most, most_in_median) in TOLERANCES.items():
         own = [race for race in races if race.client == client]
@@ -85,8 +88,10 @@ def compare(races: list[Race]) -> bool:
         speed = max(abs(race.top_speed_error) for race in own)
         fuel = max(abs(race.fuel_error) for race in own)
         laps = f"{len(errors)} | {median(errors):.3%} | {max(errors):.3%}"
-        print(f"| {client.title()} | {laps} | {speed:.1f} | {fuel:.1%} |")
+        pace = median(race.race_time / race.real_time for race in own)
+        print(f"| {client.title()} | {laps} | {speed:.1f} | {fuel:.1%} | {pace:.0f} |")
         is_within &= max(errors) <= most and median(errors) <= most_in_median
+        is_within &= speed <= SPEED_TOLERANCE and fuel <= FUEL_TOLERANCE
     return is_within
 
 
@@ -101,10 +106,7 @@ def main() -> None:
         source = ROOT / "benches/scr_client.c"
         subprocess.run(["cc", "-O2", source, "-lm", "-o", client], check=True)
         races = [race(row, client) for row in rows]
-    is_within = compare(races)
-    speeds = [race.race_time / race.real_time for race in races]
-    print(f"\ntimes real time: {median(speeds):.0f} ({min(speeds):.0f} to {max(speeds):.0f})")
-    sys.exit(0 if is_within else "some laps are out of tolerance")
+    sys.exit(0 if compare(races) else "some races are out of tolerance")
 
 
 if __name__ == "__main__":

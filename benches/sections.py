@@ -150,6 +150,17 @@ def torcs(quick: bool) -> str:
     return table(head, [["TORCS, `bt`", whole(base[1]), ""], *rows])
 
 
+@section("SCR clients beside TORCS", timed=True, needs="torcs-data and ../shared")
+def scr(quick: bool) -> str:
+    """`benches/scr.py` races two clients in C through the server, for three laps in `car1-trb1` and
+    `car1-ow1` on eight tracks, and compares them with their runs in TORCS 1.3.7. The steady one
+    tests the sensors and the clock. The fast one drives at 95% of its limit, where a tiny change
+    moves a lap on dirt by up to 1%. The differences are exact; the speed is the median, by the
+    clock on the wall.
+    """
+    return output(sys.executable, "benches/scr.py", *(["--part"] if quick else [])).strip()
+
+
 @section("Confinement", timed=True)
 def confinement(quick: bool) -> str:
     """`cargo bench --bench confinement` runs stock drivers as if they were strangers', six to a

@@ -106,6 +106,27 @@ fn ten_clients_identify_in_any_order_and_a_restart_shuts_the_others_down() {
 }
 
 #[test]
+fn a_retired_car_gets_no_more_states_and_still_shows_to_the_others() {
+    let folder = Folder::new();
+    let arguments = "oval fast --car gt --fuel 0.002 -d scr:port=0,scr:port=0";
+    let mut server = Server::start(&folder, arguments);
+    let (thirsty, idle) = (server.client(), server.client());
+    let mut fuel = f64::MAX;
+    // A car at rest is lifted off in the tick that shows it dry.
+    while fuel > 0.0 {
+        fuel = State::of(&thirsty.receive()).get("fuel");
+        thirsty.send("(gear 0)(accel 1)(brake 1)");
+        idle.receive();
+        idle.send("(gear 0)(brake 1)");
+    }
+    idle.receive();
+    let state = idle.hold("(gear 0)(brake 1)", 5);
+    assert!(state.all("opponents").iter().any(|&distance| distance < 50.0));
+    assert_eq!(idle.ask("(meta 1)"), RESTART);
+    assert_eq!(thirsty.receive(), SHUTDOWN);
+}
+
+#[test]
 fn noise_follows_the_seed() {
     let folder = Folder::new();
     let first = |options: &str| {
