@@ -1,8 +1,10 @@
 //! The readers of tracks.
 
 use crate::{Reader, Scratch, accepted, drive, sample};
+use race_formats::car;
 use race_formats::track::{self, check::check, export};
-use race_sim::CarSpec;
+use race_sim::{CarSpec, Model};
+use std::sync::{Arc, LazyLock};
 
 pub const TRK: Reader = Reader {
     name: "trk",
@@ -36,6 +38,12 @@ fn feed(name: &str, bytes: &[u8], scratch: &Scratch) -> bool {
     let copy = scratch.file("copy.toml", export::to_toml(&loaded.track).as_bytes());
     let copy = track::load(copy).expect("our own format holds every track");
     assert_eq!(copy.track.segments.len(), loaded.track.segments.len());
-    drive(loaded.track.into(), CarSpec::PointMass);
+    static ON_FOUR_WHEELS: LazyLock<CarSpec> = LazyLock::new(|| {
+        let gt = car::load("gt").expect("it is a stock car").car;
+        gt.with_model(Model::FourWheel).expect("a stock car takes either chassis")
+    });
+    let track = Arc::new(loaded.track);
+    drive(Arc::clone(&track), CarSpec::PointMass);
+    drive(track, ON_FOUR_WHEELS.clone());
     true
 }

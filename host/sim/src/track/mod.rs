@@ -12,7 +12,7 @@ mod walls;
 pub use error::{Part, TrackError};
 pub use layout::{Layout, ObstacleLayout, Piece, RARS_LANE_OFFSET, RouteLayout};
 
-pub use torcs::{Border, MAX_CUTS, PieceGround, Roadside, StartingGrid, Surface, TorcsTrack};
+pub use torcs::{Border, Bow, MAX_CUTS, PieceGround, Roadside, StartingGrid, Surface, TorcsTrack};
 pub use walls::Wall;
 
 pub(crate) use ground::{Ground, Patch, SIGN_OF_HAND, Spot};

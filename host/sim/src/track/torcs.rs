@@ -1,6 +1,7 @@
 //! What a TORCS track has beyond its road: the strips beside it, their surfaces, and its grid.
 
 use super::{Layout, Part, TrackError};
+use crate::rulebook::is_default;
 use serde::{Deserialize, Serialize};
 
 /// The most pieces that TORCS may cut a whole track into.
@@ -78,12 +79,30 @@ impl Surface {
 pub struct PieceGround {
     /// How many of TORCS's pieces, all of one length, it is made of. Bumps begin afresh in each.
     pub cuts: u32,
+    /// How those pieces leave the straight line between its ends: in the height of the centre line, m,
+    /// and in the height gained for each metre to the left.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bows: [Bow; 2],
     /// The road's surface.
     pub surface: usize,
     /// What lies to the left of the road.
     pub left: Roadside,
     /// What lies to the right of it.
     pub right: Roadside,
+}
+
+/// A cubic that is 0 at both ends of a piece, by its slopes there over the whole piece.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bow(pub [f64; 2]);
+
+impl Bow {
+    /// The greatest size of a slope.
+    pub const MAX_SLOPE: f64 = 1e6;
+
+    /// Its value at the share `t` of the piece.
+    pub fn at(self, t: f64) -> f64 {
+        t * (1.0 - t) * (self.0[0] * (1.0 - t) - self.0[1] * t)
+    }
 }
 
 /// From the road outwards: a border, a side and a barrier.
@@ -134,6 +153,11 @@ impl TorcsTrack {
         let count = self.surfaces.len();
         let is_possible = |piece: &PieceGround| {
             piece.cuts > 0
+                && piece
+                    .bows
+                    .iter()
+                    .flat_map(|bow| bow.0)
+                    .all(|slope| slope.abs() <= Bow::MAX_SLOPE)
                 && piece.surface < count
                 && piece.left.is_possible(count)
                 && piece.right.is_possible(count)

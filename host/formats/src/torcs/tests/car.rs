@@ -2,6 +2,7 @@ use super::{INSTALLATION, assert_near};
 use crate::FileError;
 use crate::torcs::read_car;
 use race_sim::engine_car::{AIR_DENSITY, EngineCar};
+use race_sim::four_wheel::{ChassisSpec, Differential};
 use std::fs;
 use std::path::Path;
 
@@ -80,6 +81,38 @@ fn a_fault_gets_its_line_and_cause() {
     }
     let error = read(RUNABOUT, &CATEGORY.replace("0.5", "half")).unwrap_err();
     assert!(error.to_string().contains("club-runabouts.xml:7: `area` has `half`"), "{error}");
+}
+
+/// The chassis of the sample car with more values at the end of its front axle and its differential.
+fn chassis_with(axle: &str, differential: &str) -> ChassisSpec {
+    let text = RUNABOUT.replacen(r#"val="1.25"/>"#, &format!(r#"val="1.25"/>{axle}"#), 1).replacen(
+        r#"max="9"/>"#,
+        &format!(r#"max="9"/>{differential}"#),
+        1,
+    );
+    read(&text, CATEGORY).unwrap().0.torcs.unwrap().chassis
+}
+
+#[test]
+fn a_third_spring_needs_a_course_but_its_damper_does_not() {
+    let third = |values: &str| {
+        let spring = chassis_with(values, "").front.third_spring;
+        spring.map(|it| [it.rate, it.course, it.bump.fast])
+    };
+    let damper = r#"<attnum name="slow bump" val="900"/>"#;
+    let course = |metres| format!(r#"{damper}<attnum name="suspension course" val="{metres}"/>"#);
+    assert_eq!([third(""), third(&course(0.0))], [None, None]);
+    assert_eq!(third(damper), Some([0.0, 0.5, 900.0]));
+    assert_eq!(third(&course(0.1)), Some([175_000.0, 0.1, 900.0]));
+}
+
+#[test]
+fn a_limited_slip_differential_locks_sooner_in_braking() {
+    let values = r#"<attstr name="type" val="LIMITED SLIP"/>
+        <attnum name="locking input torque" val="1000"/>"#;
+    let expected =
+        Differential::LimitedSlip { allowance: 0.03, locking: 1000.0, braking_locking: 330.0 };
+    assert_eq!(chassis_with("", values).front.differential, expected);
 }
 
 fn installed(name: &str) -> (EngineCar, Vec<FileError>) {

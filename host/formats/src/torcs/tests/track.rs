@@ -1,7 +1,7 @@
 use super::{INSTALLATION, assert_near};
 use crate::FileError;
 use crate::torcs::read_track;
-use race_sim::track::{Layout, Piece, Track};
+use race_sim::track::{Border, Layout, Piece, StartingGrid, Track};
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
 use std::fs;
@@ -63,6 +63,44 @@ fn only_firm_ground_is_a_verge_and_the_first_wall_is_the_barrier() {
     assert_eq!((left.verge, left.verge_friction, left.barrier), ([1.0; 2], 1.4, [12.0, 13.0]));
     assert_eq!((right.verge, right.verge_friction, right.barrier), ([10.0; 2], 0.9, [16.0; 2]));
     assert_eq!((pieces[4].left.verge, pieces[4].left.barrier), ([0.0; 2], [6.0; 2]));
+}
+
+#[test]
+fn four_wheels_get_each_strip_with_its_own_surface() {
+    let kerb = r#"<attstr name="style" val="curb"/><attnum name="height" unit="cm" val="5"/>"#;
+    let width = r#"<attnum name="width" val="1"/>"#;
+    let torcs =
+        read(&PADDOCK.replacen(width, &format!("{width}{kerb}"), 1)).unwrap().0.torcs.unwrap();
+    let (front, east) = (torcs.pieces[0].left, torcs.pieces[4].left);
+    assert_eq!(
+        (front.border, front.border_height, front.side_width),
+        (Border::Kerb, 0.05, [5., 6.])
+    );
+    assert_eq!((east.border, east.border_height, east.banked), (Border::Wall, 0.05, false));
+    let surfaces = front.surfaces.map(|index| torcs.surfaces[index]);
+    let found = surfaces.map(|it| [it.friction, it.roughness, it.wavelength]);
+    assert_eq!(found, [[1.4, 0.005, 0.3], [0.4, 0.05, 0.5], [0.0, 0.03, 4.0]]);
+}
+
+#[test]
+fn an_even_segment_keeps_torcs_s_pieces_and_their_heights_for_four_wheels() {
+    let layout = read(&PADDOCK.replace(r#"unit="%" val="2""#, r#"val="0.0001""#)).unwrap().0;
+    let front = layout.torcs.unwrap().pieces[0];
+    assert_eq!((layout.pieces[0].length, front.cuts), (200.0, 4));
+    assert_near("quarter", 0.02 / 4.0 + front.bows[0].at(0.25), 0.02 * 5.0 / 32.0, 1e-9);
+}
+
+#[test]
+fn a_track_may_have_its_own_grid() {
+    let with = |value: &str| {
+        let grid = format!(r#"<section name="Starting Grid">{value}</section></params>"#);
+        let (layout, warnings) = read(&PADDOCK.replace("</params>", &grid)).unwrap();
+        (layout.torcs.unwrap().grid, warnings.len())
+    };
+    let own = StartingGrid { rows: Some(3), pole_on_left: Some(false), ..StartingGrid::default() };
+    let values = r#"<attnum name="rows" val="3"/><attstr name="pole position side" val="right"/>"#;
+    assert_eq!(with(values), (own, 0));
+    assert_eq!(with(r#"<attnum name="rows" val="many"/>"#), (StartingGrid::default(), 1));
 }
 
 #[test]

@@ -116,6 +116,7 @@ impl<'a> Road<'a> {
                 };
                 let ground = PieceGround {
                     cuts: cuts as u32,
+                    bows: if cuts > 1 { relief.bows() } else { Default::default() },
                     surface: surfaces.index_of(surface),
                     left: left.ground(span, surfaces),
                     right: right.ground(span, surfaces),

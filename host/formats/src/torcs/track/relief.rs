@@ -3,6 +3,7 @@
 use super::plan::is_spline;
 use crate::torcs::params::{Result, Section};
 use race_api::math::{atan2, sin_cos};
+use race_sim::track::Bow;
 
 /// The most that an edge may leave a straight line and still count as even, m.
 const EVEN: f64 = 0.005;
@@ -78,6 +79,20 @@ impl Relief {
                 (edge.height_at(t, self.length) - start - (end - start) * t).abs() <= EVEN
             })
         })
+    }
+
+    /// How the height of the centre line, and the tangent of the banking, leave a straight line.
+    pub fn bows(&self) -> [Bow; 2] {
+        let [left, right] = self.edges.map(|Edge { height: [start, end], slope }| {
+            slope.map(|slope| slope * self.length - (end - start))
+        });
+        let bow = |slope: &dyn Fn(usize) -> f64| {
+            Bow([0, 1].map(|end| slope(end).clamp(-Bow::MAX_SLOPE, Bow::MAX_SLOPE)))
+        };
+        [
+            bow(&|end| mean([left[end], right[end]])),
+            bow(&|end| (left[end] - right[end]) / self.width),
+        ]
     }
 
     /// The heights of the left and right corner at one end, before grade and banking.

@@ -8,7 +8,7 @@ mod strips;
 
 pub(crate) use patch::Patch;
 
-use super::{Surface, Track};
+use super::{Bow, Surface, Track};
 use race_api::Segment;
 use race_api::math::{Real, sin_cos};
 use strips::{CrossSection, Ramp, Strips};
@@ -117,8 +117,9 @@ impl Ground {
         let (sections, surfaces) = strips::cross_sections(track);
         let mut ground = Ground { cells: Vec::new(), surfaces, first_cells: vec![0], sections };
         for (index, segment) in track.segments.iter().enumerate() {
-            let cuts = track.layout().torcs.as_ref().map_or(1, |torcs| torcs.pieces[index].cuts);
-            ground.add_cells(index, segment, cuts as usize);
+            let piece = track.layout().torcs.as_ref().map(|torcs| &torcs.pieces[index]);
+            let (cuts, bows) = piece.map_or((1, Default::default()), |it| (it.cuts, it.bows));
+            ground.add_cells(index, segment, cuts as usize, bows);
         }
         for (index, segment) in track.segments.iter().enumerate() {
             let starts = &ground.first_cells;
@@ -131,13 +132,17 @@ impl Ground {
         ground
     }
 
-    fn add_cells(&mut self, index: usize, segment: &Segment, cuts: usize) {
+    fn add_cells(&mut self, index: usize, segment: &Segment, cuts: usize, bows: [Bow; 2]) {
         let turn = (segment.length * segment.curvature).abs() / cuts as f64;
         let in_cut = (turn / MAX_TURN) as usize + 1;
         let length = segment.length / (cuts * in_cut) as f64;
-        let height = Ramp::between(segment.height, segment.length);
         let tilts = segment.banking.map(sin_cos).map(|(sin, cos)| sin / cos);
-        let tilt = Ramp::between(tilts, segment.length);
+        // Height and tilt change evenly within each of TORCS's pieces.
+        let along_cut = |cut: usize, [start, end]: [f64; 2], bow: Bow| {
+            let shares = [cut, cut + 1].map(|cut| cut as f64 / cuts as f64);
+            let ends = shares.map(|share| start + (end - start) * share + bow.at(share));
+            Ramp::between(ends, in_cut as f64 * length)
+        };
         for number in 0..cuts * in_cut {
             let middle = (number as f64 + 0.5) * length;
             let since_cut = ((number % in_cut) as f64 + 0.5) * length;
@@ -152,8 +157,8 @@ impl Ground {
                 middle,
                 since_cut,
                 to_middle_of_cut: in_cut as f64 * length / 2.0 - since_cut,
-                height: height.starting_at(middle),
-                tilt: tilt.starting_at(middle),
+                height: along_cut(number / in_cut, segment.height, bows[0]).starting_at(since_cut),
+                tilt: along_cut(number / in_cut, tilts, bows[1]).starting_at(since_cut),
                 clear: [f64::MAX; 2],
             });
         }

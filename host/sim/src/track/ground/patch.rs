@@ -170,7 +170,8 @@ impl Ground {
             sideways_rate = sign / (outer.value - inner.value).abs().max(1e-6);
             sideways = inner.times(-sideways_rate);
         }
-        // Bumps are measured along the middle of the strip.
+        // Oddity: bumps begin afresh in each piece, measured along the middle of the strip, so the
+        // ground can jump there.
         let pace = waves * (1.0 - cell.frame.curvature * (inner.value + outer.value) / 2.0);
         let patch = Patch {
             frame: cell.frame,
