@@ -6,6 +6,7 @@ mod datagrams;
 mod drivers;
 mod modules;
 mod replays;
+mod seasons;
 mod tracks;
 
 use race_api::Controls;
@@ -44,6 +45,7 @@ pub const READERS: &[Reader] = &[
     tracks::TOML,
     cars::TOML,
     modules::MODULE,
+    seasons::CONTEST,
     datagrams::SCR,
 ];
 

@@ -1,12 +1,10 @@
 //! What lies in a folder of entries and was meant as one, but cannot be entered.
 
 use race_formats::{FileError, file};
-use race_plugins::is_library_path;
+use race_plugins::{System, is_library_path};
 use std::collections::BTreeSet;
-use std::env::consts::DLL_EXTENSION;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-const LIBRARIES: [&str; 3] = ["so", "dll", "dylib"];
 const SOURCES: [&str; 10] = ["c", "cc", "cpp", "cxx", "c++", "rs", "pas", "pp", "lpr", "dpr"];
 const ARCHIVES: [&str; 6] = ["zip", "7z", "rar", "tar", "gz", "tgz"];
 /// How many folders deep a driver is looked for.
@@ -40,13 +38,14 @@ fn cause(path: &Path) -> Result<Option<String>, FileError> {
     // Only the part within the folder, since the standings are published.
     let shown = |file: &Path| {
         let within = file.strip_prefix(path.parent().unwrap_or(path)).unwrap_or(file);
-        within.display().to_string()
+        within.display().to_string().replace(MAIN_SEPARATOR, "/")
     };
     let Some(found) = find_driver(path, DEPTH)? else { return Ok(None) };
     let advice = if is_library_path(&found) {
         "is in a folder of its own; move it up among the other entries".into()
-    } else if has_extension(&found, &LIBRARIES) {
-        format!("is a library for another system; this one needs a .{DLL_EXTENSION} file")
+    } else if let Some(system) = System::of_name(&found) {
+        let (here, suffix) = (System::HERE, System::HERE.suffix());
+        format!("is a library for another system, {system}; {here} needs a .{suffix} or .wasm file")
     } else if has_extension(&found, &SOURCES) {
         "is source code; build it with `race drivers build`, and enter the library".into()
     } else {
@@ -57,7 +56,8 @@ fn cause(path: &Path) -> Result<Option<String>, FileError> {
 
 /// A library, a source or an archive at a path or below it. A library for this system comes first.
 fn find_driver(path: &Path, depth: usize) -> Result<Option<PathBuf>, FileError> {
-    if [&LIBRARIES[..], &SOURCES, &ARCHIVES].iter().any(|kind| has_extension(path, kind)) {
+    let is_driver = is_library_path(path) || System::of_name(path).is_some();
+    if is_driver || has_extension(path, &SOURCES) || has_extension(path, &ARCHIVES) {
         return Ok(Some(path.into()));
     }
     if depth == 0

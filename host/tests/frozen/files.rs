@@ -114,3 +114,16 @@ fn a_season_folder_of_format_2_opens_whole_and_no_race_runs_again() {
     assert!(said.contains("0 races to run, 2 already done"), "{said}");
     assert_holds(&stored(&folder, "season/standings.json"), &then);
 }
+
+/// Its entries were copies of `driver.wasm` in a folder `uploads`, which is gone.
+#[test]
+fn a_contests_folder_opens_whole_and_its_kept_drivers_race_as_they_did() {
+    let folder = crate::copy_of("v2");
+    let then = stored(&folder, "contest/standings.json");
+    let said = folder.failure("season contest.toml", 0);
+    assert!(!said.contains("to run"), "{said}");
+    assert_holds(&stored(&folder, "contest/standings.json"), &then);
+    assert!(folder.path("contest/private/ada/round-1-track-1-replay.html").is_file());
+    std::fs::remove_dir_all(folder.path("contest/rounds/2/races")).unwrap();
+    assert_holds(&folder.json("season contest.toml"), &then);
+}

@@ -1,6 +1,7 @@
-//! Entries, sessions, points and the site.
+//! Entries, sessions and points.
 
 use crate::*;
+use race_plugins::System;
 
 #[test]
 fn the_file_from_init_runs_as_it_is_and_is_never_overwritten() {
@@ -10,13 +11,10 @@ fn the_file_from_init_runs_as_it_is_and_is_never_overwritten() {
     let standings = folder.json("season season.toml");
     assert_eq!(standings["races"], 8);
     assert_eq!(of(&standings, "ace")["starts"], 8);
-    let index = fs::read_to_string(folder.path("season/index.html")).unwrap();
-    let links: Vec<_> =
-        index.split("href=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
-    assert!(
-        links.len() == 8 && links.iter().all(|link| folder.path("season").join(link).is_file())
-    );
-    let replay = folder.json(&format!("replay season/{}", links[1].replace(".html", ".race")));
+    assert_links_lead_somewhere(&folder, "season");
+    let page = fs::read_to_string(folder.path("season/track-1-1.html")).unwrap();
+    let key = page.split("href=\"replays/").nth(1).unwrap().split_once(".html").unwrap().0;
+    let replay = folder.json(&format!("replay season/replays/{key}.race"));
     assert!(
         records(&folder, "season")
             .values()
@@ -60,7 +58,7 @@ fn a_race_in_a_vector_lane_has_the_hash_that_it_has_alone() {
 fn broken_entries_score_nothing_and_stop_nothing() {
     let folder = Folder::new();
     folder.pacer("quick", "SPEED=14");
-    folder.pacer("in/=<b>crashes", "CRASH_TICK=200 LANE=5");
+    folder.pacer("in/=&crashes", "CRASH_TICK=200 LANE=5");
     folder.pacer("in/refuses", "REFUSE=1");
     folder.pacer("in/works", "");
     folder.write("in/junk.so", "no library");
@@ -71,16 +69,16 @@ fn broken_entries_score_nothing_and_stop_nothing() {
             .map(|field| of(&standings, driver)[field].as_u64().unwrap())
     };
     assert_eq!(
-        ["quick", "works", "=<b>crashes", "refuses", "junk"].map(row),
+        ["quick", "works", "=&crashes", "refuses", "junk"].map(row),
         [[42, 2, 0], [32, 2, 0], [0, 2, 2], [0; 3], [0; 3]]
     );
     let read = |name: &str| fs::read_to_string(folder.path("season").join(name)).unwrap();
-    assert!(read("standings.csv").contains(",'=<b>crashes,"));
+    assert!(read("standings.csv").contains(",'=&crashes,"));
     let page = read("track-1-1.html");
     assert!(
-        page.contains("=&lt;b&gt;crashes")
+        page.contains("=&amp;crashes")
             && page.contains("crashed: ")
-            && page.contains("refuses</b> did not start")
+            && words(&folder, "season/track-1-1.html").contains("refuses : did not start")
     );
 }
 
@@ -179,15 +177,18 @@ fn what_cannot_be_entered_from_a_folder_gets_a_row_and_changes_no_race() {
     folder.pacer("in/two", "SPEED=13 LANE=4");
     let file = format!("entries = ['in/', 'follower']\n{SMALL}cars = 2");
     let before = season(&folder, &file, "");
+    let systems = [System::Linux, System::MacOs, System::Windows];
+    let foreign = systems.into_iter().filter(|&system| system != System::HERE);
+    for (stem, system) in ["a", "b"].into_iter().zip(foreign) {
+        fs::write(folder.path("in").join(stem).with_extension(system.suffix()), "anything")
+            .unwrap();
+    }
     for name in
-        "a.dll b.dylib c.c d/d.so e.zip one.c old.data/x.c two/two.c race.h README.md notes/a.txt"
-            .split(' ')
+        "c.c d/d.so e.zip one.c old.data/x.c two/two.c race.h README.md notes/a.txt".split(' ')
     {
         folder.write(&format!("in/{name}"), "anything");
     }
-    assert!(
-        folder.failure("season", 0).contains("`a` cannot race: `a.dll` is a library for another")
-    );
+    assert!(folder.failure("season", 0).contains("`a` cannot race: `a."));
     let after = season(&folder, &file, "");
     assert_eq!(records(&folder, "season").len(), 4);
     let (racers, others) = after["standings"].as_array().unwrap().split_at(3);
@@ -196,7 +197,7 @@ fn what_cannot_be_entered_from_a_folder_gets_a_row_and_changes_no_race() {
         ("a", "another system"),
         ("b", "another system"),
         ("c", "source code"),
-        ("d", "`d/d.so` is in a folder"),
+        ("d", &common::native("`d/d.so` is in a folder")),
         ("e", "archive"),
     ] {
         assert!(of(&after, name)["problem"].as_str().unwrap().contains(cause), "{after}");

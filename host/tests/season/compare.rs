@@ -47,7 +47,8 @@ fn compare_tells_how_often_and_why_each_driver_failed() {
     }
     let said = folder.output("compare pacer pacer -t paddock --laps 1 --traffic falls.so");
     assert!(
-        said.contains("falls.so did not finish 16 of 16 races") && said.contains("tick 100"),
+        said.contains(&common::native("falls.so did not finish 16 of 16 races"))
+            && said.contains("tick 100"),
         "{said}"
     );
     let said = folder.output("compare falls.so pacer:crash_tick=5 -t paddock --laps 1");

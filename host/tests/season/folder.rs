@@ -117,6 +117,7 @@ fn a_folder_takes_one_whole_season_or_any_number_of_shards() {
     for command in ["season", "season --shard 1/2"] {
         assert!(folder.failure(command, 1).contains("season: is in use by another season"));
     }
+    lock.unlock().unwrap();
     lock.lock_shared().unwrap();
     assert!(folder.failure("season", 1).contains("is in use"));
     std::thread::scope(|scope| {

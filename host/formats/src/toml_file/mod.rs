@@ -19,7 +19,7 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, FileErro
 }
 
 /// The first half of [`parse`]: checks only the syntax.
-pub(crate) fn parse_table<'a>(path: &Path, text: &'a str) -> Result<DeTable<'a>, FileError> {
+pub fn parse_table<'a>(path: &Path, text: &'a str) -> Result<DeTable<'a>, FileError> {
     DeTable::parse(text).map(Spanned::into_inner).map_err(|error| {
         // Escapes show what the eye cannot see, such as a no-break space.
         let shown = |letter: char| match letter.is_whitespace() {
@@ -44,7 +44,7 @@ fn ends_in_escape(text: &str) -> bool {
 }
 
 /// The second half of [`parse`]: makes a `T` of the table that was parsed from `text`.
-pub(crate) fn deserialize<T: DeserializeOwned>(
+pub fn deserialize<T: DeserializeOwned>(
     path: &Path,
     text: &str,
     table: DeTable,

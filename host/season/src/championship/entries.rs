@@ -6,8 +6,9 @@ use crate::Error;
 use race_formats::{FileError, file};
 use race_plugins::{Argument, Catalogue, Entry, Options, is_library_path};
 use race_run::unusable_in;
-use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use serde::{Deserialize, Serialize};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf, is_separator};
 
 const MAX_ENTRIES: usize = 1000;
@@ -17,6 +18,22 @@ pub(super) struct Entries {
     pub competitors: Vec<Competitor>,
     /// The name of each file in its folders that cannot be entered, and why.
     pub unusable: Vec<(String, String)>,
+    /// How each competitor was entered, by its name.
+    pub arguments: BTreeMap<String, Written>,
+}
+
+/// A driver's settings as the file gives them, from which a copy of it can be entered again.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Written {
+    /// The item of `entries`.
+    pub word: String,
+    /// The file that each value of a file parameter stands for.
+    pub files: BTreeMap<String, PathBuf>,
+}
+
+/// An item of `entries`. In a season file a colon at the very end has never been part of a value.
+pub(super) fn argument_of(word: &str) -> Result<Argument, race_plugins::Error> {
+    Argument::parse(word.strip_suffix(':').unwrap_or(word))
 }
 
 pub(super) fn entries(
@@ -43,24 +60,27 @@ pub(super) fn entries(
         let cause = format_args!("there is nobody to race: {cause}");
         return Err(source.mistake("entries", None, cause).into());
     }
-    let mut taken = BTreeSet::new();
+    let (mut taken, mut arguments) = (BTreeSet::new(), BTreeMap::new());
     let enter = |(item, listed): (usize, ListedDriver)| {
         use race_plugins::Error::{Confinement, Host, Parameter, Unknown};
-        let driver = match listed.enter(source, &catalogue) {
+        let files = RefCell::default();
+        let driver = match listed.enter(source, &catalogue, &files) {
             Err(error @ (Confinement(_) | Host(_))) => return Err(error.into()),
             Err(error @ (Unknown(_) | Parameter(_))) => {
                 return Err(source.mistake("entries", Some(item), error).into());
             }
             driver => driver.map_err(|error| error.to_string()),
         };
-        Ok(Competitor { name: unique_name(&listed.name, &mut taken), driver })
+        let (name, word) = (unique_name(&listed.name, &mut taken), settings.entries[item].clone());
+        arguments.insert(name.clone(), Written { word, files: files.into_inner() });
+        Ok(Competitor { name, driver })
     };
     let mut competitors = listed.into_iter().map(enter).collect::<Result<Vec<_>, Error>>()?;
     assign_setups(source, settings, &mut competitors)?;
     let mut seen = BTreeSet::new();
     unusable.retain(|(path, _)| seen.insert(path.clone()));
     let named = |(path, cause): (PathBuf, _)| (unique_name(&stem(&path), &mut taken), cause);
-    Ok(Entries { competitors, unusable: unusable.into_iter().map(named).collect() })
+    Ok(Entries { competitors, unusable: unusable.into_iter().map(named).collect(), arguments })
 }
 
 fn stem(path: &Path) -> String {
@@ -110,14 +130,22 @@ struct ListedDriver {
 }
 
 impl ListedDriver {
-    fn enter(&self, source: &Source, catalogue: &Catalogue) -> Result<Entry, race_plugins::Error> {
+    /// Notes in `files` where the values of its file parameters lead.
+    fn enter(
+        &self,
+        source: &Source,
+        catalogue: &Catalogue,
+        files: &RefCell<BTreeMap<String, PathBuf>>,
+    ) -> Result<Entry, race_plugins::Error> {
         let entry = match is_file(&self.path)? {
             true => catalogue.open(&self.path)?,
             false => catalogue.driver(&self.path.to_string_lossy())?,
         };
         let failure = OnceCell::new();
         let entry = self.argument.apply(entry, |file| {
-            source.beside(file).map_err(|error| failure.set(error)).unwrap_or_default()
+            let path = source.beside(file).map_err(|error| failure.set(error)).unwrap_or_default();
+            files.borrow_mut().insert(file.into(), path.clone().into());
+            path
         });
         failure.into_inner().map_or(entry, |error| Err(error.into()))
     }
@@ -130,8 +158,7 @@ fn drivers_of(
     word: &str,
     unusable: &mut Vec<(PathBuf, String)>,
 ) -> Result<Vec<ListedDriver>, Error> {
-    // In a season file a colon at the very end has never been part of a value.
-    let argument = Argument::parse(word.strip_suffix(':').unwrap_or(word))?;
+    let argument = argument_of(word)?;
     let driver = argument.driver.as_str();
     let settings = word.split_once(driver).map_or("", |(_, settings)| settings);
     let settings = if settings == ":" { "" } else { settings };

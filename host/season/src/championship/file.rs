@@ -2,10 +2,10 @@
 
 use super::entries::{Entries, entries};
 use super::source::Source;
-use super::{Competitor, Season, Settings};
+use super::{Competitor, Contest, Season, Settings};
 use crate::Error;
 use race_formats::{FileError, car, file, text, toml_file, track};
-use race_plugins::{Entry, Options};
+use race_plugins::{Budgets, Entry, Options};
 use race_run::{Field, Warn};
 use race_sim::{Entrant, Race, RaceSpec, Rules, Track};
 use std::collections::BTreeSet;
@@ -19,21 +19,65 @@ pub const TEMPLATE: &str = include_str!("season.toml");
 const MAX_TRACKS: usize = 10_000;
 const MAX_RACES: usize = 10_000_000;
 
-impl Season {
-    /// Reads a season file, and loads all that it names. `warn` is told what is doubtful.
-    pub fn open(path: &Path, options: Options, warn: Warn) -> Result<Season, Error> {
-        let source = Source { path, text: file::read_settings(path)? };
-        let settings: Settings = toml_file::parse(path, &source.text)?;
-        if let Some((key, rule)) = settings.fault() {
-            return Err(source.mistake(key, None, format_args!("`{key}` {rule}")).into());
+/// What a season file describes.
+#[derive(Debug)]
+pub enum Championship {
+    /// One series of races, whose whole folder is public.
+    Season(Box<Season>),
+    /// Rounds, with a public site and private feedback.
+    Contest(Box<Contest>),
+}
+
+impl Championship {
+    /// Reads a season file. All that a season names is loaded now, and what a round of a contest
+    /// names when its turn comes. `warn` is told what is doubtful.
+    pub fn open(path: &Path, options: Options, warn: Warn) -> Result<Championship, Error> {
+        let source = Source { path, text: &file::read_settings(path)?, round: None };
+        let settings: Settings = toml_file::parse(path, source.text)?;
+        if let Some(key) = settings.contest_key() {
+            if settings.format == 1 {
+                let cause = format!("`{key}` needs the line `format = 2` at the top of the file");
+                return Err(source.mistake(key, None, cause).into());
+            }
+            return Ok(Championship::Contest(Contest::new(source, settings, options)?.into()));
         }
-        let rules = settings.rules().map_err(|bad| source.mistake(bad.option, None, &bad))?;
-        let (car, budgets) = (load_car(&source, &settings, rules, warn)?, options.budgets);
-        let Entries { mut competitors, unusable } = entries(&source, &settings, options)?;
-        check_size(&source, &settings, competitors.len())?;
+        source.check(&settings)?;
+        if let Some(key) = settings.key_that_needs_standings() {
+            let cause = format!("this `{key}` goes by the standings, so it needs [[rounds]]");
+            return Err(source.mistake(key, None, cause).into());
+        }
+        let budgets = options.budgets;
+        let entries = entries(&source, &settings, options)?;
+        Ok(Championship::Season(Season::load(&source, settings, entries, budgets, warn)?.into()))
+    }
+}
+
+impl Season {
+    /// As [`Championship::open`], for a caller that cannot run a contest.
+    pub fn open(path: &Path, options: Options, warn: Warn) -> Result<Season, Error> {
+        match Championship::open(path, options, warn)? {
+            Championship::Season(season) => Ok(*season),
+            Championship::Contest(_) => {
+                let remedy = "run it with `race season`, and on several machines with --shard";
+                Err(FileError::new(path, format!("is a contest, with rounds; {remedy}")).into())
+            }
+        }
+    }
+
+    /// Loads the car and the tracks that the settings name, and checks the entries against them.
+    pub(super) fn load(
+        source: &Source,
+        settings: Settings,
+        Entries { mut competitors, unusable, .. }: Entries,
+        budgets: Budgets,
+        warn: Warn,
+    ) -> Result<Season, Error> {
+        let rules = source.check(&settings)?;
+        let car = load_car(source, &settings, rules, warn)?;
+        check_size(source, &settings, competitors.len())?;
         let cars = settings.cars.unwrap_or(competitors.len());
         let grid = vec![Entrant { car: car.car.clone(), ..Entrant::named("") }; cars];
-        let tracks = load_tracks(&source, &settings, &grid, rules, warn)?;
+        let tracks = load_tracks(source, &settings, &grid, rules, warn)?;
         for Competitor { driver, .. } in &mut competitors {
             if let Ok(entry) = driver
                 && let Err(error) = check_fit(entry, &car, rules, &tracks)
@@ -49,7 +93,9 @@ impl Season {
         for (name, cause) in broken.chain(unusable.iter().map(|(name, cause)| (name, cause))) {
             warn(&text::printable(&format!("`{name}` cannot race: {cause}")));
         }
-        Ok(Season { unusable, ..Season::new(settings, tracks, car, competitors, budgets)? })
+        let mut season = Season::new(settings, tracks, car, competitors, budgets)?;
+        season.calendar.unusable = unusable;
+        Ok(season)
     }
 }
 

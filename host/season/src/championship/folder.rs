@@ -1,13 +1,15 @@
 //! A season's folder: `races/KEY.json` for each race, `replays/KEY.race` and `.html` for those that
-//! were recorded, and the standings and the site, which are made from them.
+//! were recorded, and the standings and the site, which are made from them. A round's folder is
+//! private, so it has no pages, but it has `logs/KEY.json` for each race in which a driver logged.
 
-use super::calendar::Fixture;
-use super::record::Record;
+use super::calendar::{Calendar, Fixture};
+use super::record::{Logged, Record};
 use race_formats::{FileError, file};
 use race_sim::Physics;
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// How the names of unfinished files start: ours, and those of [`file::write`].
@@ -49,6 +51,10 @@ impl Folder {
                 "has an index.html that is no season's; name another folder with -o",
             ));
         }
+        if is_there("rounds")? && is_there("site")? {
+            let cause = "holds a contest, whose private files must not be published with a season";
+            return Err(FileError::new(path, format!("{cause}; name another folder with -o")));
+        }
         file::make_folder(path)?;
         let (_lock, is_locked) = lock(path, scope)?;
         // `folder.json` is written before `races` is made, and so is looked for after it. Then `races`
@@ -63,10 +69,12 @@ impl Folder {
                 physics
             }
         };
-        for part in ["races", "replays"].map(|part| path.join(part)) {
-            file::make_folder(&part)?;
-            if is_locked && scope == Scope::Whole {
-                remove_drafts(&part)?;
+        for part in ["races", "replays"] {
+            file::make_folder(&path.join(part))?;
+        }
+        for part in ["races", "replays", "logs"] {
+            if is_locked && scope == Scope::Whole && is_there(part)? {
+                remove_drafts(&path.join(part))?;
             }
         }
         Ok(Folder { path: path.into(), physics, _lock })
@@ -91,26 +99,73 @@ impl Folder {
         read_record(&self.record_path(fixture))
     }
 
-    /// Whether it has a fixture's record and, if the race is to be recorded, its whole replay.
-    pub(super) fn holds(&self, fixture: &Fixture) -> Result<bool, FileError> {
-        match self.record(fixture)? {
-            Some(Record { result: Some(result), .. }) if fixture.recorded => {
-                self.replay(fixture, &result).is_whole()
-            }
-            record => Ok(record.is_some()),
+    /// The fixtures of these races that it has a record of, and their records.
+    pub(super) fn records(
+        &self,
+        calendar: &Calendar,
+        races: Range<usize>,
+    ) -> Result<(Vec<Fixture>, Vec<Record>), FileError> {
+        let mut held = Vec::new();
+        for fixture in races.map(|race| calendar.fixture(race)) {
+            held.extend(self.record(&fixture)?.map(|record| (fixture, record)));
         }
+        Ok(held.into_iter().unzip())
     }
 
-    /// Saves a fixture's replay, if it has a `draft` of one, and then its record, each whole or not
-    /// at all.
+    fn log_path(&self, fixture: &Fixture) -> PathBuf {
+        self.path.join(format!("logs/{}.json", fixture.key))
+    }
+
+    /// What the drivers logged at a fixture of a round.
+    pub(super) fn log(&self, fixture: &Fixture) -> Result<Vec<Logged>, FileError> {
+        let path = self.log_path(fixture);
+        let damaged = |_| FileError::new(&path, "is damaged; remove it to go on without this log");
+        let bytes = read_if_there(&path)?;
+        bytes.map_or(Ok(Vec::new()), |bytes| serde_json::from_slice(&bytes).map_err(damaged))
+    }
+
+    /// The numbers of the races whose record it lacks or, if they are to be recorded, whole replay.
+    pub(super) fn missing(&self, calendar: &Calendar) -> Result<Vec<usize>, FileError> {
+        let mut missing = Vec::new();
+        for race in 0..calendar.race_count() {
+            let fixture = calendar.fixture(race);
+            let is_held = match self.record(&fixture)? {
+                Some(Record { result: Some(result), .. }) if fixture.recorded => {
+                    let page = self.page_beside(calendar, &fixture);
+                    self.replay(&fixture, &result).is_whole(page.as_ref())?
+                }
+                record => record.is_some(),
+            };
+            missing.extend((!is_held).then_some(race));
+        }
+        Ok(missing)
+    }
+
+    /// Saves a fixture's replay, if it has a `draft` of one, its log, and then its record, each whole
+    /// or not at all.
     pub(super) fn save(
         &self,
+        calendar: &Calendar,
         fixture: &Fixture,
-        record: &Record,
+        (record, log): (&Record, &[Logged]),
         draft: Option<&Path>,
     ) -> Result<(), FileError> {
+        // A race of a closed round is run again only for its replay. Its result stands.
+        let standing = if calendar.is_closed() { self.record(fixture)? } else { None };
+        let hash = |record: &Record| record.result.as_ref().map(|result| result.hash.clone());
+        if standing.as_ref().is_some_and(|standing| hash(standing) != hash(record)) {
+            return Ok(());
+        }
         if let Some((draft, result)) = draft.zip(record.result.as_ref()) {
-            self.replay(fixture, result).save(draft)?;
+            self.replay(fixture, result)
+                .save(draft, self.page_beside(calendar, fixture).as_ref())?;
+        }
+        if standing.is_some() {
+            return Ok(());
+        }
+        if !log.is_empty() {
+            file::make_folder(&self.path.join("logs"))?;
+            file::write_with(&self.log_path(fixture), |out| Ok(serde_json::to_writer(out, log)?))?;
         }
         file::write_with(&self.record_path(fixture), |out| Ok(serde_json::to_writer(out, record)?))
     }
@@ -153,7 +208,7 @@ fn oldest_physics(folder: &Path) -> Result<Physics, FileError> {
 
 /// Opens the empty file `.lock`, and says whether it could be locked. The system holds the lock, so
 /// it ends with the process, however that ends.
-fn lock(folder: &Path, scope: Scope) -> Result<(File, bool), FileError> {
+pub(super) fn lock(folder: &Path, scope: Scope) -> Result<(File, bool), FileError> {
     let path = folder.join(".lock");
     let lock = File::options().read(true).write(true).create(true).truncate(false).open(&path);
     let lock = lock.map_err(file::cannot_be("written", &path))?;

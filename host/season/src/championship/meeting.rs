@@ -3,24 +3,27 @@
 use super::Season;
 use super::calendar::Fixture;
 use super::folder::Folder;
-use super::record::{Absence, NOT_QUALIFIED, Qualifier, Record, Session, SessionFailure};
+use super::record::{Absence, Logged, NOT_QUALIFIED, Qualifier, Record, Session, SessionFailure};
 use super::settings::{GridOrder, Measure, Qualifying};
 use crate::Error;
 use race_formats::file::TempFolder;
-use race_run::{BatchRunner, Driver, Grid, Job, Refusal};
+use race_run::{BatchRunner, Driver, Ended, Grid, Job, Refusal, Wanted};
 use race_sim::{Outcome, Rules, Stage};
 use std::path::Path;
 
-/// Saves a fixture's record, and the draft of its replay if it has one.
-type Save<'a> = &'a dyn Fn(&Fixture, &Record, Option<&Path>) -> Result<(), Error>;
+/// Saves a fixture's record and log, and the draft of its replay if it has one.
+type Save<'a> = &'a dyn Fn(&Fixture, (&Record, &[Logged]), Option<&Path>) -> Result<(), Error>;
 
 struct Meeting {
     fixture: Fixture,
-    /// The best qualifying time of the whole round, s, if the cutoff is against that.
-    round_pole: Option<f64>,
+    /// The best qualifying time of all heats, s, if the cutoff is against that.
+    field_pole: Option<f64>,
     /// The race, whose grid the sessions before it may change.
     race: Grid,
     record: Record,
+    /// What is kept of its race. Of the other sessions, only the log is.
+    wanted: Wanted,
+    log: Vec<Logged>,
     /// Each car's best qualifying time so far, s.
     times: Vec<f64>,
     /// Who refused a session, for which the meeting must start again without them.
@@ -29,7 +32,7 @@ struct Meeting {
     _store: Option<TempFolder>,
 }
 
-/// Runs the fixtures, each with the pole time of its round, and saves each one as its race ends.
+/// Runs the fixtures, each with the pole time of all its heats, and saves each one as its race ends.
 pub(super) fn run(
     season: &Season,
     fixtures: Vec<(Fixture, Option<f64>)>,
@@ -50,21 +53,22 @@ pub(super) fn run(
     while !meetings.is_empty() {
         prepare(season, &mut meetings, runner)?;
         for meeting in meetings.iter_mut().filter(|meeting| meeting.refusals.is_empty()) {
-            if let Some(rules) = season.settings.qualifying() {
-                meeting.set_grid(rules.cutoff, season.settings.grid());
+            if let Some(rules) = season.calendar.settings.qualifying() {
+                meeting.set_grid(rules.cutoff, season.calendar.settings.grid());
             }
             if meeting.race.drivers.is_empty() {
-                save(&meeting.fixture, &meeting.record, None)?;
+                meeting.save(save, None)?;
             }
         }
         let race = |meeting: &Meeting| {
-            vec![Job { replay: draft(&meeting.fixture), ..meeting.race.clone().into() }]
+            let (grid, replay) = (meeting.race.clone(), draft(&meeting.fixture));
+            vec![Job { grid, replay, wanted: meeting.wanted }]
         };
-        run_session(&mut meetings, runner, race, |meeting, _, mut outcome| {
+        run_session(Session::Race, &mut meetings, runner, race, |meeting, _, mut outcome| {
             // The folder is the same, byte for byte, wherever and however it was made.
             outcome.cars.iter_mut().for_each(|car| car.cpu_s = None);
             meeting.record.result = Some(outcome);
-            save(&meeting.fixture, &meeting.record, draft(&meeting.fixture).as_deref())
+            meeting.save(save, draft(&meeting.fixture).as_deref())
         })?;
         let refused = meetings.into_iter().filter(|meeting| !meeting.refusals.is_empty());
         meetings = refused.map(|it| it.without_refusers(season)).collect::<Result<_, _>>()?;
@@ -93,14 +97,19 @@ pub(super) fn poles(
 
 /// Runs the sessions before the race.
 fn prepare(season: &Season, meetings: &mut [Meeting], runner: &BatchRunner) -> Result<(), Error> {
-    if let laps @ 1.. = season.settings.practice {
-        let practice = |meeting: &Meeting| vec![meeting.session(Stage::Practice, laps, 1).into()];
-        run_session(meetings, runner, practice, |meeting, _, outcome| {
+    if let laps @ 1.. = season.calendar.settings.practice {
+        let practice =
+            |meeting: &Meeting| vec![meeting.job(meeting.session(Stage::Practice, laps, 1))];
+        run_session(Session::Practice, meetings, runner, practice, |meeting, _, outcome| {
             meeting.record.failures.extend(SessionFailure::all_in(Session::Practice, &outcome));
             Ok(())
         })?;
     }
-    season.settings.qualifying().map_or(Ok(()), |rules| qualify(meetings, runner, rules))?;
+    season
+        .calendar
+        .settings
+        .qualifying()
+        .map_or(Ok(()), |rules| qualify(meetings, runner, rules))?;
     for Meeting { record, .. } in meetings {
         // The runs of a session end in any order.
         record.failures.sort_by_cached_key(|it| (it.session, it.driver.clone(), it.to_string()));
@@ -111,6 +120,7 @@ fn prepare(season: &Season, meetings: &mut [Meeting], runner: &BatchRunner) -> R
 
 /// Runs the jobs of each meeting that is still on, and passes on each result with its index there.
 fn run_session(
+    session: Session,
     meetings: &mut [Meeting],
     runner: &BatchRunner,
     jobs_of: impl Fn(&Meeting) -> Vec<Job>,
@@ -126,10 +136,13 @@ fn run_session(
     }
     let absence =
         |refusal: Refusal| Absence { driver: refusal.driver.clone(), cause: refusal.to_string() };
-    runner.run(&jobs, &mut |job, result| {
+    runner.run_with_logs(&jobs, &mut |job, result| {
         let (number, index) = owners[job];
         match result {
-            Ok(outcome) => return ended(&mut meetings[number], index, outcome),
+            Ok(Ended { outcome, log }) => {
+                meetings[number].log.extend(Logged::all(session, &outcome, log));
+                return ended(&mut meetings[number], index, outcome);
+            }
             Err(refusals) => meetings[number].refusals.extend(refusals.into_iter().map(absence)),
         }
         Ok(())
@@ -140,9 +153,9 @@ fn qualify(meetings: &mut [Meeting], runner: &BatchRunner, rules: Qualifying) ->
     for session in 0..rules.sessions {
         let runs = |meeting: &Meeting| {
             let grid = meeting.session(Stage::Qualifying, rules.laps, 2 + u64::from(session));
-            (0..grid.drivers.len()).map(|car| grid.with_cars(&[car]).into()).collect()
+            (0..grid.drivers.len()).map(|car| meeting.job(grid.with_cars(&[car]))).collect()
         };
-        run_session(meetings, runner, runs, |meeting, car, outcome| {
+        run_session(Session::Qualifying, meetings, runner, runs, |meeting, car, outcome| {
             let result = &outcome.cars[0];
             let time = match rules.by {
                 Measure::BestLap => result.best_lap_s,
@@ -162,21 +175,21 @@ impl Meeting {
     fn open(
         season: &Season,
         fixture: Fixture,
-        round_pole: Option<f64>,
+        field_pole: Option<f64>,
         absent: Vec<Absence>,
     ) -> Result<Meeting, Error> {
         let grid = fixture.grid.iter().map(|&competitor| &season.competitors[competitor]);
         let present = grid.filter(|it| absent.iter().all(|absence| absence.driver != it.name));
         let (names, entries): (Vec<_>, Vec<_>) =
             present.filter_map(|it| Some((&it.name, it.driver.as_ref().ok()?))).unzip();
-        let mut race = season.conditions.grid(fixture.track, entries, fixture.seed)?;
+        let mut race = season.calendar.conditions.grid(fixture.track, entries, fixture.seed)?;
         race.spec
             .entrants
             .iter_mut()
             .zip(names)
             .for_each(|(entrant, name)| entrant.name = name.clone());
 
-        let practises = season.settings.practice > 0;
+        let practises = season.calendar.settings.practice > 0;
         let store = practises.then(|| TempFolder::named("race-store-")).transpose()?;
         if let Some(store) = &store {
             for (car, driver) in race.drivers.iter_mut().enumerate() {
@@ -192,10 +205,13 @@ impl Meeting {
             failures: Vec::new(),
             result: None,
         };
+        let (is_round, settings) = (season.calendar.is_round(), &season.calendar.settings);
         Ok(Meeting {
+            wanted: Wanted { incidents: settings.format >= 2, log: is_round, drawing: is_round },
+            log: Vec::new(),
             times: vec![f64::INFINITY; race.drivers.len()],
             fixture,
-            round_pole,
+            field_pole,
             race,
             record,
             refusals: Vec::new(),
@@ -211,6 +227,17 @@ impl Meeting {
         grid
     }
 
+    /// The job for a session before the race.
+    fn job(&self, grid: Grid) -> Job {
+        Job { wanted: Wanted { log: self.wanted.log, ..Wanted::default() }, ..grid.into() }
+    }
+
+    fn save(&mut self, save: Save, draft: Option<&Path>) -> Result<(), Error> {
+        // The runs of a session end in any order.
+        self.log.sort_by(|a, b| (a.session, &a.driver).cmp(&(b.session, &b.driver)));
+        save(&self.fixture, (&self.record, &std::mem::take(&mut self.log)), draft)
+    }
+
     fn pole(&self) -> f64 {
         self.times.iter().copied().fold(f64::INFINITY, f64::min)
     }
@@ -221,7 +248,7 @@ impl Meeting {
         let (times, name) = (&self.times, |car: usize| self.race.spec.entrants[car].name.clone());
         let mut order: Vec<usize> = (0..times.len()).collect();
         order.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
-        let limit = cutoff.map(|cutoff| cutoff * self.round_pole.unwrap_or_else(|| self.pole()));
+        let limit = cutoff.map(|cutoff| cutoff * self.field_pole.unwrap_or_else(|| self.pole()));
         let (mut grid, out): (Vec<_>, Vec<_>) = order.iter().partition(|&&car| {
             limit.is_none_or(|limit| times[car].is_finite() && times[car] <= limit)
         });
@@ -248,6 +275,6 @@ impl Meeting {
         self.record.absent.append(&mut self.refusals);
         self.record.absent.sort();
         self.record.absent.dedup();
-        Meeting::open(season, self.fixture, self.round_pole, self.record.absent)
+        Meeting::open(season, self.fixture, self.field_pole, self.record.absent)
     }
 }

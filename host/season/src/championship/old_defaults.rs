@@ -15,8 +15,8 @@ pub(super) struct OldDefaults {
 }
 
 impl OldDefaults {
-    /// Looks at the qualifying of all heats of a round.
-    pub fn check_round(&mut self, settings: &Settings, records: &[Record]) {
+    /// Looks at the qualifying of all heats of a race.
+    pub fn check_heats(&mut self, settings: &Settings, records: &[Record]) {
         if settings.has_fair_defaults() {
             return;
         }

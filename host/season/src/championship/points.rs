@@ -13,12 +13,12 @@ pub(super) struct Points(pub Table);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Table {
-    places: Vec<u32>,
+    pub places: Vec<u32>,
     pub pole: u32,
     pub most_laps_led: u32,
     pub fastest_lap: u32,
     /// Whether a car that retired still scores for its place.
-    retired_score: bool,
+    pub retired_score: bool,
 }
 
 #[derive(Deserialize)]

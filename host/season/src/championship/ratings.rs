@@ -2,6 +2,7 @@
 //! finishing ahead.
 
 use race_api::math::exp;
+use std::collections::BTreeMap;
 
 /// The rating of an average entry.
 const AVERAGE: f64 = 1500.0;
@@ -12,12 +13,13 @@ const PRIOR: f64 = 0.5;
 /// The standard errors to either side that hold 95%.
 const CONFIDENCE: f64 = 1.96;
 
-/// How often each entry has finished ahead of each other.
-pub(super) struct Duels(Vec<Vec<f64>>);
+/// For each entry, how often it has finished ahead of and behind each that it has met.
+#[derive(Debug, Default)]
+pub(super) struct Duels(Vec<BTreeMap<usize, [f64; 2]>>);
 
 impl Duels {
     pub fn new(entries: usize) -> Duels {
-        Duels(vec![vec![0.0; entries]; entries])
+        Duels(vec![BTreeMap::new(); entries])
     }
 
     /// Counts a race, given its entries in finishing order.
@@ -27,7 +29,20 @@ impl Duels {
         let weight = 3.0 / (order.len() + 1) as f64;
         for (place, &ahead) in order.iter().enumerate() {
             for &behind in order[place + 1..].iter().filter(|&&behind| behind != ahead) {
-                self.0[ahead][behind] += weight;
+                self.0[ahead].entry(behind).or_default()[0] += weight;
+                self.0[behind].entry(ahead).or_default()[1] += weight;
+            }
+        }
+    }
+
+    /// Adds a round's duels. Its entry N is `entries[N]` here.
+    pub fn add_round(&mut self, round: &Duels, entries: &[usize]) {
+        let needed = entries.iter().map(|entry| entry + 1).fold(self.0.len(), usize::max);
+        self.0.resize(needed, BTreeMap::new());
+        for (rivals, &entry) in round.0.iter().zip(entries) {
+            for (&rival, [wins, losses]) in rivals {
+                let sum = self.0[entry].entry(entries[rival]).or_default();
+                *sum = [sum[0] + wins, sum[1] + losses];
             }
         }
     }
@@ -48,26 +63,21 @@ impl Duels {
                 break;
             }
         }
-        let has_raced = |&entry: &usize| {
-            entries.clone().any(|other| self.0[entry][other] + self.0[other][entry] > 0.0)
-        };
+        let has_raced = |&entry: &usize| !self.0[entry].is_empty();
         let rated: Vec<_> = entries.clone().filter(has_raced).collect();
         let mean = rated.iter().map(|&entry| log_odds[entry]).sum::<f64>() / rated.len() as f64;
         let rating = |entry: usize| {
             let margin = CONFIDENCE * POINTS_FOR_LOG_ODDS / self.fit(entry, &log_odds).1.sqrt();
             ((AVERAGE + POINTS_FOR_LOG_ODDS * (log_odds[entry] - mean)).round(), margin.round())
         };
-        entries.clone().map(|entry| rated.contains(&entry).then(|| rating(entry))).collect()
+        entries.clone().map(|entry| has_raced(&entry).then(|| rating(entry))).collect()
     }
 
     /// An entry's wins beyond those expected, and how fast that falls as its log-odds rise.
     fn fit(&self, entry: usize, log_odds: &[f64]) -> (f64, f64) {
-        let rivals = log_odds
-            .iter()
-            .enumerate()
-            .map(|(other, &strength)| (self.0[entry][other], self.0[other][entry], strength));
-        let met =
-            rivals.chain([(PRIOR, PRIOR, 0.0)]).filter(|(wins, losses, _)| wins + losses > 0.0);
+        let rivals =
+            self.0[entry].iter().map(|(&it, &[wins, losses])| (wins, losses, log_odds[it]));
+        let met = rivals.chain([(PRIOR, PRIOR, 0.0)]);
         met.fold((0.0, 0.0), |(surplus, information), (wins, losses, strength)| {
             let chance = 1.0 / (1.0 + exp(strength - log_odds[entry]));
             (

@@ -3,6 +3,7 @@
 use super::points::Points;
 use race_run::{BadOption, RuleOptions};
 use race_sim::{MAX_CARS, MAX_LAPS, Rules};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -42,6 +43,24 @@ pub struct Settings {
     pub(super) scale: f64,
     pub(super) setups: BTreeMap<String, String>,
     pub(super) qualifying: Option<Qualifying>,
+    pub(super) heats: Heats,
+    pub(super) secret: bool,
+    pub(super) top: Option<usize>,
+    pub(super) drop_worst: usize,
+    pub(super) feedback: Option<bool>,
+    /// Only whether there are any. Each round is read as settings of its own.
+    #[serde(skip_serializing)]
+    rounds: Option<IgnoredAny>,
+}
+
+/// How the entries are divided into heats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Heats {
+    /// At random.
+    Drawn,
+    /// Into heats of even strength, by the standings.
+    Seeded,
 }
 
 /// Whether tyres wear, or how many times as fast as usual.
@@ -64,6 +83,8 @@ pub(super) enum GridOrder {
     Qualifying,
     /// The slowest qualifier first.
     Reverse,
+    /// The leader of the standings first.
+    Standings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,6 +148,12 @@ impl Default for Settings {
             scale: 1.0,
             setups: BTreeMap::new(),
             qualifying: None,
+            heats: Heats::Drawn,
+            secret: false,
+            top: None,
+            drop_worst: 0,
+            feedback: None,
+            rounds: None,
         }
     }
 }
@@ -172,6 +199,24 @@ impl Settings {
         } else {
             GridOrder::Shuffle
         })
+    }
+
+    /// The key that makes it a contest, whose folder has a private part, if any does.
+    pub(super) fn contest_key(&self) -> Option<&'static str> {
+        let keys = [
+            ("rounds", self.rounds.is_some()),
+            ("feedback", self.feedback == Some(true)),
+            ("secret", self.secret),
+            ("top", self.top.is_some()),
+            ("drop_worst", self.drop_worst > 0),
+        ];
+        keys.into_iter().find(|(_, is_set)| *is_set).map(|(key, _)| key)
+    }
+
+    /// The key whose value has a meaning only after an earlier round, if any has.
+    pub(super) fn key_that_needs_standings(&self) -> Option<&'static str> {
+        let grid = (self.grid == Some(GridOrder::Standings)).then_some("grid");
+        grid.or((self.heats == Heats::Seeded).then_some("heats"))
     }
 
     /// Whether cars without a lap score nothing, and a cutoff is only there if it is asked for, and
@@ -220,6 +265,7 @@ impl Settings {
                 "must be from 1 to 256",
             ),
             ((1..=1_000_000).contains(&self.repeats), "repeats", "must be from 1 to 1,000,000"),
+            (self.top != Some(0), "top", "must be 1 or more"),
             (self.practice <= MAX_LAPS, "practice", "must be from 0 to 100,000 laps"),
             ((1..=MAX_LAPS).contains(&laps), "qualifying.laps", "must be from 1 to 100,000"),
             ((1..=100).contains(&sessions), "qualifying.sessions", "must be from 1 to 100"),
