@@ -3,7 +3,7 @@
 use crate::{Reader, Scratch, accepted, drive, sample};
 use race_formats::car::{self, Loaded, own, setup};
 use race_formats::track;
-use race_sim::Track;
+use race_sim::{CarSpec, Model, Track};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -39,13 +39,29 @@ pub const TORCS: Reader = Reader {
     },
 };
 
+pub const TORCS_SETUP: Reader = Reader {
+    name: "torcs-setup",
+    samples: || vec![sample(&format!("{TORCS_FOLDER}/runabout-setup.xml"))],
+    feed: |bytes, scratch| {
+        let [car, category] = torcs_files();
+        scratch.file("categories/club-runabouts.xml", &category);
+        let car = car::load(scratch.file("runabout.xml", &car)).expect("the sample is a car");
+        feed_setup(&car, &scratch.file("setup.xml", bytes))
+    },
+};
+
 pub const TOML: Reader = Reader {
     name: "car-toml",
-    samples: || ["cars/gt.toml", "host/tests/frozen/v1/setup.toml"].map(sample).into(),
+    samples: || {
+        ["cars/gt.toml", "host/tests/frozen/v2/sprung.toml", "host/tests/frozen/v1/setup.toml"]
+            .map(sample)
+            .into()
+    },
     // The input is tried as a car, and as a setup.
     feed: |bytes, scratch| {
+        static GT: LazyLock<Loaded> = LazyLock::new(|| car::load("gt").expect("it is a stock car"));
         let path = scratch.file("a.toml", bytes);
-        feed(&path) || feed_setup(&path)
+        feed(&path) || feed_setup(&GT, &path)
     },
 };
 
@@ -69,12 +85,19 @@ fn feed(path: &Path) -> bool {
     assert_eq!(car.check(), Ok(()));
     let (copy, _) = own::read(path, &own::write(car)).expect("our own format holds every car");
     assert_eq!(copy, **car);
-    drive(HILLS.clone(), loaded.car);
+    drive_both_chassis(loaded.car);
     true
 }
 
-fn feed_setup(path: &Path) -> bool {
-    static GT: LazyLock<Loaded> = LazyLock::new(|| car::load("gt").expect("it is a stock car"));
+fn feed_setup(car: &Loaded, path: &Path) -> bool {
     let entry = setup::Entry { driver: "", data_folder: None, file: Some(path), track: "oval" };
-    accepted(setup::apply(&GT, &entry)).map(|tuned| drive(HILLS.clone(), tuned.car)).is_some()
+    accepted(setup::apply(car, &entry)).map(|tuned| drive_both_chassis(tuned.car)).is_some()
+}
+
+fn drive_both_chassis(car: CarSpec) {
+    // Four wheels have narrower limits.
+    if let Ok(on_four_wheels) = car.with_model(Model::FourWheel) {
+        drive(HILLS.clone(), on_four_wheels);
+    }
+    drive(HILLS.clone(), car);
 }

@@ -39,6 +39,7 @@ pub const READERS: &[Reader] = &[
     tracks::CSV,
     tracks::TORCS,
     cars::TORCS,
+    cars::TORCS_SETUP,
     replays::SETUP,
     drivers::LINE,
     drivers::RARS_SOURCE,

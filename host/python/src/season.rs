@@ -71,8 +71,8 @@ impl Season {
         competitors: Vec<(String, DriverOrCause)>,
         hosting: Hosting,
     ) -> PyResult<Season> {
-        let (settings, name, car) = from_json(rules)?;
-        let car = car::Loaded { name, car, warnings: Vec::new() };
+        let (settings, name, car, torcs_file) = from_json(rules)?;
+        let car = car::Loaded { name, car, warnings: Vec::new(), torcs_file };
         let tracks = tracks.iter().map(|track| from_json(track)).collect::<PyResult<_>>()?;
         let catalogue = Catalogue::new(Options { folders: Some(Vec::new()), ..hosting.into() });
         let competitors =
@@ -91,7 +91,7 @@ impl Season {
     /// The settings and the car, as JSON.
     fn rules(&self) -> String {
         let car = &self.0.conditions().car;
-        to_json(&(self.0.settings(), &car.name, &car.car))
+        to_json(&(self.0.settings(), &car.name, &car.car, &car.torcs_file.as_deref().map(|file| file.to_string_lossy())))
     }
 
     /// Each as JSON.

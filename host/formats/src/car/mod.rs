@@ -18,7 +18,7 @@ use crate::{FileError, file};
 use lookup::Found;
 use race_sim::CarSpec;
 use race_sim::engine_car::EngineCar;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// A car, and its reader's warnings.
@@ -30,6 +30,8 @@ pub struct Loaded {
     pub car: CarSpec,
     /// What was doubtful or had to be changed. Show these to the user.
     pub warnings: Vec<FileError>,
+    /// The file of a TORCS car, which holds the ranges for the setups of TORCS's robots.
+    pub torcs_file: Option<PathBuf>,
 }
 
 /// An engine car that has passed its check, and its reader's warnings.
@@ -37,7 +39,12 @@ type Reading = Result<(EngineCar, Vec<FileError>), FileError>;
 
 impl Loaded {
     fn new(name: &str, (car, warnings): (EngineCar, Vec<FileError>)) -> Loaded {
-        Loaded { name: name.into(), car: CarSpec::Engine(Arc::new(car)), warnings }
+        Loaded {
+            name: name.into(),
+            car: CarSpec::Engine(Arc::new(car)),
+            warnings,
+            torcs_file: None,
+        }
     }
 
     /// The engine car, if this is one. `None` does not say which other model it is: match on `car`.
@@ -62,5 +69,8 @@ pub fn load(name_or_path: impl AsRef<Path>) -> Result<Loaded, FileError> {
         Some("xml") => crate::torcs::read_car(&path),
         _ => own::read(&path, &file::read_settings(&path)?),
     };
-    Ok(Loaded::new(&lookup::short_name(&path), reading?))
+    let loaded = Loaded::new(&lookup::short_name(&path), reading?);
+    // Python may change its working folder between loading a car and racing it.
+    let whole_path = std::path::absolute(&path).unwrap_or(path);
+    Ok(Loaded { torcs_file: (extension == "xml").then_some(whole_path), ..loaded })
 }

@@ -16,22 +16,23 @@ use super::Loaded;
 use super::document::{Document, Item, Value};
 use crate::file::existing;
 use crate::text::suggestion;
-use crate::{FileError, file};
-use race_sim::CarSpec;
+use crate::{FileError, file, torcs};
 use race_sim::engine_car::Range;
+use race_sim::four_wheel::{self, ChassisOptions};
+use race_sim::{CarSpec, Model};
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 /// The most private values that a driver may have.
-const MAX_PRIVATE: usize = 1024;
+pub(crate) const MAX_PRIVATE: usize = 1024;
 
 /// The driver and the track that a setup is wanted for.
 #[derive(Clone, Copy, Debug)]
 pub struct Entry<'a> {
     /// The driver's name.
     pub driver: &'a str,
-    /// The driver's data folder, in which `setups/CAR.toml` is read if it is there.
+    /// The driver's data folder, in which `setups/CAR.toml` or else `setups/CAR.xml` is read if it is there.
     pub data_folder: Option<&'a Path>,
     /// A setup that the user named, whose values override the driver's own.
     pub file: Option<&'a Path>,
@@ -59,14 +60,23 @@ pub struct Tuned {
 
 /// Merges a driver's setups over a car: its own and then the user's, and in each the general values
 /// and then the track's. A value that the car does not allow is refused, even if it is for another track.
+///
+/// A file that ends in `.xml` is the setup of a TORCS robot. As in TORCS, it starts from the car as that
+/// is in its own file.
 pub fn apply(car: &Loaded, entry: &Entry) -> Result<Tuned, FileError> {
-    let own =
-        entry.data_folder.map(|folder| folder.join("setups").join(format!("{}.toml", car.name)));
-    let own = own.and_then(|path| existing(&path)).filter(|path| path.is_file());
+    let own_file = |extension: &str| {
+        let path = entry.data_folder?.join("setups").join(format!("{}.{extension}", car.name));
+        existing(&path).filter(|path| path.is_file())
+    };
+    let own = own_file("toml").or_else(|| own_file("xml"));
     let mut tuned = Tuned { car: car.car.clone(), private: BTreeMap::new() };
     for path in own.as_deref().into_iter().chain(entry.file) {
-        let merged =
-            file::read_settings(path).and_then(|text| tuned.merge(path, &text, entry.track));
+        let merged = match path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml")) {
+            true => tuned.take_torcs_setup(path, car),
+            false => {
+                file::read_settings(path).and_then(|text| tuned.merge(path, &text, entry.track))
+            }
+        };
         merged.map_err(|error| FileError {
             cause: format!("setup of {} for {}: {}", entry.driver, car.name, error.cause),
             ..error
@@ -75,14 +85,18 @@ pub fn apply(car: &Loaded, entry: &Entry) -> Result<Tuned, FileError> {
     Ok(tuned)
 }
 
-/// The dotted name, the value and the range of all that a setup may change in a car.
+/// The dotted name, the value and the range of all that a setup may change in a car, and that has an
+/// effect on its chassis.
 pub fn tunable_values(car: &CarSpec) -> Vec<(String, f64, Range)> {
-    let car = match car {
-        CarSpec::Engine(car) | CarSpec::FourWheel(car) => car,
+    let (car, is_sprung) = match car {
+        CarSpec::Engine(car) => (car, false),
+        CarSpec::FourWheel(car) => (car, true),
         CarSpec::PointMass => return Vec::new(),
     };
     let tunable = |(name, value): (String, &mut f64)| {
-        car.tunable.get(&name).map(|&range| (name.clone(), *value, range))
+        let range =
+            car.tunable.get(&name).filter(|_| is_sprung || !ChassisOptions::has_key(&name))?;
+        Some((name, *value, *range))
     };
     car.as_ref().clone().values_mut().filter_map(tunable).collect()
 }
@@ -96,6 +110,11 @@ impl Tuned {
     /// Sets values of the car by their dotted names, over any setup. The error says which is refused.
     pub fn set_values(&mut self, values: &BTreeMap<String, f64>) -> Result<(), String> {
         values.iter().try_for_each(|(key, &value)| self.check_value(key, value))?;
+        // A setup file serves both chassis, but these values are meant for this race.
+        let unused = values.keys().find(|key| ChassisOptions::has_key(key));
+        if let Some(key) = unused.filter(|_| self.car.model() != Model::FourWheel) {
+            return Err(format!("`{key}` has an effect only with the model `four-wheel`"));
+        }
         self.set(values).map_err(|fault| fault.to_string())
     }
 
@@ -125,13 +144,31 @@ impl Tuned {
                 Change::Private(name, value) => drop(self.private.insert(name, value)),
             }
         }
-        if self.private.len() > MAX_PRIVATE {
-            return Err(FileError::new(
-                path,
-                format_args!("has over {MAX_PRIVATE} private values"),
-            ));
-        }
+        self.check_private(path)?;
         self.set(&values).map_err(|fault| document.error_at_key(&fault.key, &fault))
+    }
+
+    /// Makes the car that of a TORCS robot's setup, which is at `path`.
+    fn take_torcs_setup(&mut self, path: &Path, car: &Loaded) -> Result<(), FileError> {
+        let Some(car_file) = &car.torcs_file else {
+            let cause = "a setup in TORCS's XML needs a car in TORCS's XML; for any other, write \
+                         the setup in TOML";
+            return Err(FileError::new(path, cause));
+        };
+        let (tuned, private) = torcs::read_car_with_setup(car_file, path)?;
+        let tuned = CarSpec::Engine(Arc::new(tuned)).with_model(self.car.model());
+        self.car = tuned.map_err(|error| FileError::new(path, error))?;
+        self.private.extend(private);
+        self.check_private(path)
+    }
+
+    fn check_private(&self, path: &Path) -> Result<(), FileError> {
+        match self.private.len() > MAX_PRIVATE {
+            true => {
+                Err(FileError::new(path, format_args!("has over {MAX_PRIVATE} private values")))
+            }
+            false => Ok(()),
+        }
     }
 
     fn set(
@@ -141,14 +178,16 @@ impl Tuned {
         if values.is_empty() {
             return Ok(());
         }
-        let car = match &mut self.car {
-            CarSpec::Engine(car) | CarSpec::FourWheel(car) => car,
+        let (car, is_sprung) = match &mut self.car {
+            CarSpec::Engine(car) => (car, false),
+            CarSpec::FourWheel(car) => (car, true),
             CarSpec::PointMass => return Ok(()),
         };
         for (key, value) in Arc::make_mut(car).values_mut() {
             *value = values.get(&key).copied().unwrap_or(*value);
         }
-        car.check()
+        car.check()?;
+        if is_sprung { four_wheel::check(car) } else { Ok(()) }
     }
 
     fn change(&self, key: String, item: &Item) -> Result<Change, String> {

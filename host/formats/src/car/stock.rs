@@ -37,6 +37,7 @@ impl Stock {
                 name: self.name.into(),
                 car: CarSpec::PointMass,
                 warnings: vec![],
+                torcs_file: None,
             });
         };
         // A checkout may have changed the line ends.

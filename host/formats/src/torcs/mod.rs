@@ -1,4 +1,4 @@
-//! TORCS's XML files: its tracks and its cars.
+//! TORCS's XML files: its tracks, its cars and their setups.
 
 mod car;
 pub mod installed;
@@ -10,4 +10,5 @@ mod units;
 mod xml;
 
 pub use car::read_car;
+pub(crate) use car::read_car_with_setup;
 pub use track::read_track;

@@ -28,6 +28,8 @@ pub struct Value {
     pub name: String,
     pub place: Place,
     pub text: String,
+    /// Whether it is an `attnum`.
+    pub is_number: bool,
     /// Converts the number to SI units.
     pub factor: f64,
     /// A number's `min` and `max`.
@@ -124,6 +126,17 @@ impl Section {
             None => self.values.get(path),
         };
         found.map(Box::as_ref)
+    }
+
+    /// Every value in it and in its sections, with its path.
+    pub fn all_values(&self) -> Vec<(String, &Value)> {
+        let mut all: Vec<_> = self.values.values().map(|it| (it.name.clone(), &**it)).collect();
+        for child in &self.children {
+            // No real name is this long, and a long one would be copied for each value below it.
+            let below = |(path, value)| (format!("{:.100}/{path}", child.name), value);
+            all.extend(child.all_values().into_iter().map(below));
+        }
+        all
     }
 
     pub fn text(&self, path: &str) -> Option<&str> {

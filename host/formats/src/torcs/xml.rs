@@ -191,6 +191,7 @@ impl Element {
         Ok(Value {
             text: corrected(self.required("val")?),
             bounds: ["min", "max"].map(|bound| self.get(bound).map(&mut corrected)),
+            is_number: self.tag == "attnum",
             name,
             place: self.place.clone(),
             factor,

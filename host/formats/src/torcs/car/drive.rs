@@ -1,6 +1,6 @@
 //! The engine and the gearbox.
 
-use super::merged::{MergedValues, rounded};
+use super::merged::{MergedValues, REVERSE, rounded};
 use crate::torcs::params::Result;
 use race_sim::engine_car::{Curve, EngineSpec, Gear, GearboxSpec, IdleMethod, RPM, Shift};
 use std::convert::identity;
@@ -62,7 +62,7 @@ pub fn gearbox(values: &mut MergedValues, engine: &EngineSpec) -> Result<Gearbox
     let (front_share, final_drive) = final_drive(values)?;
     let gears = forward_gears(values)?;
     let first = gears.first().map_or(1.0, |gear| gear.ratio);
-    let reverse = ("Gearbox/gears/r/ratio", 0.0);
+    let reverse = (REVERSE, 0.0);
     let reverse = match values.number(reverse.0, reverse.1)? {
         0.0 => -first,
         _ => values.tuned("gearbox.reverse.ratio", reverse, identity)?,

@@ -1,10 +1,14 @@
-//! A car's values merged over its category's, by TORCS's rules.
+//! A car's values merged over its category's by TORCS's rules, and a setup's over those.
 
 use crate::FileError;
 use crate::torcs::params::{Place, Result, Section, Value};
 use crate::torcs::xml::Warnings;
 use race_sim::engine_car::{CarError, Range};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The one value of a setup that is moved into its range, as TORCS does, and not refused. Nearly all
+/// of TORCS's own setups have it out of range, and it gains no lap time.
+pub const REVERSE: &str = "Gearbox/gears/r/ratio";
 
 /// A merged number, with the range in which a setup may move it.
 struct Number<'a> {
@@ -18,7 +22,11 @@ struct Number<'a> {
 pub struct MergedValues<'a> {
     car: &'a Section,
     category: Option<&'a Section>,
+    /// Its values replace those of the two files. They must be ones that those allow.
+    pub setup: Option<&'a Section>,
     warnings: &'a mut Warnings,
+    /// The numbers that neither file has, by path.
+    defaults: BTreeMap<String, f64>,
     /// For each key, the value that it was mainly made from.
     sources: BTreeMap<String, &'a Value>,
     pub tunable: BTreeMap<String, Range>,
@@ -30,7 +38,8 @@ impl<'a> MergedValues<'a> {
         category: Option<&'a Section>,
         warnings: &'a mut Warnings,
     ) -> Self {
-        MergedValues { car, category, warnings, sources: BTreeMap::new(), tunable: BTreeMap::new() }
+        let (defaults, sources, tunable) = Default::default();
+        MergedValues { car, category, setup: None, warnings, defaults, sources, tunable }
     }
 
     /// Where the car has this section, or else where it begins.
@@ -42,8 +51,39 @@ impl<'a> MergedValues<'a> {
         self.category.into_iter().chain([self.car]).any(|file| file.section(path).is_some())
     }
 
-    /// The car's text if its category lists it, or else the category's.
+    /// The names of the outermost sections, and those of the values, that either file has or that
+    /// have been read.
+    pub fn names(&self) -> (BTreeSet<String>, BTreeSet<String>) {
+        let stated = self.category.into_iter().chain([self.car]).flat_map(Section::all_values);
+        let paths = stated.map(|(path, _)| path).chain(self.defaults.keys().cloned());
+        let ends =
+            |path: String| Some((path.split_once('/')?.0.into(), path.rsplit_once('/')?.1.into()));
+        paths.filter_map::<(String, String), _>(ends).unzip()
+    }
+
+    /// The number at `path` and the range in which a setup may move it, if either file has it or it
+    /// has been read.
+    pub fn allowed_numbers(&mut self, path: &str) -> Result<Option<(f64, [f64; 2])>> {
+        let default = self.defaults.get(path).map(|&value| (value, [value; 2]));
+        Ok(self.of_files(path)?.map(|number| (number.value, number.range)).or(default))
+    }
+
+    /// The text at `path`, and then those that both files let a setup put in its place.
+    pub fn allowed_texts(&mut self, path: &str) -> Vec<&'a str> {
+        let Some(own) = self.text(path).filter(|own| !own.is_number) else { return Vec::new() };
+        let (base, car) = self.both(path);
+        let is_listed = |choice: &&str| {
+            base.iter().chain(&car).all(|value| value.choices.split(',').any(|it| it == *choice))
+        };
+        let others = own.choices.split(',').filter(|it| !it.is_empty() && *it != own.text);
+        [own.text.as_str()].into_iter().chain(others.filter(is_listed)).collect()
+    }
+
+    /// The setup's text, or the car's if its category lists it, or else the category's.
     pub fn text(&mut self, path: &str) -> Option<&'a Value> {
+        if let Some(value) = self.setup.and_then(|setup| setup.value(path)) {
+            return Some(value);
+        }
         let (Some(base), Some(own)) = self.both(path) else { return self.either(path) };
         if own.text == base.text || base.choices.split(',').any(|choice| choice == own.text) {
             return Some(own);
@@ -57,7 +97,7 @@ impl<'a> MergedValues<'a> {
 
     /// A number, in SI units.
     pub fn number(&mut self, path: &str, default: f64) -> Result<f64> {
-        Ok(self.merged(path)?.map_or(default, |number| number.value))
+        Ok(self.merged(path, default)?.map_or(default, |number| number.value))
     }
 
     /// The value of `key`, made by `convert` from the number at `path`. No setup may change it.
@@ -80,7 +120,7 @@ impl<'a> MergedValues<'a> {
         (path, default): (&str, f64),
         convert: impl Fn(f64) -> f64,
     ) -> Result<f64> {
-        let Some(Number { value, range, source }) = self.merged(path)? else {
+        let Some(Number { value, range, source }) = self.merged(path, default)? else {
             return Ok(rounded(convert(default)));
         };
         self.sources.insert(key.into(), source);
@@ -105,7 +145,21 @@ impl<'a> MergedValues<'a> {
         self.place_of(section).error(format_args!("the car is impossible: {fault}"))
     }
 
-    fn merged(&mut self, path: &str) -> Result<Option<Number<'a>>> {
+    /// `None` means that the `default` holds.
+    fn merged(&mut self, path: &str, default: f64) -> Result<Option<Number<'a>>> {
+        let Some(number) = self.of_files(path)? else {
+            self.defaults.insert(path.into(), default);
+            return Ok(None);
+        };
+        let Some(source) = self.setup.and_then(|setup| setup.value(path)) else {
+            return Ok(Some(number));
+        };
+        let (value, [min, max]) = (source.number()?, number.range);
+        let value = if path == REVERSE { value.max(min).min(max) } else { value };
+        Ok(Some(Number { value, source, ..number }))
+    }
+
+    fn of_files(&mut self, path: &str) -> Result<Option<Number<'a>>> {
         let Some(source) = self.either(path) else { return Ok(None) };
         let own = Number { value: source.number()?, range: source.range()?, source };
         let (Some(base), Some(_)) = self.both(path) else { return Ok(Some(own)) };

@@ -1,6 +1,7 @@
 //! The importers, tried on samples of our own and on all that `torcs-data` installs.
 
 mod car;
+mod setup;
 mod track;
 
 /// Where Debian's `torcs-data` puts its files.
