@@ -192,3 +192,55 @@ fn the_veyrons_missing_front_brakes_are_traced_to_their_line() {
     let warning = car.warnings.iter().find(|it| it.cause.contains("no front brakes")).unwrap();
     assert_eq!(warning.line, Some(347), "{warning}");
 }
+
+#[test]
+fn a_stated_suspension_is_shown_tuned_and_imported_and_changes_only_four_wheels() {
+    let folder = Folder::new();
+    let stated = "[chassis.front]\nspring = 40000\n\n[tunable]\n\
+                  \"chassis.front.spring\" = { min = 30000, max = 90000 }";
+    folder.write("soft.toml", folder.output("cars import gt").replace("[tunable]", stated));
+    folder.output("cars import soft.toml -o copy.toml");
+    let shown = folder.json("cars show copy.toml --model four-wheel");
+    assert_eq!(shown["chassis"]["front"]["spring"], 40_000.0);
+    assert_eq!(shown["chassis"]["front"]["anti_roll"], 10_000.0, "a default follows the spring");
+    assert!(names(&shown["tunable"]).contains(&"chassis.front.spring"));
+    assert!(!folder.output("cars show copy.toml").contains("chassis"));
+
+    let hash = |car: &str, model: &str| {
+        folder.json(&format!("oval 1 1 fast --model {model} --car {car}"))["hash"].take()
+    };
+    let cars =
+        ["gt -d sharpy", "soft.toml -d sharpy", "soft.toml -d sharpy:chassis.front.spring=9e4"];
+    let [usual, soft, stiff] = cars.map(|car| hash(car, "four-wheel"));
+    assert!(usual != soft && soft != stiff);
+    assert_eq!(hash(cars[0], "single-track"), hash(cars[1], "single-track"));
+    let refusal = folder.failure(&format!("oval 1 1 fast --car {}", cars[2]), 2);
+    assert!(refusal.contains("only with the model `four-wheel`"), "{refusal}");
+}
+
+#[test]
+fn a_fault_in_the_table_chassis_is_refused_with_its_line() {
+    let folder = Folder::new();
+    let gt = folder.output("cars import gt");
+    let line = gt.lines().count() + 2;
+    for (fault, cause) in [
+        ("front.spring = -1", "`chassis.front.spring` is -1, but must be from 100"),
+        ("differential.power_lock = 40", "is 40, but must be from 0 to 1"),
+        ("front.springs = 1", "springs"),
+    ] {
+        folder.write("mine.toml", format!("{gt}[chassis]\n{fault}"));
+        let message = folder.failure("cars show mine.toml", 1);
+        assert!(message.contains(cause) && message.contains(&format!(":{line}:")), "{message}");
+    }
+}
+
+#[test]
+#[ignore = "needs TORCS"]
+fn a_torcs_robots_setup_changes_the_race_and_is_kept_in_its_replay() {
+    let folder = Folder::new();
+    let race = format!("oval 1 1 fast -d sharpy --car {TORCS}/cars/car1-trb1 --model four-wheel");
+    let setup = format!("--setup sharpy={TORCS}/drivers/bt/2/default.xml");
+    let tuned = folder.json(&format!("{race} {setup} --record a.race"));
+    assert_ne!(tuned["hash"], folder.json(&race)["hash"]);
+    assert_eq!(tuned["hash"], folder.json("replay a.race")["hash"]);
+}

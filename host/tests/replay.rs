@@ -1,6 +1,8 @@
 //! Recording races and playing them back from the command line.
 
 mod common;
+#[path = "replay/four_wheels.rs"]
+mod four_wheels;
 #[path = "replay/outputs.rs"]
 mod outputs;
 

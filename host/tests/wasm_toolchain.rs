@@ -112,6 +112,20 @@ mod with_wasm_toolchain {
 
     #[test]
     #[ignore = "needs a wasm toolchain"]
+    fn a_module_sees_four_wheels_as_a_library_does() {
+        let folder = Folder::new();
+        folder.write("own.c", include_str!("fixtures/four_wheels.c"));
+        let race = "--car gt --model four-wheel --tyre-wear --plots roll,pitch,speed,load,wear";
+        let [library, module] = [("so", ""), ("wasm", "--wasm")].map(|(kind, option)| {
+            folder.output(&format!("drivers build own.c {option}"));
+            folder.output(&format!("oval 1 1 fast {race} -d drivers/own.{kind} --telemetry a.csv"));
+            text_of(&folder.path("a.csv"))
+        });
+        assert!(library == module && module.lines().count() > 1000);
+    }
+
+    #[test]
+    #[ignore = "needs a wasm toolchain"]
     fn ace_gives_the_same_hash_as_a_library_and_as_a_module() {
         let folder = Folder::new();
         folder.write("own.rs", include_str!("../../drivers/ace/src/lib.rs"));

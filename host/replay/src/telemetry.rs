@@ -5,6 +5,7 @@ mod plots;
 pub use plots::Plots;
 
 use crate::Player;
+use race_api::abi::{WHEEL_FRONT_LEFT, WHEEL_FRONT_RIGHT, WHEEL_REAR_LEFT, WHEEL_REAR_RIGHT};
 use race_formats::file::{Kind, Stream};
 use race_formats::{FileError, text};
 use race_sim::{Model, Notes, Race};
@@ -98,6 +99,34 @@ pub struct Row {
     pub wheel_speed_front_mps: Option<f64>,
     /// Engine car: the speed of the tread at the rear.
     pub wheel_speed_rear_mps: Option<f64>,
+    /// Four wheels: the body's roll, positive when the left side rises.
+    pub roll_rad: Option<f64>,
+    /// Four wheels: the body's pitch, positive when the nose dips.
+    pub pitch_rad: Option<f64>,
+    /// Four wheels: the speed of the tread.
+    pub wheel_speed_front_right_mps: Option<f64>,
+    /// Four wheels: the speed of the tread.
+    pub wheel_speed_front_left_mps: Option<f64>,
+    /// Four wheels: the speed of the tread.
+    pub wheel_speed_rear_right_mps: Option<f64>,
+    /// Four wheels: the speed of the tread.
+    pub wheel_speed_rear_left_mps: Option<f64>,
+    /// Four wheels: the load on the tyre.
+    pub load_front_right_n: Option<f64>,
+    /// Four wheels: the load on the tyre.
+    pub load_front_left_n: Option<f64>,
+    /// Four wheels: the load on the tyre.
+    pub load_rear_right_n: Option<f64>,
+    /// Four wheels: the load on the tyre.
+    pub load_rear_left_n: Option<f64>,
+    /// Four wheels: the tyre's wear, from 0 to 1.
+    pub wear_front_right: Option<f64>,
+    /// Four wheels: the tyre's wear, from 0 to 1.
+    pub wear_front_left: Option<f64>,
+    /// Four wheels: the tyre's wear, from 0 to 1.
+    pub wear_rear_right: Option<f64>,
+    /// Four wheels: the tyre's wear, from 0 to 1.
+    pub wear_rear_left: Option<f64>,
 }
 
 impl Row {
@@ -105,6 +134,10 @@ impl Row {
         let (rival, state, now) = (race.rival(car), race.state(car), &race.cockpit(car).situation);
         let reply = race.accepted_controls(car);
         let asks_for_stop = reply.request_pit != 0;
+        let of_four_wheels = |value: f64| match race.model() {
+            Model::PointMass | Model::Engine => None,
+            Model::FourWheel => Some(value),
+        };
         let common = Row {
             tick: race.tick(),
             time_s: race.time(),
@@ -144,6 +177,20 @@ impl Row {
             yaw_rate_radps: None,
             wheel_speed_front_mps: None,
             wheel_speed_rear_mps: None,
+            roll_rad: of_four_wheels(now.roll),
+            pitch_rad: of_four_wheels(now.pitch),
+            wheel_speed_front_right_mps: of_four_wheels(now.wheel_speeds[WHEEL_FRONT_RIGHT]),
+            wheel_speed_front_left_mps: of_four_wheels(now.wheel_speeds[WHEEL_FRONT_LEFT]),
+            wheel_speed_rear_right_mps: of_four_wheels(now.wheel_speeds[WHEEL_REAR_RIGHT]),
+            wheel_speed_rear_left_mps: of_four_wheels(now.wheel_speeds[WHEEL_REAR_LEFT]),
+            load_front_right_n: of_four_wheels(now.wheel_loads[WHEEL_FRONT_RIGHT]),
+            load_front_left_n: of_four_wheels(now.wheel_loads[WHEEL_FRONT_LEFT]),
+            load_rear_right_n: of_four_wheels(now.wheel_loads[WHEEL_REAR_RIGHT]),
+            load_rear_left_n: of_four_wheels(now.wheel_loads[WHEEL_REAR_LEFT]),
+            wear_front_right: of_four_wheels(now.tyre_wear[WHEEL_FRONT_RIGHT]),
+            wear_front_left: of_four_wheels(now.tyre_wear[WHEEL_FRONT_LEFT]),
+            wear_rear_right: of_four_wheels(now.tyre_wear[WHEEL_REAR_RIGHT]),
+            wear_rear_left: of_four_wheels(now.tyre_wear[WHEEL_REAR_LEFT]),
         };
         match race.model() {
             Model::PointMass => {

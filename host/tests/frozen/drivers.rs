@@ -5,7 +5,7 @@ use crate::{assert_near, copy_of, version_1};
 use std::process::Command;
 
 /// Builds a library without `race`, against what lies beside its source, as it was built in its day.
-fn build_as_then(folder: &Folder, command: &str) {
+pub fn build_as_then(folder: &Folder, command: &str) {
     let mut words = command.split(' ');
     let mut compiler = Command::new(words.next().unwrap());
     assert!(compiler.args(words).current_dir(folder.path("")).status().unwrap().success());

@@ -6,12 +6,12 @@ use race_formats::car::{self, setup};
 use race_sim::CarSpec;
 use serde_json::Value;
 
-fn stored(folder: &Folder, name: &str) -> Value {
+pub fn stored(folder: &Folder, name: &str) -> Value {
     serde_json::from_slice(&std::fs::read(folder.path(name)).unwrap()).unwrap()
 }
 
 /// Asserts that `now` holds all of `then`. It may have more fields.
-fn assert_holds(now: &Value, then: &Value) {
+pub fn assert_holds(now: &Value, then: &Value) {
     match (now, then) {
         (_, Value::Object(fields)) => {
             fields.iter().for_each(|(key, then)| assert_holds(now.get(key).expect(key), then));

@@ -8,6 +8,7 @@ mod common;
 mod digests;
 mod drivers;
 mod files;
+mod four_wheels;
 mod interface;
 
 use common::Folder;

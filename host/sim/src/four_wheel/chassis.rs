@@ -31,6 +31,8 @@ pub(super) struct Design {
     /// What each metre of the ground's height at each wheel adds to its fall forward and to the left.
     pub slopes: [Column; 2],
     pub roll_lever: Column,
+    /// The tyres' own, beside the road's, as a share of the load. TORCS's have none.
+    pub rolling_resistance: Column,
     /// At full pedal, N m.
     pub brake_torque: Column,
     /// Without fuel.
@@ -128,6 +130,7 @@ impl Design {
                 hands.map(|hand| -hand / (front_width + rear_width)),
             ],
             roll_lever: from_fn(|wheel| spec.axles()[wheel / 2].roll_lever),
+            rolling_resistance: from_fn(|wheel| car.axles()[wheel / 2].rolling_resistance),
             brake_torque: from_fn(|wheel| {
                 car.brake_torque()[wheel / 2] * wheels[wheel].brake_share
             }),

@@ -21,18 +21,27 @@ pub fn constants(car: &EngineCar, skill: Skill) -> Car {
     let of_axles = |value: &dyn Fn(usize) -> f64| [value(0) + value(1), value(2) + value(3)];
     let peaks = wheels.map(|wheel| wheel.tyre.curve(peak_slip(&wheel.tyre), gain));
     // Each axle's grip under this multiple of its load at rest, with a share of that moved outwards.
-    let grip = |times: f64, moved: f64| {
+    let grip = |times: f64, moved: [f64; 2]| {
         let force = of_axles(&|wheel| {
-            let load =
-                loads[wheel] * times * if wheel % 2 == 0 { 1.0 + moved } else { 1.0 - moved };
+            let moved = if wheel % 2 == 0 { moved[wheel / 2] } else { -moved[wheel / 2] };
+            let load = loads[wheel] * times * (1.0 + moved);
             load * wheels[wheel].tyre.grip_under(load) * peaks[wheel]
         });
         [0, 1].map(|end| force[end] / (times * car.static_load()[end]))
     };
-    let (straight, doubled) = (grip(1.0, 0.0), grip(2.0, 0.0));
+    let (straight, doubled) = (grip(1.0, [0.0; 2]), grip(2.0, [0.0; 2]));
     let lever = (chassis.front.roll_lever + chassis.rear.roll_lever) / 2.0;
-    let moved =
-        (straight[0].min(straight[1]) * lever * 4.0 / (widths[0] + widths[1])).clamp(-1.0, 1.0);
+    // The axles share the moment of cornering by their stiffness in roll.
+    let moment = straight[0].min(straight[1]) * car.mass() * GRAVITY * lever;
+    let in_roll = [0, 1].map(|end| {
+        let (axle, spring) = (chassis.axles()[end], wheels[2 * end].spring);
+        let rate = (spring.rate * spring.bellcrank + 2.0 * axle.anti_roll) * spring.bellcrank;
+        rate * widths[end] * widths[end]
+    });
+    let moved = from_fn(|end| {
+        let load = moment * in_roll[end] / (in_roll[0] + in_roll[1]) / widths[end];
+        (2.0 * load / car.static_load()[end]).clamp(-1.0, 1.0)
+    });
     let axle_grip = grip(1.0, moved);
     let sensitivity = from_fn(|end| 1.0 - doubled[end] / straight[end]);
     let stiffness = |wheel: usize| {

@@ -1,6 +1,8 @@
 //! The table `chassis` of a car file: what a car that is not TORCS's may say about its four wheels.
 //! A value that is left out is chosen to suit the car, in [`ChassisSpec::usual`](super::ChassisSpec::usual).
 
+use super::{AxleSpec, ChassisSpec, Differential};
+use crate::engine_car::EngineCar;
 use crate::rulebook::is_default;
 use serde::{Deserialize, Serialize};
 
@@ -70,7 +72,44 @@ pub struct DifferentialOptions {
     pub viscosity: Option<f64>,
 }
 
+impl AxleOptions {
+    fn in_force(axle: &AxleSpec) -> AxleOptions {
+        let (wheel, spring) = (axle.right, axle.right.spring);
+        let at_wheel = |rate: f64| Some(rate * spring.bellcrank * spring.bellcrank);
+        AxleOptions {
+            width: Some(axle.left.offset - wheel.offset),
+            ride_height: Some(wheel.ride_height),
+            spring: at_wheel(spring.rate),
+            bump: at_wheel(spring.bump.slow),
+            rebound: at_wheel(spring.rebound.slow),
+            anti_roll: Some(axle.anti_roll * spring.bellcrank),
+            toe_in_deg: Some(wheel.toe.to_degrees()),
+        }
+    }
+}
+
 impl ChassisOptions {
+    /// The values that a car has on four wheels, whether it states them or not. For a car of TORCS's
+    /// they are those of its right wheels, and its differentials are left out.
+    pub fn in_force(car: &EngineCar) -> ChassisOptions {
+        let chassis = ChassisSpec::of(car);
+        let plated = |axle: &AxleSpec| match axle.differential {
+            Differential::Plated { preload, power_lock, coast_lock, viscosity } => {
+                let [preload, power_lock, coast_lock, viscosity] =
+                    [preload, power_lock, coast_lock, viscosity].map(Some);
+                Some(DifferentialOptions { preload, power_lock, coast_lock, viscosity })
+            }
+            _ => None,
+        };
+        ChassisOptions {
+            roll_inertia: Some(chassis.roll_inertia),
+            pitch_inertia: Some(chassis.pitch_inertia),
+            front: AxleOptions::in_force(&chassis.front),
+            rear: AxleOptions::in_force(&chassis.rear),
+            differential: chassis.axles().into_iter().find_map(plated).unwrap_or_default(),
+        }
+    }
+
     /// The front axle and the rear.
     pub fn axles(&self) -> [&AxleOptions; 2] {
         [&self.front, &self.rear]

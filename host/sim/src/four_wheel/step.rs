@@ -160,10 +160,11 @@ impl Chassis {
         // Oddity: slope and banking add only the pull of the weight. They press no load into the
         // tyres, and do not turn the downforce.
         let pull = w.get(&work.ground) * self.weight;
+        let rolling = w.get(self.footing.rolling_resistance()) + w.get(&design.rolling_resistance);
         let in_plane = [
             forward + pull * w.get(&design.slopes[0]),
             left + pull * w.get(&design.slopes[1]),
-            w.get(&self.wheels.load) * w.get(self.footing.rolling_resistance()),
+            w.get(&self.wheels.load) * rolling,
             gap,
         ];
         let [force_x, force_y, rolling_resistance, gaps] = unpack(w, sums(w, in_plane));

@@ -9,10 +9,14 @@ use std::f64::consts::TAU;
 const RIDE_FREQUENCY: f64 = 2.5;
 /// The dampers' share of critical damping.
 const DAMPING: f64 = 0.6;
-/// From the floor to the ground, m, unless soft springs need more.
-const RIDE_HEIGHT: f64 = 0.12;
-/// At this speed, m/s, the downforce may take half of that.
+/// The travel before the car bottoms, m, unless soft springs need more. It is generous, because the
+/// slope of our tracks changes at once from one segment to the next.
+const RIDE_HEIGHT: f64 = 0.25;
+/// The least that a wheel can drop from its place at rest, m.
+const DROOP: f64 = 0.12;
+/// At the first of these, m/s, the downforce may press the body down by the second, m.
 const TOP_SPEED: f64 = 90.0;
+const MAX_SAG: f64 = 0.06;
 /// The distance between the wheels of an axle, as a share of the car's width.
 const AXLE_WIDTH: f64 = 0.85;
 /// The front anti-roll bar of a rear-driven car, as a share of its spring. It keeps load on the inner
@@ -105,7 +109,7 @@ fn spring(car: &EngineCar, end: usize) -> (Spring, f64) {
     let load = car.static_load()[end] / 2.0;
     let downforce = car.downforce()[end].max(0.0) / 2.0 * TOP_SPEED * TOP_SPEED;
     let for_comfort = load / GRAVITY * (TAU * RIDE_FREQUENCY) * (TAU * RIDE_FREQUENCY);
-    let for_downforce = downforce / (RIDE_HEIGHT / 2.0);
+    let for_downforce = downforce / MAX_SAG;
     let rate = stated.spring.unwrap_or(for_comfort.max(for_downforce).min(stiffest).max(1.0));
     let damper = |stated: Option<f64>| {
         let rate =
@@ -118,7 +122,7 @@ fn spring(car: &EngineCar, end: usize) -> (Spring, f64) {
     let spring = Spring {
         rate,
         bellcrank: 1.0,
-        course: ride_height + (1.5 * load / rate).clamp(RIDE_HEIGHT, 1.0),
+        course: ride_height + (1.5 * load / rate).clamp(DROOP, 1.0),
         packers: 0.0,
         bump: damper(stated.bump),
         rebound: damper(stated.rebound),

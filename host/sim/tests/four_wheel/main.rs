@@ -3,6 +3,7 @@
 mod determinism;
 mod laws;
 mod manoeuvres;
+mod our_cars;
 
 use race_sim::engine_car::EngineCar;
 use race_sim::four_wheel::{ChassisSpec, Differential, Readings, TorcsDrive, TorcsParts, Tyre};

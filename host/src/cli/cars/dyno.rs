@@ -4,6 +4,7 @@ use crate::output::{self, Table};
 use anyhow::Result;
 use race_formats::text::printable;
 use race_sim::engine_car::{EngineCar, Performance};
+use race_sim::{Model, four_wheel};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -42,14 +43,19 @@ pub(super) struct Point {
 }
 
 impl Report<'_> {
-    pub fn new(car: &Arc<EngineCar>) -> Report<'_> {
+    pub fn new(car: &Arc<EngineCar>, model: Model) -> Report<'_> {
         let (engine, top_gear) = (&car.engine, car.gearbox.gears.len() as i32);
         let (torque, power) =
             (engine.peak_torque_from(engine.idle_rpm), engine.peak_power_from(engine.idle_rpm));
+        // TORCS gears a car with four driven wheels otherwise than the single-track chassis does.
+        let gearing = match (&car.torcs, model) {
+            (Some(torcs), Model::FourWheel) => torcs.drive.final_drive_factor,
+            _ => 1.0,
+        };
         let gear = |gear| GearReport {
             gear,
-            ratio: car.gearbox.gear(gear).ratio * car.gearbox.final_drive,
-            speed_at_max_rpm_mps: car.road_speed(gear, engine.max_rpm),
+            ratio: car.gearbox.gear(gear).ratio * car.gearbox.final_drive * gearing,
+            speed_at_max_rpm_mps: car.road_speed(gear, engine.max_rpm) / gearing,
             shift_up_rpm: (gear < top_gear).then(|| car.shift_up_rpm(gear)),
         };
         let point = |step| {
@@ -64,7 +70,10 @@ impl Report<'_> {
             peak_power_w: power.value,
             peak_power_rpm: power.rpm,
             max_rpm: engine.max_rpm,
-            performance: Performance::measure(car),
+            performance: match model {
+                Model::PointMass | Model::Engine => Performance::measure(car),
+                Model::FourWheel => four_wheel::performance(car),
+            },
             gears: (1..=top_gear).map(gear).collect(),
             curve: (0..=INTERVALS).map(point).collect(),
         }

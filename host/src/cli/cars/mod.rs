@@ -10,8 +10,8 @@ use crate::output;
 use anyhow::{Result, bail, ensure};
 use race_formats::car::{self, Loaded, own};
 use race_formats::file::{self, Inputs, Output};
-use race_sim::CarSpec;
 use race_sim::engine_car::EngineCar;
+use race_sim::{CarSpec, Model};
 use show::{list, show};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,8 +29,8 @@ pub struct Args {
 enum Command {
     /// Show a car's figures, and what a setup may tune
     Show {
-        /// A car's name, file or folder
-        car: PathBuf,
+        #[command(flatten)]
+        car: CarOnChassis,
     },
     /// Write a Racer, TORCS or stock car as a TOML file of our own
     Import {
@@ -44,8 +44,8 @@ enum Command {
     },
     /// Report torque and power, and measure acceleration, top speed and braking
     Dyno {
-        /// A car's name, file or folder
-        car: PathBuf,
+        #[command(flatten)]
+        car: CarOnChassis,
         /// Also plot torque and power
         #[arg(short, long, value_name = "OUT.svg")]
         output: Option<PathBuf>,
@@ -54,20 +54,40 @@ enum Command {
     },
 }
 
+#[derive(clap::Args)]
+struct CarOnChassis {
+    /// A car's name, file or folder
+    car: PathBuf,
+    /// The chassis of a car with an engine [default: single-track]
+    #[arg(long, value_name = "MODEL", value_parser = ["single-track", "four-wheel"])]
+    model: Option<String>,
+}
+
+impl CarOnChassis {
+    fn load(&self) -> Result<Loaded> {
+        let mut loaded = load(&self.car)?;
+        if self.model.as_deref() == Some("four-wheel") {
+            engine_car(&loaded)?;
+            loaded.car = loaded.car.with_model(Model::FourWheel)?;
+        }
+        Ok(loaded)
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     let mut inputs = Inputs::default();
     match args.command {
         None => list(args.json),
-        Some(Command::Show { car }) => show(&load(&car)?, args.json),
+        Some(Command::Show { car }) => show(&car.load()?, args.json),
         Some(Command::Import { car, output, overwrite }) => {
             let car = inputs.noting(|| load(&car))?;
             overwrite.check(output.iter().map(|path| Output::whole(path, own::CAR)), &inputs)?;
             import(&car, output, args.json)
         }
         Some(Command::Dyno { car, output, overwrite }) => {
-            let car = inputs.noting(|| load(&car))?;
+            let car = inputs.noting(|| car.load())?;
             overwrite.check(picture(&output), &inputs)?;
-            let report = dyno::Report::new(engine_car(&car)?);
+            let report = dyno::Report::new(engine_car(&car)?, car.car.model());
             output.map(|path| file::write(&path, plot::svg(&report))).transpose()?;
             if args.json { output::json_report(&report) } else { report.print() }
         }

@@ -6,6 +6,7 @@ use race_formats::car::{self, Loaded, stock};
 use race_formats::torcs::installed;
 use race_sim::CarSpec;
 use race_sim::engine_car::Range;
+use race_sim::four_wheel::ChassisOptions;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -97,25 +98,47 @@ struct Tunable {
     max: f64,
 }
 
+fn brief(value: f64) -> f64 {
+    (value * 1e4).round() / 1e4
+}
+
+fn chassis_table(mut chassis: ChassisOptions) -> Table {
+    let mut table = Table::new(&["On four wheels", ">Value"]);
+    for (name, value, _) in chassis.values_mut() {
+        if let Some(value) = *value {
+            table.row(&[&name, &if value >= 100.0 { value.round() } else { brief(value) }]);
+        }
+    }
+    table
+}
+
 pub fn show(loaded: &Loaded, json: bool) -> Result<()> {
     #[derive(Serialize)]
     struct Shown {
         #[serde(flatten)]
         summary: Summary,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        chassis: Option<ChassisOptions>,
         tunable: Vec<Tunable>,
     }
     let summary = Summary::of(loaded);
+    let chassis = match &loaded.car {
+        CarSpec::PointMass | CarSpec::Engine(_) => None,
+        CarSpec::FourWheel(car) => Some(ChassisOptions::in_force(car)),
+    };
     let listed = |(name, value, Range { min, max })| Tunable { name, value, min, max };
     let tunable: Vec<_> = car::setup::tunable_values(&loaded.car).into_iter().map(listed).collect();
     if json {
-        return output::json_report(&Shown { summary, tunable });
+        return output::json_report(&Shown { summary, chassis, tunable });
     }
     output::line(format_args!("{}\n", summary_table(&[summary])))?;
+    if let Some(chassis) = chassis {
+        output::line(format_args!("{}\n", chassis_table(chassis)))?;
+    }
     if tunable.is_empty() {
         return output::line("Nothing is tunable: a setup may hold only private values.");
     }
     let mut table = Table::new(&["Tunable", ">Value", ">Min", ">Max"]);
-    let brief = |value: f64| (value * 1e4).round() / 1e4;
     for Tunable { name, value, min, max } in tunable {
         table.row(&[&name, &brief(value), &brief(min), &brief(max)]);
     }

@@ -3,12 +3,14 @@
 use race_api::abi;
 use race_formats::{car, track};
 use race_plugins::Info;
-use race_sim::{CarSpec, Entrant, Race, RaceSpec, Rules};
+use race_sim::{CarSpec, Entrant, Model, Race, RaceSpec, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Discipline {
     PointMass,
     EngineCar,
+    /// The engine car on its other chassis. It takes the same controls, so only its laps are tried.
+    FourWheel,
     Dragster,
 }
 
@@ -26,6 +28,7 @@ impl Discipline {
         match self {
             Discipline::PointMass => "point mass",
             Discipline::EngineCar => "engine car",
+            Discipline::FourWheel => "engine car on four wheels",
             Discipline::Dragster => "dragster",
         }
     }
@@ -39,7 +42,12 @@ impl Discipline {
     }
 
     fn car(self) -> CarSpec {
-        let name = if self == Discipline::EngineCar { "gt" } else { "cinder" };
-        car::stock::find(name).and_then(|stock| stock.load().ok()).expect("it is a stock car").car
+        let (name, model) = match self {
+            Discipline::PointMass | Discipline::Dragster => ("cinder", Model::PointMass),
+            Discipline::EngineCar => ("gt", Model::Engine),
+            Discipline::FourWheel => ("gt", Model::FourWheel),
+        };
+        let car = car::stock::find(name).and_then(|stock| stock.load().ok());
+        car.and_then(|loaded| loaded.car.with_model(model).ok()).expect("it is a stock car")
     }
 }

@@ -28,11 +28,30 @@ fn laps(entry: &Entry, discipline: Discipline) -> super::Outcome {
         let rules = Rules { laps: LAPS, visibility, ..Rules::default() };
         let car = race_alone(entry, discipline, track, rules)
             .map_err(|it| reworded(it, |fault| format!("on {place}, {fault}")))?;
-        let mishap = if car.damage > 0 { " (damaged)" } else { "" };
         verdict = if car.damage > 0 { Verdict::Warn } else { verdict };
-        seen.push(format!("{place} {:.1} s{mishap}", car.best_lap_s.unwrap_or_default()));
+        seen.push(format!("{place} {}", best_lap(&car)));
+    }
+    if discipline == Discipline::EngineCar {
+        let (is_clean, found) = on_four_wheels(entry)?;
+        verdict = if is_clean { verdict } else { Verdict::Warn };
+        seen.push(format!("{} on four wheels{found}", TRACKS[0]));
     }
     Ok((verdict, seen.join(", ")))
+}
+
+/// Whether it laps cleanly, and the rest of a phrase about that. A driver need not be meant for this
+/// chassis, so only a fault of the host is an error.
+fn on_four_wheels(entry: &Entry) -> Result<(bool, String), Fault> {
+    let rules = Rules { laps: LAPS, tyre_wear: 1.0, ..Rules::default() };
+    match race_alone(entry, Discipline::FourWheel, TRACKS[0], rules) {
+        Ok(car) => Ok((car.damage == 0, format!(" {}", best_lap(&car)))),
+        Err(fault) => Ok((false, format!(": {}", fault.of_driver()?))),
+    }
+}
+
+fn best_lap(car: &CarResult) -> String {
+    let mishap = if car.damage > 0 { " (damaged)" } else { "" };
+    format!("{:.1} s{mishap}", car.best_lap_s.unwrap_or_default())
 }
 
 fn race_alone(

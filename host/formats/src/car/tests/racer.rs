@@ -5,6 +5,7 @@ use super::{assert_all, assert_digits, engine_car, test_car, test_car_folder};
 use crate::car::racer::{self, Ini, read_curve};
 use crate::file::read_text;
 use race_sim::engine_car::EngineCar;
+use race_sim::four_wheel::ChassisOptions;
 use std::path::{Path, PathBuf};
 
 fn shared(name: &str) -> PathBuf {
@@ -226,4 +227,39 @@ fn check_engine_points(rows: &[csv::StringRecord]) {
             assert_all(figures, &row.iter().skip(3).collect::<Vec<_>>().join(" "));
         }
     }
+}
+
+#[test]
+fn the_suspension_and_the_differential_are_those_of_the_file() {
+    let blocks = "antirollbar\n{\ncount=1\narb0\n{\nsusp_left=2\nsusp_right=3\nk=9000\n}\n}\n\
+                  differential\n{\ntype=1\nlocking_coeff=25\nratio=3.8\n}\ndifferential";
+    let (car, warnings) = changed("differential", blocks).unwrap();
+    let ChassisOptions { roll_inertia, pitch_inertia, front, rear, differential } = car.chassis;
+    assert_eq!((roll_inertia, pitch_inertia, warnings), (Some(350.0), Some(1400.0), vec![]));
+    assert_eq!((front.width, front.spring, front.bump), (Some(1.5), Some(30_000.0), None));
+    assert_eq!((front.anti_roll, rear.anti_roll), (Some(0.0), Some(9000.0)));
+    assert_eq!((differential.viscosity, differential.power_lock), (Some(25.0), Some(0.0)));
+
+    // A wheel may take three times the other's torque under power, and no more when coasting.
+    let plates = "type=2\npower_angle=0\ncoast_angle=90\nclutches=1\nclutch_factor=1";
+    let differential = changed("type=0", plates).unwrap().0.chassis.differential;
+    assert_eq!((differential.power_lock, differential.coast_lock), (Some(0.5), Some(0.0)));
+}
+
+#[test]
+fn an_impossible_suspension_gives_a_warning_and_the_default() {
+    for (good, bad, source) in [("z=350", "z=0", "`body.inertia.z`"), ("type=0", "type=7", "is 7")]
+    {
+        let (car, warnings) = changed(good, bad).unwrap();
+        assert!(warnings.len() == 1 && warnings[0].contains(source), "{warnings:?}");
+        assert_eq!(race_sim::four_wheel::check(&car), Ok(()));
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_alfa_keeps_its_dampers_and_its_toe() {
+    let front = engine_car(sample_folder("alfa_gt_junior")).chassis.front;
+    assert_eq!([front.bump, front.rebound], [Some(44_897.0), Some(14_725.0)]);
+    assert_eq!([front.anti_roll, front.toe_in_deg], [Some(20_000.0), Some(0.14)]);
 }
