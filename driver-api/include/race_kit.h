@@ -212,6 +212,9 @@ static inline double race__room(const race_car *car, int end, double load, doubl
     double gain = (end ? way : -way) * pitch * hold / race_max(load, 1),
            spare = hold * hold - side * side;
     if (spare <= 0) return 0;
+    /* On four wheels a turn unloads the inner ones, which the brakes then lock. */
+    if (car->chassis == RACE_CHASSIS_FOUR_WHEEL && way < 0)
+        part *= 1 + 1.2 * side * side / (side * side + hold * hold);
     /* The least positive root of (part push)^2 + side^2 = (hold + gain push)^2. */
     return spare /
            race_max(sqrt(part * part * spare + gain * gain * side * side) - hold * gain, 1e-9);

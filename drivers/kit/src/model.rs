@@ -3,6 +3,10 @@
 use race_api::abi::{MODEL_ENGINE_CAR, MODEL_POINT_MASS};
 use race_api::{Car, Situation};
 
+/// On four wheels a turn unloads the inner ones, which the brakes then lock. Braking takes more of an
+/// axle's grip by this times side² / (side² + hold²), where it gives `side` of the `hold` that it has.
+pub(crate) const INNER_WHEEL_LOCKING: f64 = 1.2;
+
 /// The ABI's number for a model as an enum, so that the compiler checks every choice between them.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Model {

@@ -2,7 +2,7 @@
 
 use super::Demand;
 use super::axle::Axle;
-use crate::model::axle_wear;
+use crate::model::{INNER_WHEEL_LOCKING, axle_wear};
 use race_api::abi::{CHASSIS_FOUR_WHEEL, PIT_NONE, TORQUE_POINTS};
 use race_api::math::{atan, atan2, hypot, sin_cos};
 use race_api::{Car, Controls, Situation};
@@ -199,18 +199,24 @@ impl Pedals {
     fn within_grip(&mut self, state: &CarState, push: f64, lateral: f64) -> f64 {
         let all_brakes = (self.brakes[0] + self.brakes[1]).max(1.0);
         // On four wheels a bump may have taken the grip, and the throttle must not take the rest.
-        let turning =
-            if self.car.chassis == CHASSIS_FOUR_WHEEL { state.mass * lateral.abs() } else { 0.0 };
+        let (reserved, locking) = match self.car.chassis {
+            CHASSIS_FOUR_WHEEL => (state.mass * lateral.abs(), INNER_WHEEL_LOCKING),
+            _ => (0.0, 0.0),
+        };
         let room = |end: usize| {
             let axle = &self.axles[end];
             let peak = axle.peak(state.load[end], state.friction[end]);
             let hold = USABLE[end] * axle.most * peak[1];
             let gain = hold / state.load[end] * self.pitch * [-1.0, 1.0][end] * push.signum();
             let side = state.side_force(end).abs();
-            let wanted = turning * axle.weight_share;
+            let wanted = reserved * axle.weight_share;
             let (share, side) = match push > 0.0 {
                 true => (self.car.drive_share[end], side.max(wanted).min(0.995 * hold)),
-                false => (self.brakes[end] / all_brakes, side.min(TURNING_UNDER_BRAKES * hold)),
+                false => {
+                    let side = side.min(TURNING_UNDER_BRAKES * hold);
+                    let turning = side * side / (side * side + hold * hold);
+                    (self.brakes[end] / all_brakes * (1.0 + locking * turning), side)
+                }
             };
             // The least positive root of (share push)² + side² = (hold + gain push)².
             let (share, spare) = (share * peak[1] / peak[0], hold * hold - side * side);

@@ -1,7 +1,7 @@
 //! What a car can do: how hard it corners, brakes and accelerates at each speed.
 
 use super::jet::Number;
-use crate::model::{Model, worst_wear};
+use crate::model::{INNER_WHEEL_LOCKING, Model, worst_wear};
 use race_api::abi::CHASSIS_FOUR_WHEEL;
 use race_api::math::Real;
 use race_api::tyre::{SLIP_SCALE, Surface};
@@ -285,11 +285,23 @@ impl Envelope {
             let gain = friction * axle.transfer;
             let gain = if driving { gain } else { -gain };
             // The least positive root of (share push)² + side² = (hold + gain push)².
-            let (share, spare) = (axle.shares[usize::from(driving)], hold * hold - side * side);
+            let (share, spare) = (self.share(axle, driving, side, hold), hold * hold - side * side);
             let root = (share * share * spare + gain * gain * side * side).sqrt();
             if spare > 0.0 { spare / (root - hold * gain).at_least(1e-9) } else { 0.0 }
         };
         self.axles.iter().map(of_axle).fold(f64::INFINITY, |least, own| own.at_most(least))
+    }
+
+    /// The side force that takes as much of an axle's grip as a unit of push, while it gives `side` of
+    /// the `hold` that it has.
+    #[inline(always)]
+    fn share<N: Number>(&self, axle: &Axle, driving: bool, side: N, hold: N) -> N {
+        let share = axle.shares[usize::from(driving)];
+        if driving || self.axle_width.is_none() {
+            return side.map(share, 0.0, 0.0);
+        }
+        let turning = side.squared() * (side.squared() + hold.squared() + 1e-9).inverse();
+        (turning * INNER_WHEEL_LOCKING + 1.0) * share
     }
 
     /// The friction coefficient that may be used of an axle under a load.
@@ -354,8 +366,14 @@ impl Envelope {
         let [front, rear] = [&self.axles[0], &self.axles[1]].map(|axle| {
             let load = load + m.speed_squared * (axle.downforce - ground.crest);
             let shifted = load + push * axle.transfer;
-            let along = push * axle.shares[usize::from(push.value() > 0.0)];
-            let hold = self.friction(axle, ground, load) * shifted * agility;
+            let friction = self.friction(axle, ground, load);
+            let along = match self.axle_width {
+                Some(_) => {
+                    push * self.share(axle, push.value() > 0.0, side, friction * load * agility)
+                }
+                None => push * axle.shares[usize::from(push.value() > 0.0)],
+            };
+            let hold = friction * shifted * agility;
             ((along.squared() + side.squared() + 0.01).root() - hold) / self.gravity + 1.0
         });
         [front, rear, push * m.speed_squared.root() / self.power, push / -self.brakes]
