@@ -3,8 +3,8 @@
 use crate::common::shared;
 use crate::stage::{Meeting, laps, track};
 use race_run::{Observer, Run};
+use race_sim::{Model, Rulebook, Rules, Status, Track};
 use race_sim::{Notes, Race};
-use race_sim::{Rules, Status, Track};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -48,6 +48,54 @@ fn sharpy_is_clean_in_every_stock_car_on_every_stock_track() {
 #[test]
 fn sharpy_is_clean_with_60_m_in_sight() {
     assert_sharpy_is_clean_on_stock_tracks(&["cinder", "formula"], Some(60.0));
+}
+
+#[test]
+fn sharpy_keeps_to_the_road_with_10_m_in_sight() {
+    for (name, car) in [("track", "gt"), ("track", "cinder"), ("switchback", "formula")] {
+        let rules = Rules { visibility: Some(10.0), ..laps(1) };
+        Meeting { car, rules, ..Meeting::new(&track(name), &["sharpy"]) }.assert_clean();
+    }
+}
+
+/// Races each driver alone on four wheels. A floor that touches the road in a dip does a little damage.
+fn assert_clean_on_four_wheels(tracks: &[&str], cars: &[&str], drivers: &[&str]) {
+    let rulebooks = [Rulebook::Rars, Rulebook::Torcs].into_iter().cycle();
+    for (track, rulebook) in tracks.iter().map(track).zip(rulebooks) {
+        for (car, driver) in cars.iter().flat_map(|car| drivers.iter().map(move |it| (car, it))) {
+            let (model, rules) = (Some(Model::FourWheel), Rules { rulebook, ..laps(1) });
+            let result = &Meeting { car, model, rules, ..Meeting::new(&track, &[driver]) }.run()[0];
+            let harm = (result.status, result.contacts, result.off_road_ticks);
+            let clean = harm == (Status::Finished, 0, 0) && result.damage < 30;
+            assert!(clean, "{car} on {}: {result:?}", track.name);
+        }
+    }
+}
+
+#[test]
+fn they_are_clean_in_stock_cars_on_four_wheels() {
+    let cars = ["gt", "hatch", "formula", "prototype"];
+    assert_clean_on_four_wheels(&["hills", "slalom"], &cars, &["sharpy", "ace", "vixen"]);
+}
+
+/// These tracks have crests, kerbs, banking, and walls round turns that tighten.
+#[test]
+#[ignore = "needs TORCS's data"]
+fn they_are_clean_on_four_wheels_on_torcs_tracks() {
+    let tracks = ["corkscrew", "e-track-2", "michigan", "aalborg"];
+    assert_clean_on_four_wheels(
+        &tracks,
+        &["car1-ow1", "car1-trb1", "gt"],
+        &["sharpy", "ace", "bulldog"],
+    );
+}
+
+#[test]
+#[ignore = "needs TORCS's data"]
+fn four_wheels_pull_away_from_a_grid_that_is_uphill() {
+    let (model, rules) = (Some(Model::FourWheel), laps(1));
+    let meeting = Meeting::new(&track("aalborg"), &["sharpy"; 4]);
+    Meeting { car: "car1-trb1", model, rules, ..meeting }.assert_clean();
 }
 
 #[test]

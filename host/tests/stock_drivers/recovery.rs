@@ -6,7 +6,7 @@ use crate::stage::{Meeting, runway, track};
 use race_api::math::Random;
 use race_api::units::FOOT;
 use race_api::{Controls, Situation};
-use race_sim::{Placing, Race};
+use race_sim::{Model, Placing, Race};
 use std::f64::consts::PI;
 
 /// Whether the first car is racing again after 45 s, and well on its way.
@@ -57,7 +57,9 @@ fn a_car_gets_going_from_any_place_and_angle() {
     let (mut random, mut failures) = (Random::new(1), Vec::new());
     for name in ["harbour", "slalom", "hills"] {
         let track = track(name);
-        for car in ["cinder", "gt", "hatch", "formula"].repeat(8) {
+        let usual = ["cinder", "gt", "hatch", "formula"].map(|car| (car, None));
+        let on_four_wheels = ["gt", "hatch", "formula"].map(|car| (car, Some(Model::FourWheel)));
+        for (car, model) in [usual.repeat(8), on_four_wheels.repeat(3)].concat() {
             let distance = random.between(0.0, track.length);
             let side = track.segments[track.find(distance).0].left;
             let reach =
@@ -73,11 +75,11 @@ fn a_car_gets_going_from_any_place_and_angle() {
             let placings = &[placing];
             if !inside
                 && !recovers(
-                    &Meeting { car, placings, ..Meeting::new(&track, &["sharpy"]) },
+                    &Meeting { car, model, placings, ..Meeting::new(&track, &["sharpy"]) },
                     |_| {},
                 )
             {
-                failures.push(format!("{name} in {car}: {placing:?}"));
+                failures.push(format!("{name} in {car}, {model:?}: {placing:?}"));
             }
         }
     }

@@ -3,7 +3,7 @@
 use race_plugins::{Catalogue, Drivers, Options, StartOptions};
 use race_run::{Field, Grid, Run};
 use race_sim::track::{Layout, Piece};
-use race_sim::{CarResult, Placing, Race, Rules, Status, Track};
+use race_sim::{CarResult, Model, Placing, Race, Rules, Status, Track};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
@@ -29,6 +29,8 @@ pub fn laps(laps: u32) -> Rules {
 pub struct Meeting<'a> {
     pub track: Arc<Track>,
     pub car: &'a str,
+    /// In place of the car's usual one.
+    pub model: Option<Model>,
     pub drivers: &'a [&'a str],
     pub rules: Rules,
     pub seed: u64,
@@ -41,6 +43,7 @@ impl<'a> Meeting<'a> {
         Meeting {
             track: track.clone(),
             car: "cinder",
+            model: None,
             drivers,
             rules: laps(2),
             seed: 0,
@@ -49,7 +52,10 @@ impl<'a> Meeting<'a> {
     }
 
     pub fn grid(&self) -> Grid {
-        let car = race_formats::car::load(self.car).unwrap();
+        let mut car = race_formats::car::load(self.car).unwrap();
+        if let Some(model) = self.model {
+            car.car = car.car.with_model(model).unwrap();
+        }
         let field = Field::of(car, self.rules, CATALOGUE.entries(self.drivers).unwrap());
         field.grid(&self.track, self.seed).unwrap()
     }

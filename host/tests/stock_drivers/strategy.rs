@@ -64,3 +64,12 @@ fn a_car_that_is_just_short_saves_fuel_and_does_not_stop() {
         [0.95, 0.7].map(|share| finish(&format!("--fuel {} {race}", share * burnt)));
     assert!((none, one) == (0, 1) && saving < stopping, "{none}, {one}: {saving} s, {stopping} s");
 }
+
+#[test]
+fn tyres_that_wear_faster_are_changed_more_often() {
+    for driver in ["ace", "sunny", "sharpy"] {
+        let race = format!("-d {driver} --car gt --model four-wheel track 1 24");
+        let stops = [0.2, 3.0].map(|rate| finish(&format!("--tyre-wear={rate} {race}")).2);
+        assert!(stops[0] == 0 && stops[1] >= 1, "{driver}: {stops:?}");
+    }
+}
