@@ -239,7 +239,7 @@ static inline double race_spare_grip(const race_grip *grip, race_ground ground, 
         double hold = friction * car->grip * car->gravity;
         return sqrt(race_max(hold * hold - lateral * lateral, 0));
     }
-    /* As in TORCS, a banked turn does not press a car on four wheels into the road. */
+    /* Four wheels feel a crest, but as in TORCS a banked turn does not press them down. */
     double pressed = car->chassis == RACE_CHASSIS_FOUR_WHEEL ? -square * ground.crest
                                                              : -lateral * ground.banking;
     double most = way > 0 ? HUGE_VAL : race__brakes(car, 0) + race__brakes(car, 1);

@@ -50,7 +50,8 @@ static int32_t drive(void *state, const race_situation *now, race_controls *cont
     controls->steer = angle / car->steer_lock;
 
     /* There is no traction control or anti-lock, so ease the pedals while a wheel slips. */
-    double slip = fmax(fabs(now->wheel_speed[0] - now->speed), fabs(now->wheel_speed[1] - now->speed));
+    const double *tread = now->wheel_speed;
+    double slip = fmax(fabs(tread[0] - now->speed), fabs(tread[1] - now->speed));
     double pedal = clamp(0.5 * (safe_speed(now) - now->speed), -1, 1);
     pedal *= clamp(1.2 - slip / (0.5 + 0.04 * speed), 0.2, 1);
     controls->throttle = fmax(pedal, 0);

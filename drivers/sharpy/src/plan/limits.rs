@@ -16,6 +16,10 @@ const REJOINING: f64 = 0.1;
 pub const MIN_VERGE_GRIP: f64 = 0.9;
 /// The most of its width that is used, m.
 const MAX_VERGE_WIDTH: f64 = 2.0;
+/// The room that it leaves beside an obstacle, m, and what it leaves at speed, s. The faster it is, the
+/// further ahead it steers, and the more it cuts the corners of its line.
+const BLOCK_ROOM: f64 = 0.5;
+const BLOCK_ROOM_TIME: f64 = 0.025;
 /// The share of a turn's radius by which the line may cut inside it.
 const DEEPEST_CUT: f64 = 0.5;
 
@@ -53,14 +57,14 @@ impl Plan {
         })
     }
 
-    pub(super) fn avoid_blocks(&mut self, sight: &mut Sight) {
+    pub(super) fn avoid_blocks(&mut self, now: &Situation, sight: &mut Sight) {
         let (start, last) = (sight.place(0.0), self.knots.len() - 1);
         let index = |ahead: f64| ((start + ahead / STEP) as usize).min(last);
         let knot = |ahead: f64| &self.knots[index(ahead)];
         for block in sight.blocks.thread(|at| knot(at).limits, |at| knot(at).offset) {
             // The line runs straight from knot to knot, so those on either side count too.
             let [right, left] = block.gap;
-            let spare = ((left - right) / 2.0).min(0.5);
+            let spare = ((left - right) / 2.0).min(BLOCK_ROOM.max(BLOCK_ROOM_TIME * now.speed));
             for knot in &mut self.knots[index(block.along[0])..=index(block.along[1] + STEP)] {
                 let [least, most] = knot.limits;
                 knot.limits = match left + right > block.across[0] + block.across[1] {

@@ -97,7 +97,7 @@ impl Plan {
         self.envelope = self.on_new_tyres.with_grip(grip_left);
         self.carry_over(now, sight, passed);
         self.keep_to_road(now, sight);
-        self.avoid_blocks(sight);
+        self.avoid_blocks(now, sight);
         self.keep_to_lane(now, &sight.stations, lane);
         band::relax(&mut self.knots, BEHIND + 1);
         self.trace(&sight.stations);

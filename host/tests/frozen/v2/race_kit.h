@@ -166,9 +166,11 @@ static inline race_pose race_pose_at(const race_track *track, double distance, d
 
 /* ---- 3. Grip ---- */
 
-/* The road under a car: the factor on grip, and the slope (uphill) and the banking, rad. */
+/* The road under a car. */
 typedef struct race_ground {
-    double friction, slope, banking;
+    double friction;       /* the factor on grip */
+    double slope, banking; /* rad, positive uphill and where the left edge is the higher */
+    double crest;          /* how sharply it falls away, 1/m, which lifts a car on four wheels */
 } race_ground;
 
 /* A car of this mass, kg, that uses this share of its tyres' peak. */
@@ -210,6 +212,9 @@ static inline double race__room(const race_car *car, int end, double load, doubl
     double gain = (end ? way : -way) * pitch * hold / race_max(load, 1),
            spare = hold * hold - side * side;
     if (spare <= 0) return 0;
+    /* On four wheels a turn unloads the inner ones, which the brakes then lock. */
+    if (car->chassis == RACE_CHASSIS_FOUR_WHEEL && way < 0)
+        part *= 1 + 1.2 * side * side / (side * side + hold * hold);
     /* The least positive root of (part push)^2 + side^2 = (hold + gain push)^2. */
     return spare /
            race_max(sqrt(part * part * spare + gain * gain * side * side) - hold * gain, 1e-9);
@@ -234,13 +239,15 @@ static inline double race_spare_grip(const race_grip *grip, race_ground ground, 
         double hold = friction * car->grip * car->gravity;
         return sqrt(race_max(hold * hold - lateral * lateral, 0));
     }
-    /* As in TORCS, a banked turn does not press a car on four wheels into the road. */
-    double pressed = car->chassis == RACE_CHASSIS_FOUR_WHEEL ? 0 : -lateral * ground.banking;
+    /* Four wheels feel a crest, but as in TORCS a banked turn does not press them down. */
+    double pressed = car->chassis == RACE_CHASSIS_FOUR_WHEEL ? -square * ground.crest
+                                                             : -lateral * ground.banking;
     double most = way > 0 ? HUGE_VAL : race__brakes(car, 0) + race__brakes(car, 1);
     for (int end = 0; end < 2; end++) {
         double mass = grip->mass * race__weight_share(car, end);
         double load = mass * (car->gravity + pressed) + car->downforce[end] * square;
         double side = mass * (lateral + car->gravity * ground.banking);
+        if (load <= 0) return 0;
         most = race_min(
             most, race__room(car, end, load, friction * race__peak(car, end, load), side, way));
     }
@@ -307,6 +314,27 @@ static inline double race__width(const race_side *side, double share, const race
     return barrier > 0 ? race_min(width, barrier - car->width / 2 - 0.15 * car->length) : width;
 }
 
+/* The height of the road at a lap distance, well to the left (`side` 1) or the right (-1), m. */
+static inline double race__height(const race_track *track, double distance, double side) {
+    double along;
+    const race_segment *segment = race_segment_at(track, distance, &along);
+    double share = along / segment->length;
+    double offset = side * 0.35 * (segment->left.width[0] + segment->right.width[0]);
+    return race_mix(segment->height[0], segment->height[1], share) +
+           offset * race_mix(segment->banking[0], segment->banking[1], share);
+}
+
+/* The sharper of the crests on the two sides, over a length that the springs cannot absorb. */
+static inline double race__crest(const race_track *track, double distance) {
+    const double reach = 8, margin = 1.6;
+    double rise = 0;
+    for (int side = -1; side <= 1; side += 2)
+        rise = race_max(rise, 2 * race__height(track, distance, side) -
+                                  race__height(track, distance - reach, side) -
+                                  race__height(track, distance + reach, side));
+    return margin * rise / (reach * reach);
+}
+
 /* Lays the waypoints on the centre line. The car's centre is to keep `edge` m from the edges. */
 static inline void race__survey(race_line *line, double edge) {
     for (int i = 0; i < line->count; i++) {
@@ -321,6 +349,7 @@ static inline void race__survey(race_line *line, double edge) {
         if (line->grip.car->model != RACE_MODEL_POINT_MASS) {
             point->ground.slope = (segment->height[1] - segment->height[0]) / segment->length;
             point->ground.banking = race_mix(segment->banking[0], segment->banking[1], share);
+            point->ground.crest = race__crest(line->track, distance);
         }
         for (int side = -1; side <= 1; side++) { /* the least room within a step either way */
             segment = race_segment_at(line->track, distance + side * line->step, &along);
@@ -477,7 +506,8 @@ static inline int32_t race_line_plan(race_line *line, const race_setup *setup, d
         setup->host->explain(setup->host->context, "there is no memory for its line");
         return RACE_FAILED;
     }
-    margin += is_point_mass ? 0.4 : 0.9; /* for the errors of following it */
+    /* Room for the errors of following it, and to keep the outer of four wheels off the kerbs. */
+    margin += (is_point_mass ? 0.4 : 0.9) + 0.35 * setup->car->axle_width[0];
     race__survey(line, margin);
     race__avoid_obstacles(line, margin);
     race__smooth(line);
@@ -580,6 +610,7 @@ typedef struct race_handling {
     double limit[2];        /* the scaled slip at which a tyre counts as at its limit */
     double wheels;          /* where the front wheels point, rad */
     double yaw_rate;        /* in the last tick, rad/s */
+    double moment;          /* the yaw moment that a model of two axles does not explain, N m */
     double traction;        /* the share of the pedals that anti-lock and traction control leave */
 } race_handling;
 
@@ -725,9 +756,14 @@ static inline void race__engine_car(race_handling *handling, const race_situatio
         peak[end] = friction * race__peak(car, end, load + (end ? transfer : -transfer));
         along[end] = spin * secant;
         across[end] = slide * secant;
-        slipping |= slip > 1.3 * limit && fabs(spin) > 0.5 * limit;
+        /* On four wheels a slow car's treads tremble, which is not wheelspin. */
+        if (car->chassis != RACE_CHASSIS_FOUR_WHEEL || fabs(now->wheel_speed[end] - hub) > 1.5)
+            slipping |= slip > 1.3 * limit && fabs(spin) > 0.5 * limit;
         double hold = (end ? 0.93 : 0.97) * friction * race__peak(car, end, load);
-        double side = race_min(fabs(across[end] * peak[end]), (way > 0 ? 0.995 : 0.92) * hold);
+        double side = fabs(across[end] * peak[end]);
+        if (car->chassis == RACE_CHASSIS_FOUR_WHEEL && way > 0) /* a bump may have taken its grip */
+            side = race_max(side, fabs(demand.lateral) * mass * race__weight_share(car, end));
+        side = race_min(side, (way > 0 ? 0.995 : 0.92) * hold);
         push = way * race_min(fabs(push), race__room(car, end, load, hold, side, way));
     }
     /* Anti-lock and traction control: ease the pedal if a wheel locks or spins in spite of that. */
@@ -741,19 +777,21 @@ static inline void race__engine_car(race_handling *handling, const race_situatio
      * far. */
     double speed = race_max(now->speed, 0.1),
            widest = handling->limit[1] / handling->sharpness[1][1];
-    double settled = now->lateral_acceleration - car->yaw_inertia *
-                                                     (now->yaw_rate - handling->yaw_rate) /
-                                                     (tick * mass * to_front);
+    double spin_up = car->yaw_inertia * (now->yaw_rate - handling->yaw_rate) / tick; /* N m */
+    double settled = now->lateral_acceleration - spin_up / (mass * to_front);
     double stiffness = peak[1] * handling->sharpness[1][1] / (mass * race__weight_share(car, 1));
     double lead = race_clamp(6 * speed / stiffness - 1, 0, 3),
            holding = now->lateral_acceleration / speed + 4 * course[1];
     double yaw_rate = race_clamp((demand.lateral + lead * (demand.lateral - settled)) / speed,
                                  holding - 4 * widest, holding + 4 * widest);
+    /* On four wheels a differential resists the turn, and bumps change the loads. */
+    double yawing = to_front * across[0] * peak[0] - to_rear * across[1] * peak[1];
+    handling->moment = race_mix(handling->moment, spin_up - yawing, 8 * tick);
+    if (car->chassis != RACE_CHASSIS_FOUR_WHEEL || now->speed < 7) handling->moment = 0;
     /* The front tyres must balance the rear ones and give that yaw. Their angle counts from where
      * the axle is going, so the car steers into a slide. At a crawl they point along the turn. */
-    double front =
-        (to_rear * across[1] * peak[1] + 14 * car->yaw_inertia * (yaw_rate - now->yaw_rate)) /
-        (to_front * peak[0]);
+    double turning = 14 * car->yaw_inertia * (yaw_rate - now->yaw_rate) - handling->moment;
+    double front = (to_rear * across[1] * peak[1] + turning) / (to_front * peak[0]);
     double total = race_max(race_hypot(along[0], front), 1e-9);
     double angle = race__slip_for(car, 0, total, handling->limit[0]) * front /
                    (total * handling->sharpness[0][1]);
