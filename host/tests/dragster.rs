@@ -57,6 +57,7 @@ fn perfect_loses_no_step_and_shifter_always_finishes() {
 }
 
 /// Plays well enough to finish, but dies in step 5 of offset 2.
+#[cfg(target_os = "linux")]
 const FRAGILE: &str = r#"
 #include <stdlib.h>
 #include <string.h>
@@ -80,6 +81,7 @@ const race_driver *race_driver_entry(void) { return &driver; }
 "#;
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_confined_driver_that_crashes_loses_that_run_alone() {
     let folder = Folder::new();
     folder.compile(&folder.write("fragile.c", FRAGILE), "fragile", &[]);

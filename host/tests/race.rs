@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Folder, reference, shared};
+use common::{Folder, native, reference, shared};
 use serde_json::Value;
 use std::collections::HashMap;
 use std::io::{BufRead, BufReader};
@@ -135,7 +135,7 @@ fn mistakes_are_named_with_their_remedy() {
         ("fast --setup nobody=a.toml", 2, "not in the race"),
     ] {
         let said = folder.failure(arguments, status);
-        assert!(said.contains(message), "race {arguments}: {said}");
+        assert!(said.contains(&native(message)), "race {arguments}: {said}");
     }
 }
 
@@ -221,7 +221,7 @@ fn a_dropped_word_that_names_something_gets_a_warning() {
         ("oval 2 1 notes.txt", "`notes.txt` names a file"),
     ] {
         let said = folder.failure(command, 0);
-        assert!(said.contains(warning), "{command}: {said}");
+        assert!(said.contains(&native(warning)), "{command}: {said}");
     }
     assert_eq!(folder.failure("oval 2 1 xxx", 0), "");
 }

@@ -126,6 +126,7 @@ fn a_cut_replay_warns_and_a_damaged_one_fails_and_exports_nothing() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn telemetry_that_cannot_be_written_fails_but_the_result_is_still_printed() {
     let folder = Folder::new();
     let output =

@@ -47,7 +47,7 @@ fn the_list_has_stock_and_local_tracks_and_survives_a_broken_one() {
     folder.write("tracks/broken.trk", "nonsense");
     let list = folder.json("tracks")["tracks"].take();
     assert_eq!(list.as_array().unwrap().len(), stock::ALL.len() + 1);
-    assert_eq!(list[stock::ALL.len()]["source"], "tracks/mine.toml");
+    assert_eq!(list[stock::ALL.len()]["source"], common::as_shown("tracks/mine.toml"));
     assert!(folder.output("tracks").contains("Figure of eight"));
 }
 

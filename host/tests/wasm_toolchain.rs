@@ -58,7 +58,8 @@ fn a_missing_toolchain_is_named_with_what_to_install() {
     };
     let empty = folder.path("").display().to_string();
     assert!(message("a.c", "PATH", &empty).contains("pip install ziglang"));
-    assert!(message("a.c", "WASM_CC", "false").contains("WASM_CC or WASM_CXX cannot build"));
+    let failing = if cfg!(windows) { "reg" } else { "false" };
+    assert!(message("a.c", "WASM_CC", failing).contains("WASM_CC or WASM_CXX cannot build"));
     let said = message("a.rs", "RUSTFLAGS", &format!("--sysroot={empty}"));
     assert!(said.contains("; run `rustup target add wasm32-wasip1`"), "{said}");
 }

@@ -4,6 +4,7 @@ use crate::data::{DataFolder, contents};
 use crate::{Error, platform};
 use race_formats::file::{self, TempFolder};
 use serde::{Deserialize, Serialize};
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -147,7 +148,12 @@ fn other_folder() -> String {
 }
 
 fn unusable(error: io::Error) -> Error {
-    let what = format!("drivers cannot have scratch folders in {}", std::env::temp_dir().display());
+    unusable_for("scratch folders", error)
+}
+
+/// The error for a temporary folder that cannot take what drivers need.
+pub(crate) fn unusable_for(need: impl Display, error: io::Error) -> Error {
+    let what = format!("drivers cannot have {need} in {}", std::env::temp_dir().display());
     match platform::limit_advice(&error) {
         Some(_) => Error::host(what, &error),
         None => Error::Host(format!("{what}: {}; {}", file::describe(&error), other_folder())),
@@ -188,7 +194,8 @@ mod tests {
             fs::create_dir(path).unwrap();
         }
         for old in [0, 1, 3] {
-            filetime::set_file_mtime(&paths[old], filetime::FileTime::zero()).unwrap();
+            filetime::set_file_mtime(&paths[old], filetime::FileTime::from_unix_time(1, 0))
+                .unwrap();
         }
         let _in_use = platform::claim_folder(&paths[1]).unwrap();
         sweep(folder.path());

@@ -1,5 +1,6 @@
 //! What drivers keep between races: a folder for each driver, with a file for each key.
 
+use crate::System;
 use race_formats::{FileError, file};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -70,13 +71,35 @@ impl StoredData {
         let kept = || self.0.iter().filter(|(old, _)| !newer.0.contains_key(*old));
         let others = || kept().chain(&newer.0).filter(|(other, _)| *other != key);
         let used: usize = others().map(|(_, bytes)| bytes.len()).sum();
+        // Windows and macOS would take two such keys for one file.
+        let has_namesake = System::HERE != System::Linux
+            && others().any(|(other, _)| other.eq_ignore_ascii_case(key));
         (1..=MAX_KEY_LENGTH).contains(&key.len())
             && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
+            && !has_namesake
             && others().count() < MAX_KEYS
             && length <= MAX_BYTES.saturating_sub(used)
     }
 
     pub fn insert(&mut self, key: &str, bytes: Vec<u8>) {
         self.0.insert(key.into(), bytes.into());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_never_replaces_one_that_differs_in_case() {
+        let folder = tempfile::tempdir().unwrap();
+        for key in ["line", "LINE"] {
+            let mut data = StoredData::default();
+            data.insert(key, key.into());
+            data.write(folder.path()).unwrap();
+        }
+        let stored = StoredData::read(folder.path()).unwrap();
+        assert_eq!(stored.get("line"), Some(&b"line"[..]));
+        assert_eq!(stored.get("LINE").is_some(), System::HERE == System::Linux);
     }
 }

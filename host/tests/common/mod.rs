@@ -30,6 +30,11 @@ pub fn native(text: &str) -> String {
     })
 }
 
+/// A relative path as the program shows it on this system.
+pub fn as_shown(path: &str) -> String {
+    native(path).replace('/', std::path::MAIN_SEPARATOR_STR)
+}
+
 /// An empty folder that is also the user's home.
 pub struct Folder(TempDir);
 

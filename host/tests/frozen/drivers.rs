@@ -11,6 +11,16 @@ pub fn build_as_then(folder: &Folder, command: &str) {
     assert!(compiler.args(words).current_dir(folder.path("")).status().unwrap().success());
 }
 
+/// Builds `old.so`. The first release was for Linux alone, so elsewhere it has no command of its day.
+fn build_c_as_then(folder: &Folder, source: &str) {
+    if cfg!(target_os = "linux") {
+        build_as_then(folder, &format!("cc -shared -fPIC {source} -o old.so -lm"));
+    } else {
+        race_workshop::compile_unchecked(&folder.path(source), &[], &folder.path("old.so"))
+            .unwrap();
+    }
+}
+
 /// The drivers in C, Rust and Pascal are the same one.
 fn laps_as_it_did(folder: &Folder) {
     for trust in ["", "--trust"] {
@@ -30,9 +40,9 @@ fn builds_today_and_laps(source: &str, interface: &str) {
 #[test]
 fn a_binary_built_with_the_frozen_header_races() {
     let folder = version_1();
-    build_as_then(&folder, "cc -shared -fPIC driver.c -o old.so -lm");
+    build_c_as_then(&folder, "driver.c");
     laps_as_it_did(&folder);
-    build_as_then(&folder, "cc -shared -fPIC dragster.c -o old.so");
+    build_c_as_then(&folder, "dragster.c");
     let contest = folder.json("dragster -d ./old.so --offset 0");
     assert_eq!(contest["drivers"][0]["runs"][0]["time"], "6.24");
 }

@@ -21,6 +21,7 @@ fn a_module_gives_the_hash_of_the_library_that_does_the_same_sums() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn it_needs_neither_landlock_nor_trust_nor_a_temporary_folder() {
     let folder = with_module(&[]);
     folder.compile(&confinement_fixture("old_kernel.c"), "old_kernel", &["-w"]);

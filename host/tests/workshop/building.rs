@@ -1,8 +1,10 @@
 //! `race drivers`, `race drivers new` and `race drivers build`.
 
-use crate::common::Folder;
-use crate::{finisher, messages};
+use crate::common::{Folder, as_shown, native};
+use crate::{WITHOUT_LIBM, finisher, messages};
+use race_plugins::System;
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 const EXAMPLE: &str = include_str!("../../../drivers/examples/example.c");
@@ -17,7 +19,7 @@ fn sent_alone(home: &Folder, name: &str) -> Folder {
     let away = Folder::new();
     away.write("drivers/sent.so", library);
     let report = away.output("drivers check sent --trust");
-    assert!(report.contains("ok    libm"), "{report}");
+    assert!(report.contains(WITHOUT_LIBM), "{report}");
     away
 }
 
@@ -105,9 +107,15 @@ fn a_lone_rust_source_builds() {
 fn a_new_folder_has_no_path_into_the_checkout_and_replaces_nothing() {
     let folder = Folder::new();
     folder.output("drivers new mine");
-    let checkout = env!("CARGO_MANIFEST_DIR").trim_end_matches("/host");
-    let search = Command::new("grep").args(["-RF", checkout]).arg(folder.path("mine")).status();
-    assert_eq!(search.unwrap().code(), Some(1));
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap().display().to_string();
+    let mut paths = vec![folder.path("mine")];
+    while let Some(path) = paths.pop() {
+        if path.is_dir() {
+            paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else {
+            assert!(!fs::read_to_string(&path).unwrap().contains(&checkout), "{}", path.display());
+        }
+    }
     assert!(folder.failure("drivers new mine --lang c", 1).contains("mine: is there already"));
     assert!(folder.failure("drivers new 2\"fast", 2).contains("cannot name a driver"));
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 1);
@@ -117,14 +125,14 @@ fn a_new_folder_has_no_path_into_the_checkout_and_replaces_nothing() {
 fn an_object_file_builds_with_its_debug_information() {
     let folder = Folder::new();
     folder.output("drivers new old --lang c");
-    let mut cc = Command::new("cc");
-    cc.args(["-c", "-g", "old/old.c", "-o", "OLD.OBJ"]).current_dir(folder.path(""));
-    assert!(cc.status().unwrap().success());
+    race_workshop::compile_unchecked(&folder.path("old/old.c"), &[], &folder.path("a.o")).unwrap();
+    fs::rename(folder.path("a.o"), folder.path("OLD.OBJ")).unwrap();
     folder.output("drivers build OLD.OBJ -o out/linked.so");
     finisher(&folder, "oval 1 1 fast -d out/linked.so");
 
     folder.write("dos.obj", b"\x80\x09\x00\x07old.cpp");
-    assert!(folder.failure("drivers build dos.obj", 1).contains("is no object file for Linux"));
+    let cause = format!("is no object file for {}", System::HERE);
+    assert!(folder.failure("drivers build dos.obj", 1).contains(&cause));
 }
 
 #[test]
@@ -161,7 +169,7 @@ fn data_files_travel_with_the_library() {
         folder.write(&format!("{data}/a/b.txt"), "hello");
         folder.write("out.data/mine.txt", "kept");
         let built = folder.json(&format!("drivers build {path} -o out.so"));
-        assert_eq!(built["data_files"], serde_json::json!(["out.data/a/b.txt"]));
+        assert_eq!(built["data_files"], serde_json::json!([as_shown("out.data/a/b.txt")]));
         assert!(messages(&folder, "oval 1 1 fast -d out.so").contains("hello"));
         assert!(folder.path("out.data/mine.txt").exists());
         fs::remove_dir_all(folder.path("out.data")).unwrap();
@@ -182,7 +190,7 @@ fn a_failed_build_says_why_and_keeps_the_old_library() {
         let message = folder.failure("drivers build mine.c", 1);
         assert!(message.contains(words), "{message}");
     }
-    assert!(folder.failure("drivers build mine.c -o mine.c", 2).contains("name it `.so`"));
+    assert!(folder.failure("drivers build mine.c -o mine.c", 2).contains(&native("name it `.so`")));
     assert!(folder.failure("drivers build nothing", 1).contains("nothing: cannot be read"));
     assert!(folder.failure("drivers build drivers", 1).contains("holds no driver"));
     assert_eq!(fs::read(folder.path("drivers/mine.so")).unwrap(), old);
@@ -207,6 +215,7 @@ fn a_build_writes_over_a_driver_but_not_over_an_input_or_another_file() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_linked_library_must_be_where_a_confined_driver_can_load_it() {
     let folder = Folder::new();
     let helper = folder.write("helper.c", "double share(void) { return 0.5; }");
@@ -242,6 +251,7 @@ fn a_linked_library_must_be_where_a_confined_driver_can_load_it() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_crash_after_a_plain_build_names_its_function_and_line() {
     let folder = Folder::new();
     let source = include_str!("../fixtures/troubled.c");
@@ -255,12 +265,14 @@ fn a_crash_after_a_plain_build_names_its_function_and_line() {
 #[test]
 fn a_missing_compiler_is_named() {
     let folder = Folder::new();
-    for (source, tool) in
-        [("a.rs", "`cargo`"), ("a.c", "`cc`"), ("a.cpp", "`c++`"), ("a.pas", "fp-compiler")]
-    {
+    let [c, cpp] = if cfg!(windows) { ["`gcc`", "`g++`"] } else { ["`cc`", "`c++`"] };
+    for (source, tool) in [("a.rs", "`cargo`"), ("a.c", c), ("a.cpp", cpp), ("a.pas", "`fpc`")] {
         folder.write(source, "");
         let mut build = folder.command(&format!("drivers build {source}"));
-        let output = build.env_clear().env("PATH", folder.path("")).output().unwrap();
+        for variable in ["CARGO", "CC", "CXX", "FPC"] {
+            build.env_remove(variable);
+        }
+        let output = build.env("PATH", folder.path("")).output().unwrap();
         assert_eq!(output.status.code(), Some(1));
         assert!(String::from_utf8_lossy(&output.stderr).contains(tool), "{output:?}");
     }
@@ -271,22 +283,21 @@ fn the_listing_says_what_is_found_where_and_what_hides_what() {
     let folder = Folder::new();
     folder.write("example.c", EXAMPLE);
     folder.output("drivers build example.c -o drivers/rookie.so");
-    folder.write("race/drivers/own.so", fs::read(folder.path("drivers/rookie.so")).unwrap());
+    let library = fs::read(folder.path("drivers/rookie.so")).unwrap();
+    folder.write(&Folder::in_data_folder("race/drivers/own.so"), library);
     folder.write("drivers/broken.so", "no library");
 
     let listing = folder.json("drivers");
     let drivers = listing["drivers"].as_array().unwrap();
-    assert_eq!(
-        (&drivers[0]["name"], &drivers[0]["path"]),
-        (&"example".into(), &"drivers/rookie.so".into())
-    );
+    assert_eq!(drivers[0]["name"], "example");
+    assert_eq!(drivers[0]["path"], as_shown("drivers/rookie.so"));
     assert_eq!(drivers[0]["parameters"][0]["default"], 0.55);
     assert_eq!(drivers[1]["origin"], "user_folder");
     let hidden: Vec<_> = drivers.iter().filter(|driver| driver["hidden"] == true).collect();
     assert!(
         matches!(hidden[..], [stock] if stock["name"] == "rookie" && stock["origin"] == "stock")
     );
-    assert!(listing["warnings"][0].as_str().unwrap().starts_with("drivers/broken.so"));
+    assert!(listing["warnings"][0].as_str().unwrap().starts_with(&as_shown("drivers/broken.so")));
     assert!(folder.output("drivers").contains("stock (hidden)"));
     assert!(folder.output("drivers list own").contains("grip=0.55  0.1 to 1"));
 }

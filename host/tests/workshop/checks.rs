@@ -22,13 +22,14 @@ fn failures(fault: &str, options: &str) -> Vec<(String, String)> {
 }
 
 #[test]
-fn a_sound_driver_passes_confined() {
+fn a_sound_driver_passes() {
     assert_eq!(failures("none", ""), []);
 }
 
 macro_rules! faults {
-    ($($test:ident: $fault:literal $options:literal => $check:literal $words:literal,)*) => {$(
+    ($($(#[$only:meta])? $test:ident: $fault:literal $options:literal => $check:literal $words:literal,)*) => {$(
         #[test]
+        $(#[$only])?
         fn $test() {
             let failed = failures($fault, $options);
             assert!(matches!(&failed[..], [(name, detail)] if name == $check && detail.contains($words)), "{failed:?}");
@@ -42,9 +43,12 @@ faults! {
     escape_codes_fail_metadata: "escapes" "--trust" => "metadata" "\\u{1b}",
     nan_fails_controls: "nan" "" => "controls" "in tick 300, `vc` is NaN",
     a_slow_tick_fails_cpu_time: "slow" "--tick-budget 0.00005" => "cpu_time" "of 50 allowed",
+    #[cfg(target_os = "linux")]
     a_spent_reserve_fails_cpu_time: "slow" "--tick-budget 0.00001 --reserve-budget 0.01" => "cpu_time" "in tick",
     the_clock_fails_repeatable: "clock" "--trust" => "repeatable" "from tick 0",
     a_shared_global_fails_instances: "global" "" => "instances" "SHARES_LIBRARY",
+    a_trusted_shared_global_fails_instances: "global" "--trust" => "instances" "SHARES_LIBRARY",
+    #[cfg(target_os = "linux")]
     shared_state_of_the_c_library_fails_instances: "environment" "" => "instances" "its own global variables",
     stepping_by_sizeof_fails_future_structs: "sizeof" "--trust" => "future_structs" "stride",
     minding_the_viewer_fails_watching: "shy" "--trust" => "watching" "from tick 0",
@@ -55,6 +59,7 @@ faults! {
 }
 
 #[test]
+#[cfg(not(windows))]
 fn inexact_functions_of_libm_are_named_in_a_warning() {
     let folder = Folder::new();
     folder.troubled("libm", "CALLS_LIBM");
@@ -68,13 +73,17 @@ fn inexact_functions_of_libm_are_named_in_a_warning() {
 #[test]
 fn a_failure_of_the_machine_stops_the_checks_and_fails_none() {
     let folder = Folder::with_pacer();
+    let variable = if cfg!(windows) { "TMP" } else { "TMPDIR" };
     for mode in ["", "--trust"] {
         let mut check = folder.command(&format!("drivers check pacer {mode}"));
-        let output = check.env("TMPDIR", folder.path("missing")).output().unwrap();
+        let output = check.env(variable, folder.path("missing")).output().unwrap();
         let [report, message] =
             [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
         assert_eq!(output.status.code(), Some(1));
-        assert!(message.contains("set TMPDIR") && !message.contains("fails:"), "{message}");
+        assert!(
+            message.contains(&format!("set {variable} ")) && !message.contains("fails:"),
+            "{message}"
+        );
         assert!(!report.contains("FAIL"), "{report}");
     }
 }

@@ -11,6 +11,9 @@ mod toolbox;
 use common::Folder;
 use serde_json::Value;
 
+/// What the checks say of a library that calls none of the system's inexact maths.
+const WITHOUT_LIBM: &str = if cfg!(windows) { "skip  libm" } else { "ok    libm" };
+
 /// The first car's result in a race that it must finish.
 #[track_caller]
 fn finisher(folder: &Folder, race: &str) -> Value {

@@ -1,6 +1,6 @@
 //! Robots written for RARS. One that finds a rule broken exits with the number of that line.
 
-use crate::common::{Folder, reference, shared};
+use crate::common::{Folder, as_shown, reference, shared};
 use crate::{finisher, messages};
 use serde_json::{Value, json};
 use std::fs;
@@ -121,7 +121,7 @@ fn a_robot_with_every_bad_habit_builds_and_finds_its_files() {
         ["oval.trk.txt", "relic.c", "relic.dat", "robots/inner.dat", "tables/grip.tbl"];
     assert_eq!(
         built["data_files"],
-        json!(travelling.map(|name| format!("drivers/relic.data/{name}")))
+        json!(travelling.map(|name| as_shown(&format!("drivers/relic.data/{name}"))))
     );
     assert!(built["warnings"][0].as_str().unwrap().contains("without `return`"));
     fs::remove_dir_all(folder.path("old")).unwrap();

@@ -50,7 +50,7 @@ fn it_drives_every_kind_of_car_and_passes_the_checks() {
         clean_time(&folder, &format!("{options} slalom 1 2"));
     }
     let report = folder.output("drivers check toolbox --trust");
-    assert!(report.contains("ok    libm") && !report.contains("warn"), "{report}");
+    assert!(report.contains(crate::WITHOUT_LIBM) && !report.contains("warn"), "{report}");
 }
 
 #[test]

@@ -71,15 +71,19 @@ pub fn link(
 }
 
 /// Compiles one C source to a library with this machine's compiler, and checks nothing. It is for tests
-/// that need a library which `build` would refuse, or one that is built against another header.
+/// that need a library which `build` would refuse, or one that is built against another header. An
+/// `output` that ends in `.o` gets the object file instead.
 #[doc(hidden)]
-pub fn compile_unchecked(source: &Path, options: &[&str], library: &Path) -> Result<(), Error> {
+pub fn compile_unchecked(source: &Path, options: &[&str], output: &Path) -> Result<(), Error> {
     let (compiler, folder) = (Compiler::of(Language::C), TempFolder::named("race-build-")?);
     let [object, linked] = ["0.o", "linked.library"].map(|name| folder.path().join(name));
     let mut command = compiler.compiling(&object, false);
     command.args(Compiler::dialect(compiler.family, Language::C)).args(options).arg(source);
     compiler.tool.run(&mut command, source, "does not compile")?;
+    if output.extension().is_some_and(|extension| extension == "o") {
+        return Ok(crate::disk::write(output, crate::disk::read(&object)?)?);
+    }
     let mut linker = compiler.linking(&[object], &linked, Linking::default())?;
     compiler.tool.run(&mut linker, source, "does not link")?;
-    Ok(crate::disk::write(library, crate::disk::read(&linked)?)?)
+    Ok(crate::disk::write(output, crate::disk::read(&linked)?)?)
 }

@@ -1,6 +1,7 @@
 //! Whether a driver calls functions of the system's libm whose results differ between machines.
 
 use super::{Finding, Verdict};
+use race_plugins::{Entry, System};
 
 /// The functions that no standard requires to be correctly rounded. Their last bits depend on the
 /// library's version and on the processor. Exact ones, such as `sqrt` and `fmod`, are not here.
@@ -14,10 +15,15 @@ const INEXACT: &str = "sin cos tan sincos asin acos atan atan2 sinh cosh tanh as
 /// What follows a name in its forms for other types of number.
 const TYPE_SUFFIXES: [&str; 8] = ["", "f", "l", "f32", "f32x", "f64", "f64x", "f128"];
 
-pub fn check(imported: &[String]) -> Finding {
+pub fn check(entry: &Entry) -> Finding {
+    let imported = entry.imported_functions();
     let mut names: Vec<_> =
         imported.iter().map(String::as_str).filter(|it| is_inexact(it)).collect();
     names.sort_unstable();
+    if names.is_empty() && System::of_contents(entry.bytes()) == Some(System::Windows) {
+        let cause = "a DLL may hold its own copy of the system's maths, where calls cannot be seen";
+        return (Verdict::Skip, cause.into());
+    }
     if names.is_empty() {
         return (Verdict::Pass, "it calls nothing whose result depends on the machine".into());
     }

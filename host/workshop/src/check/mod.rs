@@ -39,7 +39,7 @@ pub enum Verdict {
     Warn,
     /// A fault.
     Fail,
-    /// An earlier fault makes the check meaningless.
+    /// It cannot be made, or an earlier fault makes it meaningless.
     Skip,
 }
 
@@ -90,7 +90,7 @@ pub fn check(
     let place = if entry.is_confined() { "confined" } else { "in this process" };
     note("loading", None, (Verdict::Pass, format!("ABI {}, {place}", entry.info().abi_version)));
     note("metadata", None, metadata::check(entry.info()));
-    note("libm", None, libm::check(&entry.imported_functions()));
+    note("libm", None, libm::check(&entry));
     for discipline in Discipline::all_of(entry.info()) {
         let budget = catalogue.options().budgets.tick;
         let car = Some(discipline.name());

@@ -32,9 +32,10 @@ pub(super) fn describe(package: &Package) -> Result<Info, Error> {
 
 /// The library for one more car. A fault is as [`Library::load`] gives it.
 fn library_of(package: &Package) -> Result<Arc<Library>, Fault> {
-    if let Some(shared) = package.shared_library.get() {
-        return Ok(shared.clone());
-    }
+    package.shared_library.get().cloned().map_or_else(|| new_copy(package), Ok)
+}
+
+fn new_copy(package: &Package) -> Result<Arc<Library>, Fault> {
     let Package { stem, bytes, origin, options, .. } = package;
     let library = match origin {
         Origin::Stock => Library::load(Image::plain(stem, bytes)?, None, options.debug),
@@ -52,8 +53,16 @@ pub(super) fn job_server(
     notes: &Arc<NoteBuffer>,
 ) -> Result<Box<dyn JobServer>, Error> {
     let package = entry.package.clone();
+    // As in a worker, its instances may share a library with each other, but with no earlier ones.
+    // A stock library keeps nothing that changes how it drives, and so is not loaded again.
+    let mut shared = package.shared_library.get().filter(|it| it.is_stock()).cloned();
+    let load = move || {
+        let library = shared.clone().map_or_else(|| new_copy(&package), Ok)?;
+        shared = library.info().has(SHARES_LIBRARY).then(|| library.clone());
+        Ok(library)
+    };
     Ok(Box::new(LocalServer {
-        server: InstanceServer::new(Box::new(move || library_of(&package)), notes.clone()),
+        server: InstanceServer::new(Box::new(load), notes.clone()),
         scratch: (entry.origin() != Origin::Stock).then(Scratch::new).transpose()?,
     }))
 }

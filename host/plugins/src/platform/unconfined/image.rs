@@ -1,7 +1,7 @@
 //! Libraries that are loaded from a temporary copy. The user's own file is never in use, so it can be
 //! built again during a race.
 
-use crate::scratch::ClaimedFolder;
+use crate::scratch::{self, ClaimedFolder};
 use crate::{Error, Fault, System};
 use libloading::Library;
 use race_formats::file;
@@ -38,7 +38,7 @@ impl Image {
             fs::write(&path, bytes)?;
             Ok(Image { name: name.into(), path, _folder: folder })
         };
-        write().map_err(|error| Error::host(format_args!("`{name}` cannot be copied"), &error))
+        write().map_err(|error| scratch::unusable_for(format_args!("a copy of `{name}`"), error))
     }
 
     /// Loads the image. It is returned too, as its file must outlive the library. The detail of a fault
