@@ -32,6 +32,7 @@ const MAX_ANNOTATION_BYTES: usize = 4 << 20;
 /// ```
 pub struct Recorder {
     out: Stream,
+    is_whole: bool,
     unwritten: Vec<u8>,
     written_at: Instant,
     last_replies: Vec<Packed>,
@@ -56,6 +57,7 @@ impl Recorder {
         let cars = spec.entrants.len();
         Ok(Recorder {
             out: Stream::create(path, &start)?,
+            is_whole: false,
             unwritten: Vec::new(),
             written_at: Instant::now(),
             last_replies: vec![Packed::default(); cars],
@@ -67,6 +69,11 @@ impl Recorder {
             annotations: Vec::new(),
             checksum: 0,
         })
+    }
+
+    /// Lets the replay replace a file, with no warning, even if the race is not over.
+    pub fn count_as_whole(&mut self) {
+        self.is_whole = true;
     }
 
     /// Leaves a car's drawing out of the replay.
@@ -110,7 +117,7 @@ impl Recorder {
         self.put_annotation(race, notes);
         self.end_block(END);
         self.write();
-        self.out.finish(race.is_over())
+        self.out.finish(race.is_over() || self.is_whole)
     }
 
     /// Notes the new retirements, logs and drawing, if there are any.

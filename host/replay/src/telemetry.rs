@@ -268,6 +268,7 @@ pub struct Logger {
     out: Stream,
     path: PathBuf,
     csv: Csv,
+    is_whole: bool,
 }
 
 impl Logger {
@@ -278,7 +279,13 @@ impl Logger {
             out: Stream::create(path, &[])?,
             path: path.into(),
             csv: Csv::new(race, plots),
+            is_whole: false,
         })
+    }
+
+    /// Lets the file replace another, with no warning, even if the race is not over.
+    pub fn count_as_whole(&mut self) {
+        self.is_whole = true;
     }
 
     /// Writes the rows of this tick. A failure does not stop the race; [`Logger::finish`] reports it.
@@ -289,7 +296,7 @@ impl Logger {
     /// Ends the file. There is a warning if the race is not over, or if a plot never had a value.
     pub fn finish(self, race: &Race) -> Result<Option<FileError>, FileError> {
         let unplotted = self.csv.plots.warning().map(|cause| FileError::new(&self.path, cause));
-        Ok(self.out.finish(race.is_over())?.or(unplotted))
+        Ok(self.out.finish(race.is_over() || self.is_whole)?.or(unplotted))
     }
 }
 

@@ -123,13 +123,18 @@ impl Client {
 
     /// Drives from the next state until the shutdown, and returns all the states.
     pub fn drive(&self) -> Vec<State> {
+        self.drive_by(State::cruise)
+    }
+
+    /// The same with another action for each state.
+    pub fn drive_by(&self, action: impl Fn(&State) -> String) -> Vec<State> {
         let mut states = Vec::new();
         loop {
             match self.receive().as_str() {
                 SHUTDOWN => return states,
                 text => states.push(State::of(text)),
             }
-            self.send(states.last().unwrap().cruise());
+            self.send(action(states.last().unwrap()));
         }
     }
 }

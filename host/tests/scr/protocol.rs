@@ -7,10 +7,12 @@ use std::process::Command;
 pub const ALONE: &str = "oval 1 1 fast --car gt -d scr:port=0";
 
 #[test]
-fn a_client_laps_among_stock_drivers_and_the_race_repeats_and_replays() {
+fn a_client_laps_among_other_drivers_and_the_race_repeats_and_replays() {
     let folder = Folder::new();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/../drivers/examples/pedals.c");
+    folder.compile(source.as_ref(), "drivers/pedals", &[]);
     let race = || {
-        let arguments = "oval 2 1 fast --car gt -d scr:port=0,sharpy --record a.race";
+        let arguments = "oval 3 1 fast --car gt -d scr:port=0,sharpy,pedals --record a.race";
         let mut server = Server::start(&folder, arguments);
         (server.client().drive(), server.result())
     };
@@ -85,6 +87,23 @@ fn a_restart_from_a_new_socket_begins_the_same_race_again() {
     assert_eq!(folder.json("replay a.race fast")["hash"], result["hash"]);
     assert_eq!(server.messages.matches("has asked for a restart").count(), 4);
     assert!(!server.messages.contains("ignored"), "{}", server.messages);
+}
+
+#[test]
+fn a_race_that_ends_in_a_restart_replaces_the_files_of_the_one_before() {
+    let folder = Folder::new();
+    let mut server = Server::start(&folder, &format!("{ALONE} --record a.race --telemetry a.csv"));
+    let mut port = server.port();
+    for ticks in [20, 7] {
+        let client = Client::identified(port);
+        client.receive();
+        client.hold("(accel 1)", ticks);
+        assert_eq!(client.ask("(meta 1)"), RESTART);
+        port = server.port();
+    }
+    assert!(!server.messages.contains("warning"), "{}", server.messages);
+    assert!(folder.failure("replay a.race fast", 0).contains("plays up to tick 7"));
+    assert_eq!(std::fs::read_to_string(folder.path("a.csv")).unwrap().lines().count(), 1 + 7);
 }
 
 #[test]

@@ -4,6 +4,7 @@ use crate::common::{Folder, shared};
 use crate::conversation::*;
 use race_formats::{car, track};
 use race_sim::{Entrant, Placing, Race, RaceSpec, Rules};
+use serde_json::Value;
 use std::collections::HashMap;
 use std::process::Command;
 use std::sync::Arc;
@@ -148,6 +149,22 @@ fn states_follow_the_flag_and_then_a_shutdown() {
     assert!(after.len() >= 28 && after[0].get("curLapTime") < 0.022);
     let to_line = after[0].get("distRaced") - after[0].get("distFromStart");
     assert!((to_line - (1661.64 - 14.9042)).abs() < 0.05, "{to_line}");
+}
+
+#[test]
+#[ignore = "needs torcs-data"]
+fn a_car_that_leans_on_the_barrier_retires_unless_damage_has_no_effect() {
+    let folder = Folder::new();
+    for (option, reason) in [("", "damage".into()), ("--no-damage", Value::Null)] {
+        let arguments = format!("michigan 1 1 fast --skill pro -d scr:port=0 {option}");
+        let mut server = Server::start(&folder, &arguments);
+        let states = server.client().drive_by(|state| {
+            let (gear, angle) = (1.0 + state.get("speedX") / 70.0, state.get("angle"));
+            format!("(accel 1)(gear {})(steer {})", gear.max(1.0), 2.0 * (angle - 0.15))
+        });
+        assert!(states.last().unwrap().get("damage") > 10_000.0);
+        assert_eq!(server.result()["cars"][0]["reason"], reason);
+    }
 }
 
 #[test]

@@ -97,6 +97,12 @@ impl Observers {
         self.broadcast.as_ref().map(Broadcast::human_input).unwrap_or_default()
     }
 
+    /// Lets the files replace earlier ones, even if the race is not over.
+    pub fn count_as_whole(&mut self) {
+        self.recorder.iter_mut().for_each(Recorder::count_as_whole);
+        self.telemetry.iter_mut().for_each(Logger::count_as_whole);
+    }
+
     /// Shows the end, and reports a file that could not be written whole.
     pub fn finish(self, race: &Race, notes: &Notes) -> Result<(), FileError> {
         if let Some(broadcast) = self.broadcast {
