@@ -222,7 +222,8 @@ def modules(quick: bool) -> str:
 @section("The viewer", timed=True, needs="Chromium, and `npm ci` in host/viewer")
 def viewer(quick: bool) -> str:
     """`npm run bench` in `host/viewer` opens a replay of 16 cars and 100 laps of `track`, in
-    headless Chromium at 1920 by 1080 with no GPU. A frame is drawn with every panel open.
+    headless Chromium at 1920 by 1080 with no GPU. A frame is drawn with every panel open. The frames
+    in 3D are of 32 four-wheel cars on `hills`.
     """
     text = output("node", "host/viewer/browser/bench.js", *(["paddock 2 2"] if quick else []))
     patterns = {
@@ -233,7 +234,9 @@ def viewer(quick: bool) -> str:
         "File size": r"(?:replay|page) (\S+ MB)",
     }
     rows = [[name, *map(", ".join, find(pattern, text, 2))] for name, pattern in patterns.items()]
-    return table(["Measure", "`race replay --web`", "Exported page"], rows)
+    plan = table(["Measure", "`race replay --web`", "Exported page"], rows)
+    views = find(r"^3D (\w+): median (\S+ ms), 95th percentile (\S+ ms)", text, 3)
+    return plan + "\n\n" + table(["Script time of a 3D frame", "Median", "95th percentile"], views)
 
 
 @section("Python", timed=True, needs="`pip install './host/python[bench]'` for this interpreter")

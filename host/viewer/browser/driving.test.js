@@ -144,18 +144,24 @@ test("a key that is held as the race ends does not seek, and the result shows", 
   assert.ok((await tickOf(page)) < end);
 });
 
-/** Where each mapping has its pedals, and what they read when they are let go and when they are pressed. */
+/** How many buttons each has, what its axes read at rest, and where its pedals are. */
 const GAMEPADS = [
-  { mapping: "standard", axes: [0, 0, 0, 0], throttle: ["buttons", 7], brake: ["buttons", 6] },
-  { mapping: "", axes: [0, 0, -1, 0, 0, -1, 0, 0], throttle: ["axes", 5], brake: ["axes", 2] },
+  { mapping: "standard", buttons: 17, axes: [0, 0, 0, 0], throttle: ["buttons", 7], brake: ["buttons", 6] },
+  { mapping: "", buttons: 11, axes: [0, 0, -1, 0, 0, -1, 0, 0], throttle: ["axes", 5], brake: ["axes", 2] },
+  { mapping: "", buttons: 12, axes: [0, 0, 0, 0], throttle: ["buttons", 7], brake: ["buttons", 6] },
 ];
 
-for (const { mapping, axes, throttle, brake } of GAMEPADS) {
-  test(`a gamepad whose mapping is "${mapping}" starts the race, steers, accelerates and brakes`, async (t) => {
+for (const { mapping, buttons, axes, throttle, brake } of GAMEPADS) {
+  test(`a gamepad of ${buttons} buttons and the mapping "${mapping}" starts, steers, accelerates and brakes`, async (t) => {
     const page = await drive(t, "ring.csv 1 1 -d human --car gt", "speed=2");
     /** Leaves these controls fully on, and all others at rest. */
     async function work(...controls) {
-      const pad = { connected: true, mapping, axes: [...axes], buttons: Array(17).fill({ pressed: false, value: 0 }) };
+      const pad = {
+        connected: true,
+        mapping,
+        axes: [...axes],
+        buttons: Array(buttons).fill({ pressed: false, value: 0 }),
+      };
       for (const [kind, at] of controls) pad[kind][at] = kind === "axes" ? 1 : { pressed: true, value: 1 };
       await page.evaluate((state) => void (navigator.getGamepads = () => [null, state]), pad);
       await drawn(page);

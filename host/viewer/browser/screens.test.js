@@ -16,7 +16,7 @@ buildPainter("entries/bulldog.so", "-DLANE=-4");
 copyFileSync(join(folder, "entries/bulldog.so"), join(folder, "entries/maria_de_los_angeles_fernandez_v2_final.so"));
 race("speedway 32 1 fast -d entries,sharpy,follower --record long.race");
 
-/** Runs in the page: the panels that are off the screen or cover each other. */
+/** Runs in the page: the panels that are off the screen, hidden by the picture, or cover each other. */
 function misplacedPanels(selector) {
   const shown = [...document.querySelectorAll(selector)].filter((panel) =>
     panel.checkVisibility({ visibilityProperty: true }),
@@ -33,6 +33,10 @@ function misplacedPanels(selector) {
       return other !== panel && laidOut.includes(panel) && Math.min(...overlap) > 1;
     });
     const isOff = left < -1 || top < -1 || right > innerWidth + 1 || bottom > innerHeight + 1;
+    panel.style.pointerEvents = "auto";
+    if (document.elementFromPoint((left + right) / 2, (top + bottom) / 2)?.id === "action") {
+      return [`${nameOf(panel)} is behind the picture`];
+    }
     const faults = covered.map((other) => `covers ${nameOf(other)}`).concat(isOff ? ["is off the screen"] : []);
     return faults.map((fault) => `${nameOf(panel)} ${fault}`);
   });

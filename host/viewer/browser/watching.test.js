@@ -104,8 +104,9 @@ test("a link names a car and a time, and one that names nonsense is ignored", as
 });
 
 test("a long gap reads alike in the leaderboard and in the result", async (t) => {
-  buildPainter("slow.so", "-DSPEED=6.0");
-  race("oval 2 1 fast -d sharpy,./slow.so --record gap.race");
+  buildPainter("slow.so", "-DSPEED=10.0", "-DLANE=3");
+  buildPainter("slower.so", "-DSPEED=7.0", "-DLANE=-3");
+  race("speedway 2 1 fast -d ./slow.so,./slower.so --record gap.race");
   const page = await openExport(t, "gap.race");
   await page.keyboard.press("End");
   await shows(page, "#result", /\+\d:\d\d\.\d{3}/);

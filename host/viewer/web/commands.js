@@ -80,7 +80,7 @@ export class Commands {
   }
 
   /** @param {Show} show */
-  draw({ playback, film, human }) {
+  draw({ playback, film, human, director }) {
     for (const { button, isOn } of this.#commands) {
       if (button && isOn) byId(button).ariaPressed = String(isOn());
     }
@@ -88,6 +88,9 @@ export class Commands {
     setText(byId("live"), film.outcome ? "End" : "Live");
     byId("sound").hidden = film.scene.cars[0].engine === null;
     byId("show-broadcast").hidden = human !== null && !film.outcome;
+    // With `:has()` in their place, every change of a text would restyle the panels.
+    document.body.classList.toggle("shows-result", !byId("result").hidden);
+    document.body.classList.toggle("shows-tools", !director && !(byId("charts").hidden && byId("debugger").hidden));
   }
 }
 

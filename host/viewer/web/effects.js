@@ -151,7 +151,9 @@ function placeTag(context, { x, y, radius }, cells, taken, isNeeded) {
     const lefts = [x - width / 2, x - height / 2, x - width + height / 2].map((left) =>
       clamp(left, 0, innerWidth - width),
     );
-    const beside = [x + 1.5 * radius, x - 1.5 * radius - width].map((left) => [left, y - height / 2]);
+    const beside = [x + 1.5 * radius, x - 1.5 * radius - width]
+      .filter((left) => left >= 0 && left + width <= innerWidth)
+      .map((left) => [left, y - height / 2]);
     const corners = [...tops.flatMap((top) => lefts.map((left) => [left, top])), ...beside];
     return corners.map(([left, top]) => ({ shown, box: new DOMRect(left, top, width, height) }));
   });

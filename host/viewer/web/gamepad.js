@@ -9,15 +9,20 @@
  */
 
 const DEAD_ZONE = 0.08;
-/** The keys of the buttons A, B, X and Y and of the bumpers, which come first in both layouts. */
+/** The keys of the buttons A, B, X and Y and of the bumpers, which come first in every layout. */
 const KEYS = ["b", "g", "p", "m", "z", "a"];
-/** The buttons of the standard layout. */
-const STANDARD = { brake: 6, throttle: 7, start: 9 };
 /**
- * Linux's own layout, which Firefox passes on for a pad that it does not know. The triggers are axes,
- * which rest at -1 but read 0 until they are first moved.
+ * The throttle and the brake as a button, as an axis and as a way to move the stick. For a pad that it
+ * does not know, Firefox passes on Linux's own layout. There analogue triggers are axes, which rest
+ * at -1 but read 0 until they are first moved.
  */
-const RAW = { brake: 2, throttle: 5, start: 7 };
+const PEDALS = [
+  { button: 7, axis: 5, stick: -1 },
+  { button: 6, axis: 2, stick: 1 },
+];
+/** A pad with fewer buttons has none for its triggers, so that its Start comes earlier. */
+const FULL_SET = 12;
+const [START, EARLY_START] = [9, 7];
 /** On a pad without triggers, how far the stick must be pushed or pulled to work a pedal. */
 const STICK_DEAD_ZONE = 0.4;
 
@@ -30,13 +35,10 @@ export class GamepadReader {
     // Only a secure page has gamepads, which one behind a proxy may not be.
     const pad = navigator.getGamepads?.().find((each) => each?.connected);
     if (!pad) return { steer: 0, throttle: 0, brake: 0, keys: new Set() };
-    const layout = pad.mapping === "standard" ? STANDARD : RAW;
+    const hasFullSet = pad.mapping === "standard" || pad.buttons.length >= FULL_SET;
     const keys = new Set(KEYS.filter((_, button) => pad.buttons[button]?.pressed));
-    if (pad.buttons[layout.start]?.pressed) keys.add(" ");
-    const [throttle, brake] =
-      layout === STANDARD
-        ? [STANDARD.throttle, STANDARD.brake].map((at) => pad.buttons[at]?.value ?? 0)
-        : this.#rawPedals(pad);
+    if (pad.buttons[hasFullSet ? START : EARLY_START]?.pressed) keys.add(" ");
+    const [throttle, brake] = this.#pedals(pad, hasFullSet);
     const stick = pad.axes[0] ?? 0;
     return { steer: beyond(-stick, DEAD_ZONE) - beyond(stick, DEAD_ZONE), throttle, brake, keys };
   }
@@ -44,14 +46,16 @@ export class GamepadReader {
   /**
    * The throttle and the brake.
    * @param {Gamepad} pad
+   * @param {boolean} hasButtons Whether its triggers are among its buttons.
    */
-  #rawPedals({ axes }) {
-    for (const axis of [RAW.throttle, RAW.brake])
-      if (axes.length > RAW.throttle && axes[axis] < -0.5) this.#triggers.add(axis);
-    if (this.#triggers.size === 0) return [-1, 1].map((way) => beyond(way * (axes[1] ?? 0), STICK_DEAD_ZONE));
-    return [RAW.throttle, RAW.brake].map((axis) =>
-      this.#triggers.has(axis) ? beyond((1 + axes[axis]) / 2, DEAD_ZONE) : 0,
-    );
+  #pedals({ mapping, axes, buttons }, hasButtons) {
+    const mayHaveAxes = mapping !== "standard" && PEDALS.every(({ axis }) => axis < axes.length);
+    for (const { axis } of PEDALS) if (mayHaveAxes && axes[axis] < -0.5) this.#triggers.add(axis);
+    return PEDALS.map(({ button, axis, stick }) => {
+      if (mayHaveAxes && this.#triggers.has(axis)) return beyond((1 + axes[axis]) / 2, DEAD_ZONE);
+      if (hasButtons) return buttons[button]?.value ?? 0;
+      return this.#triggers.size === 0 ? beyond(stick * (axes[1] ?? 0), STICK_DEAD_ZONE) : 0;
+    });
   }
 }
 

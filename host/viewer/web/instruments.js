@@ -91,7 +91,8 @@ export class Instruments {
 
 /** @param {number} angle */
 function degrees(angle) {
-  return `${Math.abs((angle * 180) / Math.PI).toFixed(1)}°`;
+  const size = Math.abs((angle * 180) / Math.PI);
+  return `${size.toFixed(size < 9.95 ? 1 : 0)}°`;
 }
 
 /**

@@ -114,7 +114,9 @@ function placePosts(track) {
   const posts = [];
   let next = 0;
   track.segments.forEach((segment, index) => {
-    if (segment.route !== track.segments[index - 1]?.route) next = Math.min(segment.length, spacing / 3);
+    // The line is midway between two posts, so that its gantry does not stand before either.
+    if (index === 0) next = wrap(spacing / 2 - segment.distance, track.length) % spacing;
+    else if (segment.route !== track.segments[index - 1].route) next = Math.min(segment.length, spacing / 3);
     for (; next <= segment.length; next += spacing) {
       const distance = segment.distance + next;
       const { pits, length } = track;

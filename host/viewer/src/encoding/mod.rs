@@ -115,7 +115,7 @@ impl EncodedRace {
         EncodedRace {
             scene: scene::describe(race),
             ticks: 0,
-            clock: Clock::new(race),
+            clock: Clock::new(race.time(), race.tick_length()),
             frames: ChunkStore::new(),
             drawing: ChunkStore::new(),
             lasting: Vec::new(),
