@@ -65,6 +65,8 @@ struct StoredCar {
     car: CarSpec,
     #[serde(skip)]
     warnings: Vec<FileError>,
+    #[serde(skip)]
+    torcs_file: Option<std::path::PathBuf>,
 }
 
 /// A race of the calendar.
