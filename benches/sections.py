@@ -32,9 +32,13 @@ class Section:
 SECTIONS: dict[str, Section] = {}
 
 
-def section(title: str, *, timed: bool, needs: str = "") -> Callable[[Measure], Measure]:
+def section(
+    title: str, *, timed: bool, needs: str = ""
+) -> Callable[[Measure], Measure]:
     def register(measure: Measure) -> Measure:
-        SECTIONS[measure.__name__] = Section(title, timed, needs, measure.__doc__ or "", measure)
+        SECTIONS[measure.__name__] = Section(
+            title, timed, needs, measure.__doc__ or "", measure
+        )
         return measure
 
     return register
@@ -44,19 +48,37 @@ def output(*command: str, **variables: str) -> str:
     """The standard output of a command that is run in the checkout."""
     try:
         done = subprocess.run(
-            command, cwd=ROOT, env=os.environ | variables, stdout=subprocess.PIPE, encoding="utf-8"
+            command,
+            cwd=ROOT,
+            env=os.environ | variables,
+            stdout=subprocess.PIPE,
+            encoding="utf-8",
         )
     except OSError as error:
-        raise BenchmarkError(f"`{command[0]}` cannot be run: {error.strerror}") from error
+        raise BenchmarkError(
+            f"`{command[0]}` cannot be run: {error.strerror}"
+        ) from error
     if done.returncode:
         print(done.stdout, file=sys.stderr)
-        raise BenchmarkError(f"`{' '.join(command)}` ended with status {done.returncode}")
+        raise BenchmarkError(
+            f"`{' '.join(command)}` ended with status {done.returncode}"
+        )
     return done.stdout
 
 
 def cargo_bench(name: str, quick: bool, *arguments: str) -> str:
     profile = "--profile=dev" if quick else "--profile=bench"
-    return output("cargo", "bench", "-q", "--workspace", profile, "--bench", name, "--", *arguments)
+    return output(
+        "cargo",
+        "bench",
+        "-q",
+        "--workspace",
+        profile,
+        "--bench",
+        name,
+        "--",
+        *arguments,
+    )
 
 
 def find(pattern: str, text: str, count: int | None = None) -> list[tuple[str, ...]]:
@@ -104,9 +126,13 @@ def instructions(_quick: bool) -> str:
     counts = find(r"^(\w+)\.trk +(\d+) cars +(\d+) instructions", text, 8)
     rows = [
         [f"{cars} on `{track}`", rars.get(cars, ""), whole(listed), whole(unlisted)]
-        for (track, cars, unlisted), (_, _, listed) in zip(counts[:4], counts[4:], strict=True)
+        for (track, cars, unlisted), (_, _, listed) in zip(
+            counts[:4], counts[4:], strict=True
+        )
     ]
-    return table(["Cars", "RARS 0.91", "`race`, like for like", "Without nearby cars"], rows)
+    return table(
+        ["Cars", "RARS 0.91", "`race`, like for like", "Without nearby cars"], rows
+    )
 
 
 @section("Instructions in a season", timed=False, needs="valgrind and ../shared")
@@ -114,8 +140,12 @@ def lanes(_quick: bool) -> str:
     """A season runs one-car races side by side in vector lanes. `benches/season.sh` counts 64 such
     races of `follower` on `oval2`, in the same way.
     """
-    counts = find(r"noise (\w+): (\d+) instructions", output("benches/season.sh", "counts"), 2)
-    rows = [["On" if noise == "true" else "Off", whole(count)] for noise, count in counts]
+    counts = find(
+        r"noise (\w+): (\d+) instructions", output("benches/season.sh", "counts"), 2
+    )
+    rows = [
+        ["On" if noise == "true" else "Off", whole(count)] for noise, count in counts
+    ]
     return table(["Noise", "Instructions a car-step"], rows)
 
 
@@ -127,27 +157,49 @@ def races(quick: bool) -> str:
     """
     form = ["--quick"] if quick else ["--warm-up-time=1", "--measurement-time=3"]
     text = cargo_bench("races", quick, "--color=never", *form)
-    speeds = find(r"^races/(.+?)\s+time:.*\s+thrpt: +\[\S+ \S+ (\S+) ([KM])elem", text, 4)
+    speeds = find(
+        r"^races/(.+?)\s+time:.*\s+thrpt: +\[\S+ \S+ (\S+) ([KM])elem", text, 4
+    )
     scale = {"K": 1e3, "M": 1e6}
-    rows = [[name, f"{round(float(rate) * scale[unit], -4):,.0f}"] for name, rate, unit in speeds]
-    text = output("benches/instructions.sh", "memory", LAPS="2" if quick else "12 120 1200")
-    peaks = [[whole(laps), mebibytes(peak)] for laps, peak in find(r"(\d+) laps: \D+(\d+)", text)]
-    return table(["Race", "Car-steps a second"], rows) + "\n\n" + table(["Laps", "Memory"], peaks)
+    rows = [
+        [name, f"{round(float(rate) * scale[unit], -4):,.0f}"]
+        for name, rate, unit in speeds
+    ]
+    text = output(
+        "benches/instructions.sh", "memory", LAPS="2" if quick else "12 120 1200"
+    )
+    peaks = [
+        [whole(laps), mebibytes(peak)]
+        for laps, peak in find(r"(\d+) laps: \D+(\d+)", text)
+    ]
+    return (
+        table(["Race", "Car-steps a second"], rows)
+        + "\n\n"
+        + table(["Laps", "Memory"], peaks)
+    )
 
 
 @section("Speed beside TORCS", timed=True, needs="torcs, GNU time and ../shared")
 def torcs(quick: bool) -> str:
-    """`benches/torcs.sh` races nine of `car1-trb1` for 20 laps of `g-track-1`, in TORCS 1.3.7 with
-    its robot `bt` and then in `race`. Start-up and drivers are included. Both step at 500 Hz and
-    call their drivers at 50 Hz, but TORCS has four wheels and suspension to our two wheels.
+    """`benches/torcs.sh` races nine cars for 20 laps of `g-track-1`: in TORCS 1.3.7 its robots `bt`,
+    and then in `race` nine of `car1-trb1`, under TORCS's rules.
+    Start-up and drivers are included. All step at 500 Hz and call their drivers at 50 Hz.
     `rookie` plans nothing, so its figure is close to that of the simulator alone. The figures are
     the medians of five rounds. A ratio is taken within a round, and its range follows it.
     """
     text = output("benches/torcs.sh", ROUNDS="1" if quick else "5")
-    base, *ours = find(r"^(\w+) +(\d+) +(\S+) times TORCS (.*)", text, 4)
-    rows = [[f"`race`, `{name}`", whole(speed), " ".join(ratio)] for name, speed, *ratio in ours]
-    head = ["Simulator, driver", "Car-seconds for each second of CPU", "Times TORCS"]
-    return table(head, [["TORCS, `bt`", whole(base[1]), ""], *rows])
+    base, *ours = find(r"^(\w+) +(\S+) +(\d+) +(\S+) times TORCS (.*)", text, 7)
+    rows = [
+        [f"`race`, `{name}`", model, whole(speed), " ".join(ratio)]
+        for name, model, speed, *ratio in ours
+    ]
+    head = [
+        "Simulator, driver",
+        "Chassis",
+        "Car-seconds for each second of CPU",
+        "Times TORCS",
+    ]
+    return table(head, [["TORCS, `bt`", base[1], whole(base[2]), ""], *rows])
 
 
 @section("SCR clients beside TORCS", timed=True, needs="torcs-data and ../shared")
@@ -158,7 +210,9 @@ def scr(quick: bool) -> str:
     moves a lap on dirt by up to 1%. The differences are exact; the speed is the median, by the
     clock on the wall.
     """
-    return output(sys.executable, "benches/scr.py", *(["--part"] if quick else [])).strip()
+    return output(
+        sys.executable, "benches/scr.py", *(["--part"] if quick else [])
+    ).strip()
 
 
 @section("Confinement", timed=True)
@@ -169,12 +223,19 @@ def confinement(quick: bool) -> str:
     text = cargo_bench("confinement", quick, *(["follower"] if quick else []))
     rows = [
         ["A tick of six confined cars", one(r"cars: (\S+ µs) a tick", text)],
-        ["The same in real time, with start-up and no viewer", one(r"(\S+ of a core)", text)],
+        [
+            "The same in real time, with start-up and no viewer",
+            one(r"(\S+ of a core)", text),
+        ],
     ]
-    for count, driver, cost in find(r"^(\d+) races of \d+ . (\w+) .* (\S+ times as long)", text):
+    for count, driver, cost in find(
+        r"^(\d+) races of \d+ . (\w+) .* (\S+ times as long)", text
+    ):
         rows.append([f"{count} races of `{driver}`, confined against trusted", cost])
     for count, peak in find(r"memory after (\d+) confined races: (\d+)", text, 2):
-        rows.append([f"The host's peak memory after {whole(count)} races", mebibytes(peak)])
+        rows.append(
+            [f"The host's peak memory after {whole(count)} races", mebibytes(peak)]
+        )
     return table(["What", "Cost"], rows)
 
 
@@ -187,7 +248,10 @@ def seasons(quick: bool) -> str:
     rounds, repeats = ("1", "16") if quick else ("5", "256")
     text = output("benches/season.sh", "timings", ROUNDS=rounds, REPEATS=repeats)
     rows = [
-        ["Two jobs against one, confined: times as fast", one(r"fast: confined (.*),", text)],
+        [
+            "Two jobs against one, confined: times as fast",
+            one(r"fast: confined (.*),", text),
+        ],
         ["The same, trusted", one(r", trusted (.*)", text)],
         ["Confined against trusted: times as long", one(r"as long: (.*)", text)],
     ]
@@ -196,7 +260,9 @@ def seasons(quick: bool) -> str:
     return table(["Measure", "Figure"], rows)
 
 
-@section("WebAssembly", timed=True, needs="the toolchains that `.ci/wasm --env` installs")
+@section(
+    "WebAssembly", timed=True, needs="the toolchains that `.ci/wasm --env` installs"
+)
 def modules(quick: bool) -> str:
     """`benches/modules.py` races nine cars of one driver on `oval`, as a module and as a library
     under `--trust`. A lap's CPU time is from the difference between a long race and a short one.
@@ -205,12 +271,24 @@ def modules(quick: bool) -> str:
     is the median of five rounds, followed by its range. `RACE_JIT` may name a build with `jit`.
     """
     if "RACE_JIT" not in os.environ:
-        output("cargo", "build", "-q", "--release", "--features=jit", "--target-dir=target/jit")
+        output(
+            "cargo",
+            "build",
+            "-q",
+            "--release",
+            "--features=jit",
+            "--target-dir=target/jit",
+        )
     programs = os.environ.get("RACE_JIT", "target/jit/release/race"), os.environ["RACE"]
-    text = output(sys.executable, "benches/modules.py", *programs, "1" if quick else "5")
+    text = output(
+        sys.executable, "benches/modules.py", *programs, "1" if quick else "5"
+    )
     template, ace = (row.split(" | ") for (row,) in find(r"^\w+ \| (.*)", text, 2))
     measures = [
-        *(f"A lap on {runtime}, times as long as the library" for runtime in ("Wasmtime", "wasmi")),
+        *(
+            f"A lap on {runtime}, times as long as the library"
+            for runtime in ("Wasmtime", "wasmi")
+        ),
         *(f"Start-up {way}, s" for way in ("as a library", "on Wasmtime", "on wasmi")),
     ]
     rows = [list(row) for row in zip(measures, template, ace, strict=True)]
@@ -225,7 +303,9 @@ def viewer(quick: bool) -> str:
     headless Chromium at 1920 by 1080 with no GPU. A frame is drawn with every panel open. The frames
     in 3D are of 32 four-wheel cars on `hills`.
     """
-    text = output("node", "host/viewer/browser/bench.js", *(["paddock 2 2"] if quick else []))
+    text = output(
+        "node", "host/viewer/browser/bench.js", *(["paddock 2 2"] if quick else [])
+    )
     patterns = {
         "First picture": r"first picture (\S+ s)",
         "Whole race ready": r"whole race (\S+ s)",
@@ -233,13 +313,24 @@ def viewer(quick: bool) -> str:
         "Script time of a frame, median and 95th percentile": r"frame: \D+(\S+ ms).*ile (\S+ ms)",
         "File size": r"(?:replay|page) (\S+ MB)",
     }
-    rows = [[name, *map(", ".join, find(pattern, text, 2))] for name, pattern in patterns.items()]
+    rows = [
+        [name, *map(", ".join, find(pattern, text, 2))]
+        for name, pattern in patterns.items()
+    ]
     plan = table(["Measure", "`race replay --web`", "Exported page"], rows)
     views = find(r"^3D (\w+): median (\S+ ms), 95th percentile (\S+ ms)", text, 3)
-    return plan + "\n\n" + table(["Script time of a 3D frame", "Median", "95th percentile"], views)
+    return (
+        plan
+        + "\n\n"
+        + table(["Script time of a 3D frame", "Median", "95th percentile"], views)
+    )
 
 
-@section("Python", timed=True, needs="`pip install './host/python[bench]'` for this interpreter")
+@section(
+    "Python",
+    timed=True,
+    needs="`pip install './host/python[bench]'` for this interpreter",
+)
 def python(_quick: bool) -> str:
     """`host/python/benches/speed.py` takes the CPU time of one thread. Actions are random, and the
     resets that they lead to are included. The observations differ: `CarRacing-v3` draws a picture
@@ -273,8 +364,14 @@ def limits(quick: bool) -> str:
     growth = [float(run[2]) for run in below]
     rows = [
         [f"Beyond a limit, in {len(beyond)} forms", f"Refused within {most(beyond)}"],
-        [f"Large, but below the limits, in {len(below)} forms", f"Read within {most(below)}"],
-        ["Those against a tenth of the size", f"{min(growth):.0f} to {max(growth):.0f} times"],
+        [
+            f"Large, but below the limits, in {len(below)} forms",
+            f"Read within {most(below)}",
+        ],
+        [
+            "Those against a tenth of the size",
+            f"{min(growth):.0f} to {max(growth):.0f} times",
+        ],
     ]
     return table(["Input", "Result"], rows)
 
@@ -349,6 +446,8 @@ def verdicts(_quick: bool) -> str:
     """`benches/season.sh` compares two drivers with 200 seeds, under independent noise, for at most
     64 rounds and at an error rate of 5%.
     """
-    claims = find(r"^rookie (.*): (\d+) claims in 200", output("benches/season.sh", "claims"), 2)
+    claims = find(
+        r"^rookie (.*): (\d+) claims in 200", output("benches/season.sh", "claims"), 2
+    )
     rows = [[f"`rookie` {pair}", count] for pair, count in claims]
     return table(["Comparison", "Claims of a difference, of 200"], rows)
