@@ -46,7 +46,8 @@ fn a_c_driver_of_under_60_lines_beats_sharpy_on_stock_and_generated_tracks() {
 #[test]
 fn it_drives_every_kind_of_car_and_passes_the_checks() {
     let folder = with_example("");
-    for options in ["--surface 0", "--surface 2", "--car hatch", "--car formula"] {
+    let four_wheels = "--car gt --model four-wheel --rules torcs";
+    for options in ["--surface 0", "--surface 2", "--car hatch", "--car formula", four_wheels] {
         clean_time(&folder, &format!("{options} slalom 1 2"));
     }
     let report = folder.output("drivers check toolbox --trust");
