@@ -38,7 +38,8 @@ export class Instruments {
       rpm: `${frame.rpm.toFixed(0)} rpm`,
       "last-lap": times.length ? clock(times[times.length - 1]) : "–",
       "best-lap": times.length ? clock(times.reduce((a, b) => Math.min(a, b))) : "–",
-      slip: degrees(frame.slip),
+      // A car that all but stands may creep in any direction.
+      slip: degrees(frame.speed < 0.5 ? 0 : frame.slip),
       roll: degrees(frame.roll),
       pitch: degrees(frame.pitch),
     };
