@@ -91,7 +91,12 @@ impl Season {
     /// The settings and the car, as JSON.
     fn rules(&self) -> String {
         let car = &self.0.conditions().car;
-        to_json(&(self.0.settings(), &car.name, &car.car, &car.torcs_file.as_deref().map(|file| file.to_string_lossy())))
+        to_json(&(
+            self.0.settings(),
+            &car.name,
+            &car.car,
+            &car.torcs_file.as_deref().map(|file| file.to_string_lossy()),
+        ))
     }
 
     /// Each as JSON.

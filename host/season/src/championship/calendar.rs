@@ -11,6 +11,7 @@ use race_sim::{CarSpec, Model, Physics, Rulebook, Rules, Track};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// All of a season or a round but its drivers. That is enough to find its records, add them up and
@@ -65,8 +66,8 @@ struct StoredCar {
     car: CarSpec,
     #[serde(skip)]
     warnings: Vec<FileError>,
-    #[serde(skip)]
-    torcs_file: Option<std::path::PathBuf>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    torcs_file: Option<PathBuf>,
 }
 
 /// A race of the calendar.
