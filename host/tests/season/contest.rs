@@ -145,6 +145,7 @@ fn a_mistake_in_any_round_gets_its_line() {
         ("top = 2\n[[rounds]]", ":6: `top` makes a round a final"),
         ("[[rounds]]\ndrop_worst = 1", ":7: `drop_worst` is for the whole season"),
         ("[[rounds]]\nname = 'a'\n[[rounds]]\nname = 'A'", ":9: there is a round `A` already"),
+        ("[[rounds]]\nname = ''", ":7: a round's `name` must not be empty"),
         ("rounds = 3", ":6: `rounds` must be from 1 to 100 tables"),
         ("heats = 'seeded'", ":6: this `heats` goes by the standings"),
     ] {

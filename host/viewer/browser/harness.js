@@ -42,7 +42,7 @@ export function browserForTests() {
 
 /** Runs `race` to its end, and gives what `--json` prints. */
 export function race(words) {
-  return JSON.parse(execFileSync(program, [...words.split(" "), "--json"], options));
+  return JSON.parse(execFileSync(program, [...words.split(" "), "--json"], { ...options, maxBuffer: Infinity }));
 }
 
 /** Starts `race` with a viewer, and gives its address once that is printed. */

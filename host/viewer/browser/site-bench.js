@@ -1,7 +1,7 @@
-// How long the site of a contest with 1,000 entries takes to write, and its pages to open.
+// The CPU time that a contest with 1,000 entries takes to run and publish, and its pages to open.
 // A number after the command replaces that of the entries.
 
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { addressOf, season } from "./class.js";
 import { folder, launch } from "./harness.js";
@@ -16,41 +16,57 @@ cars = 20
 replays = 0
 drop_worst = 1
 [[rounds]]
+replays = 1
 [[rounds]]
 cars = 1
 [[rounds]]
 heats = "seeded"
 `;
 
-season("contest", file, "--close 3");
-const start = performance.now();
-// Another name changes every page, and no race.
-season("contest", `name = "Renamed"\n${file}`);
-console.log(`written in ${((performance.now() - start) / 1000).toFixed(1)} s`);
+/**
+ * The CPU time of the programs that `run` starts, s.
+ * @param {() => void} run
+ */
+function cpuTime(run) {
+  const ofChildren = () => {
+    const fields = readFileSync("/proc/self/stat", "utf8").split(") ")[1].split(" ");
+    return (Number(fields[13]) + Number(fields[14])) / 100;
+  };
+  const before = ofChildren();
+  run();
+  return (ofChildren() - before).toFixed(1);
+}
+
+console.log(`from nothing: ${cpuTime(() => season("contest", file, "--close 3"))} s`);
+// Another name changes every page but the replays', and no race.
+console.log(`written again: ${cpuTime(() => season("contest", `name = "Renamed"\n${file}`))} s`);
 
 const browser = await launch();
 const page = await browser.newPage({ viewport: { width: 390, height: 720 } });
+const tools = await page.context().newCDPSession(page);
+await page.goto(addressOf("contest/site/index.html"));
+await tools.send("Performance.enable");
+
+/** The CPU time of the page's main thread once its next frame is drawn, ms. */
+async function threadTime() {
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+  const { metrics } = await tools.send("Performance.getMetrics");
+  return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
+}
+
 for (const [name, path] of [
-  ["Standings", "index.html"],
+  ["The standings", "index.html"],
   ["A page of heats", "round-1-track-1-1.html"],
   ["A time trial", "round-2-track-1-1.html"],
-  ["An entry", "entry-rookie-cornering-0-5000.html"],
+  ["An entry's page", "entry-rookie-cornering-0-5000.html"],
 ]) {
   const times = [];
   for (let run = 0; run < 5; run++) {
-    await page.goto("about:blank");
+    const before = await threadTime();
     await page.goto(addressOf(`contest/site/${path}`));
-    times.push(await page.evaluate(timeOfNextPicture));
+    times.push((await threadTime()) - before);
   }
   const size = statSync(join(folder, "contest/site", path)).size / 1000;
   console.log(`${name}: ${times.toSorted((a, b) => a - b)[2].toFixed(0)} ms, ${size.toFixed(0)} kB`);
 }
 await browser.close();
-
-/**
- * In the page: the time since it was asked for, ms, once the next frame has been drawn.
- * @returns {Promise<number>}
- */
-function timeOfNextPicture() {
-  return new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
-}

@@ -57,6 +57,9 @@ pub(super) fn read(source: Source, season: &Settings) -> Result<Vec<RoundSetting
         let source = Source { round: Some(index), ..source };
         let round = merge(source, &shared, own, index)?;
         let Settings { name, top, .. } = &round.settings;
+        if name.trim().is_empty() {
+            return Err(source.mistake("name", None, "a round's `name` must not be empty"));
+        }
         if rounds.iter().any(|earlier| earlier.settings.name.eq_ignore_ascii_case(name)) {
             return Err(source.mistake("name", None, format!("there is a round `{name}` already")));
         }

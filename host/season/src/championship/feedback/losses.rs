@@ -21,7 +21,7 @@ pub(super) fn markup(track: &Track, corners: &[Corner], own: &BestLap, rival: &B
     };
     let swatch = |class: &str| format!("<i class=\"swatch {class}\"></i>");
 
-    let mut map = Map::of(track);
+    let mut map = Map::for_labels(track);
     corners
         .iter()
         .zip(&losses)

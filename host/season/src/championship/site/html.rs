@@ -12,6 +12,7 @@ pub(super) const GENERATOR: &str = r#"<meta name="generator" content="race">"#;
 const LONG_WORD: usize = 16;
 /// A table of more rows scrolls by itself, so that what follows it stays within reach.
 const TALL_ROWS: usize = 48;
+const SHOWN_FAILURES: usize = 4;
 
 /// Where a page has its style sheet.
 pub enum Style {
@@ -101,9 +102,18 @@ pub fn note(text: &str) -> String {
     format!("<p class=\"note\">{}</p>\n", escaped(text))
 }
 
-/// A paragraph that stands out, after markup that says whom it is about.
+/// A paragraph that stands out, after markup that says whom it is about. A path in it may wrap.
 pub fn notice(subject_markup: &str, text: &str) -> String {
-    format!("<p class=\"notice\"><b>{subject_markup}:</b> {}</p>\n", escaped(text))
+    let text = escaped(text).replace('/', "/<wbr>");
+    format!("<p class=\"notice\"><b>{subject_markup}:</b> {text}</p>\n")
+}
+
+/// The markup of notices about failures, which start hidden if they are many.
+pub fn failures(notices: &[String]) -> String {
+    match notices.len() {
+        ..=SHOWN_FAILURES => notices.concat(),
+        count => folded(&format!("{count} problems"), false, &notices.concat()),
+    }
 }
 
 /// Markup that can be shown and hidden.

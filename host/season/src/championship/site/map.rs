@@ -4,8 +4,11 @@ use race_api::Pose;
 use race_chart::Svg;
 use race_sim::Track;
 
-/// The size of a map at most, and the room that it keeps clear for labels, in pixels on a phone.
-const SIZE: [f64; 2] = [320.0, 260.0];
+/// The width of a map, its greatest height without and with labels, and the room that it keeps clear
+/// for them, in pixels on a phone.
+const WIDTH: f64 = 320.0;
+const HEIGHT: f64 = 260.0;
+const LABELLED_HEIGHT: f64 = 480.0;
 const BORDER: f64 = 30.0;
 /// The points that a whole lap is drawn through.
 const POINTS: f64 = 300.0;
@@ -32,6 +35,18 @@ fn centre_line(track: &Track, from: f64, length: f64) -> impl Iterator<Item = [f
 
 impl<'a> Map<'a> {
     pub fn of(track: &'a Track) -> Map<'a> {
+        Map::within(track, HEIGHT)
+    }
+
+    /// One that may be taller, to have room for labels.
+    pub fn for_labels(track: &'a Track) -> Map<'a> {
+        let mut map = Map::within(track, LABELLED_HEIGHT);
+        // Labels keep clear of the arrow as they do of each other.
+        map.labels.push(map.beside(track.pose_at(0.0, 0.0), [8.0, 14.0]));
+        map
+    }
+
+    fn within(track: &'a Track, height: f64) -> Map<'a> {
         let mut lines: Vec<Vec<_>> = vec![centre_line(track, 0.0, track.length).collect()];
         for route in &track.routes {
             let points = track.segments_of(route).iter().flat_map(|segment| {
@@ -46,9 +61,9 @@ impl<'a> Map<'a> {
             (values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max))
         };
         let [(left, right), (bottom, top)] = [0, 1].map(range);
-        let room = SIZE.map(|size| size - 2.0 * BORDER);
+        let room = [WIDTH, height].map(|size| size - 2.0 * BORDER);
         let scale = (room[0] / (right - left)).min(room[1] / (top - bottom));
-        let size = [SIZE[0], ((top - bottom) * scale + 2.0 * BORDER).round()];
+        let size = [WIDTH, ((top - bottom) * scale + 2.0 * BORDER).round()];
         let svg = Svg::new(size, &format!("Map of {}", track.name), "", "none");
         let middle = [(left + right) / 2.0, (bottom + top) / 2.0];
         let mut map = Map { track, middle, scale, size, svg, road: Vec::new(), labels: Vec::new() };

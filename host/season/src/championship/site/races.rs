@@ -133,9 +133,10 @@ impl RaceSection<'_> {
             format!("<section class=\"race\"><div class=\"title\">{heading}{watch}</div>");
         markup += &self.result();
         markup.extend(race.footnote());
-        for (driver, failure) in race.failures(self.round.shows_details()) {
-            markup += &html::notice(&self.results.entry_link(driver), &failure);
-        }
+        let failures = race.failures(self.round.shows_details()).into_iter();
+        let notices =
+            failures.map(|(driver, it)| html::notice(&self.results.entry_link(driver), &it));
+        markup += &html::failures(&notices.collect::<Vec<_>>());
         if !is_time_trial {
             markup.extend(self.lap_chart().map(|it| html::folded("Lap chart", is_unfolded, &it)));
         }

@@ -94,10 +94,11 @@ fn podium(results: &Results, rows: &[Standing]) -> String {
     format!("<ol class=\"podium\">{steps}</ol>\n")
 }
 
-/// With `by_round`, a contest's latest rounds have a column each.
-fn table(results: &Results, rows: &[Standing], by_round: bool) -> String {
+/// The overall table has a column for each of a contest's latest rounds. That of a round has its
+/// entries' problems.
+fn table(results: &Results, rows: &[Standing], is_overall: bool) -> String {
     let first = results.rounds.len().saturating_sub(ROUND_COLUMNS);
-    let rounds = results.standings.rounds.iter().enumerate().skip(first).filter(|_| by_round);
+    let rounds = results.standings.rounds.iter().enumerate().skip(first).filter(|_| is_overall);
     let rounds: Vec<_> = rounds.map(|(index, round)| (index, round.by_driver())).collect();
     let mut headings: Vec<String> = ["Pos", "<<Driver", "Points", "Gap"].map(Into::into).into();
     headings.extend(rounds.iter().map(|&(index, _)| {
@@ -125,9 +126,7 @@ fn table(results: &Results, rows: &[Standing], by_round: bool) -> String {
                 .map(|(it, margin)| format!("{it} <small>± {margin}</small>"))
                 .unwrap_or_default(),
         );
-        // In a contest, a problem is told with its round.
-        let is_told = !(by_round && results.is_contest());
-        cells.push(escaped(row.brief_problem.as_deref().filter(|_| is_told).unwrap_or("")));
+        cells.push(escaped(row.brief_problem.as_deref().filter(|_| !is_overall).unwrap_or("")));
         cells
     };
     html::table(&headings, rows.iter().map(cells))
@@ -152,7 +151,9 @@ fn problems(results: &Results, rows: &[Standing]) -> String {
     let told = |row: &Standing| {
         Some(html::notice(&results.entry_link(&row.driver), row.problem.as_ref()?))
     };
-    rows.iter().filter(|_| !results.is_contest()).filter_map(told).collect()
+    html::failures(
+        &rows.iter().filter(|_| !results.is_contest()).filter_map(told).collect::<Vec<_>>(),
+    )
 }
 
 fn chart(results: &Results) -> Option<String> {
