@@ -297,6 +297,29 @@ def modules(quick: bool) -> str:
     return table(["Measure", "The C template", "`ace`"], rows)
 
 
+@section("A contest's site", timed=True, needs="Chromium, and `npm ci` in host/viewer")
+def site(quick: bool) -> str:
+    """`host/viewer/browser/site-bench.js` runs 1,000 settings of `rookie` through three rounds of 3
+    laps: heats of 20, a time trial, and seeded heats. The first round is recorded, so each entry gets
+    a replay of its own. All times are CPU time. A page's is that of Chromium's main thread until the
+    first picture, at 390 px, and is the median of five.
+    """
+    text = output(
+        "node", "host/viewer/browser/site-bench.js", *(["40"] if quick else [])
+    )
+    rows = [
+        ["All races, the site and the feedback", one(r"^from nothing: (.*)", text), ""],
+        [
+            "Writing all pages but the replays again",
+            one(r"^written again: (.*)", text),
+            "",
+        ],
+    ]
+    for page, time, size in find(r"^(.*): (\d+ ms), (\d+ kB)", text, 3):
+        rows.append([f"Opening {page.lower()}", time, size])
+    return table(["Measure", "Time", "Size"], rows)
+
+
 @section("The viewer", timed=True, needs="Chromium, and `npm ci` in host/viewer")
 def viewer(quick: bool) -> str:
     """`npm run bench` in `host/viewer` opens a replay of 16 cars and 100 laps of `track`, in
