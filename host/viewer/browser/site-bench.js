@@ -42,15 +42,19 @@ console.log(`from nothing: ${cpuTime(() => season("contest", file, "--close 3"))
 console.log(`written again: ${cpuTime(() => season("contest", `name = "Renamed"\n${file}`))} s`);
 
 const browser = await launch();
-const page = await browser.newPage({ viewport: { width: 390, height: 720 } });
-const tools = await page.context().newCDPSession(page);
-await page.goto(addressOf("contest/site/index.html"));
-await tools.send("Performance.enable");
 
-/** The CPU time of the page's main thread once its next frame is drawn, ms. */
-async function threadTime() {
+/**
+ * The CPU time that the main thread of a new tab takes until it has drawn a page, ms.
+ * @param {string} path
+ */
+async function timeToOpen(path) {
+  const page = await browser.newPage({ viewport: { width: 390, height: 720 } });
+  const tools = await page.context().newCDPSession(page);
+  await tools.send("Performance.enable");
+  await page.goto(addressOf(`contest/site/${path}`));
   await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
   const { metrics } = await tools.send("Performance.getMetrics");
+  await page.close();
   return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
 }
 
@@ -61,11 +65,7 @@ for (const [name, path] of [
   ["An entry's page", "entry-rookie-cornering-0-5000.html"],
 ]) {
   const times = [];
-  for (let run = 0; run < 5; run++) {
-    const before = await threadTime();
-    await page.goto(addressOf(`contest/site/${path}`));
-    times.push((await threadTime()) - before);
-  }
+  for (let run = 0; run < 5; run++) times.push(await timeToOpen(path));
   const size = statSync(join(folder, "contest/site", path)).size / 1000;
   console.log(`${name}: ${times.toSorted((a, b) => a - b)[2].toFixed(0)} ms, ${size.toFixed(0)} kB`);
 }
