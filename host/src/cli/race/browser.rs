@@ -37,8 +37,8 @@ impl Browser {
         output::note(format!("The viewer is at {}", viewer.address()));
         if platform::has_desktop() {
             let address = viewer.address().to_owned();
-            // A text browser would block. If no browser opens, the user has the address.
-            thread::spawn(move || webbrowser::open(&address));
+            // The call waits a moment for the launcher. If no browser opens, the user has the address.
+            thread::spawn(move || open::that_detached(address));
         }
         Ok(Browser { viewer, opened_at: Instant::now() })
     }
