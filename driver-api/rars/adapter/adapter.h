@@ -26,8 +26,13 @@
 #define RARS_REAL(name) name
 #endif
 
-/* A robot's own definition of the name wins. */
+/* A robot's own definition of the name wins. MinGW's linker does not find a weak definition from
+ * another file, so there it is told to take the first of two. */
+#ifdef _WIN32
+#define RARS_WEAK
+#else
 #define RARS_WEAK __attribute__((weak))
+#endif
 
 namespace race_rars {
 

@@ -12,10 +12,11 @@ const DRIVER: Kind = Kind { name: "a driver", matches: is_driver };
 
 /// The path of the driver that is called `name`.
 pub fn path(request: &BuildRequest, name: &str) -> Result<PathBuf, Error> {
-    let given = request.output.as_deref().unwrap_or(Path::new("drivers/"));
     let suffix = request.suffix();
+    let file = format!("{name}.{suffix}");
+    let Some(given) = request.output.as_deref() else { return Ok(Path::new("drivers").join(file)) };
     if given.is_dir() || given.to_string_lossy().ends_with(std::path::is_separator) {
-        return Ok(given.join(format!("{name}.{suffix}")));
+        return Ok(given.join(file));
     }
     let extension = disk::extension(given);
     let is_reserved = ["data", System::HERE.suffix(), MODULE_SUFFIX].contains(&&*extension);

@@ -11,8 +11,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 /// Keeps the names in C++ code private to the library, and stops the C library's headers from
-/// replacing calls with checked forms, which the adapter does not wrap.
-pub const CODE_OPTIONS: &[&str] = &["-fvisibility=hidden", "-U_FORTIFY_SOURCE"];
+/// replacing calls with checked forms, which the adapter does not wrap. To a robot `WIN32` means the
+/// program of RARS for Windows, with its graphics.
+pub const CODE_OPTIONS: &[&str] = &["-fvisibility=hidden", "-U_FORTIFY_SOURCE", "-UWIN32"];
 
 /// Gathers the initialisers into an array between two symbols that the adapter knows.
 const LINUX_SCRIPT: &str = "SECTIONS { .race_rars_initialisers : ALIGN(8) {
@@ -42,7 +43,9 @@ pub fn prepare(
         let copy = copies.push_mut(job.path(&format!("deferred-{index}.o")));
         disk::write(copy, with_deferred_initialisers(&disk::read(object)?))?;
     }
-    Ok((copies, Vec::new()))
+    // This stands in for the adapter's weak definitions.
+    let first_wins = (System::HERE == System::Windows).then_some("-Wl,--allow-multiple-definition");
+    Ok((copies, first_wins.into_iter().map(OsString::from).collect()))
 }
 
 /// An object file of Windows or macOS in which the section of initialisers is plain data, under the
