@@ -68,6 +68,9 @@ pub struct RaceOptions {
     pub rubber_band: bool,
     /// How far the drivers could see, if that was limited.
     pub visibility_m: Option<f64>,
+    /// Whether the cars were on the four-wheel chassis.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub four_wheel: bool,
     /// Whose grid, start, lap timing and retiring applied.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rules: Rulebook,
@@ -104,6 +107,7 @@ impl RaceOptions {
             self.boost.then(|| "boost".into()),
             self.rubber_band.then(|| "rubber band".into()),
             self.visibility_m.map(|metres| format!("visibility {metres} m")),
+            self.four_wheel.then(|| "four wheels".into()),
             (self.rules == Rulebook::Torcs).then(|| "TORCS's rules".into()),
             (self.skill != Skill::default()).then(|| format!("skill {}", self.skill.name())),
             self.no_damage.then(|| "no damage".into()),

@@ -3,7 +3,7 @@
 use crate::drivers::build_as_then;
 use crate::files::{assert_holds, stored};
 use crate::{copy_of, version_1};
-use race_formats::car;
+use race_formats::{car, track};
 use race_sim::Model;
 
 #[test]
@@ -43,6 +43,19 @@ fn a_car_with_a_suspension_is_the_car_that_was_raced() {
     let car = car::load(folder.path("sprung.toml")).unwrap().car.with_model(Model::FourWheel);
     let replay = race_replay::Player::open(&folder.path("sprung.race")).unwrap();
     assert_eq!(car.unwrap(), replay.race().spec().entrants[0].car);
+}
+
+/// A four-wheel-drive car in TORCS's format weaves over kerbs, grass and dirt, and hits another car, a
+/// pit wall and barriers.
+#[test]
+fn torcs_s_files_give_the_car_and_the_track_of_a_replay_that_plays_as_it_did() {
+    let folder = copy_of("v2");
+    assert_holds(&folder.json("replay torcs.race"), &stored(&folder, "torcs.json"));
+    let replay = race_replay::Player::open(&folder.path("torcs.race")).unwrap();
+    let (car, raced) = (car::load(folder.path("torcs-car.xml")).unwrap().car, replay.race().spec());
+    assert_eq!(car.with_model(Model::FourWheel).unwrap(), raced.entrants[0].car);
+    let track = track::load(folder.path("torcs-track.xml")).unwrap().track;
+    assert_eq!(track.layout(), raced.track.layout());
 }
 
 #[test]

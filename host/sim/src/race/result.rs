@@ -2,7 +2,7 @@
 
 use super::Race;
 use crate::digest::Digest;
-use crate::{CarResult, Outcome, RaceOptions, Status, TrackSummary};
+use crate::{CarResult, Model, Outcome, RaceOptions, Status, TrackSummary};
 
 impl Race {
     /// A digest of the race up to now, by which a replay notices that it has gone wrong.
@@ -52,6 +52,10 @@ impl Race {
                 boost: rules.boost,
                 rubber_band: rules.rubber_band,
                 visibility_m: rules.visibility,
+                four_wheel: match self.model() {
+                    Model::PointMass | Model::Engine => false,
+                    Model::FourWheel => true,
+                },
                 rules: rules.rulebook,
                 skill: rules.skill,
                 no_damage: rules.no_damage,
