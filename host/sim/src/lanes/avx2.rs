@@ -92,7 +92,7 @@ impl Real for Quad {
 
     #[inline(always)]
     fn like(self, value: f64) -> Quad {
-        Quad(self.0, pulp::cast([value; LANES]))
+        Quad(self.0, self.0.avx._mm256_set1_pd(value))
     }
     #[inline(always)]
     fn sqrt(self) -> Quad {

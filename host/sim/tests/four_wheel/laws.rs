@@ -107,12 +107,14 @@ fn packers_stop_the_floor_and_bottoming_hard_does_damage() {
         }
     }
     let (mut race, mut deepest) = (start("hills", &car, Skill::Pro, at(70.0)), 0.0);
-    for _ in 0..500 {
+    // Over the crest and on to the banking, but not as far as its barrier.
+    for _ in 0..400 {
         drive(&mut race, 0.02, coast);
         deepest = readings(&race, 0).travel.into_iter().fold(deepest, f64::max);
     }
     assert_near(deepest, 0.02, 1e-9);
-    assert!(race.cockpit(0).situation.damage > 0.0 && race.outcome().cars[0].contacts == 0);
+    let result = &race.outcome().cars[0];
+    assert!(result.damage > 0 && result.contacts == 0, "{result:?}");
 }
 
 #[test]

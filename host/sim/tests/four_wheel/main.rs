@@ -37,6 +37,7 @@ fn plain_car() -> EngineCar {
     let mut car = race_formats::car::load("gt").unwrap().engine_car().unwrap().as_ref().clone();
     (car.wings, car.tunable) = Default::default();
     (car.front.downforce, car.rear.downforce, car.body.drag_area) = (0.0, 0.0, 0.01);
+    (car.front.rolling_resistance, car.rear.rolling_resistance) = (0.0, 0.0);
     car.brakes.torque = 40_000.0;
     let mut chassis = ChassisSpec::usual(&car);
     for axle in [&mut chassis.front, &mut chassis.rear] {
