@@ -1,7 +1,6 @@
 //! Obstacles and slow cars as intervals across the road, and the gaps between them.
 
 use super::Neighbour;
-use race_api::math::round;
 use race_api::{Car, Obstacle, Situation, Track};
 use std::ops::Range;
 
@@ -9,6 +8,9 @@ use std::ops::Range;
 const YAW: f64 = 0.3;
 /// A gap that is this wide, m, is as good as any wider one.
 const WIDE_ENOUGH: f64 = 2.0;
+/// Obstacles that start and end in the same steps of this length along the road, m, count as one if
+/// no car fits between them. So the work in a tick is bounded however many there are.
+const MERGING_STEP: f64 = 6.0;
 
 /// A part of the road that a car's centre must keep out of.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,8 +27,13 @@ pub struct Block {
 #[derive(Clone, Debug)]
 pub struct Blocks {
     blocks: Vec<Block>,
-    /// The track's obstacles, whose `along` is lap distance, each with its segment and route.
+    /// The track's obstacles, each with its segment and route. Their `along` is lap distance, and
+    /// they are in the order of its start, which is from 0 up to `lap`.
     fixed: Vec<(Block, [u32; 2])>,
+    /// The length of the longest, m.
+    longest: f64,
+    /// Room for the intervals of a cluster.
+    cluster: Vec<[f64; 2]>,
     /// The main segments that each alternative route replaces.
     replaced: Vec<Range<u32>>,
     lap: f64,
@@ -36,11 +43,13 @@ pub struct Blocks {
 impl Blocks {
     /// For a car on a track.
     pub fn new(track: &Track, car: &Car) -> Blocks {
-        let fixed = track.obstacles.iter().map(|o| (footprint(track, o), [o.segment, o.route]));
+        let fixed = merged(track, car.width);
         let end = |rejoin: u32| if rejoin == 0 { track.main_count as u32 } else { rejoin };
         Blocks {
             blocks: Vec::new(),
-            fixed: fixed.collect(),
+            longest: fixed.iter().map(|(it, _)| it.along[1] - it.along[0]).fold(0.0, f64::max),
+            fixed,
+            cluster: Vec::new(),
             replaced: track.routes.iter().map(|route| route.fork..end(route.rejoin)).collect(),
             lap: track.length,
             size: [car.length, car.width],
@@ -51,16 +60,21 @@ impl Blocks {
     /// alternative `routes`.
     pub fn look(&mut self, now: &Situation, reach: f64, routes: &[u32]) {
         self.blocks.clear();
-        for index in 0..self.fixed.len() {
+        let behind = (self.longest + self.size[0] + 1.0).min(self.lap / 2.0);
+        let start = (now.distance - behind).rem_euclid(self.lap);
+        let first = self.fixed.partition_point(|(block, _)| block.along[0] < start);
+        for index in (first..self.fixed.len()).chain(0..first) {
             let (block, [segment, route]) = self.fixed[index];
+            let near = (block.along[0] - start).rem_euclid(self.lap) - behind;
+            if near >= reach.min(self.lap / 2.0) {
+                break;
+            }
             let bypassed =
                 |&taken: &u32| taken > 0 && self.replaced[taken as usize - 1].contains(&segment);
             let met =
                 if route == 0 { !routes.iter().any(bypassed) } else { routes.contains(&route) };
-            let laps = round((block.along[0] - now.distance) / self.lap);
-            let along = block.along.map(|distance| distance - now.distance - laps * self.lap);
-            if met && along[0] < reach {
-                self.add(along, block.across);
+            if met {
+                self.add([near, near + block.along[1] - block.along[0]], block.across);
             }
         }
     }
@@ -97,15 +111,21 @@ impl Blocks {
         wished: impl Fn(f64) -> f64,
     ) -> &[Block] {
         self.blocks.sort_by(|a, b| a.along[0].total_cmp(&b.along[0]));
+        // The blocks before `first` all end before the present one starts.
+        let mut first = 0;
         for index in 0..self.blocks.len() {
             let own = self.blocks[index];
-            let level =
-                |other: &&Block| other.along[0] < own.along[1] && other.along[1] > own.along[0];
+            let level = |other: &&Block| other.along[1] > own.along[0];
+            while first < index && !level(&&self.blocks[first]) {
+                first += 1;
+            }
             let place = (own.along[0].max(0.0) + own.along[1]) / 2.0;
-            let before = self.blocks[..index].iter().rfind(level);
-            let wished = before.map_or(wished(place), |block| (block.gap[0] + block.gap[1]) / 2.0);
-            let cluster = self.blocks.iter().filter(level).map(|block| block.across);
-            self.blocks[index].gap = best_gap(road(place), cluster, wished);
+            let before = self.blocks[first..index].iter().rfind(level);
+            let wished = before.map_or_else(|| wished(place), |it| (it.gap[0] + it.gap[1]) / 2.0);
+            let started = self.blocks[first..].iter().take_while(|it| it.along[0] < own.along[1]);
+            self.cluster.clear();
+            self.cluster.extend(started.filter(level).map(|block| block.across));
+            self.blocks[index].gap = best_gap(road(place), &mut self.cluster, wished);
         }
         &self.blocks
     }
@@ -118,16 +138,13 @@ impl Blocks {
 
 /// The gap among some intervals on a road that is wide enough and nearest to a wished offset. If
 /// they block the whole road, it is the place where they overlap least.
-fn best_gap(
-    road: [f64; 2],
-    blocked: impl Iterator<Item = [f64; 2]> + Clone,
-    wished: f64,
-) -> [f64; 2] {
-    // A gap starts at the right edge or at an interval's left end, and runs to the next right end.
-    let starts = blocked.clone().map(|[_, left]| left.max(road[0])).chain([road[0]]);
-    let gaps = starts.map(|start| {
-        let beyond = blocked.clone().filter(|[_, left]| *left > start);
-        [start, beyond.map(|[right, _]| right).fold(road[1], f64::min)]
+fn best_gap(road: [f64; 2], blocked: &mut [[f64; 2]], wished: f64) -> [f64; 2] {
+    blocked.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]));
+    // A gap starts at the right edge or where the intervals so far end, and runs to the next one.
+    let mut start = road[0];
+    let gaps = blocked.iter().copied().chain([[road[1], f64::MAX]]).filter_map(|[right, left]| {
+        let gap = [start, right.min(road[1])];
+        (left > start).then(|| start = left).map(|()| gap)
     });
     let cost = |[right, left]: &[f64; 2]| {
         let (width, detour) = (left - right, (right - wished).max(wished - left).max(0.0));
@@ -138,7 +155,29 @@ fn best_gap(
     [right.min(middle), left.max(middle)]
 }
 
-/// The lap distances and the offsets that an obstacle covers.
+/// The footprints of a track's obstacles in order, with their segments and routes. Neighbours that
+/// leave no gap of a `width`, m, become one.
+fn merged(track: &Track, width: f64) -> Vec<(Block, [u32; 2])> {
+    let mut blocks: Vec<_> =
+        track.obstacles.iter().map(|it| (footprint(track, it), [it.segment, it.route])).collect();
+    let step = |(block, road): &(Block, [u32; 2])| {
+        (*road, block.along.map(|it| (it / MERGING_STEP) as i64))
+    };
+    blocks.sort_by(|a, b| step(a).cmp(&step(b)).then(a.0.across[0].total_cmp(&b.0.across[0])));
+    blocks.dedup_by(|next, kept| {
+        let joins = step(next) == step(kept) && next.0.across[0] < kept.0.across[1] + width;
+        if joins {
+            let hull = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+            kept.0.along = hull(kept.0.along, next.0.along);
+            kept.0.across = hull(kept.0.across, next.0.across);
+        }
+        joins
+    });
+    blocks.sort_by(|a, b| a.0.along[0].total_cmp(&b.0.along[0]));
+    blocks
+}
+
+/// The lap distances and the offsets that an obstacle covers. The first distance is within the lap.
 fn footprint(track: &Track, obstacle: &Obstacle) -> Block {
     let segment = &track.segments[obstacle.segment as usize];
     let centre = segment.project([obstacle.x, obstacle.y], segment.length / 2.0)[0];
@@ -147,7 +186,8 @@ fn footprint(track: &Track, obstacle: &Obstacle) -> Block {
         let values = corners.map(|corner| corner[axis]).into_iter();
         [values.clone().fold(f64::MAX, f64::min), values.fold(f64::MIN, f64::max)]
     });
-    Block { along: along.map(|along| obstacle.distance + along - centre), across, gap: [0.0; 2] }
+    let start = (obstacle.distance + along[0] - centre).rem_euclid(track.length);
+    Block { along: [start, start + along[1] - along[0]], across, gap: [0.0; 2] }
 }
 
 #[cfg(test)]
@@ -156,14 +196,14 @@ mod tests {
 
     #[test]
     fn overlapping_intervals_merge_and_the_nearest_open_gap_wins() {
-        let blocked = [[-2.0, 1.0], [0.5, 4.0], [-9.0, -5.0]];
-        assert_eq!(best_gap([-10.0, 10.0], blocked.into_iter(), 0.7), [-5.0, -2.0]);
-        assert_eq!(best_gap([-10.0, 10.0], blocked.into_iter(), 2.0), [4.0, 10.0]);
+        let mut blocked = [[-2.0, 1.0], [0.5, 4.0], [-9.0, -5.0]];
+        assert_eq!(best_gap([-10.0, 10.0], &mut blocked, 0.7), [-5.0, -2.0]);
+        assert_eq!(best_gap([-10.0, 10.0], &mut blocked, 2.0), [4.0, 10.0]);
     }
 
     #[test]
     fn a_blocked_road_is_tried_where_the_overlap_is_least() {
-        let blocked = [[-6.0, 1.0], [0.0, 8.0]];
-        assert_eq!(best_gap([-4.0, 4.0], blocked.into_iter(), 3.0), [0.5, 0.5]);
+        let mut blocked = [[-6.0, 1.0], [0.0, 8.0]];
+        assert_eq!(best_gap([-4.0, 4.0], &mut blocked, 3.0), [0.5, 0.5]);
     }
 }

@@ -140,3 +140,18 @@ fn a_line_comes_back_from_its_file_as_quick_as_it_went() {
     });
     assert!((before - after).abs() < 1e-3);
 }
+
+#[test]
+fn a_road_strewn_with_obstacles_gives_few_blocks_and_keeps_its_gap() {
+    let (mut track, mut random) = (stadium(), Random::new(1));
+    let cone = |_| {
+        let [x, y] = [random.between(0.0, 200.0), random.between(2.0, 10.0)];
+        Obstacle { x, y, distance: x, length: 0.3, width: 0.3, ..Obstacle::default() }
+    };
+    track.obstacles = (0..10_000).map(cone).collect();
+    let mut blocks = crate::craft::Blocks::new(&track, &car());
+    blocks.look(&race_api::Situation { distance: 50.0, ..Default::default() }, 100.0, &[]);
+    let blocks = blocks.thread(|_| [-10.0, 10.0], |_| 5.0);
+    assert!((17..60).contains(&blocks.len()), "{}", blocks.len());
+    assert!(blocks.iter().all(|block| block.gap[0] == -10.0 && block.gap[1] < 0.5));
+}
