@@ -1,8 +1,10 @@
 #!/usr/bin/env python3
 """Measures the stock drivers and race learn through the real command, and prints Markdown.
 
-Usage: benches/ace.py [laps] [champions] [passing] [pack] [cars] [torcs] [learning]
+Usage: benches/ace.py [laps] [champions] [traffic] [passing] [pack] [cars] [torcs] [learning]
 RACE names the program (default target/release/race), and DRIVER another driver than ace.
+For traffic, ROUNDS is the number of races on each track (default 1), and VETERAN may name
+host/tests/fixtures/veteran.rs already built.
 Standard output is the same on every machine; CPU times go to standard error.
 The exit status is 1 if a figure misses its mark.
 """
@@ -113,6 +115,38 @@ def champions() -> bool:
     return wins == len(ratios) and median(ratios) <= 0.993 and max(gaps) <= 0.003 and max(cpu) < 1
 
 
+def against_veterans(name: str, library: Path, seed: int) -> Json:
+    """The driver's result from the back of the field, its `loss` and its `lap` time alone."""
+    track, laps = SHARED / "rars/tracks" / name, 30
+    field = "".join(f"{library}:rank={rank}," for rank in range(13)) + DRIVER
+    alone = race(track, 1, laps)[0]["total_time_s"]
+    own = next(it for it in race(track, 14, laps, "--seed", seed, field=field) if it["grid"] == 14)
+    # A car that was lapped or retired is judged by the laps that it drove.
+    loss = own["total_time_s"] * laps / own["laps"] / alone - 1 if own["laps"] else float("inf")
+    note(f"{name}, seed {seed}: P{own['position']}, {loss:.2%} lost, {own['damage']} damage")
+    return own | {"loss": loss, "lap": alone / laps}
+
+
+def traffic() -> bool:
+    tracks = [name for name in table("champions.csv") if name != "longrand.trk"]
+    names = tracks * int(os.environ.get("ROUNDS", "1"))
+    with tempfile.TemporaryDirectory() as folder:
+        if "VETERAN" not in os.environ:
+            run("drivers", "build", ROOT / "host/tests/fixtures/veteran.rs", "-o", folder)
+        library = Path(os.environ.get("VETERAN") or next(Path(folder).glob("veteran.*")))
+        results = [against_veterans(name, library, seed) for seed, name in enumerate(names)]
+    head("Lap", "Races", "Wins", "Median loss", "Worst loss", "Most damage", "Retired")
+    groups = {"Under 1 min": (0, 60), "1 to 2 min": (60, 120), "Over 2 min": (120, 1e9)}
+    for title, (least, most) in (groups | {"All": (0, 1e9)}).items():
+        cars = [car for car in results if least <= car["lap"] < most]
+        wins = sum(car["position"] == 1 for car in cars)
+        losses = [car["loss"] for car in cars]
+        retired = sum(car["status"] != "finished" for car in cars)
+        damage = max(car["damage"] for car in cars)
+        row(title, len(cars), wins, f"{median(losses):.2%}", f"{max(losses):.1%}", damage, retired)
+    return bool(wins >= 0.7 * len(cars) and median(losses) <= 0.02 and retired == 0)
+
+
 def passing() -> bool:
     seeds, wins = range(20), 0
     head("Track", f"Wins of {len(seeds)}", "Median margin, s")
@@ -185,6 +219,7 @@ def learning() -> bool:
 PARTS: dict[str, Callable[[], bool]] = {
     "laps": stock_laps,
     "champions": champions,
+    "traffic": traffic,
     "passing": passing,
     "pack": pack,
     "cars": engine_cars,

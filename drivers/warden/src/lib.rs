@@ -7,7 +7,7 @@ race_kit::export_character!(
     "Defensive: shuts the door on the car behind",
     0xa0_78_f0,
     Traits {
-        pace: 1.01,
+        pace: 1.016,
         aggression: 0.0,
         courtesy: 0.0,
         defence: 0.9,

@@ -8,3 +8,4 @@ mod recovery;
 mod stage;
 mod strategy;
 mod survey;
+mod traffic;

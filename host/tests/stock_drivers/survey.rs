@@ -17,8 +17,6 @@ fn the_characters_differ_as_their_names_say() {
     assert_eq!(most(|tally| tally.waves), "sunny");
     assert_eq!(most(|tally| tally.passed), "sunny");
     assert_eq!(most(|tally| tally.blocks), "warden");
-    // bulldog shoves its way past about as often, so vixen is measured against the two gentle ones.
-    let [_, sunny, warden, vixen] = &survey.tallies;
-    assert!(vixen.passes > sunny.passes.max(warden.passes));
+    assert_eq!(most(|tally| tally.passes - tally.passed), "vixen");
     assert!(Survey::run(24, true).unwrap().spread < 0.9 * survey.spread);
 }

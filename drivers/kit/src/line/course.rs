@@ -1,12 +1,12 @@
-//! The way that a car means to go in the next seconds: a swerve on to a lane, and then the lane.
+//! The way that a car means to go in the next seconds: a curve beside the racing line, and its
+//! speeds.
 
 use super::envelope::Envelope;
-use super::path::{Line, Place, Point};
+use super::horizon::{Horizon, STATIONS};
+use super::path::{Line, Point};
 use race_api::Situation;
-use race_api::math::hypot;
-
-/// The number of places at which a course is worked out.
-pub(super) const STATIONS: usize = 25;
+use race_api::math::{Real, hypot};
+use std::array::from_fn;
 
 /// The accelerations that a driver wants.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,19 +37,9 @@ const STEERING_LAG: f64 = 0.15;
 const FULL_LAG_SPEED: f64 = 20.0;
 /// The length of the point mass's tick, s.
 const POINT_MASS_TICK: f64 = 0.0549;
-
-/// A cubic that takes a car from beside a lane on to it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Swerve {
-    /// Where it starts along the lane, m.
-    pub start: f64,
-    /// m; 0 for none.
-    pub length: f64,
-    /// How far it starts to the left of the lane, m.
-    pub left: f64,
-    /// How that changes with each metre at the start.
-    pub slope: f64,
-}
+/// How hard a car brakes for another even at the limit in a turn, m/s². That takes only a little of
+/// its sideways grip, and the lower speed soon gives it back.
+const LEAST_BRAKING: f64 = 2.0;
 
 /// A course at one place.
 #[derive(Clone, Copy, Default)]
@@ -57,9 +47,9 @@ pub(super) struct Bearing {
     pub position: [f64; 2],
     pub direction: [f64; 2],
     pub curvature: f64,
-    /// From the lane, m.
+    /// From the line, m.
     pub left: f64,
-    /// Its length for each metre of the lane's.
+    /// Its length for each metre of the line's.
     pub stretch: f64,
 }
 
@@ -76,38 +66,18 @@ impl Bearing {
     pub fn relative(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         self.resolve([x - self.position[0], y - self.position[1]])
     }
-}
 
-impl Swerve {
-    /// The swerve that starts from a place in a direction.
-    pub fn from(place: &Place, direction: [f64; 2], length: f64) -> Swerve {
-        let [along, across] = place.point.resolve(direction);
-        let slope = (across / along.max(0.5)) * parallel_length(&place.point, place.left);
-        Swerve { start: place.point.along, length, left: place.left, slope }
-    }
-
-    /// The course beside a point of the lane that is `gone` metres past the swerve's start.
+    /// The course that lies `left` metres from a point of a line. `slope` is how that changes with
+    /// each metre of the line, and `bend` how the slope does, 1/m.
     #[inline]
-    pub fn beside(&self, point: &Point, gone: f64) -> Bearing {
-        let Point { direction, curvature, .. } = *point;
-        if gone >= self.length || self.length == 0.0 {
-            let position = [point.x, point.y];
-            return Bearing { position, direction, curvature, left: 0.0, stretch: 1.0 };
-        }
-        let per_metre = 1.0 / self.length;
-        let (t, rise) = (gone.max(0.0) * per_metre, self.slope * self.length);
-        let (square, cube) = (-3.0 * self.left - 2.0 * rise, 2.0 * self.left + rise);
-        let left = self.left + t * (rise + t * (square + t * cube));
-        let slope = (rise + t * (2.0 * square + 3.0 * t * cube)) * per_metre;
-        let bend = (2.0 * square + 6.0 * t * cube) * per_metre * per_metre;
-
+    pub fn beside(point: &Point, [left, slope, bend]: [f64; 3]) -> Bearing {
         let along = parallel_length(point, left);
         let stretch = hypot(along, slope);
         let shrink = 1.0 / stretch;
-        let turning = curvature * (along * along + 2.0 * slope * slope)
+        let turning = point.curvature * (along * along + 2.0 * slope * slope)
             + along * bend
             + left * slope * point.curvature_slope;
-        let [cos, sin] = direction;
+        let [cos, sin] = point.direction;
         Bearing {
             position: point.beside(left),
             direction: [(cos * along - sin * slope) * shrink, (sin * along + cos * slope) * shrink],
@@ -119,95 +89,169 @@ impl Swerve {
 }
 
 /// The length of a parallel `left` metres from a line, for each metre of the line.
-fn parallel_length(point: &Point, left: f64) -> f64 {
-    (1.0 - point.curvature * left).max(0.2)
+#[inline]
+pub(super) fn parallel_length(point: &Point, left: f64) -> f64 {
+    (1.0 - point.curvature * left).at_least(0.2)
 }
 
-/// The highest speeds at even steps along a lane.
+/// How far a course is to the left of the line: a quadratic B-spline with a piece round each
+/// station of a [`Horizon`].
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limits {
-    /// Where the first is along the lane, m.
-    pub start: f64,
-    /// m.
-    pub step: f64,
-    /// m/s.
-    pub speeds: [f64; STATIONS],
+pub(super) struct Swerve {
+    /// The spline's control values, m.
+    pub controls: [f64; STATIONS],
+    /// Where each piece ends, m from the first station.
+    ends: [f64; STATIONS],
+    /// The slope there.
+    slopes: [f64; STATIONS],
 }
 
-impl Limits {
-    /// The limit at a point, m/s, and the acceleration that keeps to it, m/s².
-    fn at(&self, lane: &Line, point: &Point) -> (f64, f64) {
-        let steps = lane.ahead(self.start, point.along).max(0.0) / self.step;
-        let index = (steps as usize).min(STATIONS - 2);
-        let [from, to] = [index, index + 1].map(|i| self.speeds[i] * self.speeds[i]);
-        let square = from + (to - from) * (steps - index as f64).min(1.0);
-        (square.sqrt(), (to - from) / (2.0 * self.step))
+impl Swerve {
+    pub fn new(horizon: &Horizon, controls: [f64; STATIONS]) -> Swerve {
+        let stations = &horizon.stations;
+        let slope = |i: usize| (controls[i + 1] - controls[i]) * stations[i].per_step;
+        Swerve {
+            controls,
+            ends: from_fn(|i| stations[i].ahead + stations[i].length / 2.0),
+            slopes: from_fn(|i| if i + 1 < STATIONS { slope(i) } else { 0.0 }),
+        }
+    }
+
+    /// The distance to the left, its slope and its bend, `gone` metres from the first station.
+    pub fn at(&self, gone: f64) -> [f64; 3] {
+        match self.ends.partition_point(|&end| end <= gone).max(1) {
+            STATIONS => [0.0; 3],
+            piece => self.within(piece, gone.max(0.0)),
+        }
+    }
+
+    /// The same if the piece is known. The first piece has no length.
+    #[inline]
+    pub fn within(&self, piece: usize, gone: f64) -> [f64; 3] {
+        let (start, slope) = (self.ends[piece - 1], self.slopes[piece - 1]);
+        let (length, gone) = (self.ends[piece] - start, gone - start);
+        let bend = (self.slopes[piece] - slope) / length;
+        let left = self.controls[piece] + slope * (gone - length / 2.0) + bend * gone * gone / 2.0;
+        [left, slope + bend * gone, bend]
+    }
+
+    /// Whether it is so slight that the steering alone can take the car to the line.
+    pub fn is_negligible(&self) -> bool {
+        self.controls.iter().all(|control| control.abs() < 0.02)
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Course {
-    pub lane: usize,
+/// A course that leaves the racing line, or its speeds.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Detour {
+    /// Where its first station is along the line, m.
+    pub start: f64,
     pub swerve: Swerve,
-    /// What the swerve allows. Beyond it the lane's own limit holds.
-    pub swerving: Option<Limits>,
-    /// What keeps the car off those ahead.
-    pub following: Option<Limits>,
+    /// How far each station is from the first, m.
+    pub stations: [f64; STATIONS],
+    /// The highest speeds that its turns allow, m/s.
+    pub limits: [f64; STATIONS],
+    /// The racing line's own, m/s.
+    pub line_limits: [f64; STATIONS],
+    /// The speeds that keep the car off those ahead, m/s.
+    pub following: Option<[f64; STATIONS]>,
 }
+
+/// From 1 for two speeds that are equal, quickly down to 0 as they differ.
+#[inline]
+pub(super) fn likeness(one: f64, other: f64) -> f64 {
+    (0..3).fold(one.at_most(other) / one.at_least(other), |power, _| power * power)
+}
+
+impl Detour {
+    /// The station before a place `gone` metres from the first.
+    fn station_before(&self, gone: f64) -> usize {
+        self.stations.partition_point(|&ahead| ahead <= gone).clamp(1, STATIONS - 1) - 1
+    }
+
+    /// The square of the speed between two stations, and the acceleration that keeps to it, m/s².
+    fn between(&self, speeds: &[f64; STATIONS], station: usize, gone: f64) -> (f64, f64) {
+        let step = self.stations[station + 1] - self.stations[station];
+        let [from, to] = [station, station + 1].map(|i| speeds[i] * speeds[i]);
+        let share = ((gone - self.stations[station]) / step).clamp(0.0, 1.0);
+        (from + (to - from) * share, (to - from) / (2.0 * step))
+    }
+
+    /// The limit, m/s, and its acceleration, given the racing line's at that place. The line's
+    /// are known in finer detail, which is kept as far as the two are alike.
+    fn limit(&self, gone: f64, (line_limit, line_slope): (f64, f64)) -> (f64, f64) {
+        let station = self.station_before(gone);
+        let own = self.between(&self.limits, station, gone);
+        let coarse = self.between(&self.line_limits, station, gone);
+        let [from, to] =
+            [station, station + 1].map(|i| likeness(self.limits[i], self.line_limits[i]));
+        let square = own.0 + from.min(to) * (line_limit * line_limit - coarse.0);
+        (square.max(1.0).sqrt(), own.1 + from.min(to) * (line_slope - coarse.1))
+    }
+}
+
+/// The racing line itself if it holds no detour.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Course(pub Option<Detour>);
 
 impl Course {
-    /// How much of the swerve is left at a point of the lane, m.
-    pub(crate) fn swerve_left(&self, lane: &Line, point: &Point) -> f64 {
-        if self.swerve.length == 0.0 {
-            return 0.0;
+    /// The course's distance to the left of a point of the line, its slope and its bend.
+    pub fn swerve_at(&self, line: &Line, along: f64) -> [f64; 3] {
+        self.0.as_ref().map_or([0.0; 3], |it| it.swerve.at(line.ahead(it.start, along)))
+    }
+
+    /// The course beside a point of the line.
+    pub fn beside(&self, line: &Line, point: &Point) -> Bearing {
+        let Point { x, y, direction, curvature, .. } = *point;
+        match self.0 {
+            Some(_) => Bearing::beside(point, self.swerve_at(line, point.along)),
+            None => Bearing { position: [x, y], direction, curvature, left: 0.0, stretch: 1.0 },
         }
-        (self.swerve.length - lane.ahead(self.swerve.start, point.along)).max(0.0)
     }
 
-    /// The course beside a point of the lane.
-    pub fn beside(&self, lane: &Line, point: &Point) -> Bearing {
-        self.swerve.beside(point, self.swerve.length - self.swerve_left(lane, point))
-    }
-
-    /// What holds a car at `point` to the course, at a share `pace` of its limit.
+    /// What holds a car at `point` to the course. `pace` is its factor on the line's speeds.
     pub fn demand(
         &self,
-        (lane, point): (&Line, &Point),
+        (line, point): (&Line, &Point),
         envelope: &Envelope,
         now: &Situation,
         pace: f64,
     ) -> Demand {
         let gains = if envelope.is_point_mass() { POINT_MASS } else { ENGINE_CAR };
-        let here = self.beside(lane, point);
+        let here = self.beside(line, point);
         let (curvature, limit_slope) = if envelope.is_point_mass() {
             (
-                here.curvature - point.curvature + curvature_over_tick(lane, point, now.speed),
+                here.curvature - point.curvature + curvature_over_tick(line, point, now.speed),
                 point.limit_slope,
             )
         } else {
-            let soon = lane
+            let soon = line
                 .at(point.along + STEERING_LAG * now.speed * (now.speed / FULL_LAG_SPEED).min(1.0));
-            (self.beside(lane, &soon).curvature, point.limit_slope.min(soon.limit_slope))
+            (self.beside(line, &soon).curvature, point.limit_slope.min(soon.limit_slope))
         };
         let error = here.relative([now.x, now.y])[1].clamp(-2.0, 2.0);
         let drift = here.resolve([now.vx, now.vy])[1];
         let lateral =
             curvature * now.speed * now.speed - gains.position * error - gains.drift * drift;
 
+        let on_line = (pace * point.limit, pace * pace * limit_slope);
         let keep_to = |(limit, slope): (f64, f64)| {
             // The slope matters to a car that is at the limit, not to one far below it.
-            slope * pace * pace * (now.speed / limit).min(1.0)
-                + gains.speed * (limit * pace - now.speed)
+            slope / here.stretch * (now.speed / limit).min(1.0) + gains.speed * (limit - now.speed)
         };
-        let mut forward =
-            match self.swerving.as_ref().filter(|_| self.swerve_left(lane, point) > 0.0) {
-                Some(limits) => keep_to(limits.at(lane, point)),
-                None => keep_to((point.limit, limit_slope)),
-            };
-        if let Some(limits) = &self.following {
+        let Some(detour) = &self.0 else {
+            let forward = keep_to(on_line);
+            return Demand { forward, lateral, friction: point.ground.friction };
+        };
+        let gone = line.ahead(detour.start, point.along);
+        let mut forward = keep_to(detour.limit(gone, on_line));
+        if let Some(speeds) = &detour.following {
+            let (square, slope) = detour.between(speeds, detour.station_before(gone), gone);
             // Better to touch the car ahead than to brake off the road.
-            let most = envelope.braking(&point.ground, now.speed, curvature);
-            forward = forward.min(keep_to(limits.at(lane, point)).max(-most));
+            let most = envelope
+                .braking(&point.ground, now.speed / pace.max(1.0), curvature)
+                .max(LEAST_BRAKING);
+            forward = forward.min(keep_to((square.sqrt(), slope)).max(-most));
         }
         Demand { forward, lateral, friction: point.ground.friction }
     }
@@ -215,9 +259,9 @@ impl Course {
 
 /// A line's mean curvature over the road that a point mass covers in a tick. A line can change from
 /// one turn to the next within that distance, and steering half a tick late takes the car off the road.
-fn curvature_over_tick(lane: &Line, point: &Point, speed: f64) -> f64 {
+fn curvature_over_tick(line: &Line, point: &Point, speed: f64) -> f64 {
     let length = (POINT_MASS_TICK * speed).max(0.1);
-    let [from, to] = [-0.5, 0.5].map(|way| lane.at(point.along + way * length));
+    let [from, to] = [-0.5, 0.5].map(|way| line.at(point.along + way * length));
     let [cos, sin] = from.resolve(to.direction);
     2.0 * sin / ((1.0 + cos).max(0.1) * length)
 }

@@ -8,8 +8,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The most gates, over all choices of route, that are worth planning in full.
 const FULL_PLANS: usize = 12_000;
-/// The most gates of a lane that is worth planning in full.
-const FULL_LANES: usize = 5000;
 /// The share of the grip for the lanes. In traffic a car is seldom just where it should be.
 const LANE_GRIP: f64 = 0.99;
 /// The number of plans that [`shared`] keeps.
@@ -57,7 +55,7 @@ impl Way {
     pub const LANES: usize = 8;
 
     /// Lane 0 is the racing line. The next six keep to the right and to the left in turn: first the
-    /// quickest lines that leave room for a car on the other side, then for two, then the edges of
+    /// smoothest lines that leave room for a car on the other side, then for two, then the edges of
     /// the road. The last runs down its middle. All but the racing line are planned when one of them
     /// is first asked for.
     pub fn lane(&self, index: usize) -> &Line {
@@ -81,13 +79,9 @@ impl Way {
             let caps = self.line.points().iter().filter(|_| self.learnt).map(|point| point.limit);
             let caps: Vec<f64> = caps.collect();
             let smooth = |lane: &Corridor| Line::capped(lane, &lane.smoothest(), &envelope, &caps);
-            // Simple lanes are enough for an engine car: it has spare grip, and is slow to plan for.
-            let needs_fine_lanes = envelope.is_point_mass() && !self.learnt;
             let car_room = self.envelope.size()[1] + 1.1;
             let beside = |cars: f64, side: usize| {
-                let lane = self.corridor.leaving(side, cars * car_room).leaving(1 - side, 0.12);
-                let plans_in_full = cars < 3.0 && needs_fine_lanes && lane.gates.len() < FULL_LANES;
-                if plans_in_full { lane.quickest(&envelope) } else { smooth(&lane) }
+                smooth(&self.corridor.leaving(side, cars * car_room).leaving(1 - side, 0.12))
             };
             let sides = [1.0, 2.0, f64::INFINITY].map(|cars| [1, 0].map(|side| beside(cars, side)));
             let lanes =

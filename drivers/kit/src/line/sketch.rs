@@ -35,10 +35,11 @@ pub fn feathers(now: &Situation, envelope: &Envelope, ground: &Ground, host: Hos
 }
 
 /// Each rival that is considered, and where it is expected to be soon.
-pub(super) fn rivals(rivals: &[Forecast], width: f64, host: Host) {
+pub(super) fn rivals(rivals: &[Forecast], line: &Line, width: f64, host: Host) {
     let Some(layer) = host.layer("avoiding", 0xff_55_55) else { return };
     for rival in rivals {
-        let (from, to) = (rival.at(0.0).0, rival.at(1.0).0);
+        let moments = [0.0, 1.0].map(|time| rival.at(time));
+        let [from, to] = moments.map(|it| line.at(rival.origin + it.ahead).beside(it.left));
         layer.line(from, to);
         layer.circle(to, width);
     }

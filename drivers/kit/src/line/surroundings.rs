@@ -1,20 +1,22 @@
 //! What a navigator has to keep clear of.
 
-use super::course::Bearing;
-use super::forecast::Forecast;
+use super::forecast::{Forecast, Sighting};
 use super::lines::Way;
-use super::solid::Solid;
+use super::path::{Line, Point};
+use super::solid::{Solid, Solids};
 use super::trail::Trail;
 use race_api::abi::RIVAL_RUNNING;
 use race_api::math::{hypot, round};
-use race_api::{Obstacle, Rival, Situation, View};
+use race_api::{Rival, View};
 
 /// The most rivals that a decision considers.
-const MOST_RIVALS: usize = 7;
-/// The largest field in which every rival's last lap is remembered.
+pub(super) const MOST_RIVALS: usize = 7;
+/// The largest field in which every rival's laps are remembered.
 const MOST_TRAILS: usize = 32;
 /// How far behind a rival may be to be considered, m.
-const BEHIND: f64 = 25.0;
+const BEHIND: f64 = 14.0;
+/// How far ahead a rival is considered, as the time in which the car would reach its slipstream, s.
+const FORESIGHT: f64 = 7.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Surroundings {
@@ -22,10 +24,13 @@ pub(super) struct Surroundings {
     pub car: usize,
     /// One for each car, unless the field is too large.
     trails: Vec<Trail>,
+    /// Those that will soonest be near come first.
     pub rivals: Vec<Forecast>,
+    /// When the trails were last added to, s.
+    pub noted_at: f64,
+    /// All the obstacles, once they are needed, and those within reach.
+    obstacles: Option<Solids>,
     pub solids: Vec<Solid>,
-    /// Whether the car is in a slipstream, or about to be.
-    pub in_slipstream: bool,
 }
 
 impl Surroundings {
@@ -33,82 +38,106 @@ impl Surroundings {
         Surroundings { car, ..Surroundings::default() }
     }
 
-    /// Looks `horizon` metres ahead, and just behind.
-    pub fn watch(&mut self, view: &View, way: &Way, horizon: f64) {
-        let (lap, [length, width]) = (way.corridor().lap, way.envelope().size());
-        self.follow_field(view, lap);
-        let in_reach = |it: &&Obstacle| {
-            let radius = (it.length + it.width) / 2.0 + length;
-            apart(view, [it.x, it.y], it.distance, lap, horizon + radius, radius).is_some()
-        };
-        self.solids.clear();
-        self.solids.extend(way.corridor().obstacles.iter().filter(in_reach).map(Solid::of));
+    /// Forecasts the rivals that matter to a car at a point of the line.
+    pub fn watch(&mut self, view: &View, way: &Way, point: &Point) {
+        let line = way.line();
+        let locate = |rival: &Rival| line.locate([rival.x, rival.y], rival.distance);
 
-        let direction = [view.vx, view.vy].map(|part| part / view.speed.max(0.1));
-        let own = Bearing { position: [view.x, view.y], direction, ..Bearing::default() };
         self.rivals.clear();
-        self.in_slipstream = false;
-        for (car, rival) in self.nearest(view, lap, horizon) {
-            let [ahead, left] = own.relative([rival.x, rival.y]);
-            self.in_slipstream |= ahead > 0.0 && ahead < view.speed && left.abs() < 2.0 * width;
-            // A car right behind must itself keep clear.
-            if ahead > -0.8 * length || left.abs() > width {
-                // Its own last lap is the best guide, but cars that went before often drive alike.
-                let mut trails = self.trails.get(car).into_iter().chain(self.trails.iter().rev());
-                let remembered = trails.find_map(|trail| trail.forecast(rival, lap));
-                self.rivals.push(remembered.unwrap_or_else(|| Forecast::new(way, rival)));
+        for (car, rival) in self.nearest(view, way, point) {
+            let others =
+                view.field().enumerate().filter(|&(index, _)| index != self.car && index != car);
+            let caught =
+                others.filter_map(|(_, other)| catching(rival, other, way)).reduce(f64::max);
+            let (busy, must_slow) = (caught.is_some(), caught.unwrap_or(0.0));
+            let trail = self.trails.get(car);
+            let seen = Sighting { car, rival, place: locate(rival), trail, busy, must_slow };
+            self.rivals.push(Forecast::new(way, point.along, &seen));
+        }
+        self.note_trails(view, line);
+    }
+
+    /// Adds every rival's place and speed to its trail beside a line.
+    pub fn note_trails(&mut self, view: &View, line: &Line) {
+        let cars = view.field().count();
+        let remembered = if (2..=MOST_TRAILS).contains(&cars) { cars } else { 0 };
+        self.trails.resize_with(remembered, || Trail::new(line.length()));
+        self.noted_at = view.time;
+        for (car, (trail, rival)) in self.trails.iter_mut().zip(view.field()).enumerate() {
+            if car != self.car && is_on_track(rival) {
+                let place = line.locate([rival.x, rival.y], rival.distance);
+                trail.note(place.point.along, [place.left, hypot(rival.vx, rival.vy)]);
             }
         }
     }
 
-    fn follow_field(&mut self, view: &View, lap: f64) {
-        let cars = view.field().count();
-        self.trails.resize_with(if cars <= MOST_TRAILS { cars } else { 0 }, Trail::default);
-        for (car, (trail, rival)) in self.trails.iter_mut().zip(view.field()).enumerate() {
-            if car != self.car {
-                trail.note(rival, view.time, lap);
-            }
-        }
+    /// Lists the obstacles up to `reach` metres ahead.
+    pub fn find_solids(&mut self, view: &View, way: &Way, reach: f64) {
+        let (corridor, length) = (way.corridor(), way.envelope().size()[0]);
+        let all =
+            self.obstacles.get_or_insert_with(|| Solids::of(&corridor.obstacles, corridor.lap));
+        self.solids.clear();
+        self.solids.extend(all.between(view.distance - length, view.distance + reach + length));
     }
 
     /// The rivals that will soonest be near, with their indices.
     fn nearest<'a>(
         &self,
         view: &View<'a>,
-        lap: f64,
-        horizon: f64,
+        way: &Way,
+        point: &Point,
     ) -> impl Iterator<Item = (usize, &'a Rival)> + use<'a> {
-        let mut near = [(f64::INFINITY, None); MOST_RIVALS];
+        let (line, mut near) = (way.line(), [(FORESIGHT, None); MOST_RIVALS]);
         for (car, rival) in view.field().enumerate() {
-            let in_pits = rival.in_pit_lane != 0 && rival.rejoining == 0;
-            if car == self.car || rival.state != RIVAL_RUNNING || in_pits {
+            let lead = lead(view.distance, rival.distance, way.corridor().lap);
+            let in_reach = (-8.0 * BEHIND..100.0 + FORESIGHT * view.speed).contains(&lead);
+            if car == self.car || !in_reach || !is_on_track(rival) {
                 continue;
             }
-            if let Some(apart) =
-                apart(view, [rival.x, rival.y], rival.distance, lap, horizon, BEHIND)
-            {
-                let soon = apart - 2.0 * (view.speed - hypot(rival.vx, rival.vy)).max(0.0);
-                if soon < near[MOST_RIVALS - 1].0 {
-                    near[MOST_RIVALS - 1] = (soon, Some((car, rival)));
-                    near.sort_by(|a, b| a.0.total_cmp(&b.0));
-                }
+            let speed = hypot(rival.vx, rival.vy);
+            let soon = if lead < 0.0 {
+                let gap =
+                    hypot(rival.x - view.x, rival.y - view.y) - 2.0 * (speed - view.speed).max(0.0);
+                if gap < BEHIND { 0.1 * gap } else { continue }
+            } else {
+                // Times on the racing line compare two cars fairly where one has begun to brake.
+                let there = line.at_distance(rival.distance);
+                let apart = (there.time - point.time + 1.0).rem_euclid(line.lap_time()) - 1.0;
+                let slowing =
+                    (rival.forward_acceleration - there.limit_slope.min(0.0) + 2.0).min(0.0);
+                let lack = (1.0 - (speed + slowing) / there.speed).clamp(0.0, 1.0);
+                (apart - 1.0).max(0.1 * apart) / (lack + 0.1)
+            };
+            if soon < near[MOST_RIVALS - 1].0 {
+                near[MOST_RIVALS - 1] = (soon, Some((car, rival)));
+                near.sort_by(|a, b| a.0.total_cmp(&b.0));
             }
         }
         near.into_iter().filter_map(|(_, rival)| rival)
     }
 }
 
-/// How far away something is, m, if that is within a reach ahead or behind on the same stretch of road.
-fn apart(
-    now: &Situation,
-    [x, y]: [f64; 2],
-    distance: f64,
-    lap: f64,
-    ahead: f64,
-    behind: f64,
-) -> Option<f64> {
-    let lead = distance - now.distance - round((distance - now.distance) / lap) * lap;
-    let (apart, reach) = (hypot(x - now.x, y - now.y), if lead < 0.0 { behind } else { ahead });
-    // Lap distance runs fast on the inside of a turn.
-    (apart < reach && lead.abs() < 3.0 * reach).then_some(apart)
+fn is_on_track(rival: &Rival) -> bool {
+    rival.state == RIVAL_RUNNING && (rival.in_pit_lane == 0 || rival.rejoining != 0)
+}
+
+/// If a rival is beside another car or will reach it within three seconds, how hard it must slow to
+/// stay off it, m/s².
+fn catching(rival: &Rival, other: &Rival, way: &Way) -> Option<f64> {
+    let lead = lead(rival.distance, other.distance, way.corridor().lap);
+    if !(-8.0..200.0).contains(&lead) || !is_on_track(other) {
+        return None;
+    }
+    let closing = (hypot(rival.vx, rival.vy) - hypot(other.vx, other.vy)).max(0.0);
+    let [length, width] = way.envelope().size();
+    let gap = hypot(other.x - rival.x, other.y - rival.y) - length;
+    let braking = other.forward_acceleration.min(0.0);
+    let in_path = lead > 0.0 && (other.offset - rival.offset).abs() < width && gap < 1.5 * closing;
+    let must_slow = if in_path { closing * closing / (2.0 * gap.max(1.0)) - braking } else { 0.0 };
+    (lead < 15.0 + 3.0 * closing).then_some(must_slow)
+}
+
+/// How far one lap distance is ahead of another, m, within half a lap.
+fn lead(from: f64, to: f64, lap: f64) -> f64 {
+    to - from - round((to - from) / lap) * lap
 }

@@ -40,6 +40,9 @@ impl Avoidance {
 
 impl YokeLayer for Avoidance {
     fn adjust(&mut self, scene: &Scene, yoke: &mut Yoke) {
+        if scene.navigating {
+            return;
+        }
         let view = scene.view;
         let slow = || scene.traffic.neighbours().iter().filter(|other| other.is_slow(view));
         self.blocks.look(view, (HORIZON_TIME * view.speed).max(MIN_HORIZON), scene.line.routes());

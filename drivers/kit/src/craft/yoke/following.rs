@@ -1,9 +1,9 @@
 //! The yoke's first layer: following the racing line.
 
 use super::Yoke;
-use crate::line::{self, Envelope, Ground, Line, Lines, Point, Way};
+use crate::line::{self, Envelope, Ground, Line, Lines, Navigator, Point, Way};
 use race_api::abi::GESTURE_NONE;
-use race_api::{Setup, Situation, Track};
+use race_api::{Setup, Situation, Track, View};
 use std::sync::Arc;
 
 /// The share of its grip that the line is planned with, and the room that it leaves to the edges, m.
@@ -21,6 +21,15 @@ const LANE_RETURN_RATE: f64 = 0.4;
 const EDGE_TIME: f64 = 0.9;
 /// The time in which it means to stop a drift across its lane, s.
 const SETTLING: f64 = 1.3;
+/// Within this distance of the racing line, m, the navigator hands the car back.
+const ON_LINE: f64 = 0.8;
+/// The factor on its pace while it overtakes, and the pace that takes nearly all of the grip.
+const ATTACK_PACE: f64 = 1.04;
+const MAX_ATTACK_PACE: f64 = 1.05;
+/// The factor on what a place is worth to it then.
+const ATTACK_KEENNESS: f64 = 2.0;
+/// The room that a point mass leaves beside another car, m. An engine car leaves the navigator's own.
+const POINT_MASS_ELBOW_ROOM: f64 = 0.15;
 
 /// The gains of the steering, which asks for a sideways acceleration.
 struct Pid {
@@ -55,8 +64,11 @@ struct LaneReading {
 }
 
 /// Holds a car to the racing line. When later layers take it elsewhere, it uses the curvature and
-/// the speed of the lane that the car is then in.
+/// the speed of the lane that the car is then in. When they ask for it, a [`Navigator`] takes the car
+/// past others and back to the line.
 pub(super) struct LineFollowing {
+    navigator: Navigator,
+    navigating: bool,
     lines: Arc<Lines>,
     way: usize,
     pace: f64,
@@ -79,8 +91,15 @@ impl LineFollowing {
         let (envelope, car) = (Envelope::of(setup).with_grip(GRIP), setup.car());
         let friction = car.axle_traction.into_iter().fold(car.grip, f64::max);
         let downforce = (car.downforce[0] + car.downforce[1]) / car.mass;
+        let lines = line::shared(track, &envelope, MARGIN.max(envelope.least_margin() + 0.25));
+        let mut navigator = Navigator::of(setup, lines.clone());
+        if envelope.is_point_mass() {
+            navigator.elbow_room = POINT_MASS_ELBOW_ROOM;
+        }
         LineFollowing {
-            lines: line::shared(track, &envelope, MARGIN.max(envelope.least_margin() + 0.25)),
+            navigator,
+            navigating: false,
+            lines,
             way: 0,
             pace,
             pid: if envelope.is_point_mass() { &POINT_MASS } else { &ENGINE_CAR },
@@ -95,6 +114,10 @@ impl LineFollowing {
 
     pub fn way(&self) -> &Way {
         &self.lines.ways()[self.way]
+    }
+
+    pub fn is_navigating(&self) -> bool {
+        self.navigating
     }
 
     /// The lanes on either side of the car's own, and the share of the way to the outer.
@@ -114,7 +137,7 @@ impl LineFollowing {
     }
 
     /// The yoke that takes the car to the racing line at its speed, and the line's point level with it.
-    pub fn steer(&mut self, now: &Situation) -> (Yoke, Point) {
+    pub fn steer(&mut self, now: &View) -> (Yoke, Point) {
         if let Some(lines) = self.lines.for_tyres(now) {
             self.lines = lines;
         }
@@ -142,6 +165,8 @@ impl LineFollowing {
             gain: pid.proportional / grip,
             reach,
             grip,
+            navigate: false,
+            attack: false,
         };
         yoke.steer_for(-home.left);
         // A car that is running wide needs more grip than its lane does, and must slow to find it.
@@ -152,6 +177,15 @@ impl LineFollowing {
         }
         (self.lane_error, self.home) = (lane.lane_error, yoke.aim);
         self.follow_car(lane.apart);
+        if self.navigating {
+            let demand = self.navigator.demand(now);
+            (yoke.steer, yoke.throttle) =
+                (demand.lateral / grip, (demand.forward / grip).clamp(-1.0, 1.0));
+            (yoke.aim, yoke.room) = (0.0, [yoke.room[0].min(0.0), yoke.room[1].max(0.0)]);
+            (yoke.navigate, self.sum) = (home.left.abs() > ON_LINE, 0.0);
+        } else {
+            self.navigator.stand_by(now);
+        }
         (yoke, home.point)
     }
 
@@ -205,6 +239,10 @@ impl LineFollowing {
 
     /// Takes note of what the last layer passed down.
     pub fn note(&mut self, yoke: &Yoke) {
+        self.navigating = yoke.navigate;
+        let attacking = (self.pace * ATTACK_PACE).min(MAX_ATTACK_PACE.max(self.pace));
+        self.navigator.keenness = if yoke.attack { ATTACK_KEENNESS } else { 1.0 };
+        self.navigator.pace = if yoke.attack { attacking } else { self.pace };
         if yoke.aim == self.home {
             self.lane *= 1.0 - LANE_RETURN_RATE * self.tick;
         }

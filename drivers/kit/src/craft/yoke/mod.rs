@@ -63,6 +63,10 @@ pub struct Yoke {
     reach: [f64; 2],
     /// The acceleration that 1 stands for, m/s².
     grip: f64,
+    /// Whether the first layer should find its own way among the other cars from the next tick on.
+    navigate: bool,
+    /// Whether it should then use the grip that the line keeps in hand.
+    attack: bool,
 }
 
 impl Yoke {
@@ -115,6 +119,8 @@ pub struct Scene<'a> {
     /// The side to keep to for a pit stop: 1 left, -1 right, or 0.
     pub pit_side: f64,
     following: &'a LineFollowing,
+    /// Whether the first layer has already kept clear of cars and obstacles.
+    navigating: bool,
 }
 
 impl Scene<'_> {
@@ -184,6 +190,7 @@ impl YokeDriver {
             braking: way.envelope().braking(&point.ground, view.speed, 0.0).max(1.0),
             pit_side: self.basics.pits.side(view),
             following: &self.following,
+            navigating: self.following.is_navigating(),
         };
         self.layers.iter_mut().for_each(|layer| layer.adjust(&scene, &mut yoke));
         self.draw(view, &point, &yoke);

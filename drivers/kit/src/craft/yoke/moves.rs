@@ -30,7 +30,7 @@ impl Move {
             Move::SideRam | Move::Block => 2.0,
             Move::Shunt => 5.0,
             Move::GiveWay => 4.0,
-            Move::Overtake => 8.0,
+            Move::Overtake => 20.0,
         }
     }
 
@@ -82,36 +82,35 @@ impl Move {
                     && other.closing.abs() < 6.0
             }
             Move::Overtake => {
-                let catching =
-                    gap < 0.15 * speed + 3.0 * other.closing && other.closing > 0.9 - tolerance;
-                other.ahead > 0.0 && catching
+                let catching = gap < 0.5 * speed + 3.0 * other.closing.max(0.0);
+                other.ahead > 0.0 && catching && other.closing > -3.0 * tolerance
             }
         }
     }
 
-    /// The side that it takes the car to, seen from the other: 1 left, -1 right; `None` if there is
-    /// no room for it.
-    pub fn side(self, scene: &Scene, other: &Neighbour) -> Option<f64> {
+    /// The side that it takes the car to, seen from the other: 1 left, -1 right.
+    pub fn side(self, scene: &Scene, other: &Neighbour) -> f64 {
         match self {
-            Move::Overtake => scene.traffic.passing_side(other, coming_turn(scene)),
             Move::GiveWay if other.left.abs() < 1.0 => {
-                Some((scene.view.to_left - scene.view.to_right).signum())
+                (scene.view.to_left - scene.view.to_right).signum()
             }
-            _ => Some(-other.left.signum()),
+            _ => -other.left.signum(),
         }
     }
 
     /// Adjusts the yoke for it.
     pub fn make(self, scene: &Scene, yoke: &mut Yoke, other: &Neighbour, side: f64) {
         let (width, spacing) = (scene.traffic.size()[1], scene.traffic.spacing(other));
-        let mut keep_aside = |spacing: f64| {
-            let clear = other.left + side * spacing;
-            yoke.steer_for(if side > 0.0 { yoke.aim().max(clear) } else { yoke.aim().min(clear) });
-        };
+        yoke.navigate = self == Move::Overtake;
         match self {
-            Move::Overtake => keep_aside(spacing),
+            Move::Overtake => yoke.attack = true,
             Move::GiveWay => {
-                keep_aside(spacing + 1.0);
+                let clear = other.left + side * (spacing + 1.0);
+                yoke.steer_for(if side > 0.0 {
+                    yoke.aim().max(clear)
+                } else {
+                    yoke.aim().min(clear)
+                });
                 yoke.limit_acceleration(-other.closing - 2.5);
             }
             Move::SideRam => yoke.steer_for(other.left + side * (width - 1.2)),
@@ -128,10 +127,4 @@ impl Move {
             }
         }
     }
-}
-
-/// The way that the line turns next: 1 left, -1 right.
-fn coming_turn(scene: &Scene) -> f64 {
-    let bend = |time: f64| scene.line.at(scene.point.along + time * scene.view.speed).curvature;
-    [1.0, 2.0, 3.0, 4.0, 5.0].map(bend).iter().sum::<f64>().signum()
 }

@@ -5,7 +5,7 @@ use super::{Scene, Traits, Yoke, YokeLayer};
 use crate::craft::Neighbour;
 use race_api::abi::{GESTURE_CHEER, GESTURE_FIST, GESTURE_NONE, GESTURE_SORRY, GESTURE_TAUNT};
 use race_api::math::Random;
-use race_api::{Setup, Situation};
+use race_api::{Setup, Situation, View};
 
 /// The time between two decisions on a move, s.
 const DECISION_INTERVAL: f64 = 0.5;
@@ -19,6 +19,10 @@ const GESTURE_TIME: f64 = 1.0;
 const MAX_FIGHTING_DAMAGE: f64 = 0.3;
 /// Slower than this, m/s, it makes no move but overtaking.
 const RACING_SPEED: f64 = 14.0;
+/// A car that is slower than it by this share is only in its way: it passes, and does not fight.
+const MUCH_SLOWER: f64 = 0.03;
+/// The time over which it judges how much it is held up, s.
+const PATIENCE: f64 = 6.0;
 
 /// Makes moves on other cars according to its [`Traits`], remembers who hit it, and decides when to
 /// spend boost. Between moves it keeps clear of the others.
@@ -39,6 +43,10 @@ pub struct Personality {
     /// The most boost that it has had, s.
     full_boost: f64,
     boosting: bool,
+    /// The share of its own speed that it has lately lacked.
+    held_up: f64,
+    /// The car that it last set out to pass while it was held up.
+    held_up_by: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +72,8 @@ impl Personality {
             gesture: (GESTURE_NONE, 0.0),
             full_boost: 0.0,
             boosting: false,
+            held_up: 0.0,
+            held_up_by: None,
         }
     }
 
@@ -102,10 +112,20 @@ impl Personality {
         }
     }
 
+    /// Whether it is making a move in which it steers by another car, and not round it.
+    fn steers_by_rival(&self) -> bool {
+        self.present.is_some_and(|plan| plan.action != Move::Overtake)
+    }
+
     fn is_ramming(&self, car: u32) -> bool {
         self.present.is_some_and(|plan| {
             plan.car == car && matches!(plan.action, Move::SideRam | Move::Shunt)
         })
+    }
+
+    /// Whether it should waste no time on a car: one that laps much slower, or any while it is held up.
+    fn is_impatient(&self, view: &View, other: &Neighbour) -> bool {
+        self.traits.daring > 0.0 && (laps_slower(view, other) || self.held_up > MUCH_SLOWER)
     }
 
     /// The chance that it makes a move on a car in one decision.
@@ -116,13 +136,19 @@ impl Personality {
         let lapping =
             other.laps_done > now.laps_done - i32::from(crossed_between) && other.ahead < 0.0;
         let fighting = f64::from(!lapping && now.damage < MAX_FIGHTING_DAMAGE * self.max_damage);
+        let impatient = self.is_impatient(now, other);
         match action {
-            Move::Overtake if other.closing > 4.0 && traits.daring > 0.0 => 1.0,
+            Move::Overtake if impatient || (other.closing > 4.0 && traits.daring > 0.0) => 1.0,
             Move::Overtake => traits.daring,
             _ if now.speed < RACING_SPEED || scene.pit_side != 0.0 => 0.0,
-            Move::SideRam | Move::Shunt => fighting * (traits.aggression + grudge),
+            _ if scene.traffic.neighbours().iter().any(is_rushing_up) => 0.0,
             Move::GiveWay if lapping => 1.0,
+            Move::GiveWay if laps_slower(now, other) || self.held_up_by == Some(other.car) => 0.0,
             Move::GiveWay => traits.courtesy - grudge,
+            // A ram from the side costs it no time once it is ahead.
+            Move::SideRam if other.ahead < 0.0 => fighting * (traits.aggression + grudge),
+            _ if impatient => 0.0,
+            Move::SideRam | Move::Shunt => fighting * (traits.aggression + grudge),
             Move::Block => fighting * traits.defence * (1.0 + grudge),
         }
     }
@@ -139,9 +165,8 @@ impl Personality {
                 && now.time >= self.allowed_at[action as usize]
                 && action.suits(scene, yoke, other, 1.0)
                 && self.random.between(0.0, 1.0) < self.chance_of(scene, action, other)
-                && let Some(side) = action.side(scene, other)
             {
-                let until = now.time + action.max_duration();
+                let (side, until) = (action.side(scene, other), now.time + action.max_duration());
                 self.present = Some(Plan { action, car: other.car, side, until });
                 let revenge = action.gesture() == GESTURE_TAUNT
                     && self.grudge(now, other.car) > self.traits.aggression;
@@ -156,7 +181,12 @@ impl Personality {
         match other.filter(|other| {
             now.time < plan.until && plan.action.suits(scene, yoke, other, CONTINUE_TOLERANCE)
         }) {
-            Some(other) => plan.action.make(scene, yoke, other, plan.side),
+            Some(other) => {
+                plan.action.make(scene, yoke, other, plan.side);
+                if plan.action == Move::Overtake && self.is_impatient(now, other) {
+                    self.held_up_by = Some(other.car);
+                }
+            }
             None => {
                 if plan.action == Move::Overtake && other.is_some_and(|other| other.ahead <= 0.0) {
                     self.signal(now, GESTURE_CHEER);
@@ -207,19 +237,42 @@ impl Personality {
     }
 }
 
+/// Whether another car's best lap is much slower than the driver's own.
+fn laps_slower(view: &View, other: &Neighbour) -> bool {
+    let best = view.field().get(other.car as usize).map_or(0.0, |rival| rival.best_lap);
+    view.best_lap > 0.0 && best > (1.0 + MUCH_SLOWER) * view.best_lap
+}
+
+/// Whether the car is closing on another so fast that avoiding it comes before any move.
+fn is_rushing_up(other: &Neighbour) -> bool {
+    other.ahead > 0.0 && other.closing > 6.0 && other.ahead < 5.0 * other.closing
+}
+
 impl YokeLayer for Personality {
     fn adjust(&mut self, scene: &Scene, yoke: &mut Yoke) {
         let now = scene.view;
         self.react_to_contact(scene);
         if now.time >= self.next_decision {
             self.next_decision = now.time + DECISION_INTERVAL;
+            let lack = 1.0 - now.speed / (self.traits.pace * scene.point.speed);
+            self.held_up += (lack.min(0.2) - self.held_up) * DECISION_INTERVAL / PATIENCE;
             self.choose_move(scene, yoke);
+        }
+        let rushing_up = scene.traffic.neighbours().iter().any(is_rushing_up);
+        if rushing_up && self.steers_by_rival() {
+            self.end_move(now);
         }
         self.carry_on(scene, yoke);
         if scene.pit_side != 0.0 {
             yoke.steer_for(scene.pit_side * (now.to_left + now.to_right) / 3.0 - now.offset);
         }
-        self.keep_clear(scene, yoke);
+        let alongside = |other: &Neighbour| scene.traffic.is_alongside(other);
+        yoke.navigate |= rushing_up
+            || (!self.steers_by_rival() && scene.traffic.neighbours().iter().any(alongside));
+        yoke.navigate &= scene.pit_side == 0.0;
+        if !(scene.navigating && yoke.navigate) {
+            self.keep_clear(scene, yoke);
+        }
         yoke.boost = self.wants_boost(now, yoke);
         if now.time < self.gesture.1 {
             yoke.gesture = self.gesture.0;
