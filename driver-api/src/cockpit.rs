@@ -20,16 +20,19 @@ pub struct Cockpit {
 
 impl Cockpit {
     /// The nearby cars in use.
+    #[inline]
     pub fn nearby(&self) -> &[Nearby] {
         &self.nearby[..MAX_NEARBY.min(self.situation.nearby.count as usize)]
     }
 
     /// The range finders' readings, if they were asked for.
+    #[inline]
     pub fn ranges(&self) -> &[f64] {
         &self.ranges[..RANGE_FINDERS.min(self.situation.ranges.count as usize)]
     }
 
     /// The road in sight, if visibility is limited.
+    #[inline]
     pub fn road(&self) -> &[RoadPoint] {
         &self.road[..ROAD_POINTS.min(self.situation.road.count as usize)]
     }

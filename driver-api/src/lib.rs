@@ -30,11 +30,14 @@
 pub mod abi;
 mod cockpit;
 mod driver;
+mod edges;
 #[doc(hidden)]
 pub mod export;
 mod host;
 mod list;
 pub mod math;
+#[doc(hidden)]
+pub mod plane;
 mod setup;
 mod track;
 pub mod tyre;
@@ -47,6 +50,7 @@ pub use abi::{
 };
 pub use cockpit::Cockpit;
 pub use driver::{DragsterDriver, Driver, Info, Parameter, Refusal};
+pub use edges::Edges;
 pub use host::{Host, Layer};
 pub use list::Items;
 pub use setup::Setup;

@@ -269,6 +269,7 @@ pub fn ln(x: f64) -> f64 {
 
 /// A seeded generator of random numbers (SplitMix64), the same on every machine.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Random(u64);
 
 impl Random {

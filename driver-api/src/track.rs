@@ -73,6 +73,12 @@ impl Segment {
         start + (end - start) * (along / self.length).clamp(0.0, 1.0)
     }
 
+    /// The number of chords that keep within `sag` of a line `offset` metres from the centre line.
+    pub fn chords(&self, offset: f64, sag: f64) -> usize {
+        let k = self.curvature.abs();
+        (self.length * (k * (1.0 + k * offset) / (8.0 * sag)).sqrt()) as usize + 1
+    }
+
     /// The lap distance `along` the segment, m; negative before the line in segment 0.
     pub fn distance_at(&self, along: f64) -> f64 {
         self.distance + along * (self.span / self.length)

@@ -15,6 +15,7 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     /// A view with no host behind it, for tests and for drivers that are not plugins.
+    #[inline]
     pub fn new(cockpit: &'a Cockpit, field: &'a [Rival]) -> View<'a> {
         View {
             situation: &cockpit.situation,
@@ -27,21 +28,25 @@ impl<'a> View<'a> {
     }
 
     /// The cars close ahead or, with side vision, alongside; nearest first.
+    #[inline]
     pub fn nearby(&self) -> Items<'a, Nearby> {
         self.nearby.clone()
     }
 
     /// The distances to the edge of the road, m, from right to left, once the controls have asked.
+    #[inline]
     pub fn ranges(&self) -> Items<'a, f64> {
         self.ranges.clone()
     }
 
     /// The road in sight, when visibility is limited.
+    #[inline]
     pub fn road(&self) -> Items<'a, RoadPoint> {
         self.road.clone()
     }
 
     /// Every car by index, for a driver with the flag [`WATCHES_FIELD`](crate::abi::WATCHES_FIELD).
+    #[inline]
     pub fn field(&self) -> Items<'a, Rival> {
         self.field.clone()
     }

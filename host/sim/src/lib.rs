@@ -17,7 +17,6 @@ mod notes;
 mod outcome;
 mod physics;
 mod pit_stop;
-mod plane;
 pub mod point_mass;
 mod race;
 #[cfg(test)]
@@ -28,6 +27,8 @@ mod timing;
 pub mod track;
 mod traffic;
 mod wall_contact;
+
+use race_api::plane;
 
 pub use event::Event;
 pub use grid::{MAX_CARS, grid_capacity};

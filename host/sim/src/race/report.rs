@@ -45,6 +45,7 @@ pub struct CarState {
 
 impl Race {
     /// What the race was made from.
+    #[inline]
     pub fn spec(&self) -> &RaceSpec {
         &self.spec
     }
@@ -76,6 +77,7 @@ impl Race {
     }
 
     /// Whether a car's race has ended.
+    #[inline]
     pub fn is_over_for(&self, car: usize) -> bool {
         self.sub_races[self.cars[car].sub_race].is_over()
     }
@@ -122,6 +124,7 @@ impl Race {
     }
 
     /// What everybody may know about a car.
+    #[inline]
     pub fn rival(&self, car: usize) -> Rival {
         let (state, (block, lane)) = (&self.cars[car], self.lane(car));
         let (in_pit_lane, rejoining) = state.pit_lane_status();
@@ -161,6 +164,7 @@ impl Race {
     }
 
     /// What a viewer shows of a car beyond its [`Race::rival`].
+    #[inline(always)]
     pub fn state(&self, car: usize) -> CarState {
         let (state, (block, lane)) = (&self.cars[car], self.lane(car));
         let [cos, sin] = pair(&block.nose, lane);

@@ -26,6 +26,12 @@ impl SensorNoise {
 }
 
 impl Race {
+    /// Lets a car see those alongside from the next tick on, as its driver can.
+    pub fn fit_side_vision(&mut self, car: usize) {
+        let CarMut { block, lane, .. } = self.car_mut(car);
+        block.side_vision[lane] = 1;
+    }
+
     /// Switches a car's range finders on at once, as its driver can for the next tick.
     pub fn fit_range_finders(&mut self, car: usize) {
         (self.cars[car].range_finders, self.has_extras) = (true, true);

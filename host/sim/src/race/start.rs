@@ -17,7 +17,7 @@ use race_api::Cockpit;
 use race_api::math::hypot;
 
 /// A place to start from other than the grid.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Placing {
     /// Lap distance on the main route, m. The clock starts when the car next crosses the line.
     pub distance: f64,

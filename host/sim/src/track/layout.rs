@@ -50,6 +50,21 @@ impl Layout {
             torcs: None,
         }
     }
+
+    /// The same track with the friction of its road and its verges multiplied by `factor`.
+    pub fn with_grip(&self, factor: f64) -> Layout {
+        let scale = |friction: &mut f64| *friction = (*friction * factor).clamp(0.01, 10.0);
+        let mut layout = self.clone();
+        let of_routes = layout.routes.iter_mut().flat_map(|route| &mut route.pieces);
+        for Piece { friction, left, right, .. } in layout.pieces.iter_mut().chain(of_routes) {
+            [friction, &mut left.verge_friction, &mut right.verge_friction]
+                .into_iter()
+                .for_each(scale);
+        }
+        let surfaces = layout.torcs.iter_mut().flat_map(|torcs| &mut torcs.surfaces);
+        surfaces.for_each(|surface| scale(&mut surface.friction));
+        layout
+    }
 }
 
 /// A piece of road of constant curvature. Its fields mean what those of [`race_api::Segment`] do.

@@ -2,7 +2,6 @@
 
 mod branches;
 mod build;
-mod edges;
 mod error;
 mod ground;
 mod layout;
@@ -18,7 +17,7 @@ pub use walls::Wall;
 pub(crate) use ground::{Ground, Patch, SIGN_OF_HAND, Spot};
 pub(crate) use walls::{REACH, Walls};
 
-use edges::Edges;
+use race_api::Edges;
 use race_api::math::{hypot, wrap_angle};
 use serde::{Deserialize, Serialize};
 use std::ops::Deref;
@@ -72,12 +71,14 @@ impl Track {
         &self.walls
     }
 
-    pub(crate) fn edges(&self) -> &Edges {
-        self.edges.get_or_init(|| Edges::new(&self.segments, edges::SAG))
+    /// The edges of the road, as range finders see them.
+    pub fn edges(&self) -> &Edges {
+        self.edges.get_or_init(|| Edges::new(&self.segments, Edges::SAG))
     }
 
+    /// The same where readings must be those of true arcs. A ray that grazes an edge magnifies its sag.
     pub(crate) fn fine_edges(&self) -> &Edges {
-        self.fine_edges.get_or_init(|| Edges::new(&self.segments, edges::FINE_SAG))
+        self.fine_edges.get_or_init(|| Edges::new(&self.segments, 0.0002))
     }
 
     #[inline]

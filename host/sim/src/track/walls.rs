@@ -1,7 +1,6 @@
 //! Barriers and obstacles as short walls in the world, indexed by a grid.
 
 use super::branches::on_road;
-use super::edges::chords;
 use super::{Part, TrackError};
 use crate::plane::{between, length, moved};
 use race_api::Segment;
@@ -117,7 +116,7 @@ fn barrier_line(segment: &Segment, side_sign: f64) -> Vec<[f64; 2]> {
     if !side.has_barrier() || furthest * side_sign * segment.curvature > 1.0 {
         return Vec::new();
     }
-    let count = chords(segment, furthest, SAG).min(1000);
+    let count = segment.chords(furthest, SAG).min(1000);
     let alongs = (0..=count).map(|step| segment.length * step as f64 / count as f64);
     alongs
         .map(|along| {

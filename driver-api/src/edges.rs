@@ -1,14 +1,10 @@
 //! The edges of the road as a strip of quadrilaterals, along which range finders look.
 
+use crate::Segment;
+use crate::abi::RANGE_FINDERS;
+use crate::math::sin_cos;
 use crate::plane::{between, cross};
-use race_api::Segment;
-use race_api::abi::RANGE_FINDERS;
-use race_api::math::sin_cos;
 
-/// How far a chord may stray from the curved edge that it stands for, m.
-pub(super) const SAG: f64 = 0.02;
-/// The same where readings must be those of true arcs. A ray that grazes an edge magnifies it.
-pub(super) const FINE_SAG: f64 = 0.0002;
 /// The most gates on a track, beyond one for each segment.
 const MAX_GATES: usize = 1 << 20;
 
@@ -21,8 +17,9 @@ struct Gate {
     previous: u32,
 }
 
+/// The edges of a track's road, made ready for measuring ranges.
 #[derive(Clone, Debug)]
-pub(crate) struct Edges {
+pub struct Edges {
     gates: Vec<Gate>,
     /// For each segment: its first gate, its quadrilaterals, and how many of them make a metre.
     strips: Vec<(usize, usize, f64)>,
@@ -30,19 +27,17 @@ pub(crate) struct Edges {
     directions: [[f64; 2]; RANGE_FINDERS],
 }
 
-/// The number of chords that keep within `sag` of a line `offset` metres from the centre line.
-pub(super) fn chords(segment: &Segment, offset: f64, sag: f64) -> usize {
-    let k = segment.curvature.abs();
-    (segment.length * (k * (1.0 + k * offset) / (8.0 * sag)).sqrt()) as usize + 1
-}
-
 impl Edges {
+    /// How far the host's range finders let a chord stray from the curved edge that it stands for, m.
+    pub const SAG: f64 = 0.02;
+
+    /// The edges of all the segments of a track, as chords that stray by up to `sag` metres.
     pub fn new(segments: &[Segment], sag: f64) -> Edges {
         let (mut gates, mut strips) = (Vec::new(), Vec::new());
         for segment in segments {
             let widest =
                 segment.left.width.into_iter().chain(segment.right.width).fold(0.0, f64::max);
-            let count = chords(segment, widest, sag).min(MAX_GATES / segments.len() + 1);
+            let count = segment.chords(widest, sag).min(MAX_GATES / segments.len() + 1);
             strips.push((gates.len(), count, count as f64 / segment.length));
             // Each segment has a gate at both ends, since widths may jump and tracks need not close.
             for step in 0..=count {
@@ -72,6 +67,7 @@ impl Edges {
     }
 
     /// The distances from `origin`, which is `along` a segment, to the edge of the road, m.
+    #[inline]
     pub fn ranges(
         &self,
         place: (usize, f64),
@@ -83,6 +79,7 @@ impl Edges {
     }
 
     /// The same for any directions, which are unit vectors from the nose.
+    #[inline]
     pub fn ranges_along<const N: usize>(
         &self,
         directions: [[f64; 2]; N],
@@ -104,6 +101,7 @@ impl Edges {
     }
 
     /// Follows a ray from between two gates through those that it passes, to the edge that stops it.
+    #[inline]
     fn cast<'a>(&'a self, ray: Ray, behind: &'a Gate, ahead: &'a Gate) -> f64 {
         let forward = ray.passes(ahead.left, ahead.right);
         if !forward && !ray.passes(behind.right, behind.left) {
@@ -137,20 +135,24 @@ struct Ray {
 
 impl Ray {
     /// How far a point is to the left of its line.
+    #[inline]
     fn side(self, point: [f64; 2]) -> f64 {
         cross(self.direction, between(self.origin, point))
     }
 
+    #[inline]
     fn passes(self, left: [f64; 2], right: [f64; 2]) -> bool {
         self.side(left) > 0.0 && self.side(right) <= 0.0
     }
 
     /// How far it runs to the line through two points.
+    #[inline]
     fn meets(self, from: [f64; 2], to: [f64; 2]) -> f64 {
         cross(between(self.origin, from), between(from, to)) / (self.side(to) - self.side(from))
     }
 
     /// How far it runs to the side by which it leaves a quadrilateral, each given from back to front.
+    #[inline]
     fn leaving(self, left: [[f64; 2]; 2], right: [[f64; 2]; 2]) -> f64 {
         match (self.passes(left[0], left[1]), self.passes(right[1], right[0])) {
             (true, _) => self.meets(left[0], left[1]),
