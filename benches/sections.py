@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,13 +33,9 @@ class Section:
 SECTIONS: dict[str, Section] = {}
 
 
-def section(
-    title: str, *, timed: bool, needs: str = ""
-) -> Callable[[Measure], Measure]:
+def section(title: str, *, timed: bool, needs: str = "") -> Callable[[Measure], Measure]:
     def register(measure: Measure) -> Measure:
-        SECTIONS[measure.__name__] = Section(
-            title, timed, needs, measure.__doc__ or "", measure
-        )
+        SECTIONS[measure.__name__] = Section(title, timed, needs, measure.__doc__ or "", measure)
         return measure
 
     return register
@@ -55,14 +52,10 @@ def output(*command: str, **variables: str) -> str:
             encoding="utf-8",
         )
     except OSError as error:
-        raise BenchmarkError(
-            f"`{command[0]}` cannot be run: {error.strerror}"
-        ) from error
+        raise BenchmarkError(f"`{command[0]}` cannot be run: {error.strerror}") from error
     if done.returncode:
         print(done.stdout, file=sys.stderr)
-        raise BenchmarkError(
-            f"`{' '.join(command)}` ended with status {done.returncode}"
-        )
+        raise BenchmarkError(f"`{' '.join(command)}` ended with status {done.returncode}")
     return done.stdout
 
 
@@ -126,13 +119,9 @@ def instructions(_quick: bool) -> str:
     counts = find(r"^(\w+)\.trk +(\d+) cars +(\d+) instructions", text, 8)
     rows = [
         [f"{cars} on `{track}`", rars.get(cars, ""), whole(listed), whole(unlisted)]
-        for (track, cars, unlisted), (_, _, listed) in zip(
-            counts[:4], counts[4:], strict=True
-        )
+        for (track, cars, unlisted), (_, _, listed) in zip(counts[:4], counts[4:], strict=True)
     ]
-    return table(
-        ["Cars", "RARS 0.91", "`race`, like for like", "Without nearby cars"], rows
-    )
+    return table(["Cars", "RARS 0.91", "`race`, like for like", "Without nearby cars"], rows)
 
 
 @section("Instructions in a season", timed=False, needs="valgrind and ../shared")
@@ -140,12 +129,8 @@ def lanes(_quick: bool) -> str:
     """A season runs one-car races side by side in vector lanes. `benches/season.sh` counts 64 such
     races of `follower` on `oval2`, in the same way.
     """
-    counts = find(
-        r"noise (\w+): (\d+) instructions", output("benches/season.sh", "counts"), 2
-    )
-    rows = [
-        ["On" if noise == "true" else "Off", whole(count)] for noise, count in counts
-    ]
+    counts = find(r"noise (\w+): (\d+) instructions", output("benches/season.sh", "counts"), 2)
+    rows = [["On" if noise == "true" else "Off", whole(count)] for noise, count in counts]
     return table(["Noise", "Instructions a car-step"], rows)
 
 
@@ -157,26 +142,12 @@ def races(quick: bool) -> str:
     """
     form = ["--quick"] if quick else ["--warm-up-time=1", "--measurement-time=3"]
     text = cargo_bench("races", quick, "--color=never", *form)
-    speeds = find(
-        r"^races/(.+?)\s+time:.*\s+thrpt: +\[\S+ \S+ (\S+) ([KM])elem", text, 4
-    )
+    speeds = find(r"^races/(.+?)\s+time:.*\s+thrpt: +\[\S+ \S+ (\S+) ([KM])elem", text, 4)
     scale = {"K": 1e3, "M": 1e6}
-    rows = [
-        [name, f"{round(float(rate) * scale[unit], -4):,.0f}"]
-        for name, rate, unit in speeds
-    ]
-    text = output(
-        "benches/instructions.sh", "memory", LAPS="2" if quick else "12 120 1200"
-    )
-    peaks = [
-        [whole(laps), mebibytes(peak)]
-        for laps, peak in find(r"(\d+) laps: \D+(\d+)", text)
-    ]
-    return (
-        table(["Race", "Car-steps a second"], rows)
-        + "\n\n"
-        + table(["Laps", "Memory"], peaks)
-    )
+    rows = [[name, f"{round(float(rate) * scale[unit], -4):,.0f}"] for name, rate, unit in speeds]
+    text = output("benches/instructions.sh", "memory", LAPS="2" if quick else "12 120 1200")
+    peaks = [[whole(laps), mebibytes(peak)] for laps, peak in find(r"(\d+) laps: \D+(\d+)", text)]
+    return table(["Race", "Car-steps a second"], rows) + "\n\n" + table(["Laps", "Memory"], peaks)
 
 
 @section("Speed beside TORCS", timed=True, needs="torcs, GNU time and ../shared")
@@ -210,9 +181,7 @@ def scr(quick: bool) -> str:
     moves a lap on dirt by up to 1%. The differences are exact; the speed is the median, by the
     clock on the wall.
     """
-    return output(
-        sys.executable, "benches/scr.py", *(["--part"] if quick else [])
-    ).strip()
+    return output(sys.executable, "benches/scr.py", *(["--part"] if quick else [])).strip()
 
 
 @section("Confinement", timed=True)
@@ -228,14 +197,10 @@ def confinement(quick: bool) -> str:
             one(r"(\S+ of a core)", text),
         ],
     ]
-    for count, driver, cost in find(
-        r"^(\d+) races of \d+ . (\w+) .* (\S+ times as long)", text
-    ):
+    for count, driver, cost in find(r"^(\d+) races of \d+ . (\w+) .* (\S+ times as long)", text):
         rows.append([f"{count} races of `{driver}`, confined against trusted", cost])
     for count, peak in find(r"memory after (\d+) confined races: (\d+)", text, 2):
-        rows.append(
-            [f"The host's peak memory after {whole(count)} races", mebibytes(peak)]
-        )
+        rows.append([f"The host's peak memory after {whole(count)} races", mebibytes(peak)])
     return table(["What", "Cost"], rows)
 
 
@@ -260,9 +225,7 @@ def seasons(quick: bool) -> str:
     return table(["Measure", "Figure"], rows)
 
 
-@section(
-    "WebAssembly", timed=True, needs="the toolchains that `.ci/wasm --env` installs"
-)
+@section("WebAssembly", timed=True, needs="the toolchains that `.ci/wasm --env` installs")
 def modules(quick: bool) -> str:
     """`benches/modules.py` races nine cars of one driver on `oval`, as a module and as a library
     under `--trust`. A lap's CPU time is from the difference between a long race and a short one.
@@ -280,15 +243,10 @@ def modules(quick: bool) -> str:
             "--target-dir=target/jit",
         )
     programs = os.environ.get("RACE_JIT", "target/jit/release/race"), os.environ["RACE"]
-    text = output(
-        sys.executable, "benches/modules.py", *programs, "1" if quick else "5"
-    )
+    text = output(sys.executable, "benches/modules.py", *programs, "1" if quick else "5")
     template, ace = (row.split(" | ") for (row,) in find(r"^\w+ \| (.*)", text, 2))
     measures = [
-        *(
-            f"A lap on {runtime}, times as long as the library"
-            for runtime in ("Wasmtime", "wasmi")
-        ),
+        *(f"A lap on {runtime}, times as long as the library" for runtime in ("Wasmtime", "wasmi")),
         *(f"Start-up {way}, s" for way in ("as a library", "on Wasmtime", "on wasmi")),
     ]
     rows = [list(row) for row in zip(measures, template, ace, strict=True)]
@@ -304,9 +262,7 @@ def site(quick: bool) -> str:
     a replay of its own. All times are CPU time. A page's is that of Chromium's main thread until the
     first picture, at 390 px, and is the median of five.
     """
-    text = output(
-        "node", "host/viewer/browser/site-bench.js", *(["40"] if quick else [])
-    )
+    text = output("node", "host/viewer/browser/site-bench.js", *(["40"] if quick else []))
     rows = [
         ["All races, the site and the feedback", one(r"^from nothing: (.*)", text), ""],
         [
@@ -326,9 +282,7 @@ def viewer(quick: bool) -> str:
     headless Chromium at 1920 by 1080 with no GPU. A frame is drawn with every panel open. The frames
     in 3D are of 32 four-wheel cars on `hills`.
     """
-    text = output(
-        "node", "host/viewer/browser/bench.js", *(["paddock 2 2"] if quick else [])
-    )
+    text = output("node", "host/viewer/browser/bench.js", *(["paddock 2 2"] if quick else []))
     patterns = {
         "First picture": r"first picture (\S+ s)",
         "Whole race ready": r"whole race (\S+ s)",
@@ -336,17 +290,10 @@ def viewer(quick: bool) -> str:
         "Script time of a frame, median and 95th percentile": r"frame: \D+(\S+ ms).*ile (\S+ ms)",
         "File size": r"(?:replay|page) (\S+ MB)",
     }
-    rows = [
-        [name, *map(", ".join, find(pattern, text, 2))]
-        for name, pattern in patterns.items()
-    ]
+    rows = [[name, *map(", ".join, find(pattern, text, 2))] for name, pattern in patterns.items()]
     plan = table(["Measure", "`race replay --web`", "Exported page"], rows)
     views = find(r"^3D (\w+): median (\S+ ms), 95th percentile (\S+ ms)", text, 3)
-    return (
-        plan
-        + "\n\n"
-        + table(["Script time of a 3D frame", "Median", "95th percentile"], views)
-    )
+    return plan + "\n\n" + table(["Script time of a 3D frame", "Median", "95th percentile"], views)
 
 
 @section(
@@ -361,13 +308,30 @@ def python(_quick: bool) -> str:
     in which `ace` plans.
     """
     text = output(sys.executable, "host/python/benches/speed.py")
-    steps = find(r"^(.+?) +(\([\d, ]+\)) +([\d,]+)$", text, 6)
+    steps = find(r"^(.+?) +(\([\d, ]+\)) +([\d,]+)$", text, 8)
     resets = find(r"^(.+?) +([\d,]+) +(\d+\.\d+) +(-?[\d,]+)$", text, 5)
     return (
         table(["Environment", "Shape of an observation", "Steps a second"], steps)
         + "\n\n"
         + table(["Reset", "Count", "Each, ms", "Growth of memory, KiB"], resets)
     )
+
+
+@section("Training a policy", timed=True, needs="`pip install ./host/python` for this interpreter")
+def training(_quick: bool) -> str:
+    """`host/python/examples/train.py` runs on one thread. Its driver then races `sharpy` over three
+    laps of 50 generated tracks that it never saw, of the three styles in turn.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        script, entry = "host/python/examples/train.py", str(Path(folder, "pupil.policy"))
+        text = output(sys.executable, script, entry, OMP_NUM_THREADS="1")
+    patterns = {
+        "CPU time, s": r"(\d+) s of CPU +Beats",
+        "Tracks won from the front of the grid": r"(\d+) from the front",
+        "Tracks won from behind": r"(\d+) from behind",
+        "Tracks won from both": r"Beats sharpy on (\d+)",
+    }
+    return table(["Measure", "Result"], [[name, one(it, text)] for name, it in patterns.items()])
 
 
 @section("Large input", timed=True, needs="GNU time")
@@ -469,8 +433,6 @@ def verdicts(_quick: bool) -> str:
     """`benches/season.sh` compares two drivers with 200 seeds, under independent noise, for at most
     64 rounds and at an error rate of 5%.
     """
-    claims = find(
-        r"^rookie (.*): (\d+) claims in 200", output("benches/season.sh", "claims"), 2
-    )
+    claims = find(r"^rookie (.*): (\d+) claims in 200", output("benches/season.sh", "claims"), 2)
     rows = [[f"`rookie` {pair}", count] for pair, count in claims]
     return table(["Comparison", "Claims of a difference, of 200"], rows)

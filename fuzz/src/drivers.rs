@@ -1,4 +1,4 @@
-//! The readers of what drives a car: dragster inputs, learnt lines, workers' replies and the
+//! The readers of what drives a car: dragster inputs, learnt lines, policies, workers' replies and the
 //! sources of RARS's robots.
 
 use crate::{Reader, Scratch, accepted, sample};
@@ -6,6 +6,7 @@ use race_api::tyre::Surface;
 use race_dragster::{InputList, plot};
 use race_formats::{text, track};
 use race_kit::line::{Envelope, Habit, LineFile};
+use race_kit::policy::{Policy, Workspace};
 #[cfg(target_os = "linux")]
 use race_plugins::fuzzing;
 use race_sim::{CarSpec, Track};
@@ -22,6 +23,20 @@ pub const LINE: Reader = Reader {
     name: "line",
     samples: || vec![sample("host/tests/frozen/v1/learnt.line")],
     feed: feed_line,
+};
+
+/// A policy that loads survives being written, and its network runs.
+pub const POLICY: Reader = Reader {
+    name: "policy",
+    samples: || vec![sample("host/tests/frozen/v2/sensing.policy")],
+    feed: |bytes, _| {
+        let shown = |cause: &String| assert!(!cause.contains(char::is_control), "{cause:?}");
+        let Ok(policy) = Policy::from_bytes(bytes).inspect_err(shown) else { return false };
+        assert_eq!(Policy::from_bytes(&policy.to_bytes()).as_ref(), Ok(&policy));
+        let (network, workspace) = (policy.network(), &mut Workspace::default());
+        assert_eq!(network.run(&vec![1.0; network.inputs()], workspace).len(), network.outputs());
+        true
+    },
 };
 
 #[cfg(target_os = "linux")]

@@ -46,6 +46,20 @@ pub const SETUP: Reader = Reader {
     },
 };
 
+static EPISODE_PARTS: LazyLock<Vec<Vec<u8>>> =
+    LazyLock::new(|| unpack(&sample("host/tests/frozen/v2/episode.race")));
+
+/// The set-up of format 2, which says where each car starts.
+pub const EPISODE: Reader = Reader {
+    name: "episode-setup",
+    samples: || vec![EPISODE_PARTS[0].clone()],
+    feed: |json, scratch| {
+        let mut bytes = pack(&[&[json.to_vec()], &EPISODE_PARTS[1..]].concat());
+        bytes["race replay, format ".len()] = b'2';
+        feed(&bytes, scratch)
+    },
+};
+
 /// A replay that plays can be exported in both ways.
 fn feed(bytes: &[u8], scratch: &Scratch) -> bool {
     let (path, output) = (scratch.file("a.race", bytes), scratch.0.path().join("output"));

@@ -6,3 +6,4 @@ pub mod craft;
 pub mod dragster;
 pub mod line;
 mod model;
+pub mod policy;

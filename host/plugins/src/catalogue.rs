@@ -2,15 +2,15 @@
 
 use crate::argument::{Argument, split_list};
 use crate::package::{Package, stem};
-use crate::{Entry, Error, MODULE_SUFFIX, Options, Origin, System, platform};
+use crate::{Entry, Error, MODULE_SUFFIX, Options, Origin, System, platform, policy};
 use race_formats::{FileError, file, text};
 use race_sim::{CarSpec, Rules};
 use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Arc, OnceLock};
 use std::{env, fs};
 
-/// The largest library, bytes.
-const MAX_LIBRARY_BYTES: u64 = 64 << 20;
+/// The largest file of a driver, bytes.
+pub const MAX_DRIVER_BYTES: u64 = 64 << 20;
 
 /// The drivers that can be found. The folders are listed once, and a library is loaded only when it
 /// is first needed; make a new catalogue to see changes.
@@ -64,6 +64,7 @@ impl Catalogue {
             }
         }
         let mut stock = race_stock::DRIVERS.to_vec();
+        stock.retain(|(name, _)| *name != policy::LIBRARY_NAME);
         stock.sort_by_key(|(name, _)| stock_rank(name));
         finds
             .extend(stock.into_iter().map(|(name, bytes)| find(name.into(), Source::Stock(bytes))));
@@ -222,7 +223,7 @@ impl Catalogue {
             let remedy = "is not a library; `race drivers build` makes one from a driver's folder";
             return Err(FileError::new(path, remedy).into());
         }
-        let bytes = file::read_bytes(path, MAX_LIBRARY_BYTES)?;
+        let bytes = file::read_bytes(path, MAX_DRIVER_BYTES)?;
         let package = Package::new(stem(path), origin, Some(path), bytes.into(), &self.options)?;
         Ok(Entry::new(package))
     }
@@ -250,12 +251,14 @@ fn search_folders(options: &Options) -> Vec<(PathBuf, Origin)> {
     folders
 }
 
-/// Whether a path has the extension of a driver's file: a library for this system, or a module.
+/// Whether a path has the extension of a driver's file: a library for this system, a module or a
+/// policy.
 pub fn is_library_path(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     [System::HERE.suffix(), MODULE_SUFFIX]
         .iter()
         .any(|suffix| extension.eq_ignore_ascii_case(suffix))
+        || policy::has_suffix(path)
 }
 
 /// As [`is_library_path`], for any system.

@@ -213,7 +213,8 @@ impl Entry {
 
     fn complete(&self, mut setup: InstanceSetup) -> Result<InstanceSetup, Error> {
         setup.recalled = self.store_folder().as_deref().map(StoredData::read).transpose()?;
-        setup.values = self.values.clone();
+        let policy = self.package.policy.iter().map(|policy| &policy.value);
+        setup.values = policy.chain(&self.values).cloned().collect();
         Ok(setup)
     }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// The most parameters that a driver may declare.
 pub(crate) const MAX_PARAMETERS: usize = 256;
-const MAX_NAME: usize = 40;
+pub(crate) const MAX_NAME: usize = 40;
 const MAX_SENTENCE: usize = 300;
 
 pub(crate) const NO_TABLE: &str = "returns no table from `race_driver_entry`";

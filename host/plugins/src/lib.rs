@@ -23,6 +23,7 @@ mod note_buffer;
 mod options;
 mod package;
 pub mod platform;
+mod policy;
 mod probe;
 mod report;
 mod scratch;
@@ -40,13 +41,14 @@ pub use backend::{
     Caller, MODULE_SUFFIX, SharedWorkers, Snapshot, WASM_RUNTIME, on_slow_modules, run_worker,
     worker_hook,
 };
-pub use catalogue::{Catalogue, Listing, is_library_path, libraries_in};
+pub use catalogue::{Catalogue, Listing, MAX_DRIVER_BYTES, is_library_path, libraries_in};
 pub use drivers::{Driver, Drivers, StartOptions};
 pub use entry::Entry;
 pub use error::{Error, Failure, Fault, Refusal, WorkerFailure};
 pub use info::{Info, Parameter, ParameterKind};
 pub use options::{Budgets, Options, is_trusted_by_environment};
 pub use package::Origin;
+pub use policy::POLICY;
 pub use probe::{Probe, ProbeCar};
 pub use report::{PendingReport, Report};
 pub use system::System;

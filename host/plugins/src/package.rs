@@ -2,6 +2,7 @@
 
 use crate::backend::{self, Hosting, Library, Program};
 use crate::data::DataFolder;
+use crate::policy::{self, POLICY, PolicyFile};
 use crate::{Error, Fault, Info, Options, platform, system};
 use race_formats::FileError;
 use serde::Serialize;
@@ -47,6 +48,8 @@ pub(crate) struct Package {
     pub origin: Origin,
     pub path: Option<PathBuf>,
     pub bytes: Arc<Cow<'static, [u8]>>,
+    /// Set if the bytes are a policy, and no code.
+    pub policy: Option<PolicyFile>,
     pub data: Option<DataFolder>,
     pub info: Info,
     pub options: Arc<Options>,
@@ -78,6 +81,7 @@ impl Package {
             origin,
             path: path.map(Path::to_owned),
             bytes: Arc::new(bytes),
+            policy: None,
             data,
             needs_own_worker: AtomicBool::new(bundles.transpose()?.unwrap_or(false)),
             info: Info::default(),
@@ -87,16 +91,27 @@ impl Package {
             digest: OnceLock::new(),
             shared_library: OnceLock::new(),
         };
-        if package.hosting() != Hosting::Wasm {
+        if (POLICY.matches)(&package.bytes) || path.is_some_and(policy::has_suffix) {
+            let policy = PolicyFile::read(&package.bytes).map_err(|cause| package.error(cause))?;
+            package.policy = Some(policy);
+        } else if package.hosting() != Hosting::Wasm {
             system::check_format(&package.bytes).map_err(|cause| package.error(cause))?;
         }
         package.info = backend::describe(&package)?;
+        if let Some(policy) = &package.policy {
+            package.info = policy.info(&package.stem, package.info.clone());
+        }
         Ok(package)
+    }
+
+    /// Whether all the code that runs for it is our own.
+    pub fn runs_stock_code(&self) -> bool {
+        self.origin == Origin::Stock || self.policy.is_some()
     }
 
     /// The backend that runs it.
     pub fn hosting(&self) -> Hosting {
-        let trusted = self.origin == Origin::Stock || self.options.trust || self.options.debug;
+        let trusted = self.runs_stock_code() || self.options.trust || self.options.debug;
         match (backend::is_module(&self.bytes), trusted) {
             (true, _) => Hosting::Wasm,
             (false, true) => Hosting::Native,

@@ -1,4 +1,4 @@
-"""Steps a second of `Race-v0` beside other racing environments, and the cost of its resets.
+"""Steps a second of our environments beside others for racing, and the cost of their resets.
 
 Times are CPU time on one thread. Actions are random, and the resets that they lead to are included.
 The other environments need the extra `bench`.
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
+import numpy as np
 
 import race_sim
 
@@ -40,11 +41,20 @@ def started(env: Any) -> Any:
     return cycle([env.action_space.sample() for _ in range(251)])
 
 
-def vector(label: str, count: int, **options: Any) -> None:
-    envs = gymnasium.make_vec("Race-v0", count, threads=1, **options)
+def vector(label: str, count: int, name: str = "Race-v0", **options: Any) -> None:
+    envs = gymnasium.make_vec(name, count, threads=1, **options)
     actions = started(envs)
     steps = count * rate(lambda: envs.step(next(actions)), 50)
-    report(f"Race-v0, {count} of {label}", envs.single_observation_space, steps)
+    report(f"{name}, {count} of {label}", envs.single_observation_space, steps)
+
+
+def parallel(races: int, cars: int) -> None:
+    """Only an agent whose action counts makes a step: not one that has ended and waits."""
+    envs = race_sim.ParallelVectorEnv(races, cars, threads=1)
+    actions, acted = started(envs), []
+    calls = rate(lambda: acted.append(np.count_nonzero(envs.step(next(actions))[4]["acted"])), 50)
+    label = f"{races} races of {cars} agents, for each agent"
+    report(label, envs.single_observation_space, calls * float(np.mean(acted)))
 
 
 def single(label: str, name: str, calls: int) -> None:
@@ -81,6 +91,8 @@ if __name__ == "__main__":
     vector("the point mass", 256)
     vector("gt with 19 range finders", 256, car="gt", range_finders=True)
     vector("the point mass on 100 tracks", 256, track="road:1-100")
+    vector("the point mass", 256, "Race-v1")
+    parallel(64, 4)
     single("Race-v0, one point mass", "Race-v0", 100)
     single("Gymnasium's CarRacing-v3", "CarRacing-v3", 1)
     single("highway-env's racetrack-v0", "highway_env:racetrack-v0", 1)

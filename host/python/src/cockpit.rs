@@ -33,7 +33,7 @@ pub fn situation<'py>(py: Python<'py>, cockpit: &Cockpit) -> Fields<'py> {
         to_end distance alpha vc forward_acceleration lateral_acceleration power_request power fuel
         damage last_lap best_lap start_time fuel_mileage behind_leader boost laps_done laps_to_go
         new_lap position pit_phase dead_ahead contacts contact_with was_hit gear shift_warning
-        stalled rpm wheel_speed yaw_rate;
+        stalled rpm wheel_speed yaw_rate slipstream roll pitch wheel_speeds wheel_loads tyre_wear;
         ahead = now.ahead.map(|stretch| (stretch.length, stretch.curvature)),
         nearby = each(py, cockpit.nearby(), nearby)?,
         ranges = cockpit.ranges(),
@@ -44,7 +44,7 @@ pub fn situation<'py>(py: Python<'py>, cockpit: &Cockpit) -> Fields<'py> {
 fn nearby<'py>(py: Python<'py>, car: &Nearby) -> Fields<'py> {
     fields!(py, car;
         ahead left ahead_speed left_speed speed lateral_speed to_left to_right alpha distance car
-        laps_done braking rejoining
+        laps_done braking rejoining yaw length width
     )
 }
 
@@ -55,6 +55,7 @@ fn road_point<'py>(py: Python<'py>, point: &RoadPoint) -> Fields<'py> {
 pub fn rival<'py>(py: Python<'py>, car: &Rival) -> Fields<'py> {
     fields!(py, car;
         x y vx vy distance offset fuel last_lap best_lap laps_done position damage state pit_phase
+        yaw length width
     )
 }
 
@@ -70,6 +71,7 @@ pub fn car<'py>(py: Python<'py>, car: &race_api::Car) -> Fields<'py> {
         length width mass tank power drag gravity grip max_damage max_alpha steer_lock axle_distance
         downforce max_rpm;
         has_engine = car.model == race_api::abi::MODEL_ENGINE_CAR,
+        has_four_wheels = car.chassis == race_api::abi::CHASSIS_FOUR_WHEEL,
         gear_ratios = &car.gear_ratios[..car.gear_count as usize],
     )
 }

@@ -133,6 +133,10 @@ impl Field {
         cockpit::car(py, &self.constants())
     }
 
+    fn car_name(&self) -> &str {
+        &self.0.car.name
+    }
+
     fn tick_length(&self) -> f64 {
         self.0.car.car.tick_length()
     }

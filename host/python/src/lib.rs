@@ -4,6 +4,7 @@
 mod cockpit;
 mod env;
 mod field;
+mod policy;
 mod replay;
 mod season;
 mod session;
@@ -65,6 +66,7 @@ mod _native {
         RaceError, cores,
         env::{Envs, Snapshot},
         field::Field,
+        policy::{Policy, replay_demonstrations, widths},
         replay::{replay_page, replay_result, replay_telemetry},
         run_worker,
         season::{Season, SeasonFolder},

@@ -50,6 +50,13 @@ columns! {
     gear: i32 = "i4", rpm: f64 = "f8", contacts: u32 = "i4", request_pit: u32 = "i4",
     fuel_asked_kg: f64 = "f8", repair_asked: u32 = "i4", slipstream: f64 = "f8",
     yaw_rate_radps: f64 = "f8", wheel_speed_front_mps: f64 = "f8", wheel_speed_rear_mps: f64 = "f8",
+    roll_rad: f64 = "f8", pitch_rad: f64 = "f8",
+    wheel_speed_front_right_mps: f64 = "f8", wheel_speed_front_left_mps: f64 = "f8",
+    wheel_speed_rear_right_mps: f64 = "f8", wheel_speed_rear_left_mps: f64 = "f8",
+    load_front_right_n: f64 = "f8", load_front_left_n: f64 = "f8",
+    load_rear_right_n: f64 = "f8", load_rear_left_n: f64 = "f8",
+    wear_front_right: f64 = "f8", wear_front_left: f64 = "f8",
+    wear_rear_right: f64 = "f8", wear_rear_left: f64 = "f8",
 }
 
 impl race_run::Observer for Telemetry {
@@ -59,7 +66,7 @@ impl race_run::Observer for Telemetry {
 }
 
 /// Gives `play` a replay without the GIL, and warns if the replay is incomplete.
-fn play<T: Send>(
+pub fn play<T: Send>(
     py: Python,
     replay: PathBuf,
     play: impl FnOnce(&mut Player) -> Result<T, race_formats::FileError> + Send,

@@ -46,6 +46,15 @@ impl Track {
         (to_json(&self.0),)
     }
 
+    /// Two are equal only if they share their data.
+    fn __eq__(&self, other: &Track) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    fn __hash__(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     fn describe<'py>(&self, py: Python<'py>) -> Fields<'py> {
         let track = &self.0;
         fields!(py, track;

@@ -1,3 +1,4 @@
+import importlib.util
 import json
 import os
 import shutil
@@ -9,6 +10,9 @@ import pytest
 TESTS = Path(__file__).parent
 ROOT = TESTS.parents[2]
 PROGRAM = Path(os.environ.get("RACE_PROGRAM", ROOT / "target/debug/race")).absolute()
+
+# `.ci/python` runs that file by its name, in a second environment that has PyTorch.
+collect_ignore = [] if importlib.util.find_spec("stable_baselines3") else ["test_sb3.py"]
 
 SEASON = """
 format = 1

@@ -1,4 +1,5 @@
 import copy
+import hashlib
 import threading
 import time
 from pathlib import Path
@@ -6,6 +7,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
+from driving import episode, wander
 from gymnasium.utils.env_checker import check_env
 
 from race_sim import RaceEnv, RaceError, RaceVectorEnv, Status, Track
@@ -13,37 +15,36 @@ from race_sim import RaceEnv, RaceError, RaceVectorEnv, Status, Track
 KINDS = {
     "point mass": {},
     "engine car": {"car": "gt", "range_finders": True},
+    "four wheels": {"car": "gt", "model": "four-wheel", "rules": "torcs", "tyre_wear": 1},
     "generated tracks": {"track": "road:1-4"},
     "opponents": {"opponents": ["rookie", "follower"]},
 }
 each_kind = pytest.mark.parametrize("options", KINDS.values(), ids=KINDS)
 
 
-def cruise(observations):
-    """Actions that hold a point mass to the middle of the road at 12 m/s."""
-    speed, drift, _, _, left, right = observations.T[:6]
-    steer = 0.2 * (left - right) - 1.5 * drift + 0.1 * observations.T[10]
-    return np.stack([steer, 5 * (0.24 - speed)], axis=-1).clip(-1, 1)
-
-
-def episode(env, policy=cruise, **reset):
-    (observation, _), total = env.reset(**reset), 0.0
-    while True:
-        observation, reward, terminated, truncated, info = env.step(policy(observation))
-        total += reward
-        if terminated or truncated:
-            return total, terminated, truncated, info
-
-
-def wander(env, steps, seed=0):
-    """The bytes of all that random actions bring about."""
-    actions = np.random.default_rng(seed).uniform(-0.6, 1, (steps, *env.action_space.shape))
-    return [b"".join(np.asarray(part).tobytes() for part in env.step(a)[:4]) for a in actions]
-
-
 @each_kind
 def test_gymnasium_accepts_the_environment(options):
     check_env(gymnasium.make("Race-v0", render_mode="rgb_array", **options).unwrapped)
+
+
+@pytest.mark.parametrize(
+    ("options", "digest"),
+    [
+        ({}, "d59fb108a691e5ca"),
+        ({"track": "road:1-4", "raw_actions": True, "nearby": True}, "6f1755e9369305c3"),
+        (
+            {"track": "hills", "car": "gt", "range_finders": True, "stay_on_road": False},
+            "dc670c8caa76c158",
+        ),
+    ],
+)
+def test_version_0_gives_the_bits_that_it_always_gave(options, digest):
+    envs = gymnasium.make_vec("Race-v0", 5, physics=1, time_limit=5, **options)
+    observations, info = envs.reset(seed=1)
+    steps = b"".join([observations.tobytes(), *wander(envs, 400)])
+    assert hashlib.sha256(steps).hexdigest()[:16] == digest
+    keys = "status", "progress_m", "time_s", "laps", "last_lap_s", "position"
+    assert set(info) == {*keys, *("_" + key for key in keys)}
 
 
 def test_finishing_terminates_and_the_rewards_add_up_to_the_progress():
@@ -132,35 +133,19 @@ def test_the_vector_environment_gives_the_bits_of_single_ones(options):
 @each_kind
 def test_a_snapshot_restores_to_identical_bits_across_resets(options):
     envs = RaceVectorEnv(3, time_limit=3, **options)
-    first, _ = envs.reset(seed=3)
-    if "opponents" not in options:
-        wander(envs, 20)
-        first = envs.step(np.zeros((3, 2)))[0]
+    envs.reset(seed=3)
+    wander(envs, 20)
+    first = envs.step(np.zeros((3, 2)))[0]
     snapshot = envs.snapshot()
     future = wander(envs, 200), envs.result(2)["hash"]
     assert envs.restore(snapshot)[0].tobytes() == first.tobytes()
     assert (wander(envs, 200), envs.result(2)["hash"]) == future
 
 
-def test_every_restoring_gives_opponents_the_same_future():
-    env = RaceEnv(opponents=["sharpy", "vixen"], stay_on_road=False)
-    env.reset(seed=4)
-    wander(env, 60)
-    snapshot, hashes = env.snapshot(), set()
-    for _ in range(2):
-        env.restore(snapshot)
-        wander(env, 100)
-        hashes.add(env.result()["hash"])
-    assert len(hashes) == 1
-    assert {car["status"] for car in env.result()["cars"]} == {"finished"}
-
-
-def test_a_snapshot_belongs_to_its_environment():
+def test_a_copy_keeps_the_options():
     one = RaceEnv(track=Track.load("oval"))
     other = copy.deepcopy(one)
     assert one.reset(seed=0)[0].tobytes() == other.reset(seed=0)[0].tobytes()
-    with pytest.raises(RaceError, match="only to the environment that took it"):
-        other.restore(one.snapshot())
 
 
 def test_a_mask_resets_only_some():

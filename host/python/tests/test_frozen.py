@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import race_sim
+import race_sim.parallel
 import race_sim.ray
 from race_sim._batch import Batch
 

@@ -43,10 +43,11 @@ def test_the_result_is_the_command_lines(command_line, words, arguments, options
 
 
 def test_telemetry_has_the_columns_and_values_of_the_csv(command_line):
-    for car in ("cinder", "hatch"):
-        command_line("oval", "2", "1", "fast", "-d", "rookie", "--car", car, "--telemetry", "t.csv")
+    for car in ({}, {"car": "hatch"}, {"car": "gt", "model": "four-wheel"}):
+        words = [f"--{option}={value}" for option, value in car.items()]
+        command_line("oval", "2", "1", "fast", "-d", "rookie", *words, "--telemetry", "t.csv")
         rows = list(csv.DictReader(Path("t.csv").read_text().splitlines()))
-        telemetry = race("oval", 2, 1, drivers="rookie", car=car, telemetry=True)["telemetry"]
+        telemetry = race("oval", 2, 1, drivers="rookie", telemetry=True, **car)["telemetry"]
         assert list(telemetry) == [key for key in rows[0] if rows[0][key] and key != "driver"]
         for key, column in telemetry.items():
             expected = np.array([float(row[key]) for row in rows]).astype(column.dtype)
@@ -84,6 +85,36 @@ def test_an_object_is_briefed_and_sees_what_it_asks_for():
     assert rivals[now.nearby[0].car].distance == now.nearby[0].distance
 
 
+def test_an_object_feels_each_of_four_wheels():
+    class Turning:
+        def start(self, setup):
+            self.car = setup.car
+
+        def drive(self, now):
+            self.now = now
+            return Controls(
+                throttle=0.4 if now.tick < 150 else math.nan, steer=0.1 * (now.tick > 120)
+            )
+
+    race("oval", laps=1, car="gt", model="four-wheel", drivers=(driver := Turning()))
+    (front_right, front_left, *_), car = driver.now.wheel_loads, driver.car
+    assert car.has_four_wheels
+    assert front_right > front_left
+    assert sum(driver.now.wheel_loads) == pytest.approx((car.mass + driver.now.fuel) * 9.8, rel=0.1)
+
+
+def test_telemetry_has_all_that_repeats_a_race():
+    raced = race("track", 1, 2, drivers="ace", telemetry=True)
+    log = raced["telemetry"]
+
+    class Again:
+        def drive(self, now):
+            keys = {"alpha": "alpha_rad", "vc": "vc_mps", "fuel": "fuel_asked_kg"}
+            return Controls(**{name: log[key][now.tick] for name, key in keys.items()})
+
+    assert race("track", laps=2, drivers=Again())["hash"] == raced["hash"]
+
+
 def test_an_exception_in_a_driver_comes_back_as_itself():
     puncture = LookupError("puncture")
 
@@ -117,6 +148,12 @@ def test_a_library_is_confined_unless_it_is_trusted(courier, command_line, caplo
     assert caplog.messages == ["[car 1, tick 0] ready"]
     assert not Path("marker").exists()
     assert race("oval", laps=1, drivers=courier, trust=True)["hash"] == confined["hash"]
+    assert Path("marker").exists()
+
+
+def test_the_environment_can_give_trust(courier, monkeypatch):
+    monkeypatch.setenv("RACE_TRUST", "1")
+    race("oval", laps=1, drivers=courier)
     assert Path("marker").exists()
 
 

@@ -21,8 +21,8 @@ pub use recorder::Recorder;
 use race_formats::file::Kind;
 use race_sim::Reason;
 
-/// The version of the format that is written.
-pub const REPLAY_FORMAT: u32 = 1;
+/// The latest version of the format. Only an episode needs it; a race is written in version 1.
+pub const REPLAY_FORMAT: u32 = 2;
 /// How the first line of a replay starts.
 const MAGIC: &str = "race replay, format ";
 

@@ -24,6 +24,8 @@ pub struct Player {
     path: PathBuf,
     source: BufReader<File>,
     race: Race,
+    /// Whether it is an episode of learning, which need not reach the flag.
+    is_episode: bool,
     notes: Notes,
     incidents: IncidentLog,
     lines_logged: usize,
@@ -76,17 +78,19 @@ impl Block {
 }
 
 impl Player {
-    /// Opens a replay, with its cars on the grid.
+    /// Opens a replay, with its cars at the start.
     pub fn open(path: &Path) -> Result<Player, FileError> {
         let file = File::open(path).map_err(file::cannot_be("read", path))?;
         let mut source = BufReader::new(file);
-        let race = start::read(&mut source).map_err(|cause| FileError::new(path, cause))?;
+        let (race, is_episode) =
+            start::read(&mut source).map_err(|cause| FileError::new(path, cause))?;
         Ok(Player {
             path: path.into(),
             source,
             last_replies: vec![Packed::default(); race.spec().entrants.len()],
             incidents: IncidentLog::new(&race),
             race,
+            is_episode,
             notes: Notes::default(),
             lines_logged: 0,
             block: Block::default(),
@@ -99,6 +103,15 @@ impl Player {
     /// The race as it stands.
     pub fn race(&self) -> &Race {
         &self.race
+    }
+
+    /// Gives a car side vision, and perhaps range finders, whether its driver asked for them or not.
+    /// They change only what its cockpit shows.
+    pub fn widen_senses(&mut self, car: usize, range_finders: bool) {
+        self.race.fit_side_vision(car);
+        if range_finders {
+            self.race.fit_range_finders(car);
+        }
     }
 
     /// What the drivers logged and drew in this tick or, at the end, when they were shut down.
@@ -180,7 +193,8 @@ impl Player {
             )));
         }
         if self.block.is_last {
-            return Ok(!self.race.is_over() && self.end_early("is of a race that was stopped"));
+            let is_whole = self.race.is_over() || self.is_episode;
+            return Ok(!is_whole && self.end_early("is of a race that was stopped"));
         }
         self.play_replies().ok_or_else(|| self.damaged())?;
         self.block.ticks_played += 1;

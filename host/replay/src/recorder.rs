@@ -6,7 +6,7 @@ use crate::controls::Packed;
 use crate::{REASONS, notes, start};
 use race_formats::FileError;
 use race_formats::file::Stream;
-use race_sim::{Event, Notes, Race, RaceSpec};
+use race_sim::{Event, Notes, Placing, Race, RaceSpec};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -53,11 +53,29 @@ pub struct Recorder {
 impl Recorder {
     /// Starts the replay of a race that begins on the grid. It replaces a file only once the race is over.
     pub fn create(path: &Path, spec: &RaceSpec) -> Result<Recorder, FileError> {
-        let start = start::write(spec).map_err(|cause| FileError::new(path, cause))?;
+        Recorder::open(path, spec, None)
+    }
+
+    /// Starts the replay of an episode of learning, which is whole wherever it ends. `placings` has
+    /// the start of each car, or is empty for the grid.
+    pub fn of_episode(
+        path: &Path,
+        spec: &RaceSpec,
+        placings: &[Placing],
+    ) -> Result<Recorder, FileError> {
+        Recorder::open(path, spec, Some(placings))
+    }
+
+    fn open(
+        path: &Path,
+        spec: &RaceSpec,
+        placings: Option<&[Placing]>,
+    ) -> Result<Recorder, FileError> {
+        let start = start::write(spec, placings).map_err(|cause| FileError::new(path, cause))?;
         let cars = spec.entrants.len();
         Ok(Recorder {
             out: Stream::create(path, &start)?,
-            is_whole: false,
+            is_whole: placings.is_some(),
             unwritten: Vec::new(),
             written_at: Instant::now(),
             last_replies: vec![Packed::default(); cars],

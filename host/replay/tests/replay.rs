@@ -5,7 +5,8 @@ use race_api::math::Random;
 use race_formats::{car, track};
 use race_replay::{Player, Recorder, telemetry};
 use race_sim::{
-    Drawing, Entrant, LogLine, Notes, Outcome, Physics, Race, RaceSpec, Reason, Rules, Shape,
+    Drawing, Entrant, IncidentLog, LogLine, Notes, Outcome, Physics, Race, RaceSpec, Reason, Rules,
+    Shape,
 };
 use std::fs;
 use tempfile::NamedTempFile;
@@ -36,15 +37,17 @@ fn record(
 ) -> (NamedTempFile, Outcome) {
     let file = NamedTempFile::new().unwrap();
     let mut recorder = Recorder::create(file.path(), race.spec()).unwrap();
+    let mut incidents = IncidentLog::new(&race);
     while !race.is_over() {
         drive_slowly(&mut race);
         let notes = intervene(&mut race);
         recorder.tick(&race, &notes);
+        incidents.follow(&race);
         race.step();
     }
     let notes = intervene(&mut race);
     recorder.finish(&race, &notes).unwrap();
-    (file, race.outcome())
+    (file, Outcome { incidents: Some(incidents.into_list(&race)), ..race.outcome() })
 }
 
 fn notes_at(tick: u64) -> Notes {
@@ -191,7 +194,7 @@ fn a_newer_format_or_physics_asks_for_an_update() {
     let bytes = plain_replay();
     let rest = &bytes[blocks(&bytes)[0].start - 12..];
     let with = |line: &str| play(&[line.as_bytes(), rest].concat()).unwrap_err();
-    assert!(with("race replay, format 2, physics 1\n").starts_with("has format 2,"));
+    assert!(with("race replay, format 3, physics 1\n").starts_with("has format 3,"));
     assert!(with("race replay, format 1, physics 9\n").starts_with("has physics revision 9,"));
     assert!(with("race replay, format 1, physics 0\n").ends_with("in its first line"));
     assert!(with("tick,time_s\n").starts_with("is not a replay"));

@@ -116,6 +116,11 @@ impl Field {
         self.plugin_cars + self.externals.len()
     }
 
+    /// The plugins, each once however many cars it drives.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
     /// Whether a plugin drives any car.
     pub fn has_plugins(&self) -> bool {
         self.plugin_cars > 0

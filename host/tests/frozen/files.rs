@@ -44,6 +44,23 @@ fn a_replay_in_the_deep_grass_plays_in_its_own_revision() {
     }
 }
 
+/// Its cars start away from the grid, and it ends long before the flag.
+#[test]
+fn an_episode_plays_to_its_end() {
+    let result = copy_of("v2").json("replay episode.race");
+    assert_eq!(result["hash"], "44a19956c013a393");
+    assert_eq!(result["ticks"], 55);
+}
+
+/// It has every kind of layer, and every value of its observation has a weight.
+#[test]
+fn a_policy_sees_and_acts_as_it_did() {
+    let result = copy_of("v2").json("oval 3 1 fast -d sensing.policy --boost --physics 2");
+    assert_eq!(result["cars"][0]["driver"], "sensing");
+    assert_eq!(result["cars"][0]["status"], "finished");
+    assert_eq!(result["hash"], "48ce9559d6197af6");
+}
+
 #[test]
 fn tracks_keep_their_shape() {
     let folder = version_1();

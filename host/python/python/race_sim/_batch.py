@@ -1,6 +1,5 @@
-"""What the single and the vector environment share: their options, spaces and native half."""
+"""What all the environments share: their options, spaces and native half."""
 
-import enum
 import json
 import math
 import os
@@ -13,72 +12,78 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
+from ._info import Reports
+from ._interface import Interface, angles_of, cars_seen
 from ._native import RaceError, Snapshot
-from ._options import Budgets, Hosting, PathLike, Rules
+from ._options import Budgets, Hosting, PathLike, Rules, require, whole_number
 from ._picture import picture
 from .driver import Car
 from .result import Outcome
 from .track import Track
 
-__all__ = ["INFO", "Batch", "Observation", "Snapshot", "Status", "Task"]
+__all__ = ["RESET_OPTIONS", "Batch", "Observation", "Snapshot", "Task"]
 
 Observation: TypeAlias = NDArray[np.float32]
+#: A number, or the least and the greatest between which each episode draws one.
+Drawn: TypeAlias = float | tuple[float, float]
 
-#: The keys of `info` and their types, in the order of a report's columns after the reward.
-INFO = {
-    "status": int,
-    "progress_m": float,
-    "time_s": float,
-    "laps": int,
-    "last_lap_s": float,
-    "position": int,
-}
 #: What `reset` may fix of the start, with the range of each.
 START = {"distance": (-1e9, 1e9), "offset": (-1e3, 1e3), "angle": (-7, 7), "speed": (0, 200)}
+RESET_OPTIONS = (*START, "track")
 MAX_ENVS = 1 << 16
-AGENT = ("agent", 0xFFFFFF)
-
-
-class Status(enum.IntEnum):
-    """How an episode stands. The last is a truncation; the three before it are terminations."""
-
-    RUNNING = 0
-    FINISHED = 1
-    RETIRED = 2
-    OFF_ROAD = 3
-    OUT_OF_TIME = 4
+MAX_CARS = 256
+WHITE = 0xFFFFFF
 
 
 @dataclass(frozen=True)
 class Task:
-    range_finders: bool
-    nearby: bool
-    raw_actions: bool
+    interface: Interface
     random_start: bool
     stay_on_road: bool
-    max_steps: int
+    whole_laps: bool
+    full_info: bool
+    max_ticks: int
+    max_time: float
+    grip: tuple[float, float]
+    tuning: float | dict[str, tuple[float, float]]
 
 
 class Batch:
-    """`count` environments. The keywords are the options of `Race-v0`."""
+    """`count` environments, each with so many `agents`; `None` is one, with no axis of its own.
+
+    The keywords are the options of `Race-v0`. `version` 1 has the defaults of `Race-v1`.
+    """
 
     def __init__(
         self,
         count: int,
         threads: int | None,
+        agents: int | None,
         *,
+        version: int = 0,
         track: PathLike | Track | Sequence[PathLike | Track] = "track",
-        car: PathLike = "cinder",
+        car: PathLike | Sequence[PathLike] = "cinder",
+        tuning: float | Mapping[str, Drawn] | None = None,
+        grip: Drawn = 1.0,
         opponents: PathLike | Sequence[PathLike] = (),
-        grid: int | None = None,
+        expert: PathLike | None = None,
+        grid: int | Sequence[int] | None = None,
         laps: int = 1,
+        whole_laps: bool | None = None,
         time_limit: float = 600.0,
         max_episode_steps: int | None = None,
         start: Literal["random", "grid"] = "random",
         stay_on_road: bool = True,
-        range_finders: bool = False,
-        nearby: bool | None = None,
+        range_finders: bool | ArrayLike = False,
+        nearby: bool | int | None = None,
+        behind: bool | int | None = None,
+        terrain: bool = False,
+        wheels: bool = False,
         raw_actions: bool = False,
+        wide_actions: bool | None = None,
+        repeat: int = 1,
+        pit_stops: bool = False,
+        full_info: bool | None = None,
         surface: int = 1,
         noise: bool = True,
         fuel: float | None = None,
@@ -100,35 +105,88 @@ class Batch:
         trust: bool = False,
         budgets: Budgets | None = None,
     ) -> None:
-        _require(1 <= count <= MAX_ENVS, f"`num_envs` must be from 1 to {MAX_ENVS:,}")
-        _require(threads is None or 1 <= threads <= 1024, "`threads` must be from 1 to 1,024")
-        _require(start in ("random", "grid"), '`start` must be "random" or "grid"')
-        _require(time_limit > 0, "`time_limit` must be above 0 s")
-        _require(max_episode_steps is None or max_episode_steps > 0, "an episode needs a step")
-        _require(grid is None or grid >= 1, "`grid` counts from 1")
+        require(1 <= count <= MAX_ENVS, f"`num_envs` must be from 1 to {MAX_ENVS:,}")
+        require(threads is None or 1 <= threads <= 1024, "`threads` must be from 1 to 1,024")
+        require(version in (0, 1), "`version` must be 0 or 1")
+        require(start in ("random", "grid"), '`start` must be "random" or "grid"')
+        require(time_limit > 0, "`time_limit` must be above 0 s")
+        require(max_episode_steps is None or max_episode_steps > 0, "an episode needs a step")
+        require(not wheels or model == "four-wheel", '`wheels` needs model="four-wheel"')
+        race_rules, hosting = Rules.among(locals()), Hosting(trust, budgets or Budgets())
+        #: The name of each agent, in grid order.
+        self.agents = ["agent"] if agents is None else _agent_names(agents)
+        slots = _slots(grid, len(self.agents))
         rivals = [os.fspath(name) for name in _listed(opponents)]
-        field = _native.Field(
-            car=car,
-            drivers=rivals,
-            externals=[(grid - 1 if grid else 1 << 16, *AGENT)],
-            cars=None,
-            setups=sorted((setups or {}).items()),
-            hosting=Hosting(trust, budgets or Budgets()),
-            rules=Rules.among(locals()),
+        fields = [
+            _native.Field(
+                car=one,
+                drivers=rivals,
+                externals=[(*pair, WHITE) for pair in zip(slots, self.agents, strict=True)],
+                cars=None,
+                setups=sorted((setups or {}).items()),
+                hosting=hosting,
+                rules=race_rules,
+            )
+            for one in _listed(car)
+        ]
+        require(bool(fields), "`car` must name at least one car")
+        cars, starters = [Car(**field.car()) for field in fields], len(fields[0])
+        require(len({car.has_engine for car in cars}) == 1, "all cars or none must have an engine")
+        require(grid is None or slots[-1] < starters, f"`grid` must be from 1 to {starters}")
+
+        def since_v1(option: bool | None) -> bool:
+            return bool(version if option is None else option)
+
+        edge_ranges = version == 0 and isinstance(range_finders, bool | np.bool_)
+        self.interface = Interface(
+            engine=cars[0].has_engine,
+            raw_actions=raw_actions,
+            wide_actions=since_v1(wide_actions),
+            repeat=whole_number("repeat", repeat, 1, 1000),
+            edge_ranges=edge_ranges and bool(range_finders),
+            angles=None if edge_ranges else angles_of(range_finders),
+            nearby=cars_seen("nearby", starters > 1 if nearby is None else nearby),
+            behind=cars_seen("behind", version * starters > 1 if behind is None else behind),
+            terrain=terrain,
+            wheels=wheels,
+            boost=bool(version and boost),
+            pit_stops=pit_stops,
+            sight=visibility if version else None,
         )
-        _require((grid or 1) <= len(field), f"`grid` must be from 1 to {len(field)}")
-        self.count, self.tracks = count, _load(track, scale)
-        self.car, self.tick_length = Car(**field.car()), field.tick_length()
-        steps = math.ceil(min(time_limit / self.tick_length, max_episode_steps or 1e18))
-        nearby = bool(rivals) if nearby is None else nearby
-        task = Task(range_finders, nearby, raw_actions, start == "random", stay_on_road, steps)
-        threads = threads or _useful_threads(count, self.car, len(field), range_finders)
-        tracks = [track._native for track in self.tracks]
-        self._envs = _native.Envs(field, tracks, task, count, threads)
+        inputs, _ = _native.widths(self.interface)
+        tick = fields[0].tick_length()
+        #: The length of a step, s.
+        self.tick_length = tick * repeat
+        # Under TORCS's rules ticks differ in length, and some come before the start.
+        ticks, max_time = (1e18, time_limit) if rules == "torcs" else (time_limit / tick, math.inf)
+        task = Task(
+            self.interface,
+            random_start=start == "random",
+            stay_on_road=bool(stay_on_road),
+            whole_laps=since_v1(whole_laps),
+            full_info=since_v1(full_info),
+            max_ticks=math.ceil(min(ticks, (max_episode_steps or 1e18) * repeat, 1e18)),
+            max_time=max_time,
+            grip=_span("grip", grip, 0.1, 3),
+            tuning=_tuning(tuning),
+        )
+        self.count, self._scale = count, scale
+        self._tracks, self._chosen = _load(track, scale), dict[Any, _native.Track | int]()
+        threads = threads or _useful_threads(count, self.interface, starters)
+        adviser = None if expert is None else (os.fspath(expert), hosting)
+        natives = [track._native if track else None for track in self._tracks]
+        self._envs = _native.Envs(fields, natives, task, adviser, count, threads)
         self._closed = self._started = False
+        self._drawn: dict[_native.Track, Track] = {}
+        track_names = [track.name if track else "" for track in self._tracks]
+        car_names = [field.car_name() for field in fields]
+        self.reports = Reports(task.full_info, track_names, car_names, self._envs.track_name)
         self.names = self._envs.observation_names()
-        self.observation_space = _box([-10] * len(self.names), [10] * len(self.names))
-        self.action_space = _action_space(self.car, raw_actions)
+        self.action_names, low, high = map(list, zip(*self._envs.action_ranges(), strict=True))
+        self.observation_space = _box([-10] * inputs, [10] * inputs)
+        self.action_space = _box(low, high)
+        #: The axes of the arrays before that of their values.
+        self.shape = (count,) if agents is None else (count, agents)
 
     def reset(
         self,
@@ -136,12 +194,16 @@ class Batch:
         options: Mapping[str, Any],
         chosen: list[bool] | None = None,
     ) -> None:
-        for key, value in options.items():
-            _require(key in START, f"`reset` has no option `{key}`; it takes {', '.join(START)}")
-            low, high = START[key]
-            _require(low <= value <= high, f"`{key}` must be from {low:g} to {high:g}, not {value}")
+        for key in options:
+            known = ", ".join(RESET_OPTIONS)
+            require(key in RESET_OPTIONS, f"`reset` has no option `{key}`; it takes {known}")
+        fixed: list[Any] = [((None,) * len(START), None)]
+        if options:
+            starts = zip(*(self._starts(key, options.get(key)) for key in START), strict=True)
+            tracks = map(self._choose, self._each("track", options.get("track")))
+            fixed = list(zip(starts, tracks, strict=True))
         envs = self._open() if chosen is None else self._running()
-        envs.reset(chosen or [True] * self.count, seeds, tuple(map(options.get, START)))
+        envs.reset(chosen or [True] * self.count, seeds, fixed)
         self._started = True
 
     def step(self, actions: ArrayLike, shape: tuple[int, ...] | None) -> None:
@@ -151,34 +213,89 @@ class Batch:
         self._running().step(array)
 
     def read(self) -> tuple[Observation, NDArray[np.float64]]:
-        """New arrays of the observations and the reports: the reward, then the values of `INFO`."""
-        observations = np.empty((self.count, len(self.names)), np.float32)
-        reports = np.empty((self.count, 1 + len(INFO)))
+        """New arrays of the observations and the reports."""
+        observations = np.empty((*self.shape, len(self.names)), np.float32)
+        reports = np.empty((*self.shape, self.reports.width))
         self._envs.read(observations, reports)
         return observations, reports
+
+    def advice(self) -> NDArray[np.float32]:
+        actions = np.empty((*self.shape, len(self.action_names)))
+        self._running().advice(actions)
+        return actions.astype(np.float32)
 
     def snapshot(self) -> Snapshot:
         return self._running().snapshot()
 
     def restore(self, snapshot: Snapshot) -> None:
-        self._running().restore(snapshot)
+        self._open().restore(snapshot)
+        self._started = True
 
     def result(self, env: int) -> Outcome:
         result: Outcome = json.loads(self._running().result(range(self.count)[env]))
         return result
 
+    def tuning(self, env: int) -> dict[str, float]:
+        return self._running().tuning(range(self.count)[env])
+
+    def save_replay(self, env: int, path: PathLike, force: bool) -> None:
+        self._running().save_replay(range(self.count)[env], path, force)
+
     def picture(self, env: int) -> NDArray[np.uint8]:
-        track, cars = self._running().scene(env)
-        return picture(self.tracks[track], self.car, cars)
+        native, cars, size = self._running().scene(env)
+        # A track keeps its paving, which is slow to make.
+        if native not in self._drawn:
+            if len(self._drawn) > self.count + len(self._tracks):
+                self._drawn.clear()
+            self._drawn[native] = Track(native)
+        return picture(self._drawn[native], size, cars)
 
     def close(self) -> None:
         """Ends the threads, and the workers of confined opponents."""
         if not self._closed:
             self._closed = True
-            del self._envs
+            del self._envs, self.reports
+
+    def _each(self, key: str, value: Any) -> list[Any]:
+        """An option of `reset` for each environment, from one value or from one for each."""
+        if not isinstance(value, list | tuple) and np.ndim(value) == 0:
+            return [value] * self.count
+        require(len(value) == self.count, f"`{key}` must be one value, or a list of {self.count}")
+        return list(value)
+
+    def _starts(self, key: str, option: Any) -> list[Any]:
+        values, (low, high) = self._each(key, option), START[key]
+        for value in values:
+            if value is not None and not (np.ndim(value) == 0 and low <= value <= high):
+                raise RaceError(f"`{key}` must be from {low:g} to {high:g}, not {value}")
+        return values
+
+    def _choose(self, track: PathLike | Track | int | None) -> _native.Track | int | None:
+        """The index of a track that the environment has, or else that track."""
+        if track is None:
+            return None
+        if not isinstance(track, str | os.PathLike | Track):
+            return whole_number("track", track, 0, len(self._tracks) - 1)
+        if track not in self._chosen:
+            if len(self._chosen) > MAX_ENVS // 64:
+                self._chosen.clear()
+            self._chosen[track] = self._find(track)
+        return self._chosen[track]
+
+    def _find(self, name: PathLike | Track) -> _native.Track | int:
+        for index, own in enumerate(self._tracks):
+            # `info` gives a track's own name, which for a generated one is no name to load.
+            if own and (own is name or own.name == name):
+                return index
+        track, *others = _load(name, self._scale)
+        require(not others, f"`{name}` is {1 + len(others)} tracks; name one")
+        if track is None:
+            require(None in self._tracks, "to draw `random`, give it to the environment's `track`")
+            return self._tracks.index(None)
+        return track._native
 
     def _open(self) -> _native.Envs:
-        _require(not self._closed, "the environment is closed")
+        require(not self._closed, "the environment is closed")
         return self._envs
 
     def _running(self) -> _native.Envs:
@@ -187,39 +304,65 @@ class Batch:
         return self._open()
 
 
-def _require(rule: bool, cause: str) -> None:
-    if not rule:
-        raise RaceError(cause)
-
-
 def _listed(value: Any) -> list[Any]:
     return [value] if isinstance(value, str | os.PathLike | Track) else list(value)
 
 
-def _load(names: PathLike | Track | Sequence[PathLike | Track], scale: float) -> list[Track]:
-    tracks: list[Track] = []
+def _agent_names(agents: int) -> list[str]:
+    return [f"agent_{agent}" for agent in range(whole_number("cars", agents, 1, MAX_CARS))]
+
+
+def _slots(grid: int | Sequence[int] | None, agents: int) -> list[int]:
+    """The agents' grid slots from 0, where one beyond the grid means the last that is free."""
+    if grid is None:
+        return [MAX_CARS] * agents
+    given = np.asarray(grid)
+    require(given.dtype.kind in "iu" and given.ndim <= 1, "`grid` must be a slot or a list of them")
+    slots: list[int] = (given - 1 + (0 if given.ndim else np.arange(agents))).tolist()
+    require(len(slots) == agents, f"`grid` must have a slot for each of the {agents} agents")
+    require(slots == sorted(set(slots)), "the slots of `grid` must rise")
+    require(slots[0] >= 0, "`grid` counts from 1")
+    return slots
+
+
+def _span(name: str, value: Drawn, least: float, greatest: float) -> tuple[float, float]:
+    ends = np.asarray(value)
+    rule = f"`{name}` must be a number, or a pair with the lower first"
+    require(ends.dtype.kind in "fiu" and ends.shape in ((), (2,)), rule)
+    low, high = map(float, np.broadcast_to(ends, 2))
+    require(low <= high, rule)
+    require(least <= low and high <= greatest, f"`{name}` must be from {least:g} to {greatest:g}")
+    return low, high
+
+
+def _tuning(option: float | Mapping[str, Drawn] | None) -> float | dict[str, tuple[float, float]]:
+    if option is None or isinstance(option, Mapping):
+        return {key: _span(key, value, -1e12, 1e12) for key, value in (option or {}).items()}
+    rule = "`tuning` must be a share from 0 to 1, or a dictionary of the car's values"
+    require(isinstance(option, int | float | np.floating) and 0 <= option <= 1, rule)
+    return float(option) or {}
+
+
+def _load(names: PathLike | Track | Sequence[PathLike | Track], scale: float) -> list[Track | None]:
+    """The tracks, with `None` for the one that is generated from each race's seed."""
+    tracks: list[Track | None] = []
     for name in _listed(names):
         if isinstance(name, Track):
             tracks.append(name)
-        else:
-            tracks += map(Track, _native.load_tracks(name, 0, scale))
-    _require(bool(tracks), "`track` must name at least one track")
+            continue
+        loaded = [Track(native) for native in _native.load_tracks(name, 0, scale)]
+        is_random = os.path.basename(name).lower() in ("random", "random.trk")  # noqa: PTH119
+        tracks += [None] if is_random and loaded[0].name == "road-0" else loaded
+    require(bool(tracks), "`track` must name at least one track")
     return tracks
 
 
-def _useful_threads(count: int, car: Car, cars: int, range_finders: bool) -> int:
+def _useful_threads(count: int, interface: Interface, cars: int) -> int:
     """Waking a thread costs about as much as stepping 500 lone point masses."""
-    weight = 8 if car.has_engine or range_finders or cars > 1 else 1
-    return max(1, min(_native.cores(), count * weight // 512))
+    is_heavy = interface.engine or interface.edge_ranges or interface.angles or cars > 1
+    work = count * (8 if is_heavy else 1) * interface.repeat
+    return max(1, min(_native.cores(), work // 512))
 
 
-def _box(low: Sequence[float], high: Sequence[float]) -> gymnasium.Space[Any]:
+def _box(low: Sequence[Any], high: Sequence[Any]) -> gymnasium.Space[Any]:
     return gymnasium.spaces.Box(np.array(low, np.float32), np.array(high, np.float32))
-
-
-def _action_space(car: Car, raw: bool) -> gymnasium.Space[Any]:
-    if not raw:
-        return _box([-1, -1], [1, 1])
-    if car.has_engine:
-        return _box([-1, 0, 0], [1, 1, 1])
-    return _box([-car.max_alpha, -10], [car.max_alpha, 150])

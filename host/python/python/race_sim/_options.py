@@ -74,6 +74,22 @@ class Hosting:
         return [sys.executable, "-I", "-S", str(program), _native.__file__]
 
 
+def require(rule: bool, cause: str) -> None:
+    if not rule:
+        raise RaceError(cause)
+
+
+def whole_number(name: str, value: Any, least: int, greatest: int) -> int:
+    is_whole = hasattr(value, "__index__") and least <= value <= greatest
+    require(is_whole, f"`{name}` must be a whole number from {least} to {greatest}, not {value!r}")
+    return operator.index(value)
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    require(mode in (None, "rgb_array"), f'`render_mode` must be None or "rgb_array", not {mode!r}')
+    return mode
+
+
 def checked_seed(seed: SupportsIndex) -> int:
     number = operator.index(seed)
     if not 0 <= number < 1 << 64:

@@ -5,7 +5,6 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from .driver import Car
 from .track import Track
 
 SIZE = 384  #: Pixels each way.
@@ -16,9 +15,12 @@ ROAD = (0x4A4E55, 0x52565E)
 
 
 def picture(
-    track: Track, car: Car, cars: list[tuple[float, float, float, int]]
+    track: Track, size: list[float], cars: list[tuple[float, float, float, int]]
 ) -> NDArray[np.uint8]:
-    """The first of `cars` (x, y, yaw, colour) low in the middle, with its nose pointing up."""
+    """The first of `cars` (x, y, yaw, colour) low in the middle, with its nose pointing up.
+
+    `size` is their length and width.
+    """
     x, y, yaw, _ = cars[0]
     cos, sin = math.cos(yaw), math.sin(yaw)
     to_pixels = SCALE * np.array([[sin, -cos], [-cos, -sin]])
@@ -34,7 +36,7 @@ def picture(
     first = track.segments[0]
     draw(_box(track.pose_at(0), (-0.5, 0.5), (-first.right[0], first.left[0])), LINE)
     draw(track.obstacles, OBSTACLE)
-    half, sides = car.length / 2, (-car.width / 2, car.width / 2)
+    half, sides = size[0] / 2, (-size[1] / 2, size[1] / 2)
     for other in reversed(cars):
         draw(_box(other[:3], (-half, half), sides), other[3])
         draw(_box(other[:3], (0.2 * half, 0.55 * half), sides), NOSE)

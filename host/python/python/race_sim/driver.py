@@ -3,7 +3,7 @@
 Angles are in radians. Angles, offsets and curvatures are positive to the left.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -54,6 +54,9 @@ class Nearby:
     laps_done: int
     braking: int
     rejoining: int
+    yaw: float = 0.0  #: From `ahead` to its nose.
+    length: float = 0.0
+    width: float = 0.0
 
 
 @dataclass(slots=True)
@@ -127,6 +130,12 @@ class Situation:
     stalled: int
     wheel_speed: list[float]  #: Front and rear.
     yaw_rate: float
+    slipstream: float = 0.0  #: Any car: the share of the drag that other cars take away.
+    roll: float = 0.0  #: Four wheels, like the rest. Positive when the left side rises.
+    pitch: float = 0.0  #: Positive when the nose dips.
+    wheel_speeds: Sequence[float] = ()  #: Front right, front left, rear right and rear left.
+    wheel_loads: Sequence[float] = ()
+    tyre_wear: Sequence[float] = ()  #: From 0 to 1.
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +156,9 @@ class Rival:
     best_lap: float
     state: int  #: 0 running, 1 retired, 2 standing in its pit.
     pit_phase: int
+    yaw: float = 0.0  #: The direction of its nose.
+    length: float = 0.0
+    width: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,6 +181,7 @@ class Car:
     downforce: list[float]
     max_rpm: float
     gear_ratios: list[float]
+    has_four_wheels: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""`Race-v0` for Gymnasium, single and vector."""
+"""`Race-v0` and `Race-v1` for Gymnasium, single and vector, and races of several agents."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,42 +10,43 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from ._batch import INFO, Batch, Observation, Snapshot, Status
+from ._batch import Batch, Observation, Snapshot
+from ._info import ACTED, Status
 from ._native import RaceError
-from ._options import checked_seed
+from ._options import PathLike, checked_render_mode, checked_seed
+from .replay import Replay
 from .result import Outcome
 
 
-def _checked_mode(render_mode: str | None) -> str | None:
-    if render_mode not in (None, "rgb_array"):
-        raise RaceError(f'`render_mode` must be None or "rgb_array", not {render_mode!r}')
-    return render_mode
-
-
 class RaceEnv(gymnasium.Env[Observation, ArrayLike], EzPickle):
-    """One car to drive, a tick to a step. The reward is the progress round the lap, in metres.
+    """One car to drive. The reward is the progress round the lap, in metres.
 
-    The options are listed in docs/python.md. A copy or a pickle keeps only the options.
+    The options are listed in docs/python.md. They are those of `Race-v0`, or with
+    `version=1` those of `Race-v1`. A copy or a pickle keeps only the options.
     """
 
     metadata: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 18}  # noqa: RUF012
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         EzPickle.__init__(self, render_mode, **options)
-        self.render_mode = _checked_mode(render_mode)
-        self._batch = batch = Batch(1, 1, **options)
+        self.render_mode = checked_render_mode(render_mode)
+        self._batch = batch = Batch(1, 1, None, **options)
+        self._interface = batch.interface
         self._seeded = self._ended = False
-        self.metadata = {**self.metadata, "render_fps": round(1 / batch.tick_length)}
+        self.metadata = {**self.metadata, "render_fps": max(1, round(1 / batch.tick_length))}
         self.observation_space, self.action_space = batch.observation_space, batch.action_space
-        #: The name of each value of an observation.
-        self.observation_names = batch.names
+        #: The name of each value of an observation, and of an action.
+        self.observation_names, self.action_names = batch.names, batch.action_names
         #: The length of a step, s.
         self.tick_length = batch.tick_length
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """Begins an episode. `options` may fix its `distance`, `offset`, `angle` and `speed`."""
+        """Begins an episode. `options` may fix its track and its start.
+
+        They are `track`, `distance`, `offset`, `angle` and `speed`.
+        """
         seed = None if seed is None else checked_seed(seed)
         super().reset(seed=seed)
         if seed is None and not self._seeded:
@@ -60,22 +61,37 @@ class RaceEnv(gymnasium.Env[Observation, ArrayLike], EzPickle):
             raise gymnasium.error.ResetNeeded("the episode has ended; call reset()")
         self._batch.step(action, self.action_space.shape)
         observation, reward, info = self._read()
-        truncated = info["status"] == Status.OUT_OF_TIME
+        truncated = info["status"] is Status.OUT_OF_TIME
         return observation, reward, self._ended and not truncated, truncated, info
 
+    def expert_action(self) -> NDArray[np.float32]:
+        """What the driver of the option `expert` would do now."""
+        action: NDArray[np.float32] = self._batch.advice()[0]
+        return action
+
     def snapshot(self) -> Snapshot:
-        """The state of the simulation, the episode and the random starts to come."""
+        """The state of the race, its drivers and the episodes to come. It can be pickled."""
         return self._batch.snapshot()
 
     def restore(self, snapshot: Snapshot) -> tuple[Observation, dict[str, Any]]:
-        """Goes back to a snapshot of this environment. Opponents' drivers are created anew."""
+        """Goes to a snapshot of this environment, or of another with the same options."""
         self._batch.restore(snapshot)
+        self._seeded = True
         observation, _, info = self._read()
         return observation, info
 
     def result(self) -> Outcome:
         """The result of the episode's race, as it would be if it stopped now."""
         return self._batch.result(0)
+
+    def tuning(self) -> dict[str, float]:
+        """The values of the car that the option `tuning` drew for this episode."""
+        return self._batch.tuning(0)
+
+    def save_replay(self, path: PathLike, *, force: bool = False) -> Replay:
+        """Writes the episode so far as a replay; over a file of another kind only with `force`."""
+        self._batch.save_replay(0, path, force)
+        return Replay(path)
 
     def render(self) -> Any:
         """With `rgb_array`, the view from above as an array of shape (384, 384, 3)."""
@@ -86,11 +102,10 @@ class RaceEnv(gymnasium.Env[Observation, ArrayLike], EzPickle):
 
     def _read(self) -> tuple[Observation, float, dict[str, Any]]:
         observations, reports = self._batch.read()
-        reward, *values = reports[0].tolist()
-        info = {key: kind(value) for (key, kind), value in zip(INFO.items(), values, strict=True)}
-        info["status"] = Status(info["status"])
-        self._ended = info["status"] != Status.RUNNING
-        return observations[0], reward, info
+        report = reports.ravel().tolist()
+        info = self._batch.reports.one(report)
+        self._ended = info["status"] is not Status.RUNNING
+        return observations[0], report[0], info
 
 
 class RaceVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
@@ -106,21 +121,29 @@ class RaceVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         render_mode: str | None = None,
         **options: Any,
     ) -> None:
-        self.render_mode = _checked_mode(render_mode)
-        self._batch = batch = Batch(num_envs, threads, **options)
+        self._adopt(Batch(num_envs, threads, None, **options), render_mode)
+
+    def _adopt(self, batch: Batch, render_mode: str | None) -> None:
+        self.render_mode = checked_render_mode(render_mode)
+        self._batch, self._interface = batch, batch.interface
         self._seeded = False
-        self.num_envs = num_envs
+        self.num_envs = batch.count
+        # Gymnasium marks the environments that have each key of `info`.
+        self._mask_keys = ["_" + key for key in batch.reports.keys]
+        self._masks = np.ones((len(self._mask_keys), batch.count), bool)
         self.metadata = {
             **RaceEnv.metadata,
-            "render_fps": round(1 / batch.tick_length),
+            "render_fps": max(1, round(1 / batch.tick_length)),
             "autoreset_mode": AutoresetMode.NEXT_STEP,
         }
-        self.single_observation_space = batch.observation_space
-        self.single_action_space = batch.action_space
-        self.observation_space = batch_space(batch.observation_space, num_envs)
-        self.action_space = batch_space(batch.action_space, num_envs)
-        #: The name of each column of the observations.
-        self.observation_names = batch.names
+        spaces = [batch.observation_space, batch.action_space]
+        for agents in batch.shape[1:]:
+            spaces = [batch_space(space, agents) for space in spaces]
+        self.single_observation_space, self.single_action_space = spaces
+        self.observation_space = batch_space(self.single_observation_space, batch.count)
+        self.action_space = batch_space(self.single_action_space, batch.count)
+        #: The name of each column of the observations, and of the actions.
+        self.observation_names, self.action_names = batch.names, batch.action_names
         #: The length of a step, s.
         self.tick_length = batch.tick_length
 
@@ -132,7 +155,7 @@ class RaceVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     ) -> tuple[Observation, dict[str, Any]]:
         """Begins episodes as `RaceEnv` does, with `seed + i` or `seed[i]` for environment `i`.
 
-        The option `reset_mask` chooses some of the environments.
+        An option is one value, or one for each environment. `reset_mask` chooses some of them.
         """
         options = dict(options or {})
         mask = options.pop("reset_mask", None)
@@ -152,19 +175,33 @@ class RaceVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
         truncated = info["status"] == Status.OUT_OF_TIME.value
         return observations, rewards, info["status"].astype(bool) ^ truncated, truncated, info
 
+    def expert_action(self) -> NDArray[np.float32]:
+        """What the driver of the option `expert` would do now in each agent's place."""
+        return self._batch.advice()
+
     def snapshot(self) -> Snapshot:
-        """The state of every environment."""
+        """The state of every environment. It can be pickled."""
         return self._batch.snapshot()
 
     def restore(self, snapshot: Snapshot) -> tuple[Observation, dict[str, Any]]:
-        """Goes back to a snapshot of these environments. Opponents' drivers are created anew."""
+        """Goes to a snapshot of as many environments with the same options, or of a single one."""
         self._batch.restore(snapshot)
+        self._seeded = True
         observations, _, info = self._read()
         return observations, info
 
     def result(self, env: int) -> Outcome:
         """The result of an environment's race, as it would be if it stopped now."""
         return self._batch.result(env)
+
+    def tuning(self, env: int) -> dict[str, float]:
+        """The values of the car that the option `tuning` drew for an environment's episode."""
+        return self._batch.tuning(env)
+
+    def save_replay(self, env: int, path: PathLike, *, force: bool = False) -> Replay:
+        """Writes an environment's episode so far as a replay."""
+        self._batch.save_replay(env, path, force)
+        return Replay(path)
 
     def render(self) -> Any:
         """With `rgb_array`, a picture of each environment."""
@@ -189,9 +226,38 @@ class RaceVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
 
     def _read(self) -> tuple[Observation, NDArray[np.float64], dict[str, Any]]:
         observations, reports = self._batch.read()
-        rewards, *columns = reports.T
-        info: dict[str, Any] = {}
-        present = np.ones((len(INFO), self.num_envs), bool)
-        for (key, kind), column, mask in zip(INFO.items(), columns, present, strict=True):
-            info[key], info["_" + key] = column.astype(kind), mask
-        return observations, rewards.copy(), info
+        info = self._batch.reports.many(reports)
+        info.update(zip(self._mask_keys, self._masks.copy(), strict=True))
+        return observations, reports[..., 0].copy(), info
+
+
+class ParallelVectorEnv(RaceVectorEnv):
+    """Many races of `cars` agents each, as `parallel_env` makes one, stepped together in Rust.
+
+    Every array has the axes race and agent. An agent is flagged once, in the step in which it ends,
+    and then waits with zeros for its observation and reward. When all of a race have ended, the
+    next step resets it. `info["acted"]` says whose action counted in a step, and so which rows are
+    transitions.
+    """
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        cars: int = 2,
+        threads: int | None = None,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        self._adopt(Batch(num_envs, threads, cars, **{"version": 1, **options}), render_mode)
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+        observations, rewards, terminated, truncated, info = super().step(actions)
+        return observations, rewards, terminated & info["acted"], truncated & info["acted"], info
+
+    def _read(self) -> tuple[Observation, NDArray[np.float64], dict[str, Any]]:
+        observations, reports = self._batch.read()
+        info = self._batch.reports.many(reports)
+        info["acted"] = reports[..., ACTED] != 0
+        return observations, reports[..., 0].copy(), info

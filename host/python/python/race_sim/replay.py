@@ -5,9 +5,15 @@ import json
 import shutil
 import tempfile
 import weakref
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from . import _native
+from ._interface import interface_of
 from ._options import PathLike
 from .result import Outcome, Telemetry, as_arrays
 
@@ -36,6 +42,24 @@ class Replay:
         """Plays the race again, and gives its telemetry."""
         return as_arrays(_native.replay_telemetry(self.path))
 
+    def demonstrations(
+        self, env: Any, cars: Sequence[int] | None = None
+    ) -> dict[str, NDArray[Any]]:
+        """What its drivers saw and did, as the `observations` and `actions` of an environment.
+
+        There is a row for each step in which a driver was in control, with its `car`, which is the
+        grid slot from 1, and its `tick`. `cars` chooses some of the slots.
+        """
+        interface = interface_of(env)
+        seen, done, places = _native.replay_demonstrations(self.path, interface, cars)
+        (inputs, outputs), (car, tick) = _native.widths(interface), _rows(places, np.int64, 2).T
+        return {
+            "observations": _rows(seen, np.float32, inputs),
+            "actions": _rows(done, np.float64, outputs).astype(np.float32),
+            "car": car,
+            "tick": tick,
+        }
+
     def write_page(self, path: PathLike, *, force: bool = False) -> None:
         """Writes the viewer and the race as one HTML page that needs no network.
 
@@ -55,3 +79,7 @@ class Replay:
 
     def __repr__(self) -> str:
         return f"Replay({str(self.path)!r})"
+
+
+def _rows(data: bytearray, kind: type[np.generic], width: int) -> NDArray[Any]:
+    return np.frombuffer(data, kind).reshape(-1, width)

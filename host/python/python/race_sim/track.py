@@ -1,6 +1,7 @@
 """Tracks."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -55,6 +56,12 @@ class Track:
         if others:
             raise RaceError(f"`{name}` is {1 + len(others)} tracks; name one")
         return cls(first)
+
+    @classmethod
+    def load_all(cls, names: Iterable[PathLike], *, scale: float = 1.0) -> list["Track"]:
+        """The tracks of several names, each of which may be a range such as `road:1-100`."""
+        names = [names] if isinstance(names, str) else names
+        return [cls(track) for name in names for track in _native.load_tracks(name, 0, scale)]
 
     @cached_property
     def segments(self) -> list[Segment]:

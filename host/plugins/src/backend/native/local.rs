@@ -5,7 +5,7 @@ use super::library_of;
 use crate::backend::rivals::RivalLists;
 use crate::backend::{Backend, Caller, InstanceResult, NewInstance, Shared};
 use crate::scratch::Scratch;
-use crate::{Error, Fault, Origin, platform};
+use crate::{Error, Fault, platform};
 use race_api::{Controls, abi};
 use race_sim::{Race, Seat};
 
@@ -64,7 +64,7 @@ impl Native {
 
     fn create(&mut self, race: &Race, new: NewInstance, shared: &Shared) -> Result<(), Fault> {
         let NewInstance { car, entry, mut setup } = new;
-        if entry.origin() != Origin::Stock || entry.package.data.is_some() {
+        if !entry.package.runs_stock_code() || entry.package.data.is_some() {
             let scratch = self.scratch.take().map_or_else(Scratch::new, Ok)?;
             setup.folders =
                 self.scratch.insert(scratch).make_folders(entry.package.data.as_ref())?;

@@ -18,7 +18,7 @@ use crate::note_buffer::NoteBuffer;
 use crate::package::Package;
 use crate::platform::{self, Image};
 use crate::scratch::{Folders, Scratch};
-use crate::{Entry, Error, Fault, Info, Origin};
+use crate::{Entry, Error, Fault, Info, Origin, policy};
 use race_api::abi::SHARES_LIBRARY;
 use std::sync::Arc;
 
@@ -38,6 +38,11 @@ fn library_of(package: &Package) -> Result<Arc<Library>, Fault> {
 fn new_copy(package: &Package) -> Result<Arc<Library>, Fault> {
     let Package { stem, bytes, origin, options, .. } = package;
     let library = match origin {
+        _ if package.policy.is_some() => Library::load(
+            Image::plain(policy::LIBRARY_NAME, policy::library())?,
+            None,
+            options.debug,
+        ),
         Origin::Stock => Library::load(Image::plain(stem, bytes)?, None, options.debug),
         _ => Library::load(
             Image::private(stem, bytes, package.data_path())?,
@@ -63,7 +68,7 @@ pub(super) fn job_server(
     };
     Ok(Box::new(LocalServer {
         server: InstanceServer::new(Box::new(load), notes.clone()),
-        scratch: (entry.origin() != Origin::Stock).then(Scratch::new).transpose()?,
+        scratch: (!entry.package.runs_stock_code()).then(Scratch::new).transpose()?,
     }))
 }
 
