@@ -389,6 +389,19 @@ def champions(_quick: bool) -> str:
     return ace("champions")
 
 
+@section("ace in traffic", timed=False, needs="../shared")
+def traffic(_quick: bool) -> str:
+    """It starts last of 14 for 30 laps on each historic track but `longrand`, with another seed on
+    each. The field is `host/tests/fixtures/veteran.rs`, which imitates RARS's robots and shares no
+    traffic code with `ace`. They lap 1% to 32% slower, keep to their own lines, look only ahead and
+    never give way, and some spin, crawl or stand. The loss is against its time alone from pole. For
+    comparison, `ace` of commit 756fa71 won 26 of these races and lost 2.83% in the median, or 4 of
+    11 and 5.14% on laps of under a minute. That driver did worse among RARS's own robots, so this
+    field is easier than they are. This `ace` has not raced them.
+    """
+    return ace("traffic")
+
+
 @section("ace from the back of the grid", timed=False)
 def passing(_quick: bool) -> str:
     """It starts last behind eight `sharpy`, with 20 seeds on each stock track."""

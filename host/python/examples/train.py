@@ -28,7 +28,7 @@ TRAINING_TRACKS = ["road:1-100", "street:1-100", "oval:1-20"]
 UNSEEN_TRACKS = [f"{('road', 'street', 'oval')[n % 3]}:{1000 + n}" for n in range(50)]
 
 IMITATION_ROUNDS = 4
-GENERATIONS, UPDATES = 16, 25  #: Of self-play, and of PPO in each.
+GENERATIONS, UPDATES = 16, 50  #: Of self-play, and of PPO in each.
 RACES, AGENTS, STEPS = 256, 2, 48  #: In each update.
 DISCOUNT, TRACE, CLIP = 0.98, 0.9, 0.2
 #: Progress counts for less within this distance of an edge, m, and against a car that is beyond it.
@@ -163,12 +163,12 @@ def self_play(learner: Learner, folder: Path) -> None:
         state, figures = envs.reset(seed=10_000 * (generation + 1)), []
         for update in range(UPDATES):
             left = 1 - (generation * UPDATES + update) / (GENERATIONS * UPDATES)
-            spread = 0.08 + 0.12 * left
+            spread = 0.06 + 0.14 * left
             state, experience, measured = gather(learner, envs, state, spread)
             # The critic has a few updates to itself, or its first errors would spoil the policy.
             is_warm = generation > 0 or update >= 8
             improve(
-                learner, experience, spread, (is_warm * (3e-5 + 5e-4 * left), 1e-4 + 1e-3 * left)
+                learner, experience, spread, (is_warm * (3e-5 + 8e-4 * left), 1e-4 + 1e-3 * left)
             )
             figures.append(measured)
         speed, off_road = np.mean(figures, axis=0)
