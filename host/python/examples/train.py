@@ -96,7 +96,7 @@ class Learner:
     """A policy and the critic that judges its states, behind a fixed layer that scales inputs."""
 
     def __init__(self) -> None:
-        self.env: Any = gymnasium.make_vec("Race-v1", 1, **SENSES)
+        self.env = race_sim.RaceEnv(version=1, **SENSES)
         names = self.env.observation_names
         pairs = zip(np.eye(len(names), dtype=np.float32), names, strict=True)
         rows = [gain * row for row, name in pairs for gain in gains_of(name)]

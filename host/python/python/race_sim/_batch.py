@@ -187,6 +187,7 @@ class Batch:
         self.action_space = _box(low, high)
         #: The axes of the arrays before that of their values.
         self.shape = (count,) if agents is None else (count, agents)
+        self._reports = np.empty((*self.shape, self.reports.width))
 
     def reset(
         self,
@@ -213,11 +214,10 @@ class Batch:
         self._running().step(array)
 
     def read(self) -> tuple[Observation, NDArray[np.float64]]:
-        """New arrays of the observations and the reports."""
+        """A new array of the observations, and the reports, which the next call overwrites."""
         observations = np.empty((*self.shape, len(self.names)), np.float32)
-        reports = np.empty((*self.shape, self.reports.width))
-        self._envs.read(observations, reports)
-        return observations, reports
+        self._envs.read(observations, self._reports)
+        return observations, self._reports
 
     def advice(self) -> NDArray[np.float32]:
         actions = np.empty((*self.shape, len(self.action_names)))

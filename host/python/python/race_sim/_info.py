@@ -31,6 +31,12 @@ DETAILS = (
 INTEGERS = {"status", "laps", "position", "contacts", "damage"}
 
 
+def columns_of(reports: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A copy with the last axis first."""
+    *shape, width = reports.shape
+    return reports.reshape(-1, width).T.copy().reshape(width, *shape)
+
+
 class Reports:
     """Reads the reports of one batch. `other_track` names an environment's unlisted track."""
 
@@ -40,6 +46,7 @@ class Reports:
         self._full, self._other_track = full, other
         self._tracks, self._cars = np.array(tracks, object), np.array(cars, object)
         self._names = b"", self._tracks, self._cars
+        self._has_others = False
         columns = [*enumerate(BASIC, 1), *enumerate(DETAILS if full else (), ACTED + 1)]
         self._columns = [(key, column, key in INTEGERS) for column, key in columns]
         #: Those of `info`.
@@ -65,23 +72,25 @@ class Reports:
             info["car"] = self._cars[car]
         return info
 
-    def many(self, reports: NDArray[np.float64]) -> dict[str, Any]:
-        """The `info` of all agents."""
+    def many(self, columns: NDArray[np.float64]) -> dict[str, Any]:
+        """The `info` of all agents, from the `columns_of` their reports."""
         info = {
-            key: reports[..., column].astype(int) if is_integer else reports[..., column].copy()
+            key: columns[column].astype(int) if is_integer else columns[column]
             for key, column, is_integer in self._columns
         }
         if self._full:
             # Arrays of names are slow to make, and seldom change.
-            drawn = reports[..., -2:].astype(np.int32)
-            if drawn.min() < 0 or drawn.tobytes() != self._names[0]:
-                self._names = drawn.tobytes(), *self._name(drawn[..., 0], drawn[..., 1])
+            drawn = columns[-2:].tobytes()
+            if drawn != self._names[0] or self._has_others:
+                self._names = drawn, *self._name(*columns[-2:].astype(int))
             _, info["track"], info["car"] = self._names
         return info
 
     def _name(self, tracks: NDArray[Any], cars: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         track_names, car_names = self._tracks.take(tracks), self._cars.take(cars)
-        for env in set(np.nonzero(tracks < 0)[0].tolist()):
+        others = set(np.nonzero(tracks < 0)[0].tolist())
+        self._has_others = bool(others)
+        for env in others:
             track_names[env] = self._other_track(env)
         track_names.flags.writeable = car_names.flags.writeable = False
         return track_names, car_names

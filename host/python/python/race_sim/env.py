@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ._batch import Batch, Observation, Snapshot
-from ._info import ACTED, Status
+from ._info import ACTED, Status, columns_of
 from ._native import RaceError
 from ._options import PathLike, checked_render_mode, checked_seed
 from .replay import Replay
@@ -226,9 +226,10 @@ class RaceVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
 
     def _read(self) -> tuple[Observation, NDArray[np.float64], dict[str, Any]]:
         observations, reports = self._batch.read()
-        info = self._batch.reports.many(reports)
+        columns = columns_of(reports)
+        info = self._batch.reports.many(columns)
         info.update(zip(self._mask_keys, self._masks.copy(), strict=True))
-        return observations, reports[..., 0].copy(), info
+        return observations, columns[0], info
 
 
 class ParallelVectorEnv(RaceVectorEnv):
@@ -258,6 +259,7 @@ class ParallelVectorEnv(RaceVectorEnv):
 
     def _read(self) -> tuple[Observation, NDArray[np.float64], dict[str, Any]]:
         observations, reports = self._batch.read()
-        info = self._batch.reports.many(reports)
-        info["acted"] = reports[..., ACTED] != 0
-        return observations, reports[..., 0].copy(), info
+        columns = columns_of(reports)
+        info = self._batch.reports.many(columns)
+        info["acted"] = columns[ACTED] != 0
+        return observations, columns[0], info
