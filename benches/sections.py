@@ -152,11 +152,11 @@ def races(quick: bool) -> str:
 
 @section("Speed beside TORCS", timed=True, needs="torcs, GNU time and ../shared")
 def torcs(quick: bool) -> str:
-    """`benches/torcs.sh` races nine cars for 20 laps of `g-track-1`: in TORCS 1.3.7 its robots `bt`,
-    and then in `race` nine of `car1-trb1`, under TORCS's rules.
-    Start-up and drivers are included. All step at 500 Hz and call their drivers at 50 Hz.
-    `rookie` plans nothing, so its figure is close to that of the simulator alone. The figures are
-    the medians of five rounds. A ratio is taken within a round, and its range follows it.
+    """`benches/torcs.sh` races nine cars for 20 laps of `g-track-1`: in TORCS 1.3.7 its robots
+    `bt`, and then in `race` nine of `car1-trb1`, under TORCS's rules. Start-up and drivers are
+    included. All step at 500 Hz and call their drivers at 50 Hz. `rookie` plans nothing, so its
+    figure is close to that of the simulator alone. The figures are the medians of five rounds. A
+    ratio is taken within a round, and its range follows it.
     """
     text = output("benches/torcs.sh", ROUNDS="1" if quick else "5")
     base, *ours = find(r"^(\w+) +(\S+) +(\d+) +(\S+) times TORCS (.*)", text, 7)
@@ -258,9 +258,9 @@ def modules(quick: bool) -> str:
 @section("A contest's site", timed=True, needs="Chromium, and `npm ci` in host/viewer")
 def site(quick: bool) -> str:
     """`host/viewer/browser/site-bench.js` runs 1,000 settings of `rookie` through three rounds of 3
-    laps: heats of 20, a time trial, and seeded heats. The first round is recorded, so each entry gets
-    a replay of its own. All times are CPU time. A page's is that of Chromium's main thread until the
-    first picture, at 390 px, and is the median of five.
+    laps: heats of 20, a time trial, and seeded heats. The first round is recorded, so each entry
+    gets a replay of its own. All times are CPU time. A page's is that of Chromium's main thread
+    until the first picture, at 390 px, and is the median of five.
     """
     text = output("node", "host/viewer/browser/site-bench.js", *(["40"] if quick else []))
     rows = [
@@ -279,8 +279,8 @@ def site(quick: bool) -> str:
 @section("The viewer", timed=True, needs="Chromium, and `npm ci` in host/viewer")
 def viewer(quick: bool) -> str:
     """`npm run bench` in `host/viewer` opens a replay of 16 cars and 100 laps of `track`, in
-    headless Chromium at 1920 by 1080 with no GPU. A frame is drawn with every panel open. The frames
-    in 3D are of 32 four-wheel cars on `hills`.
+    headless Chromium at 1920 by 1080 with no GPU. A frame is drawn with every panel open. The
+    frames in 3D are of 32 four-wheel cars on `hills`.
     """
     text = output("node", "host/viewer/browser/bench.js", *(["paddock 2 2"] if quick else []))
     patterns = {
