@@ -5,14 +5,14 @@ use crate::{assert_near, copy_of, version_1};
 use std::process::Command;
 
 /// Builds a library without `race`, against what lies beside its source, as it was built in its day.
-pub fn build_as_then(folder: &Folder, command: &str) {
+fn build_as_then(folder: &Folder, command: &str) {
     let mut words = command.split(' ');
     let mut compiler = Command::new(words.next().unwrap());
     assert!(compiler.args(words).current_dir(folder.path("")).status().unwrap().success());
 }
 
 /// Builds `old.so`. The first release was for Linux alone, so elsewhere it has no command of its day.
-fn build_c_as_then(folder: &Folder, source: &str) {
+pub fn build_c_as_then(folder: &Folder, source: &str) {
     if cfg!(target_os = "linux") {
         build_as_then(folder, &format!("cc -shared -fPIC {source} -o old.so -lm"));
     } else {

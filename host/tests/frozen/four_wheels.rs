@@ -1,6 +1,6 @@
 //! Cars on four wheels: their files, their replays and their telemetry, and old drivers in them.
 
-use crate::drivers::build_as_then;
+use crate::drivers::build_c_as_then;
 use crate::files::{assert_holds, stored};
 use crate::{copy_of, version_1};
 use race_formats::{car, track};
@@ -10,7 +10,7 @@ use race_sim::Model;
 fn a_binary_of_version_1_drives_four_wheels_as_it_does_two_axles() {
     let folder = version_1();
     folder.write("pedals.c", include_str!("v2/pedals.c"));
-    build_as_then(&folder, "cc -shared -fPIC pedals.c -o old.so");
+    build_c_as_then(&folder, "pedals.c");
     let [two, four] = ["single-track", "four-wheel"].map(|model| {
         let race = folder.json(&format!("oval 1 2 fast -d ./old.so --car gt --model {model}"));
         assert_eq!((&race["cars"][0]["laps"], &race["cars"][0]["damage"]), (&2.into(), &0.into()));
