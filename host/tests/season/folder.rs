@@ -112,19 +112,21 @@ fn a_record_that_cannot_be_read_is_an_error_and_nothing_is_saved() {
 fn a_folder_takes_one_whole_season_or_any_number_of_shards() {
     let folder = Folder::new();
     season(&folder, RECORDED, "-o alone");
-    let lock = fs::File::open(folder.write("season/.lock", "")).unwrap();
+    let lock_file = folder.write("season/.lock", "");
+    let lock = fs::File::open(&lock_file).unwrap();
     lock.lock().unwrap();
     for command in ["season", "season --shard 1/2"] {
         assert!(folder.failure(command, 1).contains("season: is in use by another season"));
     }
-    lock.unlock().unwrap();
+    drop(lock);
+    let lock = fs::File::open(&lock_file).unwrap();
     lock.lock_shared().unwrap();
     assert!(folder.failure("season", 1).contains("is in use"));
     std::thread::scope(|scope| {
         scope.spawn(|| folder.output("season --shard 1/2"));
         folder.output("season --shard 2/2");
     });
-    lock.unlock().unwrap();
+    drop(lock);
     assert_eq!(plan(&folder), "0 races to run, 2 already done");
     assert!(files(&folder, "season") == files(&folder, "alone"));
 }
