@@ -17,8 +17,8 @@ use race_sim::{MAX_LAPS, Placing, Race, SensorNoise};
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
-/// The laps that are added to a race of whole laps, so that a quicker car's flag does not end it.
-const SPARE_LAPS: u32 = 3;
+/// A race of whole laps is made this many times as long, so that a quicker car's flag does not end it.
+const LAPS_FACTOR: u32 = 10;
 /// The numbers of a full report that tell an episode's conditions.
 const CONDITIONS: usize = 3;
 
@@ -151,7 +151,7 @@ impl Group {
             let mut grid;
             (conditions, grid) = Conditions::draw(shared, start.track.as_ref(), &mut random)?;
             if counts_laps && grid.drivers.len() > 1 {
-                grid.spec.rules.laps = MAX_LAPS.min(laps + SPARE_LAPS);
+                grid.spec.rules.laps = MAX_LAPS.min(laps * LAPS_FACTOR);
             }
             let mut race = Race::new(grid.spec).map_err(error)?;
             placings = prepare(&mut race, &mut random);

@@ -220,9 +220,8 @@ impl Envs {
         self.with_group(env, |group, _| group.race().spec().track.name.clone())
     }
 
-    /// An environment's track, and its cars with the first agent's first: x, y, yaw and colour. Then
-    /// their length and width.
-    fn scene(&self, env: usize) -> (Track, Vec<(f64, f64, f64, u32)>, [f64; 2]) {
+    /// An environment's track, and its cars with the first agent's first. Then their length and width.
+    fn scene(&self, env: usize) -> (Track, Vec<DrawnCar>, [f64; 2]) {
         self.with_group(env, |group, env| {
             let (race, agent) = (group.race(), self.shared.car_of(env));
             let others = race.field_of(agent).filter(|&car| car != agent && race.is_driven(car));
@@ -235,6 +234,9 @@ impl Envs {
         })
     }
 }
+
+/// A car's x, y, yaw and colour.
+type DrawnCar = (f64, f64, f64, u32);
 
 impl Envs {
     /// Gives `read` an environment's group, and its number within that.
