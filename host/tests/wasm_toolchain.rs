@@ -45,22 +45,31 @@ fn what_cannot_be_a_module_is_refused() {
     assert!(folder.failure("drivers build a.cpp -o b.wasm", 2).contains("add --wasm"));
 }
 
-#[test]
-fn a_missing_toolchain_is_named_with_what_to_install() {
+/// What a build of `a.c` or `a.rs` says when a variable of the environment makes it fail.
+fn failure_with(source: &str, variable: &str, value: &str) -> String {
     let folder = Folder::new();
     folder.write("a.c", EXAMPLE_C);
     folder.write("a.rs", EXAMPLE_RS);
-    let message = |source: &str, variable: &str, value: &str| {
-        let mut build = folder.command(&format!("drivers build {source} --wasm"));
-        let output = build.env_remove("WASM_CC").env(variable, value).output().unwrap();
-        assert_eq!(output.status.code(), Some(1));
-        String::from_utf8(output.stderr).unwrap()
-    };
-    let empty = folder.path("").display().to_string();
-    assert!(message("a.c", "PATH", &empty).contains("pip install ziglang"));
-    let failing = if cfg!(windows) { "reg" } else { "false" };
-    assert!(message("a.c", "WASM_CC", failing).contains("WASM_CC or WASM_CXX cannot build"));
-    let said = message("a.rs", "RUSTFLAGS", &format!("--sysroot={empty}"));
+    let mut build = folder.command(&format!("drivers build {source} --wasm"));
+    let output = build.env_remove("WASM_CC").env(variable, value).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    String::from_utf8(output.stderr).unwrap()
+}
+
+#[test]
+fn a_missing_toolchain_is_named_with_what_to_install() {
+    let empty = Folder::new();
+    let said = failure_with("a.c", "PATH", &empty.path("").display().to_string());
+    assert!(said.contains("pip install ziglang"), "{said}");
+    let said = failure_with("a.c", "WASM_CC", if cfg!(windows) { "reg" } else { "false" });
+    assert!(said.contains("WASM_CC or WASM_CXX cannot build"), "{said}");
+}
+
+#[test]
+fn a_missing_target_for_a_rust_source_is_named_with_what_to_install() {
+    let empty = Folder::new();
+    let said =
+        failure_with("a.rs", "RUSTFLAGS", &format!("--sysroot={}", empty.path("").display()));
     assert!(said.contains("; run `rustup target add wasm32-wasip1`"), "{said}");
 }
 
