@@ -8,6 +8,7 @@ it, the time and the peak memory of the refusal.
 
 import json
 import math
+import random
 import resource
 import shutil
 import struct
@@ -51,6 +52,31 @@ def centre_line(count: int) -> str:
     angles = (math.tau * point / count for point in range(count))
     polar = ((count / math.tau + 8 * math.sin(count // 400 * at), at) for at in angles)
     return "".join(f"{far * math.cos(at):.2f},{far * math.sin(at):.2f},6,6\n" for far, at in polar)
+
+
+def trace(count: int) -> list[tuple[float, float]]:
+    """Laps of a ring of 3 km in longitude and latitude, with a point every 5 m and 2 m of noise."""
+    noise = random.Random(1).gauss
+    angles = (math.tau * point / 600.3 for point in range(count))
+    metres = ((480 * math.cos(at) + noise(0, 2), 480 * math.sin(at) + noise(0, 2)) for at in angles)
+    return [(round(10 + x / 71_696, 6), round(50 + y / 111_229, 6)) for x, y in metres]
+
+
+def lon_lat(count: int) -> str:
+    return "lon,lat\n" + "".join(f"{lon:.4f},{lat:.4f}\n" for lon, lat in trace(count))
+
+
+def geojson(count: int) -> str:
+    return json.dumps({"type": "LineString", "coordinates": trace(count)})
+
+
+def many_lines(count: int) -> str:
+    return json.dumps({"type": "MultiLineString", "coordinates": [[[1, 1], [2, 2]]] * count})
+
+
+def gpx(count: int) -> str:
+    rows = "".join(f'<trkpt lon="{lon}" lat="{lat}"/>\n' for lon, lat in trace(count))
+    return f'<gpx version="1.1"><trk><trkseg>\n{rows}</trkseg></trk></gpx>'
 
 
 def torcs(count: int) -> str:
@@ -112,6 +138,12 @@ CASES = [
     Case("points.csv", CHECK, centre_line, 190_000, 680_000),
     Case("zeros.csv", CHECK, lambda count: "0,0\n" * count, None, 4 * MIB),
     Case("cells.csv", CHECK, lambda count: "0," * count, None, 8 * MIB),
+    Case("trace.csv", CHECK, lon_lat, 400_000, 1_040_000),
+    Case("trace.geojson", CHECK, geojson, 199_000, 600_000),
+    Case("lines.geojson", CHECK, many_lines, None, 250_000),
+    Case("values.geojson", CHECK, lambda count: '{"a":[' + "{}," * count + "0]}", None, 5 * MIB),
+    Case("trace.gpx", CHECK, gpx, 199_000, 380_000),
+    Case("tracks.gpx", CHECK, lambda count: "<gpx>" + "<trk/>" * count, None, 2 * MIB),
     Case("segments.xml", CHECK, torcs, 49_000, 115_000),
     Case(
         "sections.xml",

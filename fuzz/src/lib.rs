@@ -37,6 +37,8 @@ pub const READERS: &[Reader] = &[
     #[cfg(target_os = "linux")]
     drivers::WORKER,
     tracks::CSV,
+    tracks::GEOJSON,
+    tracks::GPX,
     tracks::TORCS,
     cars::TORCS,
     cars::TORCS_SETUP,

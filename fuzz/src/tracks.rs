@@ -20,8 +20,24 @@ pub const TOML: Reader = Reader {
 
 pub const CSV: Reader = Reader {
     name: "centre-line",
-    samples: || vec![sample("host/tests/frozen/v1/centre-line.csv")],
+    samples: || {
+        ["host/tests/frozen/v1/centre-line.csv", "host/tests/frozen/v2/trace.csv"]
+            .map(sample)
+            .into()
+    },
     feed: |bytes, scratch| feed("a.csv", bytes, scratch),
+};
+
+pub const GEOJSON: Reader = Reader {
+    name: "geojson",
+    samples: || vec![sample("host/tests/frozen/v2/map.geojson")],
+    feed: |bytes, scratch| feed("a.geojson", bytes, scratch),
+};
+
+pub const GPX: Reader = Reader {
+    name: "gpx",
+    samples: || vec![sample("host/tests/frozen/v2/trace.gpx")],
+    feed: |bytes, scratch| feed("a.gpx", bytes, scratch),
 };
 
 pub const TORCS: Reader = Reader {
@@ -35,6 +51,7 @@ fn feed(name: &str, bytes: &[u8], scratch: &Scratch) -> bool {
     let Some(loaded) = accepted(track::load(scratch.file(name, bytes))) else { return false };
     check(&loaded);
     export::to_trk(&loaded.track);
+    export::to_csv(&loaded.track);
     let copy = scratch.file("copy.toml", export::to_toml(&loaded.track).as_bytes());
     let copy = track::load(copy).expect("our own format holds every track");
     assert_eq!(copy.track.segments.len(), loaded.track.segments.len());

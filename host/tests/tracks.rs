@@ -3,7 +3,8 @@
 mod common;
 
 use common::{Folder, shared};
-use race_formats::track::stock;
+use race_api::math::Random;
+use race_formats::track::{self, stock};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -198,6 +199,117 @@ fn ace_and_sharpy_finish_on_real_circuits() {
     let circuits: Vec<_> = files_in(&shared("circuits")).filter(is_csv).collect();
     assert!(circuits.len() >= 6);
     circuits.iter().for_each(|circuit| ace_and_sharpy_finish_on(circuit));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_maps_pass_the_check_keep_their_length_and_are_lapped() {
+    let is_map = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "geojson");
+    let maps: Vec<_> = files_in(&shared("circuits/maps")).filter(is_map).collect();
+    assert!(maps.len() >= 8);
+    for map in maps {
+        let (folder, text) = (Folder::new(), std::fs::read_to_string(&map).unwrap());
+        folder.write("a.geojson", &text);
+        let mut file: Value = serde_json::from_str(&text).unwrap();
+        let points = file["features"][0]["geometry"]["coordinates"].take();
+        let points: Vec<[f64; 2]> = serde_json::from_value(points).unwrap();
+        // A sphere is within 0.4% of the Earth.
+        let step = |pair: &[[f64; 2]]| {
+            let [east, north] = [0, 1].map(|axis| (pair[1][axis] - pair[0][axis]).to_radians());
+            6_371_000.0 * north.hypot(east * pair[0][1].to_radians().cos())
+        };
+        let length: f64 = points.windows(2).map(step).sum();
+        assert!((length_of(&folder, "a.geojson") / length - 1.0).abs() < 0.006, "{map:?}");
+        assert_eq!(finishers(&folder, "a.geojson 1 2 fast -d ace")[0]["damage"], 0, "{map:?}");
+    }
+}
+
+/// A lap as a phone logs it: a point every second, at the speeds of the racing line, with a normal
+/// error of 3 m in each coordinate.
+fn phone_trace(folder: &Folder, name: &str, seed: u64) -> String {
+    folder.output(&format!("tracks show {name} --line -o line.csv"));
+    let (track, mut dice) = (track::load(name).unwrap().track, Random::new(seed));
+    let mut noise = || 3.0 * (0..12).map(|_| dice.between(-0.5, 0.5)).sum::<f64>();
+    let (mut points, mut second) = (String::new(), 0.0);
+    for row in std::fs::read_to_string(folder.path("line.csv")).unwrap().lines().skip(1) {
+        let cells: Vec<f64> = row.split(',').map(|cell| cell.parse().unwrap()).collect();
+        let [.., time, distance, _] = cells[..] else { panic!("{row}") };
+        if time >= second {
+            let [x, y] = track.pose_at(distance, 0.0).point().map(|it| it + noise());
+            let [lon, lat] = [10.0 + x / 71_695.8, 50.0 + y / 111_229.1];
+            points += &format!("<trkpt lat=\"{lat:.7}\" lon=\"{lon:.7}\"/>\n");
+            second += 1.0;
+        }
+    }
+    format!("<gpx version=\"1.1\"><trk><trkseg>\n{points}</trkseg></trk></gpx>")
+}
+
+/// `RACE_SEEDS` sets the number of seeds.
+#[test]
+fn a_phone_s_trace_gives_the_circuit_s_length_and_lap_time() {
+    let (folder, mut missed) = (Folder::new(), Vec::new());
+    for seed in 0..std::env::var("RACE_SEEDS").map_or(3, |seeds| seeds.parse().unwrap()) {
+        let name = format!("{}:{seed}", ["road", "street", "oval"][seed as usize % 3]);
+        folder.write("a.gpx", phone_trace(&folder, &name, seed));
+        let width = folder.json(&format!("tracks check {name}"))["width_m"][0].take();
+        folder.output(&format!("tracks import a.gpx --width {width} -o a.toml"));
+        let [original, traced] = [name.as_str(), "a.toml"].map(|track| {
+            let cars = finishers(&folder, &format!("{track} 1 2 fast -d ace --no-noise"));
+            [length_of(&folder, track), cars[0]["best_lap_s"].as_f64().unwrap()]
+        });
+        let [length, time] = [0, 1].map(|figure| 100.0 * (traced[figure] / original[figure] - 1.0));
+        println!("{name}: length {length:+.2}%, lap time {time:+.2}%");
+        missed.extend((length.abs() > 1.0 || time.abs() > 3.0).then_some(name));
+    }
+    assert!(missed.is_empty(), "{missed:?}");
+}
+
+#[test]
+fn a_track_and_its_racing_line_are_written_as_csv_and_never_over_another_table() {
+    let folder = Folder::new();
+    folder.output("tracks export oval -o centre.csv");
+    assert!((length_of(&folder, "centre.csv") - 1001.0).abs() <= 2.0);
+    let line = folder.json("tracks show oval --line -o line.csv")["line"].take();
+    let text = std::fs::read_to_string(folder.path("line.csv")).unwrap();
+    let numbers = |row: &str| row.split(',').map(|cell| cell.parse().unwrap()).collect();
+    let rows: Vec<Vec<f64>> = text.lines().skip(1).map(numbers).collect();
+    let step =
+        |(a, b): (&Vec<f64>, &Vec<f64>)| 2.0 * (b[1] - a[1]).hypot(b[2] - a[2]) / (a[5] + b[5]);
+    let time: f64 = rows.iter().zip(rows.iter().cycle().skip(1)).map(step).sum();
+    assert!((time / line["lap_time_s"].as_f64().unwrap() - 1.0).abs() < 0.005, "{time}");
+    assert!(rows[0][0] == 0.0 && rows.is_sorted_by_key(|row| (row[0], row[6], row[7])));
+    assert!(folder.failure("tracks show oval -o a.csv", 2).contains("--line"));
+    assert!(folder.failure("tracks export oval -o line.csv", 1).contains("not a centre line"));
+    assert!(
+        folder.failure("tracks show oval --line -o centre.csv", 1).contains("not a racing line")
+    );
+}
+
+#[test]
+fn the_options_of_a_centre_line_reach_every_command() {
+    let folder = Folder::new();
+    folder.output("tracks export paddock -o a.csv");
+    // Neither the header nor the widths can be read without the options.
+    let text = std::fs::read_to_string(folder.path("a.csv")).unwrap();
+    folder.write("a.csv", text.replace("x_m,y_m", "u,v"));
+    let options = "--columns x,y --width 15";
+    assert_eq!(
+        folder.json(&format!("tracks check a.csv {options}"))["width_m"],
+        json!([15.0, 15.0])
+    );
+    for command in [
+        "a.csv 1 1 fast",
+        "compare ace rookie -t a.csv --laps 1 --rounds 8",
+        "learn a.csv --laps 1 -o a.line",
+    ] {
+        assert!(folder.failure(command, 1).contains("--columns"), "{command}");
+        folder.output(&format!("{command} {options}"));
+    }
+    let season = "entries = ['ace']\ntracks = ['a.csv']\nlaps = 1\ncolumns = 'x,y'\n";
+    folder.write("s.toml", format!("{season}width = 900"));
+    assert!(folder.failure("season s.toml", 1).contains("the width must be"));
+    folder.write("s.toml", format!("{season}width = 15"));
+    folder.output("season s.toml");
 }
 
 #[test]

@@ -20,10 +20,11 @@ pub fn load_tracks(
     py: Python,
     name: Option<PathBuf>,
     seed: u64,
-    scale: f64,
+    options: (f64, Option<f64>, Option<String>, Option<String>),
 ) -> PyResult<Vec<Track>> {
     let name = name.unwrap_or_else(|| track::default_name().into());
-    let options = track::Options { scale, seed };
+    let (scale, width, columns, part) = options;
+    let options = track::Options { scale, width, columns, part, seed };
     let load = || match name.to_str() {
         Some(word) if !name.exists() => track::load_list(word, Path::new(""), &options),
         _ => track::load_with(&name, &options).map(|one| vec![one]),

@@ -213,3 +213,16 @@ def test_an_output_spares_inputs_and_files_of_another_kind():
     with pytest.raises(RaceError, match="is not a replay's page"):
         replay.write_page("setup.toml")
     replay.write_page("setup.toml", force=True)
+
+
+def test_the_options_of_a_centre_line_are_arguments(tmp_path):
+    angles = np.linspace(0, math.tau, 100, endpoint=False)
+    path = tmp_path / "ring.csv"
+    np.savetxt(path, np.c_[angles, 100 * np.cos(angles), 100 * np.sin(angles)], delimiter=",")
+    track = Track.load(path, columns="skip,x,y", width=9)
+    assert track.length == pytest.approx(100 * math.tau, rel=0.002)
+    direct = race(path, 1, 1, columns="skip,x,y", width=9)
+    assert direct["hash"] == race(track, 1, 1)["hash"]
+    assert direct["hash"] != race(path, 1, 1, columns="skip,x,y", width=15)["hash"]
+    with pytest.raises(RaceError, match="names no single line"):
+        Track.load(Path(__file__).parents[2] / "tests/frozen/v2/map.geojson", part=3)

@@ -10,6 +10,7 @@ mod race;
 mod race_options;
 mod replay;
 mod season;
+mod track_options;
 mod tracks;
 mod trust;
 

@@ -1,6 +1,7 @@
 //! The options of a race, which a single race, `compare` and `tune` all take.
 
 use super::Usage;
+use super::track_options::TrackOptions;
 use crate::output;
 use anyhow::Result;
 use race_formats::{car, track};
@@ -32,9 +33,8 @@ pub struct RaceOptions {
     /// The source of all that is random, the track `random` of a single race included
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// The factor on every length of a centre-line CSV track
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
-    scale: f64,
+    #[command(flatten)]
+    track_options: TrackOptions,
     /// RARS's friction law: 0 loose, 1 hard, 2 racing tyres
     #[arg(long, value_name = "0|1|2", default_value_t = 1, value_parser = clap::value_parser!(u32).range(0..=2))]
     surface: u32,
@@ -152,6 +152,6 @@ impl RaceOptions {
 
     /// How to load a track. `seed` is that of the one called `random`.
     pub fn track_options(&self, seed: u64) -> track::Options {
-        track::Options { scale: self.scale, seed }
+        self.track_options.with_seed(seed)
     }
 }

@@ -77,6 +77,20 @@ fn tracks_keep_their_shape() {
 }
 
 #[test]
+fn maps_and_traces_keep_their_shape() {
+    let folder = copy_of("v2");
+    for (name, length, segments) in [
+        ("map.geojson", 232.800209, 24),
+        ("trace.gpx", 236.202663, 24),
+        ("trace.csv", 229.963204, 24),
+    ] {
+        let track = folder.json(&format!("tracks check {name}"));
+        assert_near(&track["length_m"], length, 1e-5);
+        assert_eq!(track["segments"], segments);
+    }
+}
+
+#[test]
 fn stock_and_generated_tracks_and_stock_cars_stay_as_they_are() {
     let folder = Folder::new();
     for (command, then) in stored(&version_1(), "stock.json").as_object().unwrap() {

@@ -92,12 +92,16 @@ impl Checker<'_> {
     fn place(&self, index: usize, distance: f64) -> String {
         let Loaded { track, source, .. } = self.loaded;
         let line = source.line(part_of(track, index)).map(|line| format!(" (line {line})"));
-        format!("{:.0} m into the lap{}", track.ahead(0.0, distance), line.unwrap_or_default())
+        format!(
+            "{:.0} m into the lap{}",
+            track.ahead(0.0, distance).abs(),
+            line.unwrap_or_default()
+        )
     }
 
     fn report_segment(&mut self, kind: Kind, index: usize, distance: f64, fault: String) {
         let track = &self.loaded.track;
-        let message = format!("{:.0} m into the lap, {fault}", track.ahead(0.0, distance));
+        let message = format!("{:.0} m into the lap, {fault}", track.ahead(0.0, distance).abs());
         self.report(kind, part_of(track, index), message);
     }
 

@@ -7,6 +7,7 @@ mod centre_line;
 pub mod check;
 mod close;
 pub mod export;
+mod foreign;
 mod format;
 pub mod generate;
 mod ground;
@@ -25,6 +26,7 @@ pub use lookup::{default_name, is_known, local_files};
 pub use source::Source;
 
 use crate::{FileError, file, torcs};
+use centre_line::Kind;
 use format::Format;
 use lookup::Found;
 use race_sim::Track;
@@ -49,17 +51,47 @@ pub struct Loaded {
 }
 
 /// What a name alone does not say about a track.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Options {
-    /// The factor on every length in a centre-line CSV file.
+    /// The factor on every length in a centre line: a CSV, GeoJSON or GPX file.
     pub scale: f64,
+    /// The width of a centre line's road, m, in place of any that its file gives.
+    pub width: Option<f64>,
+    /// The names of a CSV file's columns, with commas between them, in place of any header.
+    pub columns: Option<String>,
+    /// The number or name of the line to use, in a GeoJSON or GPX file that has several.
+    pub part: Option<String>,
     /// The seed of the track called `random`.
     pub seed: u64,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { scale: 1.0, seed: 0 }
+        Options { scale: 1.0, width: None, columns: None, part: None, seed: 0 }
+    }
+}
+
+impl Options {
+    /// A warning for each option that means nothing to a track of this kind, or to one that is no line.
+    fn unused(&self, path: &Path, kind: Option<Kind>) -> Vec<FileError> {
+        let is_map = matches!(kind, Some(Kind::GeoJson | Kind::Gpx));
+        let options = [
+            (
+                self.scale != 1.0 && kind.is_none(),
+                "is not scaled: only CSV, GeoJSON and GPX can be",
+            ),
+            (
+                self.width.is_some() && kind.is_none(),
+                "keeps its width: `--width` is for CSV, GeoJSON and GPX",
+            ),
+            (
+                self.columns.is_some() && kind != Some(Kind::Table),
+                "has no columns: `--columns` is for CSV",
+            ),
+            (self.part.is_some() && !is_map, "has no parts: `--part` is for GeoJSON and GPX"),
+        ];
+        let unused = options.into_iter().filter(|(is_unused, _)| *is_unused);
+        unused.map(|(_, cause)| FileError::new(path, cause)).collect()
     }
 }
 
@@ -73,14 +105,16 @@ pub fn load(name_or_path: impl AsRef<Path>) -> Result<Loaded, FileError> {
 /// so is `STYLE:SEED`, such as `road:7`, unless a file has that name.
 pub fn load_with(name_or_path: impl AsRef<Path>, options: &Options) -> Result<Loaded, FileError> {
     let name = name_or_path.as_ref();
+    let generated = |loaded: Loaded| Loaded { warnings: options.unused(name, None), ..loaded };
     match lookup::find(name)? {
-        Found::File(path) if Format::of_name(&path) == Some(Format::Torcs) => {
+        // TORCS's reader opens the file itself, and a pipe can be read only once.
+        Found::File(path) if Format::of_name(&path) == Some(Format::Torcs) && !path.is_file() => {
             parse(&path, "", options)
         }
         Found::File(path) => parse(&path, &file::read_text(&path)?, options),
         Found::Stock(stock) => parse(Path::new(stock.file_name), &stock.decoded(), options),
-        Found::Random => Ok(generate::random(options.seed).into()),
-        Found::Seeded(seeded) => seeded.generate_one(name),
+        Found::Random => Ok(generated(generate::random(options.seed).into())),
+        Found::Seeded(seeded) => seeded.generate_one(name).map(generated),
     }
 }
 
@@ -113,7 +147,14 @@ pub fn count_in_list(word: &str) -> usize {
 
 /// Reads a track from `text`, which came from `path`. A TORCS track is read from its file instead.
 pub fn parse(path: &Path, text: &str, options: &Options) -> Result<Loaded, FileError> {
-    let format = Format::of_name(path).unwrap_or_else(|| Format::of_text(text));
+    foreign::refuse(path, text)?;
+    let format = match Format::of(path, text) {
+        // A table of two or three columns does not show what it is.
+        Format::Trk if options.columns.is_some() && Format::of_name(path).is_none() => {
+            Format::Line(Kind::Table)
+        }
+        format => format,
+    };
     let mut draft = match format {
         // RARS comes with a `random.trk` that is only a placeholder for a generated track.
         Format::Trk if lookup::is_random(path.file_name()) && !trk::has_segments(path, text) => {
@@ -121,15 +162,14 @@ pub fn parse(path: &Path, text: &str, options: &Options) -> Result<Loaded, FileE
         }
         Format::Trk => trk::read(path, text)?,
         Format::Toml => native::read(path, text)?,
-        Format::Csv => centre_line::read(path, text, options.scale)?,
+        Format::Line(kind) => centre_line::read(path, text, kind, options)?,
         Format::Torcs => {
             let (layout, warnings) = torcs::read_track(path)?;
             Draft { layout, warnings, source: Source::new(path) }
         }
     };
-    if format != Format::Csv && options.scale != 1.0 {
-        draft.warnings.push(FileError::new(path, "is not scaled: only centre-line CSV can be"));
-    }
+    let kind = if let Format::Line(kind) = format { Some(kind) } else { None };
+    draft.warnings.extend(options.unused(path, kind));
     draft.build()
 }
 

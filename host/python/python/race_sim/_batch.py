@@ -19,7 +19,7 @@ from ._options import Budgets, Hosting, PathLike, Rules, require, whole_number
 from ._picture import picture
 from .driver import Car
 from .result import Outcome
-from .track import Track
+from .track import Track, _load_options, _LoadOptions
 
 __all__ = ["RESET_OPTIONS", "Batch", "Observation", "Snapshot", "Task"]
 
@@ -101,6 +101,9 @@ class Batch:
         tank: float | None = None,
         tyre_wear: float = 0.0,
         scale: float = 1.0,
+        width: float | None = None,
+        columns: str | None = None,
+        part: int | str | None = None,
         setups: Mapping[str, PathLike] | None = None,
         trust: bool = False,
         budgets: Budgets | None = None,
@@ -170,8 +173,9 @@ class Batch:
             grip=_span("grip", grip, 0.1, 3),
             tuning=_tuning(tuning),
         )
-        self.count, self._scale = count, scale
-        self._tracks, self._chosen = _load(track, scale), dict[Any, _native.Track | int]()
+        self.count, self._load_options = count, _load_options(scale, width, columns, part)
+        self._tracks = _load(track, self._load_options)
+        self._chosen = dict[Any, _native.Track | int]()
         threads = threads or _useful_threads(count, self.interface, starters)
         adviser = None if expert is None else (os.fspath(expert), hosting)
         natives = [track._native if track else None for track in self._tracks]
@@ -287,7 +291,7 @@ class Batch:
             # `info` gives a track's own name, which for a generated one is no name to load.
             if own and (own is name or own.name == name):
                 return index
-        track, *others = _load(name, self._scale)
+        track, *others = _load(name, self._load_options)
         require(not others, f"`{name}` is {1 + len(others)} tracks; name one")
         if track is None:
             require(None in self._tracks, "to draw `random`, give it to the environment's `track`")
@@ -343,14 +347,16 @@ def _tuning(option: float | Mapping[str, Drawn] | None) -> float | dict[str, tup
     return float(option) or {}
 
 
-def _load(names: PathLike | Track | Sequence[PathLike | Track], scale: float) -> list[Track | None]:
+def _load(
+    names: PathLike | Track | Sequence[PathLike | Track], options: _LoadOptions
+) -> list[Track | None]:
     """The tracks, with `None` for the one that is generated from each race's seed."""
     tracks: list[Track | None] = []
     for name in _listed(names):
         if isinstance(name, Track):
             tracks.append(name)
             continue
-        loaded = [Track(native) for native in _native.load_tracks(name, 0, scale)]
+        loaded = [Track(native) for native in _native.load_tracks(name, 0, options)]
         is_random = os.path.basename(name).lower() in ("random", "random.trk")  # noqa: PTH119
         tracks += [None] if is_random and loaded[0].name == "road-0" else loaded
     require(bool(tracks), "`track` must name at least one track")

@@ -55,6 +55,9 @@ def race(
     tank: float | None = None,
     tyre_wear: float = 0.0,
     scale: float = 1.0,
+    width: float | None = None,
+    columns: str | None = None,
+    part: int | str | None = None,
     trust: bool = False,
     budgets: Budgets | None = None,
     store: PathLike | None = None,
@@ -71,7 +74,11 @@ def race(
     only with `force`, and never over an input of the race.
     """
     seed = checked_seed(seed)
-    circuit = track if isinstance(track, Track) else Track.load(track, seed=seed, scale=scale)
+    circuit = (
+        track
+        if isinstance(track, Track)
+        else Track.load(track, seed=seed, scale=scale, width=width, columns=columns, part=part)
+    )
     names, objects = _sort_drivers(drivers)
     field = _native.Field(
         car=car,

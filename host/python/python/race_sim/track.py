@@ -32,6 +32,15 @@ class Segment:
     route: int  #: 0 on the main route.
 
 
+_LoadOptions = tuple[float, float | None, str | None, str | None]
+
+
+def _load_options(
+    scale: float, width: float | None, columns: str | None, part: int | str | None
+) -> _LoadOptions:
+    return scale, width, columns, None if part is None else str(part)
+
+
 class Track:
     """A track. Make one with `Track.load`."""
 
@@ -47,21 +56,42 @@ class Track:
         self.obstacles: NDArray[np.float64] = np.reshape(about["obstacles"], (-1, 4, 2))
 
     @classmethod
-    def load(cls, name: PathLike | None = None, *, seed: int = 0, scale: float = 1.0) -> "Track":
+    def load(
+        cls,
+        name: PathLike | None = None,
+        *,
+        seed: int = 0,
+        scale: float = 1.0,
+        width: float | None = None,
+        columns: str | None = None,
+        part: int | str | None = None,
+    ) -> "Track":
         """The track of a name or a path, or `STYLE:SEED` for a generated one.
 
-        `seed` is that of the track called `random`, and `scale` multiplies a centre-line CSV file.
+        `seed` is that of the track called `random`. The rest are for a CSV, GeoJSON or GPX file:
+        the factor on its lengths, its road's width in metres, the names of its columns as in
+        `"x,y,skip"`, and the number or name of the line to use.
         """
-        first, *others = _native.load_tracks(name, checked_seed(seed), scale)
+        options = _load_options(scale, width, columns, part)
+        first, *others = _native.load_tracks(name, checked_seed(seed), options)
         if others:
             raise RaceError(f"`{name}` is {1 + len(others)} tracks; name one")
         return cls(first)
 
     @classmethod
-    def load_all(cls, names: Iterable[PathLike], *, scale: float = 1.0) -> list["Track"]:
+    def load_all(
+        cls,
+        names: Iterable[PathLike],
+        *,
+        scale: float = 1.0,
+        width: float | None = None,
+        columns: str | None = None,
+        part: int | str | None = None,
+    ) -> list["Track"]:
         """The tracks of several names, each of which may be a range such as `road:1-100`."""
         names = [names] if isinstance(names, str) else names
-        return [cls(track) for name in names for track in _native.load_tracks(name, 0, scale)]
+        options = _load_options(scale, width, columns, part)
+        return [cls(track) for name in names for track in _native.load_tracks(name, 0, options)]
 
     @cached_property
     def segments(self) -> list[Segment]:

@@ -139,7 +139,7 @@ fn load_tracks(
     warn: Warn,
 ) -> Result<Vec<Arc<Track>>, FileError> {
     let (mut tracks, mut names) = (Vec::new(), BTreeSet::new());
-    let options = track::Options { scale: settings.scale, ..track::Options::default() };
+    let options = settings.track_options();
     for (item, word) in settings.tracks.iter().enumerate() {
         let mistake = |cause: &dyn Display| source.mistake("tracks", Some(item), cause);
         let list = track::load_list(word, source.folder(), &options);

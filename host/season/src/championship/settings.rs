@@ -1,6 +1,7 @@
 //! What a season file says.
 
 use super::points::Points;
+use race_formats::track;
 use race_run::{BadOption, RuleOptions};
 use race_sim::{MAX_CARS, MAX_LAPS, Rules};
 use serde::de::IgnoredAny;
@@ -40,7 +41,13 @@ pub struct Settings {
     noisy_sensors: bool,
     tank: Option<f64>,
     tyre_wear: TyreWear,
-    pub(super) scale: f64,
+    scale: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    width: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    columns: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part: Option<String>,
     pub(super) setups: BTreeMap<String, String>,
     pub(super) qualifying: Option<Qualifying>,
     pub(super) heats: Heats,
@@ -146,6 +153,9 @@ impl Default for Settings {
             tank: None,
             tyre_wear: TyreWear::Switch(false),
             scale: 1.0,
+            width: None,
+            columns: None,
+            part: None,
             setups: BTreeMap::new(),
             qualifying: None,
             heats: Heats::Drawn,
@@ -186,6 +196,11 @@ impl Settings {
                 TyreWear::Factor(factor) => factor,
             },
         }
+    }
+
+    pub(super) fn track_options(&self) -> track::Options {
+        let (columns, part) = (self.columns.clone(), self.part.clone());
+        track::Options { scale: self.scale, width: self.width, columns, part, seed: 0 }
     }
 
     /// The races that it takes for this many entries to race once.

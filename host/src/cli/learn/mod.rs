@@ -4,6 +4,7 @@ mod plot;
 mod report;
 
 use super::overwrite::{Overwrite, picture};
+use super::track_options::TrackOptions;
 use crate::human;
 use crate::interrupt::{self, InterruptGuard};
 use crate::output;
@@ -55,9 +56,8 @@ pub struct Args {
     /// The source of all that is random, the track `random` included
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// The factor on every length of a centre-line CSV track
-    #[arg(long, value_name = "FACTOR", default_value_t = 1.0)]
-    scale: f64,
+    #[command(flatten)]
+    track_options: TrackOptions,
     /// The revision of the physics [default: the latest]
     #[arg(long, value_name = "N", value_parser = super::race_options::physics)]
     physics: Option<Physics>,
@@ -114,7 +114,7 @@ fn read_earlier(path: &Path) -> Result<Option<LineFile>, FileError> {
 
 /// The race that every time trial is.
 fn specify(args: &Args, earlier: Option<&LineFile>) -> Result<RaceSpec> {
-    let options = track::Options { scale: args.scale, seed: args.seed };
+    let options = args.track_options.with_seed(args.seed);
     let track::Loaded { track, warnings, .. } = track::load_with(&args.track, &options)?;
     warnings.iter().for_each(output::warn);
     let recorded = args.from.first().map(|path| Player::open(path)).transpose()?;

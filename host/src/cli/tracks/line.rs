@@ -1,7 +1,10 @@
-//! The racing line, for drawing.
+//! The racing line, for drawing and as a table.
 
 use crate::terminal::Stroke;
+use race_api::math::atan2;
 use race_api::tyre::Surface;
+use race_formats::file::Kind;
+use race_formats::text;
 use race_kit::line::{Envelope, Lines, Point};
 use race_sim::{CarSpec, Track};
 use serde::Serialize;
@@ -12,7 +15,13 @@ const MARGIN: f64 = 0.05;
 pub const SPEED_COLOURS: [u32; 8] =
     [0xff3b30, 0xff7a29, 0xffb224, 0xf5e626, 0xa8e84a, 0x4be09a, 0x38cfe8, 0x6fa8ff];
 
-/// The quickest way round, for drawing.
+const HEADER: &str =
+    "s_m,x_m,y_m,heading_rad,curvature_per_m,speed_mps,time_s,distance_m,offset_m\n";
+/// What [`RacingLine::table`] gives.
+pub const TABLE: Kind =
+    Kind { name: "a racing line", matches: |start| text::decode(start).starts_with(HEADER) };
+
+/// The quickest way round.
 #[derive(Serialize)]
 pub struct RacingLine {
     pub lap_time_s: f64,
@@ -20,6 +29,9 @@ pub struct RacingLine {
     pub speed_mps: [f64; 2],
     #[serde(skip)]
     pub strokes: Vec<Stroke>,
+    /// From the finish line on, where `along` and `time` are 0.
+    #[serde(skip)]
+    points: Vec<Point>,
 }
 
 impl RacingLine {
@@ -42,6 +54,29 @@ impl RacingLine {
                 None => strokes.push(Stroke { points: vec![start, end], colour }),
             }
         }
-        RacingLine { lap_time_s: lines.quickest().lap_time(), speed_mps: [low, high], strokes }
+        let (lap_time_s, length) = (lines.quickest().lap_time(), lines.quickest().length());
+        let (before, after) = points.split_at(points.partition_point(|point| point.distance < 0.0));
+        let first = *after.first().unwrap_or(&points[0]);
+        let from_finish = |point: &Point| Point {
+            along: (point.along - first.along).rem_euclid(length),
+            time: (point.time - first.time).rem_euclid(lap_time_s),
+            distance: point.distance.rem_euclid(track.length),
+            ..*point
+        };
+        let points = after.iter().chain(before).map(from_finish).collect();
+        RacingLine { lap_time_s, speed_mps: [low, high], strokes, points }
+    }
+
+    /// As CSV, with a row for each point.
+    pub fn table(&self) -> String {
+        let row = |point: &Point| {
+            let Point { along, x, y, curvature, speed, time, distance, offset, .. } = point;
+            let heading = atan2(point.direction[1], point.direction[0]);
+            format!(
+                "{along:.3},{x:.3},{y:.3},{heading:.5},{curvature:.6},{speed:.3},{time:.3},\
+                 {distance:.3},{offset:.3}\n"
+            )
+        };
+        std::iter::once(HEADER.into()).chain(self.points.iter().map(row)).collect()
     }
 }

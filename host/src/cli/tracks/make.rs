@@ -43,7 +43,7 @@ pub struct GenerateArgs {
 
 #[derive(clap::Args)]
 struct Destination {
-    /// The file to write, ending in .toml or .trk [default: TOML on standard output]
+    /// The file to write, ending in .toml, .trk or .csv [default: TOML on standard output]
     #[arg(short, long, value_name = "OUT", value_parser = track_file)]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -59,7 +59,7 @@ fn style_parser() -> impl TypedValueParser<Value = Style> {
 fn track_file(name: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(name))
         .filter(|it| export::can_save(it))
-        .ok_or("it must end in .toml or .trk")
+        .ok_or("it must end in .csv, .toml or .trk")
 }
 
 #[derive(Serialize)]
@@ -88,7 +88,7 @@ pub fn generate(args: &GenerateArgs, json: bool) -> Result<()> {
 
 impl Destination {
     fn check(&self, inputs: &Inputs) -> Result<(), Refusal> {
-        let output = self.output.iter().map(|path| Output::whole(path, export::TRACK));
+        let output = self.output.iter().map(|path| Output::whole(path, export::kind_for(path)));
         self.overwrite.check(output, inputs)
     }
 

@@ -7,10 +7,11 @@ mod make;
 mod show;
 mod svg;
 
+use super::track_options::TrackOptions;
 use crate::output::{self, counted};
 use anyhow::Result;
 use race_formats::FileError;
-use race_formats::track::{self, Loaded, Options};
+use race_formats::track::{self, Loaded};
 use race_sim::Track;
 use serde::Serialize;
 use std::path::PathBuf;
@@ -30,9 +31,9 @@ enum Command {
     List,
     /// Look for gaps, overlaps, impossible pits and bends too tight for the car
     Check(Input),
-    /// Draw a track, in the terminal or as SVG
+    /// Draw a track, in the terminal or as SVG, or write its racing line as CSV
     Show(show::Args),
-    /// Convert a centre-line CSV, a TORCS track or any other to TOML or .trk
+    /// Convert any track to TOML, .trk or centre-line CSV
     #[command(visible_alias = "export")]
     Import(make::ImportArgs),
     /// Make a new circuit from a seed
@@ -52,11 +53,10 @@ pub fn run(Args { command, json }: Args) -> Result<()> {
 /// The track that a command works on.
 #[derive(clap::Args)]
 struct Input {
-    /// A .trk, .toml, .csv or .xml file, the name of a stock track, `random`, or a seed such as road:7
+    /// A .trk, .toml, .csv, .geojson, .gpx or .xml file, the name of a stock track, `random`, or a seed such as road:7
     track: PathBuf,
-    /// Multiply every length of a centre-line CSV by this
-    #[arg(long, default_value_t = 1.0, value_name = "FACTOR", value_parser = positive)]
-    scale: f64,
+    #[command(flatten)]
+    track_options: TrackOptions,
     /// The seed of the track `random`
     #[arg(long, default_value_t = 0, value_name = "N")]
     seed: u64,
@@ -65,16 +65,10 @@ struct Input {
 impl Input {
     /// Loads the track, and shows its reader's warnings.
     fn load(&self) -> Result<Loaded, FileError> {
-        let loaded =
-            track::load_with(&self.track, &Options { scale: self.scale, seed: self.seed })?;
+        let loaded = track::load_with(&self.track, &self.track_options.with_seed(self.seed))?;
         loaded.warnings.iter().for_each(output::warn);
         Ok(loaded)
     }
-}
-
-fn positive(text: &str) -> Result<f64, &'static str> {
-    let is_positive = |number: &f64| number.is_finite() && *number > 0.0;
-    text.parse().ok().filter(is_positive).ok_or("it must be a number above zero")
 }
 
 /// A track in figures.

@@ -30,6 +30,18 @@ fn a_track_closes_and_the_first_of_a_repeated_value_wins() {
 }
 
 #[test]
+fn version_5_is_read_as_version_4_with_a_warning_that_names_what_is_left_out() {
+    let version =
+        |number| PADDOCK.replace(r#""version" val="4""#, &format!(r#""version" val="{number}""#));
+    let main = r#"<section name="Main Track">"#;
+    let text = version(5).replace(main, &format!(r#"{main}<attnum name="puddles" val="1"/>"#));
+    let (layout, warnings) = read(&text).unwrap();
+    assert_eq!(layout.pieces, paddock().pieces);
+    assert!(warnings[0].cause.ends_with("such as `puddles`"), "{warnings:?}");
+    assert!(read(&version(6)).unwrap_err().cause.contains("only 0 to 5"));
+}
+
+#[test]
 fn a_grade_holds_until_changed_and_is_eased_by_the_spline() {
     let pieces = paddock().pieces;
     assert_near("quarter", pieces[0].height[1], 4.0 * 5.0 / 32.0, 1e-9);

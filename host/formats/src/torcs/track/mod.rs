@@ -1,4 +1,4 @@
-//! TORCS's tracks, versions 3 and 4.
+//! TORCS's tracks, versions 3 and 4, and Speed Dreams' version 5.
 
 mod grid;
 mod pits;
@@ -30,7 +30,7 @@ pub fn read_track(path: &Path) -> Result<(Layout, Vec<FileError>)> {
     let main = root.child("Main Track").ok_or_else(|| {
         root.place.error("this is no TORCS track: it has no section `Main Track`")
     })?;
-    let version = Version::of(&root)?;
+    let version = Version::of(&root, &mut warnings)?;
     let grid = warnings.or(grid::read(&root), StartingGrid::default());
     let mut surfaces = Surfaces::new(&root, version, &mut warnings);
     let road = Road::lay(main, version, &mut surfaces)?;

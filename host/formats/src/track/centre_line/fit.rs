@@ -38,6 +38,16 @@ impl Fit {
     pub fn length(&self) -> f64 {
         self.arcs.iter().map(|(arc, _)| arc.length).sum()
     }
+
+    /// The sum of [`Arc::bending`].
+    pub fn bending(&self) -> f64 {
+        self.arcs.iter().map(|(arc, _)| arc.bending()).sum()
+    }
+
+    /// The greatest size of a curvature, 1/m.
+    pub fn tightest(&self) -> f64 {
+        self.arcs.iter().map(|(arc, _)| arc.curvature.abs()).fold(0.0, f64::max)
+    }
 }
 
 /// The last arc of a chain.

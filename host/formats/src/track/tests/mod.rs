@@ -3,8 +3,10 @@
 mod centre_line;
 mod check;
 mod generate;
+mod maps;
 mod names;
 mod native;
+mod tables;
 mod trk;
 
 use super::check::check;

@@ -2,6 +2,7 @@
 
 use super::read::{DEGREES_FROM, pit_fault};
 use crate::text::printable;
+use crate::track::export::beyond_the_outline;
 use crate::track::number::number;
 use crate::track::pits;
 use race_api::units::FOOT;
@@ -97,22 +98,12 @@ fn bounds(track: &Track, width: f64) -> [[f64; 2]; 2] {
 }
 
 fn losses(track: &Track, width: f64, own_pits: Option<Pits>) -> Vec<String> {
-    let any = |test: &dyn Fn(&Segment) -> bool| track.main().iter().any(test);
-    let on_a_side =
-        |test: &dyn Fn(&race_api::Side) -> bool| any(&|it| test(&it.left) || test(&it.right));
-    let varies = on_a_side(&|side| side.width.iter().any(|half| (2.0 * half - width).abs() > 1e-6));
+    let mut halves = track.main().iter().flat_map(|it| [it.left.width, it.right.width]).flatten();
+    let varies = halves.any(|half| (2.0 * half - width).abs() > 1e-6);
     let widths = format!("the widths: the road is {width:.1} m wide all the way round");
     let moved_lane =
         own_pits.is_some_and(|pits| (pits.lane_offset - RARS_LANE_OFFSET).abs() > 1e-6);
-    let losses = [
-        (varies, widths.as_str()),
-        (on_a_side(&|side| side.verge != [0.0; 2]), "the verges"),
-        (on_a_side(&|side| side.has_barrier()), "the barriers"),
-        (any(&|it| it.friction != 1.0 || it.rolling_resistance != 0.0), "the surfaces' friction"),
-        (any(&|it| it.height != [0.0; 2]), "the heights"),
-        (any(&|it| it.banking != [0.0; 2]), "the banking"),
-        (!track.routes.is_empty(), "the alternative routes"),
-        (!track.obstacles.is_empty(), "the obstacles"),
+    let others = [
         (moved_lane, "the offset of the pit lane, which is always 30 ft"),
         (track.pits.is_some() && own_pits.is_none(), "the pits, for which it has default ones"),
         (track.pits.is_none(), "the absence of pits: it has default ones"),
@@ -121,5 +112,6 @@ fn losses(track: &Track, width: f64, own_pits: Option<Pits>) -> Vec<String> {
             "lap counting in RARS itself, which needs the line on a straight",
         ),
     ];
-    losses.into_iter().filter(|(lost, _)| *lost).map(|(_, what)| what.into()).collect()
+    let others = others.into_iter().filter(|(lost, _)| *lost).map(|(_, what)| what.into());
+    varies.then_some(widths).into_iter().chain(beyond_the_outline(track)).chain(others).collect()
 }
