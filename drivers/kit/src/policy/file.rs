@@ -102,6 +102,9 @@ impl Policy {
             Ok(FORMAT) if rest.get(digits) == Some(&b'\r') => {
                 return Err(damaged("its line ends were converted, though it is not text"));
             }
+            Ok(FORMAT) if rest.get(digits).is_some_and(|&byte| byte != b'\n') => {
+                return Err(damaged("its first line goes on after the format"));
+            }
             Ok(FORMAT) => {}
             Ok(later) if later > FORMAT => {
                 let known = format_args!("this release knows none after {FORMAT}");
@@ -207,5 +210,15 @@ mod tests {
         assert!((0..bytes.len()).all(|length| Policy::from_bytes(&bytes[..length]).is_err()));
         bytes[MAGIC.len()] = b'2';
         assert!(Policy::from_bytes(&bytes).unwrap_err().starts_with("has format 2"));
+    }
+
+    #[test]
+    fn nothing_may_follow_the_number_of_the_format() {
+        for (text, cause) in [(".5", "goes on after"), (" ", "goes on after"), ("\r", "line ends")]
+        {
+            let (mut bytes, end) = (sample().to_bytes(), MAGIC.len() + 1);
+            bytes.splice(end..end, text.bytes());
+            assert!(Policy::from_bytes(&bytes).unwrap_err().contains(cause), "{text:?}");
+        }
     }
 }
