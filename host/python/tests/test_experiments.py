@@ -278,6 +278,19 @@ def test_a_snapshot_has_the_same_future_here_and_pickled_elsewhere(options):
         assert (wander(target, 120), target.result(2)["hash"]) == future
 
 
+@pytest.mark.parametrize("track", ["oval", ["oval", "eight"]], ids=["lanes", "races"])
+def test_a_pickle_holds_every_action_whenever_episodes_begin_and_snapshots_are_taken(track):
+    envs, other = (RaceVectorEnv(40, track=track, stay_on_road=False) for _ in range(2))
+    envs.reset(seed=3)
+    for turn, steps in enumerate([1, 31, 32, 33, 70]):
+        wander(envs, steps, seed=turn)
+        envs.reset(options={"reset_mask": np.arange(40) % 7 == turn})
+        wander(envs, turn, seed=turn)
+        other.restore(pickle.loads(pickle.dumps(envs.snapshot())))
+        assert wander(other, 3) == wander(envs, 3)
+        envs, other = other, envs
+
+
 def test_a_snapshot_of_one_environment_fills_many_but_none_with_other_options():
     env, envs, other = v1(), RaceVectorEnv(4, version=1), v1(track="oval")
     env.reset(seed=1, options={"track": "hills"})

@@ -103,20 +103,31 @@ fn means<P: Copy>(
     gain: f64,
     sight: f64,
 ) -> [f64; MARKS.len()] {
-    let (mut sums, mut reached) = ([0.0; MARKS.len()], 0.0);
-    for (sum, mark) in sums.iter_mut().zip(&MARKS) {
-        let end = if *mark < sight { *mark } else { sight };
-        while piece_end < end {
-            *sum += value(piece, (piece_end - reached) / 2.0) * (piece_end - reached);
-            let (following, its_length) = next(piece);
-            (piece, reached, piece_end) = (following, piece_end, piece_end + its_length);
-        }
-        *sum += value(piece, piece_end - (reached + end) / 2.0) * (end - reached);
-        reached = end;
-    }
+    let mut reached = 0.0;
+    let mut sums = for_each_mark(
+        #[inline(always)]
+        |mark| {
+            let (mut sum, end) = (0.0, if mark < sight { mark } else { sight });
+            while piece_end < end {
+                sum += value(piece, (piece_end - reached) / 2.0) * (piece_end - reached);
+                let (following, its_length) = next(piece);
+                (piece, reached, piece_end) = (following, piece_end, piece_end + its_length);
+            }
+            sum += value(piece, piece_end - (reached + end) / 2.0) * (end - reached);
+            reached = end;
+            sum
+        },
+    );
     // In a loop of their own, the divisions use vector instructions.
     for (sum, length) in sums.iter_mut().zip(&LENGTHS) {
         *sum = gain * *sum / length;
     }
     sums
+}
+
+/// `MARKS.map`, unrolled so that the results stay in registers.
+#[inline(always)]
+fn for_each_mark(mut at: impl FnMut(f64) -> f64) -> [f64; MARKS.len()] {
+    let [a, b, c, d, e, f, g, h, i, j, k, l] = MARKS;
+    [at(a), at(b), at(c), at(d), at(e), at(f), at(g), at(h), at(i), at(j), at(k), at(l)]
 }

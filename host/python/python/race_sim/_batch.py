@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._info import Reports
+from ._info import Many, Reports
 from ._interface import Interface, angles_of, cars_seen
 from ._native import RaceError, Snapshot
 from ._options import Budgets, Hosting, PathLike, Rules, require, whole_number
@@ -184,13 +184,16 @@ class Batch:
         self._drawn: dict[_native.Track, Track] = {}
         track_names = [track.name if track else "" for track in self._tracks]
         car_names = [field.car_name() for field in fields]
-        self.reports = Reports(task.full_info, track_names, car_names, self._envs.track_name)
+        #: The axes of the arrays before that of their values.
+        self.shape = (count,) if agents is None else (count, agents)
+        self.reports = Reports(
+            self.shape, task.full_info, track_names, car_names, self._envs.track_name
+        )
         self.names = self._envs.observation_names()
         self.action_names, low, high = map(list, zip(*self._envs.action_ranges(), strict=True))
         self.observation_space = _box([-10] * inputs, [10] * inputs)
         self.action_space = _box(low, high)
-        #: The axes of the arrays before that of their values.
-        self.shape = (count,) if agents is None else (count, agents)
+        self._observed = (*self.shape, inputs)
         self._reports = np.empty((*self.shape, self.reports.width))
 
     def reset(
@@ -219,9 +222,15 @@ class Batch:
 
     def read(self) -> tuple[Observation, NDArray[np.float64]]:
         """A new array of the observations, and the reports, which the next call overwrites."""
-        observations = np.empty((*self.shape, len(self.names)), np.float32)
+        observations = np.empty(self._observed, np.float32)
         self._envs.read(observations, self._reports)
         return observations, self._reports
+
+    def read_many(self) -> tuple[Observation, Many]:
+        """New arrays of the observations and of all that the reports say."""
+        observations = np.empty(self._observed, np.float32)
+        columns = self._envs.read_columns(observations, self.reports.are_integers)
+        return observations, self.reports.many(columns)
 
     def advice(self) -> NDArray[np.float32]:
         actions = np.empty((*self.shape, len(self.action_names)))

@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,18 +30,20 @@ DETAILS = (
 )
 INTEGERS = {"status", "laps", "position", "contacts", "damage"}
 
-
-def columns_of(reports: NDArray[np.float64]) -> NDArray[np.float64]:
-    """A copy with the last axis first."""
-    *shape, width = reports.shape
-    return reports.reshape(-1, width).T.copy().reshape(width, *shape)
+#: The rewards; the flags terminated, truncated and acted, along the first axis; and `info`.
+Many: TypeAlias = tuple[NDArray[np.float64], NDArray[np.bool_], dict[str, Any]]
 
 
 class Reports:
-    """Reads the reports of one batch. `other_track` names an environment's unlisted track."""
+    """Reads the reports of a batch of this `shape`. `other` names an unlisted track."""
 
     def __init__(
-        self, full: bool, tracks: Sequence[str], cars: Sequence[str], other: Callable[[int], str]
+        self,
+        shape: tuple[int, ...],
+        full: bool,
+        tracks: Sequence[str],
+        cars: Sequence[str],
+        other: Callable[[int], str],
     ) -> None:
         self._full, self._other_track = full, other
         self._tracks, self._cars = np.array(tracks, object), np.array(cars, object)
@@ -53,6 +55,11 @@ class Reports:
         self.keys = [key for _, key in columns] + ["track", "car"] * full
         #: The numbers in a report.
         self.width = ACTED + 1 + (len(DETAILS) + 2 if full else 0)
+        integers = {column for column, key in columns if key in INTEGERS}
+        integers.update([self.width - 2, self.width - 1] * full)
+        #: Which of those are whole.
+        self.are_integers = bytes(column in integers for column in range(self.width))
+        self._numbers_shape, self._flags_shape = (self.width, *shape), (3, *shape)
 
     def one(self, report: list[float]) -> dict[str, Any]:
         """The `info` of an agent of the first environment."""
@@ -72,19 +79,22 @@ class Reports:
             info["car"] = self._cars[car]
         return info
 
-    def many(self, columns: NDArray[np.float64]) -> dict[str, Any]:
-        """The `info` of all agents, from the `columns_of` their reports."""
+    def many(self, columns: bytearray) -> Many:
+        """What `read_columns` says of all agents."""
+        reals: NDArray[np.float64] = np.ndarray(self._numbers_shape, np.float64, columns)
+        integers = reals.view(np.int64)
+        flags: NDArray[np.bool_] = np.ndarray(self._flags_shape, np.bool_, columns, reals.nbytes)
         info = {
-            key: columns[column].astype(int) if is_integer else columns[column]
+            key: integers[column] if is_integer else reals[column]
             for key, column, is_integer in self._columns
         }
         if self._full:
             # Arrays of names are slow to make, and seldom change.
-            drawn = columns[-2:].tobytes()
+            drawn = integers[-2:].tobytes()
             if drawn != self._names[0] or self._has_others:
-                self._names = drawn, *self._name(*columns[-2:].astype(int))
+                self._names = drawn, *self._name(*integers[-2:])
             _, info["track"], info["car"] = self._names
-        return info
+        return reals[0], flags, info
 
     def _name(self, tracks: NDArray[Any], cars: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
         track_names, car_names = self._tracks.take(tracks), self._cars.take(cars)

@@ -11,7 +11,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from ._batch import Batch, Observation, Snapshot
-from ._info import ACTED, Status, columns_of
+from ._info import Status
 from ._native import RaceError
 from ._options import PathLike, checked_render_mode, checked_seed
 from .replay import Replay
@@ -163,17 +163,15 @@ class RaceVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             raise RaceError(f"`reset_mask` must have the shape {(self.num_envs,)}")
         chosen = None if mask is None else np.asarray(mask, bool).tolist()
         self._batch.reset(self._seeds(seed), options, chosen)
-        self._seeded = True
-        observations, _, info = self._read()
-        return observations, info
+        return self._resume()
 
     def step(
         self, actions: ArrayLike
     ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         self._batch.step(actions, self.action_space.shape)
-        observations, rewards, info = self._read()
-        truncated = info["status"] == Status.OUT_OF_TIME.value
-        return observations, rewards, info["status"].astype(bool) ^ truncated, truncated, info
+        observations, (rewards, flags, info) = self._batch.read_many()
+        self._mark(info, flags)
+        return observations, rewards, flags[0], flags[1], info
 
     def expert_action(self) -> NDArray[np.float32]:
         """What the driver of the option `expert` would do now in each agent's place."""
@@ -186,9 +184,7 @@ class RaceVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
     def restore(self, snapshot: Snapshot) -> tuple[Observation, dict[str, Any]]:
         """Goes to a snapshot of as many environments with the same options, or of a single one."""
         self._batch.restore(snapshot)
-        self._seeded = True
-        observations, _, info = self._read()
-        return observations, info
+        return self._resume()
 
     def result(self, env: int) -> Outcome:
         """The result of an environment's race, as it would be if it stopped now."""
@@ -224,12 +220,18 @@ class RaceVectorEnv(VectorEnv[Observation, ArrayLike, NDArray[Any]]):
             return seeds
         return [int(self.np_random.integers(1 << 63)) if one is None else one for one in seeds]
 
-    def _read(self) -> tuple[Observation, NDArray[np.float64], dict[str, Any]]:
-        observations, reports = self._batch.read()
-        columns = columns_of(reports)
-        info = self._batch.reports.many(columns)
-        info.update(zip(self._mask_keys, self._masks.copy(), strict=True))
-        return observations, columns[0], info
+    def _resume(self) -> tuple[Observation, dict[str, Any]]:
+        self._seeded = True
+        observations, (_, flags, info) = self._batch.read_many()
+        self._mark(info, flags)
+        return observations, info
+
+    def _mark(self, info: dict[str, Any], flags: NDArray[np.bool_]) -> None:
+        """Adds to `info` which of its rows count."""
+        masks = self._masks.copy()
+        # Iterating over an array is slower, since that ends with an exception.
+        for row, key in enumerate(self._mask_keys):
+            info[key] = masks[row]
 
 
 class ParallelVectorEnv(RaceVectorEnv):
@@ -251,15 +253,5 @@ class ParallelVectorEnv(RaceVectorEnv):
     ) -> None:
         self._adopt(Batch(num_envs, threads, cars, **{"version": 1, **options}), render_mode)
 
-    def step(
-        self, actions: ArrayLike
-    ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        observations, rewards, terminated, truncated, info = super().step(actions)
-        return observations, rewards, terminated & info["acted"], truncated & info["acted"], info
-
-    def _read(self) -> tuple[Observation, NDArray[np.float64], dict[str, Any]]:
-        observations, reports = self._batch.read()
-        columns = columns_of(reports)
-        info = self._batch.reports.many(columns)
-        info["acted"] = columns[ACTED] != 0
-        return observations, columns[0], info
+    def _mark(self, info: dict[str, Any], flags: NDArray[np.bool_]) -> None:
+        info["acted"] = flags[2]

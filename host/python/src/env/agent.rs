@@ -9,12 +9,15 @@ use race_sim::{Race, Reason};
 /// The numbers in [`Agent::report`], and in [`Agent::details`].
 pub const REPORT: usize = 8;
 pub const DETAILS: usize = 8;
+/// Where a report has the status, and whether the agent acted.
+pub const STATUS: usize = 1;
+pub const ACTED: usize = 7;
 /// The speed of a car that has finished while others race on, m/s.
 const COOL_DOWN_SPEED: f64 = 15.0;
 
 /// As `race_sim.Status`.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Status {
+pub enum Status {
     Running,
     Finished,
     Retired,

@@ -51,7 +51,7 @@ pub enum Tuning {
 pub struct CarChoice {
     pub field: race_run::Field,
     pub inputs: Inputs,
-    pub constants: race_api::Car,
+    pub constants: Arc<race_api::Car>,
     /// The range from which each tuned value is drawn.
     ranges: BTreeMap<String, [f64; 2]>,
 }
@@ -81,7 +81,7 @@ impl CarChoice {
         let doubtful = ends.filter(|(key, end, [low, high])| low == high || !is_allowed(key, *end));
         let doubtful = doubtful.map(|(key, end, _)| (key, end)).collect();
         untuned(car).set_values(&doubtful).map_err(|cause| refuse(&cause))?;
-        let (constants, inputs) = (field.constants(), field.1.clone());
+        let (constants, inputs) = (field.constants().into(), field.1.clone());
         Ok(CarChoice { field: field.0.clone(), inputs, constants, ranges })
     }
 

@@ -16,6 +16,7 @@ use race_run::{Driver, Observer, Run, SavedRun};
 use race_sim::{MAX_LAPS, Placing, Race, SensorNoise};
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
+use std::sync::Arc;
 
 /// A race of whole laps is made this many times as long, so that a quicker car's flag does not end it.
 const LAPS_FACTOR: u32 = 10;
@@ -38,6 +39,8 @@ pub struct History {
 #[derive(Clone)]
 pub struct Episode {
     pub history: History,
+    /// Its latest steps, whose actions `history` still lacks.
+    pub unfiled_steps: usize,
     pub conditions: Conditions,
     /// Where each car of its race started; empty if that was the grid.
     pub placings: Vec<Placing>,
@@ -60,8 +63,8 @@ struct State {
     episodes: SmallVec<[Episode; 1]>,
     /// Those of each episode in turn.
     agents: SmallVec<[Agent; 1]>,
-    /// Of the agents' car.
-    constants: Box<Car>,
+    /// Of the agents' car. Groups share those of one that is not tuned, so they stay in the cache.
+    constants: Arc<Car>,
     drivers: Vec<Driver>,
 }
 
@@ -93,13 +96,19 @@ impl Group {
         let race = race.map_err(error)?;
         let start = Start { random: random.clone(), fixed: Default::default(), track: None };
         let history = History { start, actions: Vec::new() };
-        let episode =
-            Episode { history, conditions, placings: Vec::new(), random, has_ended: true };
+        let episode = Episode {
+            history,
+            unfiled_steps: 0,
+            conditions,
+            placings: Vec::new(),
+            random,
+            has_ended: true,
+        };
         let state = State {
             is_in_lanes,
             episodes: smallvec![episode; count],
             agents: smallvec![Agent::default(); count * shared.agents.len()],
-            constants: shared.cars[0].constants.into(),
+            constants: shared.cars[0].constants.clone(),
             drivers: vec![Driver::External; race.spec().entrants.len()],
         };
         Ok(Group { run: Run::external(race), state, expert: None, field: Vec::new() })
@@ -107,6 +116,10 @@ impl Group {
 
     pub fn episodes(&self) -> &[Episode] {
         &self.state.episodes
+    }
+
+    pub fn episodes_mut(&mut self) -> &mut [Episode] {
+        &mut self.state.episodes
     }
 
     pub fn is_in_lanes(&self) -> bool {
@@ -155,9 +168,9 @@ impl Group {
             }
             let mut race = Race::new(grid.spec).map_err(error)?;
             placings = prepare(&mut race, &mut random);
-            *self.state.constants = match conditions.tuning.is_empty() {
-                true => shared.cars[conditions.car].constants,
-                false => race.briefing(lead).car,
+            self.state.constants = match conditions.tuning.is_empty() {
+                true => shared.cars[conditions.car].constants.clone(),
+                false => race.briefing(lead).car.into(),
             };
             self.run = Run::from_race(race, &grid.drivers).map_err(error)?;
             self.state.drivers = grid.drivers;
@@ -166,6 +179,7 @@ impl Group {
         (episode.history.start, episode.random, episode.has_ended) = (start, random, false);
         (episode.conditions, episode.placings) = (conditions, placings);
         episode.history.actions.clear();
+        episode.unfiled_steps = 0;
         self.seat_expert(shared)
     }
 
@@ -202,11 +216,7 @@ impl Group {
         if episodes.iter().all(|episode| episode.has_ended) {
             return Ok(());
         }
-        for (episode, actions) in episodes.iter_mut().zip(actions.chunks(shared.action_width())) {
-            if !episode.has_ended {
-                actions.iter().for_each(|&value| episode.history.actions.push(value));
-            }
-        }
+        episodes.iter_mut().for_each(|it| it.unfiled_steps += usize::from(!it.has_ended));
         let (width, mut has_endings) = (shared.actions.width(), false);
         for _ in 0..shared.task.interface.repeat {
             let controls = |race: &Race, car: usize| {

@@ -1,9 +1,11 @@
 //! Many reinforcement-learning environments, stepped together.
 
 mod agent;
+mod columns;
 mod draw;
 mod expert;
 mod group;
+mod recent;
 mod snapshot;
 mod start;
 mod task;
@@ -18,12 +20,14 @@ use draw::{ChosenTrack, Start, TrackChoice};
 use group::{Group, report_width};
 use pyo3::buffer::PyBuffer;
 use pyo3::prelude::*;
+use pyo3::types::PyByteArray;
 use race_api::math::Random;
 use race_formats::file::{Inputs, Output};
 use race_plugins::Catalogue;
 use race_replay::REPLAY;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use recent::RecentActions;
 use snapshot::Moment;
 use start::StartOverride;
 use std::collections::BTreeMap;
@@ -43,9 +47,12 @@ pub struct Envs {
     groups: Mutex<Vec<Group>>,
     is_in_lanes: bool,
     pool: Option<ThreadPool>,
+    /// Whether a single thread last went from the last group to the first.
+    went_backwards: bool,
     /// The process that has their threads and workers, if they have any. A fork of it has neither.
     process: Option<u32>,
     actions: Vec<f64>,
+    recent: RecentActions,
     observations: Vec<f32>,
     reports: Vec<f64>,
 }
@@ -89,8 +96,10 @@ impl Envs {
             groups: Mutex::new(groups.collect::<PyResult<_>>()?),
             is_in_lanes,
             pool: (threads > 1).then(|| pool_of(threads)).transpose()?,
+            went_backwards: true,
             process: (threads > 1 || shared.needs_workers()).then(std::process::id),
             actions: vec![0.0; count * shared.action_width()],
+            recent: RecentActions::default(),
             observations: vec![0.0; agents * shared.sensors.width()],
             reports: vec![0.0; agents * report_width(&shared)],
             shared: Arc::new(shared),
@@ -140,7 +149,11 @@ impl Envs {
         if let Some(index) = self.actions.iter().position(|value| !value.is_finite()) {
             return Err(not_finite(self.actions[index], index, actions.shape()));
         }
-        self.for_each_group(py, |shared, group, _, actions| group.step(shared, actions))
+        let stepped =
+            self.for_each_group(py, |shared, group, _, actions| group.step(shared, actions));
+        // Some may have taken the step even if another failed.
+        self.recent.push(&self.actions, &mut lock(&self.groups), self.shared.action_width());
+        stepped
     }
 
     /// Copies out what the last call left, a row for each agent.
@@ -154,6 +167,19 @@ impl Envs {
         reports.copy_from_slice(py, &self.reports)
     }
 
+    /// The same, but returns the reports as [`columns`](columns::columns). `are_integers` has a byte
+    /// for each number of a report.
+    fn read_columns<'py>(
+        &self,
+        py: Python<'py>,
+        observations: PyBuffer<f32>,
+        are_integers: &[u8],
+    ) -> PyResult<Bound<'py, PyByteArray>> {
+        assert_eq!(are_integers.len(), report_width(&self.shared), "a byte for each number");
+        observations.copy_from_slice(py, &self.observations)?;
+        columns::columns(py, &self.reports, are_integers)
+    }
+
     /// Copies out the expert's action for each agent.
     fn advice(&self, py: Python, actions: PyBuffer<f64>) -> PyResult<()> {
         let groups = lock(&self.groups);
@@ -163,6 +189,7 @@ impl Envs {
 
     fn snapshot(&mut self, py: Python) -> PyResult<Snapshot> {
         self.follow_fork(py)?;
+        self.update_histories();
         Ok(Snapshot::of(&self.shared, &mut lock(&self.groups)))
     }
 
@@ -196,10 +223,11 @@ impl Envs {
     }
 
     /// Writes an environment's episode so far as a replay.
-    fn save_replay(&self, py: Python, env: usize, path: PathBuf, force: bool) -> PyResult<()> {
+    fn save_replay(&mut self, py: Python, env: usize, path: PathBuf, force: bool) -> PyResult<()> {
         let mut inputs = self.inputs.clone();
         self.shared.cars.iter().for_each(|car| inputs.add(&car.inputs));
         check_output(Some(Output::streamed(&path, REPLAY)), &inputs, force)?;
+        self.update_histories();
         let moment = self.with_group(env, |group, env| Moment::of(&self.shared, group, env));
         py.detach(|| snapshot::record(&self.shared, &moment, &path))
     }
@@ -245,6 +273,15 @@ impl Envs {
         read(&lock(&self.groups)[env / size], env % size)
     }
 
+    fn update_histories(&mut self) {
+        self.recent.file(&mut lock(&self.groups), self.shared.action_width());
+    }
+
+    fn moments(&mut self) -> Vec<Moment> {
+        self.update_histories();
+        snapshot::moments(&self.shared, &lock(&self.groups))
+    }
+
     /// Without the GIL, gives `work` each group with its first environment's number and its actions,
     /// and then copies out what the group shows.
     fn for_each_group(
@@ -253,6 +290,10 @@ impl Envs {
         work: impl Fn(&Shared, &mut Group, usize, &[f64]) -> PyResult<()> + Sync,
     ) -> PyResult<()> {
         self.follow_fork(py)?;
+        // The groups that came last are still in the cache, so they come first. Libraries keep a
+        // fixed order, since their instances may share state.
+        self.went_backwards = !self.went_backwards && !self.shared.has_drivers();
+        let goes_backwards = self.went_backwards;
         let Envs { shared, groups, is_in_lanes, pool, actions, observations, reports, .. } = self;
         let (shared, size, actions) = (&**shared, group_size(*is_in_lanes), &*actions);
         let job = |(index, (group, (observations, reports))): (usize, (&mut Group, _))| {
@@ -269,7 +310,8 @@ impl Envs {
             }),
             (None, groups) => {
                 let rows = observations.chunks_mut(seen).zip(reports.chunks_mut(reported));
-                groups.iter_mut().zip(rows).enumerate().try_for_each(job)
+                let mut jobs = groups.iter_mut().zip(rows).enumerate();
+                if goes_backwards { jobs.rev().try_for_each(job) } else { jobs.try_for_each(job) }
             }
         })
     }
@@ -294,7 +336,7 @@ impl Envs {
     /// Gives each environment a simulation of its own, so that it can have a track of its own.
     fn leave_lanes(&mut self, py: Python) -> PyResult<()> {
         self.follow_fork(py)?;
-        let moments = snapshot::moments(&self.shared, &lock(&self.groups));
+        let moments = self.moments();
         let is_same = self.rerun(py, &Vec::from_iter(&moments), false)?;
         assert!(is_same, "a lone car comes out the same in a lane and by itself");
         Ok(())
@@ -310,8 +352,7 @@ impl Envs {
             return Ok(());
         }
         let threads = self.pool.as_ref().map(ThreadPool::current_num_threads);
-        let moments = self.shared.needs_workers();
-        let moments = moments.then(|| snapshot::moments(&self.shared, &lock(&self.groups)));
+        let moments = self.shared.needs_workers().then(|| self.moments());
         self.leave_to_parent();
         (self.pool, self.process) = (threads.map(pool_of).transpose()?, Some(std::process::id()));
         let Some(moments) = moments else { return Ok(()) };

@@ -75,9 +75,10 @@ impl Moment {
         self.history.actions.chunks_exact(shared.action_width())
     }
 
+    /// Whether an episode that has just been run again has come here.
     fn is_reached(&self, shared: &Shared, group: &Group, env: usize) -> bool {
         self.checksum.is_none_or(|own| own == checksum(group.race(), shared.car_of(env)))
-            && self.history.actions.len() == group.episodes()[env].history.actions.len()
+            && self.steps(shared).len() == group.episodes()[env].unfiled_steps
     }
 }
 
@@ -111,6 +112,10 @@ pub fn rerun(shared: &Shared, moments: &[&Moment], is_in_lanes: bool) -> PyResul
         }
     }
     let is_same = moments.iter().enumerate().all(|(env, it)| it.is_reached(shared, &group, env));
+    for (episode, moment) in group.episodes_mut().iter_mut().zip(moments) {
+        episode.history.actions.clone_from(&moment.history.actions);
+        episode.unfiled_steps = 0;
+    }
     Ok(is_same.then_some(group))
 }
 

@@ -70,6 +70,11 @@ impl Shared {
         self.expert.is_none() && self.opponents().all(|it| it.is_confined() && !it.needs_worker())
     }
 
+    /// Whether any driver but the agents drives or advises.
+    pub fn has_drivers(&self) -> bool {
+        self.opponents().chain(&self.expert).next().is_some()
+    }
+
     pub fn needs_workers(&self) -> bool {
         self.opponents().chain(&self.expert).any(Entry::needs_worker)
     }
