@@ -4,6 +4,7 @@ A section is a function. Its docstring is the method that the page gives, and it
 Its argument asks for the shortest form of the benchmark.
 """
 
+import json
 import os
 import re
 import subprocess
@@ -303,9 +304,9 @@ def viewer(quick: bool) -> str:
 )
 def python(_quick: bool) -> str:
     """`host/python/benches/speed.py` takes the CPU time of one thread. Actions are random, and the
-    resets that they lead to are included. The observations differ: `CarRacing-v3` draws a picture
-    and `racetrack-v0` fills a grid, which takes much of their time. The resets leave out the first,
-    in which `ace` plans.
+    resets that they lead to are included. An agent that has ended and waits for its race makes no
+    steps. The observations differ: `CarRacing-v3` draws a picture and `racetrack-v0` fills a grid,
+    which takes much of their time. The resets leave out the first, in which `ace` plans.
     """
     text = output(sys.executable, "host/python/benches/speed.py")
     steps = find(r"^(.+?) +(\([\d, ]+\)) +([\d,]+)$", text, 8)
@@ -320,18 +321,26 @@ def python(_quick: bool) -> str:
 @section("Training a policy", timed=True, needs="`pip install ./host/python` for this interpreter")
 def training(_quick: bool) -> str:
     """`host/python/examples/train.py` runs on one thread. Its driver then races `sharpy` over three
-    laps of 50 generated tracks that it never saw, of the three styles in turn.
+    laps of 50 generated tracks that it never saw, of the three styles in turn: once from each place
+    on the grid, and each alone. The weights depend on the machine's BLAS, so the results vary a
+    little.
     """
     with tempfile.TemporaryDirectory() as folder:
         script, entry = "host/python/examples/train.py", str(Path(folder, "pupil.policy"))
         text = output(sys.executable, script, entry, OMP_NUM_THREADS="1")
+        checks = json.loads(output(os.environ["RACE"], "drivers", "check", entry, "--json"))
     patterns = {
-        "CPU time, s": r"(\d+) s of CPU +Beats",
+        "CPU time, with those races, s": r"(\d+) s of CPU +Beats",
         "Tracks won from the front of the grid": r"(\d+) from the front",
         "Tracks won from behind": r"(\d+) from behind",
         "Tracks won from both": r"Beats sharpy on (\d+)",
+        "Tracks on which it is quicker alone": r"quicker on (\d+)",
+        "Median time saved alone": r"by a median (\S+%)",
     }
-    return table(["Measure", "Result"], [[name, one(it, text)] for name, it in patterns.items()])
+    rows = [[name, one(pattern, text)] for name, pattern in patterns.items()]
+    warnings = ", ".join(f"`{it['name']}`" for it in checks["checks"] if it["verdict"] == "warn")
+    rows.append(["`race drivers check`", f"Passes; warns of {warnings}" if warnings else "Passes"])
+    return table(["Measure", "Result"], rows)
 
 
 @section("Large input", timed=True, needs="GNU time")

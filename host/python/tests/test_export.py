@@ -78,6 +78,21 @@ def test_a_policy_is_checked_found_and_entered_as_a_library_is(command_line):
         race_sim.race(drivers="steady", visibility=100)
 
 
+def test_a_closed_round_of_a_contest_keeps_the_policy_that_was_entered(command_line):
+    env, entry = RaceEnv(version=1), Path("steady.policy")
+    rounds = "".join(f'[[rounds]]\nname = "{name}"\ntracks = ["oval"]\n' for name in "AB")
+    Path("term.toml").write_text(f'format = 2\nentries = ["{entry}"]\nlaps = 1\n{rounds}')
+    files = []
+    for name, speed in [("A", 11), ("B", 14)]:
+        export_driver(cruiser(env, speed=speed, disturbance=0), entry, env)
+        files.append(entry.read_bytes())
+        standings = command_line("season", "term.toml", "--close", name)
+    copies = sorted(Path("term/rounds").glob("*/closed/*/steady.policy"))
+    assert [copy.read_bytes() for copy in copies] == files
+    first, second = (it["lap_records"][0]["time_s"] for it in standings["rounds"])
+    assert first > 1.1 * second
+
+
 def test_an_earlier_policy_is_an_opponent():
     env = RaceEnv(version=1)
     earlier = export_driver(cruiser(env, disturbance=0), "earlier", env)
@@ -100,7 +115,7 @@ def test_rescue_stops_for_fuel():
 def test_the_example_runs_from_imitation_to_a_race(capsys):
     specification = importlib.util.spec_from_file_location("train", TESTS / "../examples/train.py")
     specification.loader.exec_module(example := importlib.util.module_from_spec(specification))
-    example.IMITATION_ROUNDS, example.GENERATIONS, example.UPDATES = 1, 2, 1
+    example.IMITATION_ROUNDS, example.GENERATIONS, example.UPDATES = 3, 2, 10
     example.TRAINING_TRACKS, example.UNSEEN_TRACKS = ["oval"], ["oval:9"]
     example.main(Path("pupil.policy"))
     assert "of 1 unseen tracks" in capsys.readouterr().out
