@@ -29,8 +29,11 @@ macro_rules! export_dragster {
 #[macro_export]
 macro_rules! export_table {
     ($table:expr) => {
+        $crate::export_table!("race_driver_entry", $table);
+    };
+    ($symbol:expr, $table:expr) => {
         const _: () = {
-            #[unsafe(no_mangle)]
+            #[unsafe(export_name = $symbol)]
             extern "C" fn race_driver_entry() -> *const $crate::abi::Driver {
                 static TABLE: ::std::sync::LazyLock<$crate::export::Table> =
                     ::std::sync::LazyLock::new($table);

@@ -252,19 +252,16 @@ pub fn exp<R: Real>(x: R) -> R {
 }
 
 /// The natural logarithm of a normal number; −∞ at and below zero.
+#[inline(always)]
 pub fn ln(x: f64) -> f64 {
-    if x <= 0.0 {
-        return f64::NEG_INFINITY;
-    }
-    if !x.is_finite() {
-        return x;
-    }
     // x = 2^doublings × mantissa, with the mantissa within a factor √2 of one.
-    let doublings = (x.to_bits() as i64 - (SQRT_2 / 2.0).to_bits() as i64) >> 52;
-    let mantissa = f64::from_bits((x.to_bits() as i64 - (doublings << 52)) as u64);
+    let doublings = x.to_bits().wrapping_sub((SQRT_2 / 2.0).to_bits()) as i64 >> 52;
+    let mantissa = f64::from_bits(x.to_bits().wrapping_sub((doublings << 52) as u64));
     let z = (mantissa - 1.0) / (mantissa + 1.0);
-    let series = [19.0, 17.0, 15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0].map(|power| 2.0 / power);
-    doublings as f64 * LN_2 + z * polynomial(z * z, series)
+    let series: [f64; 10] = std::array::from_fn(|term| 2.0 / (19 - 2 * term) as f64);
+    let usual = f64::from(doublings as i32) * LN_2 + z * polynomial(z * z, series);
+    // Without an early return, the compiler can run a loop of logarithms in vector lanes.
+    f64::select(x <= 0.0, f64::NEG_INFINITY, f64::select(x < f64::INFINITY, usual, x))
 }
 
 /// A seeded generator of random numbers (SplitMix64), the same on every machine.

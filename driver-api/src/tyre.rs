@@ -70,6 +70,7 @@ impl Surface {
     }
 
     /// The least slip, m/s, that gives a friction coefficient; infinite from [`Surface::peak`] up.
+    #[inline(always)]
     pub fn slip_for(self, friction: f64) -> f64 {
         let lacking = (1.0 - friction / self.peak()).max(0.0);
         match self {

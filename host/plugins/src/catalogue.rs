@@ -63,7 +63,9 @@ impl Catalogue {
                 list.push(find(stem(&path), Source::File(path, origin)));
             }
         }
-        let mut stock = race_stock::DRIVERS.to_vec();
+        let libraries = race_stock::LIBRARIES.iter();
+        let stock = libraries.flat_map(|it| it.drivers.iter().map(|&name| (name, it.file().bytes)));
+        let mut stock: Vec<_> = stock.collect();
         stock.retain(|(name, _)| *name != policy::LIBRARY_NAME);
         stock.sort_by_key(|(name, _)| stock_rank(name));
         finds

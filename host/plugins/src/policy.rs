@@ -20,11 +20,6 @@ pub(crate) fn has_suffix(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(Policy::SUFFIX))
 }
 
-pub(crate) fn library() -> &'static [u8] {
-    let found = race_stock::DRIVERS.iter().find(|(name, _)| *name == LIBRARY_NAME);
-    found.expect("it is among the stock drivers").1
-}
-
 /// A policy that has been checked.
 pub(crate) struct PolicyFile {
     /// The value from which the library reads it.

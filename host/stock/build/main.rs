@@ -6,19 +6,33 @@ mod manifest;
 mod sources;
 
 use checkout::Checkout;
+use compile::Build;
 use std::path::PathBuf;
 use std::{env, fs};
 
 fn main() {
     let checkout = Checkout::find();
-    write_table("drivers.rs", compile::stock_drivers(&checkout));
-    write_table("sources.rs", sources::list(&checkout));
+    let (libraries, builds) = (manifest::stock_drivers(&checkout), Build::wanted());
+    compile::libraries(&checkout, &libraries, &builds);
+    let library = |library: &manifest::Crate| {
+        let (name, drivers) = (&library.name, &library.drivers);
+        let files = builds.iter().map(|build| {
+            let path = build.output(library);
+            let kept = compile::keeps_symbols().then_some(&path);
+            format!("File {{ bytes: include_bytes!({path:?}), path: {kept:?} }}")
+        });
+        let files = files.collect::<Vec<_>>().join(", ");
+        format!("Library {{ name: {name:?}, drivers: &{drivers:?}, files: &[{files}] }}")
+    };
+    write_table("libraries.rs", libraries.iter().map(library));
+    let source = |(name, path)| format!("({name:?}, include_bytes!({path:?}))");
+    write_table("sources.rs", sources::list(&checkout).into_iter().map(source));
 }
 
-/// Writes a Rust expression of the type `&[(&str, &[u8])]`: each name with the bytes of its file.
-fn write_table(file_name: &str, files: Vec<(String, PathBuf)>) {
-    let rows = files.iter().map(|(name, path)| format!("({name:?}, include_bytes!({path:?})),\n"));
-    fs::write(out_dir().join(file_name), format!("&[\n{}]", rows.collect::<String>())).unwrap();
+/// Writes a Rust expression for a slice of these rows.
+fn write_table(file_name: &str, rows: impl Iterator<Item = String>) {
+    let rows: String = rows.map(|row| row + ",\n").collect();
+    fs::write(out_dir().join(file_name), format!("&[\n{rows}]")).unwrap();
 }
 
 fn out_dir() -> PathBuf {

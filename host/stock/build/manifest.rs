@@ -9,8 +9,8 @@ pub struct Crate {
     /// Its folder in the checkout. Its root is `src/lib.rs` there.
     pub folder: String,
     pub edition: String,
-    /// Whether it is a `cdylib`.
-    pub is_driver: bool,
+    /// The drivers in it, if it is a `cdylib`: the one of its name, unless its metadata lists several.
+    pub drivers: Vec<String>,
     pub dependencies: Vec<Crate>,
 }
 
@@ -20,7 +20,7 @@ pub fn stock_drivers(checkout: &Checkout) -> Vec<Crate> {
     let workspace = parse(&text, "");
     let folders = checkout.children("drivers").into_iter().map(|name| format!("drivers/{name}"));
     let crates = folders.filter_map(|folder| read(checkout, &workspace, &folder));
-    let mut drivers: Vec<_> = crates.filter(|found| found.is_driver).collect();
+    let mut drivers: Vec<_> = crates.filter(|found| !found.drivers.is_empty()).collect();
     drivers.sort_by(|a, b| a.name.cmp(&b.name));
     drivers
 }
@@ -61,7 +61,11 @@ fn read(checkout: &Checkout, workspace: &DeValue, folder: &str) -> Option<Crate>
         }));
     }
     let (name, edition) = (package_field("name"), package_field("edition"));
-    Some(Crate { name, folder: folder.into(), edition, is_driver, dependencies })
+    let drivers = match get(&manifest, &["package", "metadata", "drivers"]).and_then(DeValue::as_array) {
+        Some(names) => names.iter().filter_map(|it| it.get_ref().as_str().map(Into::into)).collect(),
+        None => Vec::from_iter(is_driver.then(|| name.clone())),
+    };
+    Some(Crate { name, folder: folder.into(), edition, drivers, dependencies })
 }
 
 fn parse<'a>(text: &'a str, folder: &str) -> DeValue<'a> {

@@ -37,5 +37,5 @@ fn every_crate_in_drivers_but_the_kit_is_embedded_as_a_library() {
     let crates = folders.filter(|folder| folder.path().join("Cargo.toml").is_file());
     let mut names: Vec<_> = crates.map(|it| it.file_name()).filter(|name| name != "kit").collect();
     names.sort();
-    assert_eq!(names, race_stock::DRIVERS.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+    assert_eq!(names, race_stock::LIBRARIES.iter().map(|it| it.name).collect::<Vec<_>>());
 }

@@ -1,90 +1,138 @@
 //! Linear equations round a lap, in which each unknown is coupled only to its neighbours.
 
+use std::array::from_fn;
+
+/// The size, beside the diagonal, below which an unknown's coupling with the last ones is dropped.
+const NEGLIGIBLE: f64 = 1e-13;
+
 /// A symmetric band matrix whose band wraps round from the last unknown to the first. Any `W`
 /// consecutive unknowns may be coupled.
-#[derive(Clone)]
 pub(super) struct CyclicMatrix<const W: usize> {
-    size: usize,
-    /// Each row's entries from `BAND` left of the diagonal up to it, after `BAND` rows of padding.
-    entries: Vec<f64>,
+    /// For each unknown, its entry on the diagonal and those of the unknowns that follow it round the
+    /// lap. `W` spare rows come after them.
+    rows: Vec<[f64; W]>,
 }
 
 impl<const W: usize> CyclicMatrix<W> {
-    /// Interleaving the lap's two halves doubles the distance between neighbours, but brings its
-    /// two ends together, so the matrix is a plain band.
-    const BAND: usize = 2 * (W - 1);
-    const ROW: usize = Self::BAND + 1;
-
-    pub fn new(size: usize) -> Self {
-        CyclicMatrix { size, entries: vec![0.0; (size + Self::BAND) * Self::ROW] }
-    }
-
-    pub fn clear(&mut self) {
-        self.entries.fill(0.0);
-    }
-
-    /// The row of an unknown.
-    #[inline]
-    fn row_of(&self, unknown: usize) -> usize {
-        let size = self.size;
-        Self::BAND + if 2 * unknown < size { 2 * unknown } else { 2 * (size - unknown) - 1 }
-    }
-
-    /// Adds to the entry of two unknowns, and so to its mirror image.
-    #[inline]
-    pub fn add(&mut self, first: usize, second: usize, value: f64) {
-        let (first, second) = (self.row_of(first), self.row_of(second));
-        self.entries[first.max(second) * Self::ROW + Self::BAND - first.abs_diff(second)] += value;
-    }
-
-    /// Becomes the Cholesky factor of `matrix` with `damping` added to its diagonal, and tells
-    /// whether that is positive definite. The factor's diagonal is kept inverted.
-    pub fn factorise(&mut self, matrix: &Self, damping: f64) -> bool {
-        let (band, width) = (Self::BAND, Self::ROW);
-        self.entries.copy_from_slice(&matrix.entries);
-        for i in 0..self.size {
-            let (done, row) = self.entries[i * width..][..width * width].split_at_mut(band * width);
-            let mut pivot = row[band] + damping;
-            for k in 0..band {
-                let above = &done[k * width..][..width];
-                row[k] = (row[k] - dot(&row[..k], &above[band - k..band])) * above[band];
-                pivot -= row[k] * row[k];
+    /// The sum of some blocks, each of which begins `stride` unknowns after the one before, and of a
+    /// `diagonal`. Only the blocks' lower triangles are read.
+    pub fn new<'a>(
+        blocks: impl Iterator<Item = &'a [[f64; W]; W]>,
+        stride: usize,
+        diagonal: &[f64],
+    ) -> Self {
+        let size = diagonal.len();
+        let mut rows = vec![[0.0; W]; size + W];
+        for (index, block) in blocks.enumerate() {
+            let rows = &mut rows[index * stride..][..W];
+            for i in 0..W {
+                for j in 0..W {
+                    if j <= i {
+                        rows[j][i - j] += block[i][j];
+                    }
+                }
             }
-            if pivot <= 0.0 || !pivot.is_finite() {
-                return false;
-            }
-            row[band] = 1.0 / pivot.sqrt();
         }
-        true
+        for i in 0..W {
+            let wrapped = std::mem::replace(&mut rows[size + i], [0.0; W]);
+            rows[i % size] = from_fn(|j| rows[i % size][j] + wrapped[j]);
+        }
+        rows.iter_mut().zip(diagonal).for_each(|(row, entry)| row[0] += entry);
+        CyclicMatrix { rows }
     }
 
-    /// Solves the factorised equations for a right-hand side.
-    pub fn solve(&self, right: &[f64]) -> Vec<f64> {
-        let band = Self::BAND;
-        let mut x = vec![0.0; self.size + band];
-        for (unknown, &value) in right.iter().enumerate() {
-            x[self.row_of(unknown)] = value;
+    /// The factors of the matrix with `damping` added to its diagonal, if that is positive definite.
+    pub fn factorise(&self, damping: f64) -> Option<Factors<W>> {
+        let size = self.rows.len() - W;
+        let border = size.checked_sub(W - 1).filter(|&border| border >= W)?;
+        let mut factors = Factors { rows: self.rows.clone(), couplings: vec![[0.0; W]; W] };
+        let Factors { rows, couplings } = &mut factors;
+        for (last, row) in rows[border..size].iter_mut().enumerate() {
+            for first in 0..=last {
+                couplings[first][last] = std::mem::take(&mut row[W - 1 - last + first]);
+            }
         }
-        let rows = self.entries.chunks_exact(Self::ROW).enumerate().skip(band);
-        for (i, row) in rows.clone() {
-            x[i] = (x[i] - dot(&x[i - band..i], &row[..band])) * row[band];
+        // Eliminating an unknown passes its couplings on to the next, until they have died away.
+        let mut row = 0;
+        while row < border {
+            let scale = eliminate(&mut rows[row..], damping)?;
+            let (own, shares) = (couplings[row], rows[row]);
+            for (next, share) in couplings[row + 1..][..W - 1].iter_mut().zip(&shares[1..]) {
+                *next = from_fn(|i| next[i] - share * own[i]);
+            }
+            couplings[row] = own.map(|coupling| coupling * scale);
+            for (i, corner) in rows[border..][..W - 1].iter_mut().enumerate() {
+                (i..W - 1).for_each(|j| corner[j - i] -= own[i] * scale * own[j]);
+            }
+            row += 1;
+            let is_left = |coupling: &f64| coupling.abs() * scale > NEGLIGIBLE;
+            if !couplings[row..].as_flattened().iter().any(is_left) {
+                break;
+            }
+            couplings.push([0.0; W]);
         }
-        for (i, row) in rows.rev() {
-            let solved = x[i] * row[band];
-            x[i] = solved;
-            x[i - band..i].iter_mut().zip(row).for_each(|(x, entry)| *x -= solved * entry);
+        // What has been passed on as far as the last unknowns couples those with each other.
+        for (i, left) in couplings.drain(row..).enumerate().filter(|_| row == border).take(W - 1) {
+            for j in 0..W - 1 {
+                rows[border + i.min(j)][i.abs_diff(j)] += if i == j { 2.0 } else { 1.0 } * left[j];
+            }
         }
-        (0..right.len()).map(|unknown| x[self.row_of(unknown)]).collect()
+        (row..size).try_for_each(|row| eliminate(&mut rows[row..], damping).map(drop))?;
+        Some(factors)
     }
 }
 
+/// Eliminates the unknown of the first row from those below it. The row becomes one over its pivot,
+/// which is also returned, and the shares of it that the others lost. `None` unless the pivot is positive.
 #[inline(always)]
-fn dot(first: &[f64], second: &[f64]) -> f64 {
-    let mut sum = 0.0;
-    for (a, b) in first.iter().zip(second) {
-        sum += a * b;
+fn eliminate<const W: usize>(rows: &mut [[f64; W]], damping: f64) -> Option<f64> {
+    let rows = &mut rows[..W];
+    let (own, scale) = (rows[0], 1.0 / (rows[0][0] + damping));
+    rows[0] = from_fn(|i| if i == 0 { scale } else { own[i] * scale });
+    for i in 1..W {
+        for j in 1..W {
+            if j >= i {
+                rows[i][j - i] -= rows[0][i] * own[j];
+            }
+        }
     }
-    sum
+    (scale > 0.0).then_some(scale)
+}
+
+/// A [`CyclicMatrix`] as L D Lᵀ.
+pub(super) struct Factors<const W: usize> {
+    /// As [`eliminate`] leaves them.
+    rows: Vec<[f64; W]>,
+    /// For the first unknowns, their shares in the last `W - 1`, which they touch round the lap.
+    couplings: Vec<[f64; W]>,
+}
+
+impl<const W: usize> Factors<W> {
+    /// Solves the equations for a right-hand side.
+    pub fn solve(&self, right: &[f64]) -> Vec<f64> {
+        let (size, coupled) = (right.len(), self.couplings.len());
+        let (border, mut x) = (size - (W - 1), [right, &[0.0; W]].concat());
+        for (row, shares) in self.rows[..size].iter().enumerate() {
+            if row == border {
+                for (first, coupling) in self.couplings.iter().enumerate() {
+                    let value = x[first];
+                    (0..W - 1).for_each(|i| x[border..][..W][i] -= coupling[i] * value);
+                }
+            }
+            let x = &mut x[row..][..W];
+            (1..W).for_each(|i| x[i] -= shares[i] * x[0]);
+        }
+        for (row, shares) in self.rows[..size].iter().enumerate().rev() {
+            let mut value = x[row] * shares[0];
+            if row < coupled {
+                (0..W - 1).for_each(|i| value -= self.couplings[row][i] * x[border..][..W][i]);
+            }
+            let x = &mut x[row..][..W];
+            x[0] = (1..W).rev().fold(value, |value, i| value - shares[i] * x[i]);
+        }
+        x.truncate(size);
+        x
+    }
 }
 
 #[cfg(test)]
@@ -93,20 +141,19 @@ mod tests {
 
     #[test]
     fn equations_that_wrap_round_the_lap_are_solved() {
-        for size in [20, 21] {
-            let mut matrix = CyclicMatrix::<5>::new(size);
-            for i in 0..size {
-                matrix.add(i, i, 3.0);
-                matrix.add(i, (i + 4) % size, -1.0);
-            }
+        // In the longest, the coupling with the last unknowns dies away.
+        for size in [9, 20, 21, 400] {
+            let mut block = [[0.0; 5]; 5];
+            (block[4][0], block[1][0]) = (-1.0, 0.25);
+            let blocks = std::iter::repeat_n(&block, size);
+            let matrix = CyclicMatrix::new(blocks, 1, &vec![3.0; size]);
             let right: Vec<f64> = (0..size).map(|i| i as f64).collect();
-            let mut factor = CyclicMatrix::new(size);
-            assert!(!factor.factorise(&matrix, -2.0));
-            assert!(factor.factorise(&matrix, 0.0));
-            let x = factor.solve(&right);
+            assert!(matrix.factorise(-2.0).is_none());
+            let x = matrix.factorise(0.0).unwrap().solve(&right);
             for i in 0..size {
-                let left = 3.0 * x[i] - x[(i + 4) % size] - x[(i + size - 4) % size];
-                assert!((left - right[i]).abs() < 1e-10);
+                let both = |apart: usize| x[(i + apart) % size] + x[(i + size - apart) % size];
+                let left = 3.0 * x[i] - both(4) + 0.25 * both(1);
+                assert!((left - right[i]).abs() < 1e-9, "{i} of {size}");
             }
         }
     }

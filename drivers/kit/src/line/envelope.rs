@@ -53,7 +53,7 @@ impl Ground {
     }
 }
 
-/// An axle, scaled up as if it carried the whole car. A point mass has only one.
+/// An axle, scaled up as if it carried the whole car.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Axle {
     friction: f64,
@@ -71,7 +71,8 @@ struct Axle {
 pub struct Envelope {
     /// The friction law, if the car is a point mass.
     surface: Option<Surface>,
-    axles: Vec<Axle>,
+    /// Front and rear. Both are the whole of a point mass.
+    axles: [Axle; 2],
     /// The share of the tyres' peak that may be used.
     grip: f64,
     /// The share of their grip that worn-out tyres have lost.
@@ -112,7 +113,7 @@ impl Envelope {
         };
         let point_mass = Envelope {
             surface: Some(surface),
-            axles: vec![axle],
+            axles: [axle; 2],
             grip: surface.friction(PLANNED_SLIP) / surface.peak(),
             worn_grip_loss: car.worn_grip_loss,
             axle_width: (car.chassis == CHASSIS_FOUR_WHEEL)
@@ -153,7 +154,7 @@ impl Envelope {
         let radius = car.wheel_radius[0].max(car.wheel_radius[1]);
         Envelope {
             surface: None,
-            axles: vec![axle(0), axle(1)],
+            axles: [axle(0), axle(1)],
             grip: ENGINE_CAR_GRIP,
             rolling_resistance: car.rolling_resistance,
             power: self.power * POWER_THROUGH_GEARS,
@@ -188,6 +189,12 @@ impl Envelope {
     /// Whether the car is a point mass, which feels neither slope nor banking.
     pub fn is_point_mass(&self) -> bool {
         self.surface.is_some()
+    }
+
+    /// The axles that differ.
+    #[inline(always)]
+    fn axles(&self) -> &[Axle] {
+        &self.axles[usize::from(self.is_point_mass())..]
     }
 
     /// How far inside the edges a line must keep for the car to stay on the road, m.
@@ -239,7 +246,7 @@ impl Envelope {
         let cos = places.map(|(ground, _)| ground.banking_cosine());
         let adverse = places.map(|(ground, curvature)| ground.banking * curvature.signum());
         let mut squares = [self.top_speed * self.top_speed; N];
-        for axle in &self.axles {
+        for axle in self.axles() {
             // Load and side force are both linear in the square of the speed, for a given friction.
             let load_rate: [f64; N] = from_fn(|i| {
                 axle.downforce - places[i].0.crest - self.banking_load() * bend[i] * adverse[i]
@@ -285,30 +292,32 @@ impl Envelope {
             let gain = friction * axle.transfer;
             let gain = if driving { gain } else { -gain };
             // The least positive root of (share push)² + side² = (hold + gain push)².
-            let (share, spare) = (self.share(axle, driving, side, hold), hold * hold - side * side);
+            let share = match self.axle_width {
+                Some(_) => Envelope::four_wheel_share(axle, driving, side, hold),
+                None => axle.shares[usize::from(driving)],
+            };
+            let spare = hold * hold - side * side;
             let root = (share * share * spare + gain * gain * side * side).sqrt();
             if spare > 0.0 { spare / (root - hold * gain).at_least(1e-9) } else { 0.0 }
         };
-        self.axles.iter().map(of_axle).fold(f64::INFINITY, |least, own| own.at_most(least))
+        self.axles().iter().map(of_axle).fold(f64::INFINITY, |least, own| own.at_most(least))
     }
 
-    /// The side force that takes as much of an axle's grip as a unit of push, while it gives `side` of
-    /// the `hold` that it has.
+    /// On four wheels, the side force that takes as much of an axle's grip as a unit of push, while it
+    /// gives `side` of the `hold` that it has.
     #[inline(always)]
-    fn share<N: Number>(&self, axle: &Axle, driving: bool, side: N, hold: N) -> N {
-        let share = axle.shares[usize::from(driving)];
-        if driving || self.axle_width.is_none() {
-            return side.map(share, 0.0, 0.0);
-        }
+    fn four_wheel_share<N: Number>(axle: &Axle, driving: bool, side: N, hold: N) -> N {
+        let share = if driving { axle.shares[1] } else { axle.shares[0] };
+        let locking = if driving { 0.0 } else { INNER_WHEEL_LOCKING };
         let turning = side.squared() * (side.squared() + hold.squared() + 1e-9).inverse();
-        (turning * INNER_WHEEL_LOCKING + 1.0) * share
+        turning * (locking * share) + share
     }
 
     /// The friction coefficient that may be used of an axle under a load.
     #[inline(always)]
     fn friction<N: Number>(&self, axle: &Axle, ground: &Ground, load: N) -> N {
         let kept = (load / self.gravity - 1.0) * -axle.load_sensitivity + 1.0;
-        let kept = if kept.value() < 0.5 { kept.map(0.5, 0.0, 0.0) } else { kept };
+        let kept = kept.map_straight(kept.value().at_least(0.5), f64::from(kept.value() > 0.5));
         kept * (axle.friction * ground.friction * self.grip)
     }
 
@@ -331,20 +340,17 @@ impl Envelope {
     /// How much of a point mass's grip and power a motion takes; 1 is all.
     #[inline(always)]
     pub(super) fn point_mass_strains<N: Number>(&self, ground: &Ground, m: Motion<N>) -> [N; 2] {
-        let surface = self.surface.unwrap_or_default();
-        let peak = surface.peak() * ground.friction * self.gravity;
+        let peak = self.axles[0].friction * ground.friction * self.gravity;
         let push = m.forward + m.speed_squared * self.drag;
         let used_squared = (push.squared() + m.lateral.squared()) / (peak * peak) + 1e-9;
         let used = used_squared.root();
-        let slip = surface.slip_for(used.value().min(self.grip) * surface.peak());
-        let steep = 1.0 / (1.0 - used.value());
-        let slip = match surface {
-            Surface::Loose => {
-                let slope = SLIP_SCALE * steep * steep;
-                used.map(slip, slope, 2.0 * slope * steep)
-            }
-            _ => used.map(slip, SLIP_SCALE * steep, SLIP_SCALE * steep * steep),
+        let (share, steep) = (used.value().at_most(self.grip), 1.0 / (1.0 - used.value()));
+        // Racing tyres slip as hard ones do for the same share of their peak.
+        let (slip, slope, bend) = match self.surface == Some(Surface::Loose) {
+            true => (Surface::Loose.slip_for(share), SLIP_SCALE * steep * steep, 2.0 * steep),
+            false => (Surface::Hard.slip_for(share * Surface::Hard.peak()), SLIP_SCALE * steep, steep),
         };
+        let slip = used.map(slip, slope, slope * bend);
         let power = push * m.speed_squared.root() + used * slip * peak;
         [used_squared / (agility(m.speed_squared) * self.grip).squared(), power / self.power]
     }
@@ -362,21 +368,28 @@ impl Envelope {
     pub(super) fn engine_car_strains<N: Number>(&self, ground: &Ground, m: Motion<N>) -> [N; 4] {
         let push = m.forward + self.resistance(ground, m.speed_squared);
         let (load, side) = self.load_and_side(ground, m.lateral);
-        let agility = agility(m.speed_squared);
-        let [front, rear] = [&self.axles[0], &self.axles[1]].map(|axle| {
-            let load = load + m.speed_squared * (axle.downforce - ground.crest);
-            let shifted = load + push * axle.transfer;
-            let friction = self.friction(axle, ground, load);
-            let along = match self.axle_width {
-                Some(_) => {
-                    push * self.share(axle, push.value() > 0.0, side, friction * load * agility)
-                }
-                None => push * axle.shares[usize::from(push.value() > 0.0)],
-            };
-            let hold = friction * shifted * agility;
-            ((along.squared() + side.squared() + 0.01).root() - hold) / self.gravity + 1.0
-        });
+        let loads = (load, m.speed_squared, agility(m.speed_squared));
+        let front = self.axle_strain(&self.axles[0], ground, [push, side], loads);
+        let rear = self.axle_strain(&self.axles[1], ground, [push, side], loads);
         [front, rear, push * m.speed_squared.root() / self.power, push / -self.brakes]
+    }
+
+    #[inline(always)]
+    fn axle_strain<N: Number>(
+        &self,
+        axle: &Axle,
+        ground: &Ground,
+        [push, side]: [N; 2],
+        (load, speed_squared, agility): (N, N, N),
+    ) -> N {
+        let load = load + speed_squared * (axle.downforce - ground.crest);
+        let (friction, driving) = (self.friction(axle, ground, load) * agility, push.value() > 0.0);
+        let along = match self.axle_width {
+            Some(_) => push * Envelope::four_wheel_share(axle, driving, side, friction * load),
+            None => push * if driving { axle.shares[1] } else { axle.shares[0] },
+        };
+        let hold = friction * (load + push * axle.transfer);
+        ((along.squared() + side.squared() + 0.01).root() - hold) / self.gravity + 1.0
     }
 }
 

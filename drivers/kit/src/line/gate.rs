@@ -53,23 +53,48 @@ pub(super) struct Corner<N> {
     pub curvature: N,
 }
 
-/// The shape at gate `index` of the path with these offsets before, at and after it.
-#[inline(always)]
-pub(super) fn corner<N: Number>(gates: &[Gate], index: usize, offsets: [N; 3]) -> Corner<N> {
-    let gate = &gates[index];
-    let before = &gates[if index == 0 { gates.len() } else { index } - 1];
-    let after = gates.get(index + 1).unwrap_or(&gates[0]);
-    // In the frame of the middle gate, from the path's point on it.
-    let chord = |other: &Gate, offset: N| {
-        let [ahead, left] = gate.relative(other.centre);
-        let sin = other.left[0] * gate.left[1] - other.left[1] * gate.left[0];
-        let cos = other.left[0] * gate.left[0] + other.left[1] * gate.left[1];
-        (offset * sin + ahead, offset * cos + left - offsets[1])
-    };
-    let ((back_x, back_y), (x, y)) = (chord(before, offsets[0]), chord(after, offsets[2]));
-    let chords = [(back_x.squared() + back_y.squared()).root(), (x.squared() + y.squared()).root()];
-    // Twice the tangent of half the turn: unlike its sine, it grows all the way to a reversal.
-    let aligned = chords[0] * chords[1] - back_x * x - back_y * y;
-    let curvature = (back_y * x - back_x * y) * 4.0 / (aligned * (chords[0] + chords[1]));
-    Corner { chords, curvature }
+/// The gates before and after one, as seen from it.
+#[derive(Clone, Copy)]
+pub(super) struct Neighbours([Neighbour; 2]);
+
+#[derive(Clone, Copy)]
+struct Neighbour {
+    /// Where its centre is, m: ahead, and to the left.
+    centre: [f64; 2],
+    /// The unit vector along it, in the same directions.
+    along: [f64; 2],
+}
+
+impl Neighbours {
+    /// Those of gate `index`, round the lap.
+    pub fn of(gates: &[Gate], index: usize) -> Neighbours {
+        let gate = &gates[index];
+        let before = &gates[if index == 0 { gates.len() } else { index } - 1];
+        let after = gates.get(index + 1).unwrap_or(&gates[0]);
+        let [x, y] = gate.left;
+        Neighbours([before, after].map(|other| Neighbour {
+            centre: gate.relative(other.centre),
+            along: [other.left[0] * y - other.left[1] * x, other.left[0] * x + other.left[1] * y],
+        }))
+    }
+
+    /// The shape of the path with these offsets before, at and after the gate.
+    #[inline(always)]
+    pub fn corner<N: Number>(&self, [before, own, after]: [N; 3]) -> Corner<N> {
+        let ((back_x, back_y), (x, y)) = (self.0[0].chord(before, own), self.0[1].chord(after, own));
+        let back = (back_x.squared() + back_y.squared()).root();
+        let forward = (x.squared() + y.squared()).root();
+        // Twice the tangent of half the turn: unlike its sine, it grows all the way to a reversal.
+        let aligned = back * forward - back_x * x - back_y * y;
+        let curvature = (back_y * x - back_x * y) * 4.0 / (aligned * (back + forward));
+        Corner { chords: [back, forward], curvature }
+    }
+}
+
+impl Neighbour {
+    /// The way to an `offset` on it, from the `own` one on the middle gate.
+    #[inline(always)]
+    fn chord<N: Number>(&self, offset: N, own: N) -> (N, N) {
+        (offset * self.along[0] + self.centre[0], offset * self.along[1] + self.centre[1] - own)
+    }
 }

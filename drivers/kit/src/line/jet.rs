@@ -1,7 +1,7 @@
 //! Numbers that carry their first and second derivatives, so that each formula is written once.
 
 use race_api::math::Arithmetic;
-use std::array::from_fn;
+use std::hint::select_unpredictable;
 use std::ops::{Add, Div, Mul, Sub};
 
 /// A plain `f64`, or a [`Jet`].
@@ -10,6 +10,9 @@ pub(super) trait Number: Copy + Arithmetic<Self> + Arithmetic<f64> {
 
     /// A function of the number, given that function's value, slope and second derivative here.
     fn map(self, value: f64, slope: f64, bend: f64) -> Self;
+
+    /// The same for a function that is straight here.
+    fn map_straight(self, value: f64, slope: f64) -> Self;
 
     #[inline(always)]
     fn squared(self) -> Self {
@@ -41,40 +44,123 @@ impl Number for f64 {
     fn map(self, value: f64, _: f64, _: f64) -> f64 {
         value
     }
+
+    #[inline(always)]
+    fn map_straight(self, value: f64, _: f64) -> f64 {
+        value
+    }
+}
+
+/// A derivative. For most, the formula gives zero everywhere. The compiler sees which, and leaves out
+/// their arithmetic, as it may not for a plain 0.0. For that, no branch of a formula may choose between
+/// two jets: it chooses the arguments of [`Number::map`] instead.
+#[derive(Clone, Copy)]
+struct Derivative {
+    value: f64,
+    is_zero: bool,
+}
+
+impl Derivative {
+    /// Adding -0.0 changes no number at all, so the compiler drops the addition.
+    const ZERO: Derivative = Derivative { value: -0.0, is_zero: true };
+    const ONE: Derivative = Derivative { value: 1.0, is_zero: false };
+
+    #[inline(always)]
+    fn unless(is_zero: bool, value: f64) -> Derivative {
+        // An `if` would do the same, but thousands of them take long to compile.
+        Derivative { value: select_unpredictable(is_zero, -0.0, value), is_zero }
+    }
+}
+
+impl Add for Derivative {
+    type Output = Self;
+
+    #[inline(always)]
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "a sum is zero if both parts are")]
+    fn add(self, other: Self) -> Self {
+        Derivative { value: self.value + other.value, is_zero: self.is_zero & other.is_zero }
+    }
+}
+
+impl Mul for Derivative {
+    type Output = Self;
+
+    #[inline(always)]
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "a product is zero if either factor is")]
+    fn mul(self, other: Self) -> Self {
+        Derivative::unless(self.is_zero | other.is_zero, self.value * other.value)
+    }
+}
+
+impl Mul<f64> for Derivative {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f64) -> Self {
+        Derivative::unless(self.is_zero, self.value * factor)
+    }
+}
+
+/// Repeats some code with `$i` as each index below `$count`, which is a constant of at most seven. With
+/// a loop, the compiler would learn too late which derivatives are zero.
+macro_rules! unroll {
+    ($i:ident in $count:expr, $code:expr) => {
+        unroll!($i in $count, $code, 0 1 2 3 4 5 6)
+    };
+    ($i:ident in $count:expr, $code:expr, $($index:literal)*) => {$(
+        if const { $index < $count } {
+            const $i: usize = $index;
+            $code;
+        }
+    )*};
+}
+pub(super) use unroll;
+
+/// The jet of a value, with formulas for its derivative by unknown `I`, and by `I` and `J`.
+macro_rules! jet {
+    ($value:expr, $first:expr, $second:expr) => {{
+        let mut jet = Jet { value: $value, ..Jet::ZERO };
+        unroll!(I in N, {
+            jet.gradient[I] = $first;
+            unroll!(J in I + 1, jet.hessian[I][J] = $second);
+        });
+        jet
+    }};
 }
 
 /// A value with its derivatives by `N` unknowns.
 #[derive(Clone, Copy)]
 pub(super) struct Jet<const N: usize> {
-    pub value: f64,
-    pub gradient: [f64; N],
+    value: f64,
+    gradient: [Derivative; N],
     /// Only the lower triangle is filled in.
-    hessian: [[f64; N]; N],
+    hessian: [[Derivative; N]; N],
 }
 
 impl<const N: usize> Jet<N> {
-    /// The unknown of that index.
+    const ZERO: Self = {
+        assert!(N <= 7, "`unroll` must be extended");
+        Jet { value: 0.0, gradient: [Derivative::ZERO; N], hessian: [[Derivative::ZERO; N]; N] }
+    };
+
+    /// The unknowns, at these values.
     #[inline(always)]
-    pub fn unknown(index: usize, value: f64) -> Self {
-        Jet { value, gradient: from_fn(|i| f64::from(i == index)), hessian: [[0.0; N]; N] }
+    pub fn unknowns(values: &[f64; N]) -> [Self; N] {
+        let mut jets = [Self::ZERO; N];
+        unroll!(I in N, (jets[I].value, jets[I].gradient[I]) = (values[I], Derivative::ONE));
+        jets
+    }
+
+    /// The derivative by an unknown.
+    #[inline(always)]
+    pub fn first(&self, index: usize) -> f64 {
+        self.gradient[index].value
     }
 
     /// The second derivative by two unknowns, `row >= column`.
     #[inline(always)]
     pub fn second(&self, row: usize, column: usize) -> f64 {
-        self.hessian[row][column]
-    }
-
-    /// A jet whose Hessian has `entry(row, column)`.
-    #[inline(always)]
-    fn new(value: f64, gradient: [f64; N], entry: impl Fn(usize, usize) -> f64) -> Self {
-        let mut hessian = [[0.0; N]; N];
-        for (i, row) in hessian.iter_mut().enumerate() {
-            for (j, place) in row.iter_mut().enumerate() {
-                *place = if j <= i { entry(i, j) } else { 0.0 };
-            }
-        }
-        Jet { value, gradient, hessian }
+        self.hessian[row][column].value
     }
 }
 
@@ -86,10 +172,13 @@ impl<const N: usize> Number for Jet<N> {
 
     #[inline(always)]
     fn map(self, value: f64, slope: f64, bend: f64) -> Self {
-        let g = self.gradient;
-        Jet::new(value, from_fn(|i| g[i] * slope), |i, j| {
-            self.hessian[i][j] * slope + g[i] * bend * g[j]
-        })
+        let Jet { gradient, hessian, .. } = &self;
+        jet!(value, gradient[I] * slope, hessian[I][J] * slope + gradient[I] * bend * gradient[J])
+    }
+
+    #[inline(always)]
+    fn map_straight(self, value: f64, slope: f64) -> Self {
+        jet!(value, self.gradient[I] * slope, self.hessian[I][J] * slope)
     }
 }
 
@@ -98,10 +187,11 @@ impl<const N: usize> Add for Jet<N> {
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        let gradient = from_fn(|i| self.gradient[i] + other.gradient[i]);
-        Jet::new(self.value + other.value, gradient, |i, j| {
-            self.hessian[i][j] + other.hessian[i][j]
-        })
+        jet!(
+            self.value + other.value,
+            self.gradient[I] + other.gradient[I],
+            self.hessian[I][J] + other.hessian[I][J]
+        )
     }
 }
 
@@ -120,10 +210,12 @@ impl<const N: usize> Mul for Jet<N> {
     #[inline(always)]
     #[allow(clippy::suspicious_arithmetic_impl, reason = "the product rule adds")]
     fn mul(self, other: Self) -> Self {
-        let (a, b, da, db) = (self.value, other.value, self.gradient, other.gradient);
-        Jet::new(a * b, from_fn(|i| da[i] * b + db[i] * a), |i, j| {
-            self.hessian[i][j] * b + other.hessian[i][j] * a + da[i] * db[j] + da[j] * db[i]
-        })
+        let (a, b, da, db) = (self.value, other.value, &self.gradient, &other.gradient);
+        jet!(
+            a * b,
+            da[I] * b + db[I] * a,
+            self.hessian[I][J] * b + other.hessian[I][J] * a + (da[I] * db[J] + da[J] * db[I])
+        )
     }
 }
 
@@ -159,8 +251,7 @@ impl<const N: usize> Mul<f64> for Jet<N> {
 
     #[inline(always)]
     fn mul(self, factor: f64) -> Self {
-        let gradient = from_fn(|i| self.gradient[i] * factor);
-        Jet::new(self.value * factor, gradient, |i, j| self.hessian[i][j] * factor)
+        self.map_straight(self.value * factor, factor)
     }
 }
 
@@ -183,9 +274,10 @@ mod tests {
             (x.squared() + y * 3.0).root() * y / (x - y * x + 7.0)
         }
         let (x, y, h) = (1.3, 0.4, 1e-4);
-        let jet = formula(Jet::<2>::unknown(0, x), Jet::unknown(1, y));
+        let [by_x, by_y] = Jet::unknowns(&[x, y]);
+        let jet = formula(by_x, by_y);
         let by_x = |y| (formula(x + h, y) - formula(x - h, y)) / (2.0 * h);
-        assert!((jet.gradient[0] - by_x(y)).abs() < 1e-7);
+        assert!((jet.first(0) - by_x(y)).abs() < 1e-7);
         assert!((jet.second(1, 0) - (by_x(y + h) - by_x(y - h)) / (2.0 * h)).abs() < 1e-6);
         let by_y_twice = (formula(x, y + h) - 2.0 * jet.value + formula(x, y - h)) / (h * h);
         assert!((jet.second(1, 1) - by_y_twice).abs() < 1e-6);

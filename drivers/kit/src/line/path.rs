@@ -2,7 +2,7 @@
 
 use super::corridor::Corridor;
 use super::envelope::Ground;
-use super::gate::{Gate, corner};
+use super::gate::{Gate, Neighbours};
 use race_api::math::{atan2, hypot, round};
 
 /// A place on a [`Line`].
@@ -94,7 +94,7 @@ impl Line {
         let mut along = 0.0;
         for (index, gate) in gates.iter().enumerate() {
             let around = [(index + count - 1) % count, index, (index + 1) % count];
-            let shape = corner(gates, index, around.map(|i| offsets[i]));
+            let shape = Neighbours::of(gates, index).corner(around.map(|i| offsets[i]));
             let [from, [x, y], to] = around.map(|i| gates[i].point(offsets[i]));
             // The tangent of the circle through the three points.
             let ratio = shape.chords[1] / shape.chords[0];

@@ -2,7 +2,7 @@
 
 use super::corridor::Corridor;
 use super::envelope::{Envelope, Ground, Motion};
-use super::gate::{Corner, Gate, corner};
+use super::gate::{Corner, Gate, Neighbours};
 use super::jet::Number;
 use super::path::Line;
 use super::solver::{Effort, Problem, minimise};
@@ -41,7 +41,7 @@ impl Taste {
     fn smoothest(self, path: Path, mut offsets: Vec<f64>) -> Vec<f64> {
         let bounds: Vec<_> = path.gates.iter().map(|gate| gate.span).collect();
         let effort = Effort { first_weight: 0.1, last_weight: 1e-3, most_steps: 80 };
-        minimise(&Smoothest(path, self), &mut offsets, &bounds, effort);
+        minimise(&Smoothest::new(path, self), &mut offsets, &bounds, effort);
         offsets
     }
 }
@@ -93,8 +93,7 @@ impl Corridor {
         let path = Path { gates: &self.gates, closed: ends.is_none() };
         let on_path = start.points().iter().zip(0..).filter(|&(_, index)| path.bends_at(index));
         let needed = on_path.map(|(point, _)| 1.05 * point.curvature.abs());
-        let lap =
-            Quickest { path, envelope, sharpest: needed.fold(envelope.sharpest_turn(), f64::max) };
+        let lap = Quickest::new(path, envelope, needed.fold(envelope.sharpest_turn(), f64::max));
         [0.98, 0.9, 0.8, 0.6, 0.4, 0.2, 0.1].into_iter().find_map(|caution| {
             let mut unknowns = first_guess(&start, caution);
             let solved = if envelope.is_point_mass() {
@@ -125,91 +124,125 @@ struct Path<'a> {
 
 impl Path<'_> {
     /// Whether a gate has the path on both sides of it.
-    #[inline(always)]
     fn bends_at(&self, index: usize) -> bool {
         self.closed || (index > 0 && index + 1 < self.gates.len())
     }
-}
 
-struct Smoothest<'a>(Path<'a>, Taste);
-
-impl Problem<3, 0> for Smoothest<'_> {
-    const STRIDE: usize = 1;
-
-    #[inline(always)]
-    fn node<N: Number>(&self, index: usize, offsets: [N; 3]) -> (N, [N; 0]) {
-        let Smoothest(path, Taste { shortness, lateness }) = *self;
-        if !path.bends_at(index) {
-            return (offsets[1] * 0.0, []);
-        }
-        let Corner { chords, curvature } = corner(path.gates, index, offsets);
-        let weight = 1.0 + lateness * (2.0 * index as f64 / path.gates.len() as f64 - 1.0);
-        ((curvature.squared() * weight + shortness * shortness) * (chords[0] + chords[1]), [])
+    /// The indices of those gates, from the second on.
+    fn bends(&self) -> impl Iterator<Item = usize> {
+        let count = self.gates.len();
+        (1..=count).map(move |index| index % count).filter(|&index| self.bends_at(index))
     }
 }
 
-struct Quickest<'a> {
-    path: Path<'a>,
-    envelope: &'a Envelope,
+struct Smoothest {
+    /// Each gate's neighbours, and the weight of its curvature.
+    sites: Vec<(Neighbours, f64)>,
+    shortness: f64,
+}
+
+impl Smoothest {
+    fn new(path: Path, Taste { shortness, lateness }: Taste) -> Smoothest {
+        let weight = |i: usize| 1.0 + lateness * (2.0 * i as f64 / path.gates.len() as f64 - 1.0);
+        let sites = path.bends().map(|index| (Neighbours::of(path.gates, index), weight(index)));
+        Smoothest { sites: sites.collect(), shortness }
+    }
+}
+
+impl Problem<3, 0> for Smoothest {
+    const STRIDE: usize = 1;
+    type Site = (Neighbours, f64);
+
+    fn sites(&self) -> &[Self::Site] {
+        &self.sites
+    }
+
+    #[inline(always)]
+    fn node<N: Number>(&self, (gates, weight): &Self::Site, offsets: [N; 3]) -> (N, [N; 0]) {
+        let Corner { chords, curvature } = gates.corner(offsets);
+        let per_metre = curvature.squared() * *weight + self.shortness * self.shortness;
+        (per_metre * (chords[0] + chords[1]), [])
+    }
+}
+
+struct Quickest {
+    sites: Vec<Site>,
+    envelope: Envelope,
     /// The greatest curvature that an engine car is asked to steer, 1/m.
     sharpest: f64,
 }
 
-impl Quickest<'_> {
-    /// The time on the chord after a gate, and the `strains` of the motion and curvature at the gate.
+struct Site {
+    gates: Neighbours,
+    ground: Ground,
+    /// The next gate's neighbours, and 1 if the path bends there, or else 0.
+    coming: (Neighbours, f64),
+}
+
+impl Quickest {
+    fn new(path: Path, envelope: &Envelope, sharpest: f64) -> Quickest {
+        let site = |index: usize| {
+            let next = (index + 1) % path.gates.len();
+            Site {
+                gates: Neighbours::of(path.gates, index),
+                ground: path.gates[index].ground,
+                coming: match path.bends_at(next) {
+                    true => (Neighbours::of(path.gates, next), 1.0),
+                    false => (Neighbours::of(path.gates, index), 0.0),
+                },
+            }
+        };
+        Quickest { sites: path.bends().map(site).collect(), envelope: envelope.clone(), sharpest }
+    }
+}
+
+impl Site {
+    /// The time on the chord after the gate, and the motion and the curvature at it.
     #[inline(always)]
-    fn pass<N: Number, const K: usize>(
+    fn pass<N: Number>(
         &self,
-        index: usize,
         [before, speed_in, offset, speed_out, after]: [N; 5],
-        strains: impl Fn(&Ground, Motion<N>, N) -> [N; K],
-    ) -> (N, [N; K]) {
-        if !self.path.bends_at(index) {
-            return (offset * 0.0, [offset * 0.0; K]);
-        }
-        let Corner { chords, curvature } = corner(self.path.gates, index, [before, offset, after]);
+    ) -> (N, Motion<N>, N) {
+        let Corner { chords, curvature } = self.gates.corner([before, offset, after]);
         let speed_squared = speed_in * speed_out;
         let forward = (speed_out.squared() - speed_in.squared()) / (chords[0] + chords[1]);
         let motion = Motion { speed_squared, forward, lateral: speed_squared * curvature };
-        (chords[1] / speed_out, strains(&self.path.gates[index].ground, motion, curvature))
+        (chords[1] / speed_out, motion, curvature)
     }
 }
 
-impl Problem<5, 2> for Quickest<'_> {
+impl Problem<5, 2> for Quickest {
     const STRIDE: usize = 2;
+    type Site = Site;
+
+    fn sites(&self) -> &[Site] {
+        &self.sites
+    }
 
     #[inline(always)]
-    fn node<N: Number>(&self, index: usize, window: [N; 5]) -> (N, [N; 2]) {
-        self.pass(index, window, |ground, motion, _| {
-            self.envelope.point_mass_strains(ground, motion)
-        })
+    fn node<N: Number>(&self, site: &Site, window: [N; 5]) -> (N, [N; 2]) {
+        let (time, motion, _) = site.pass(window);
+        (time, self.envelope.point_mass_strains(&site.ground, motion))
     }
 }
 
-impl Problem<7, 6> for Quickest<'_> {
+impl Problem<7, 6> for Quickest {
     const STRIDE: usize = 2;
+    type Site = Site;
+
+    fn sites(&self) -> &[Site] {
+        &self.sites
+    }
 
     /// A car with wheels takes time to change its turn, so it also looks at the next gate's.
     #[inline(always)]
-    fn node<N: Number>(&self, index: usize, window: [N; 7]) -> (N, [N; 6]) {
+    fn node<N: Number>(&self, site: &Site, window: [N; 7]) -> (N, [N; 6]) {
         let [before, speed_in, offset, speed_out, after, _, beyond] = window;
-        let next = (index + 1) % self.path.gates.len();
-        self.pass(
-            index,
-            [before, speed_in, offset, speed_out, after],
-            |ground, motion, curvature| {
-                let [front, rear, power, brakes] = self.envelope.engine_car_strains(ground, motion);
-                let steering = if self.path.bends_at(next) {
-                    let coming = corner(self.path.gates, next, [offset, after, beyond]);
-                    self.envelope.steering_strain(
-                        speed_out,
-                        (coming.curvature - curvature) / coming.chords[0],
-                    )
-                } else {
-                    offset * 0.0
-                };
-                [front, rear, power, brakes, (curvature / self.sharpest).squared(), steering]
-            },
-        )
+        let (time, motion, curvature) = site.pass([before, speed_in, offset, speed_out, after]);
+        let [front, rear, power, brakes] = self.envelope.engine_car_strains(&site.ground, motion);
+        let coming = site.coming.0.corner([offset, after, beyond]);
+        let change = (coming.curvature - curvature) * site.coming.1 / coming.chords[0];
+        let steering = self.envelope.steering_strain(speed_out, change);
+        (time, [front, rear, power, brakes, (curvature / self.sharpest).squared(), steering])
     }
 }

@@ -58,23 +58,30 @@ impl Traits {
 #[macro_export]
 macro_rules! export_character {
     ($name:expr, $description:expr, $colour:expr, $traits:expr $(,)?) => {
-        struct Character($crate::craft::yoke::YokeDriver);
+        $crate::define_character!(Character, $name, $description, $colour, $traits);
+        race_api::export_driver!(Character);
+    };
+}
 
-        impl race_api::Driver for Character {
+#[doc(hidden)]
+#[macro_export]
+macro_rules! define_character {
+    ($driver:ident, $name:expr, $description:expr, $colour:expr, $traits:expr) => {
+        struct $driver($crate::craft::yoke::YokeDriver);
+
+        impl race_api::Driver for $driver {
             const INFO: race_api::Info = race_api::Info::new($name, $description)
                 .colour($colour)
                 .flags($crate::craft::yoke::FLAGS)
                 .parameters(&$traits.parameters());
 
             fn new(setup: &race_api::Setup) -> Result<Self, race_api::Refusal> {
-                Ok(Character($crate::craft::yoke::YokeDriver::character(setup)))
+                Ok($driver($crate::craft::yoke::YokeDriver::character(setup)))
             }
 
             fn drive(&mut self, view: &race_api::View) -> race_api::Controls {
                 self.0.drive(view)
             }
         }
-
-        race_api::export_driver!(Character);
     };
 }

@@ -2,32 +2,54 @@
 
 use super::table::Table;
 use crate::platform::{self, Guard, Image};
-use crate::{Fault, Info};
+use crate::{Error, Fault, Info};
 use race_api::abi;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+const ENTRY: &str = "race_driver_entry";
+
+/// An open library with its image, if that must be kept.
+type Handle = (libloading::Library, Option<Image>);
 
 pub(crate) struct Library {
     pub(super) table: Table,
     /// None for a stock library, which needs none.
     guard: Option<Guard>,
-    /// With its image, if that must be kept.
-    handle: Option<(libloading::Library, Option<Image>)>,
+    handle: Option<Arc<Handle>>,
 }
 
 impl Library {
-    /// Runs the library's constructors and reads its table. A crash is reported under `name`; a stock
-    /// library has none. Unless a fault is the host's, its detail is the end of a sentence about
-    /// the library's file.
-    pub fn load(image: Image, name: Option<&str>, debug: bool) -> Result<Library, Fault> {
-        let guard = name.map(Guard::new);
+    /// Runs the library's constructors and reads its table. A crash is reported under `name`. Unless a
+    /// fault is the host's, its detail is the end of a sentence about the library's file.
+    pub fn load(image: Image, name: &str, debug: bool) -> Result<Library, Fault> {
+        let guard = Guard::new(name);
         let open = || {
             // SAFETY: the user trusts this library, or this process is confined.
             unsafe {
                 let handle = image.open(debug)?;
-                read_table(&handle.0).map(|table| (handle, table)).map_err(Fault::crashed)
+                read_table(&handle.0, ENTRY).map(|table| (handle, table)).map_err(Fault::crashed)
             }
         };
-        let (handle, table) = platform::without_unwinding(|| guarded(guard.as_ref(), open))?;
-        Ok(Library { table, guard, handle: Some(handle) })
+        let (handle, table) = platform::without_unwinding(|| guard.call(open))?;
+        Ok(Library { table, guard: Some(guard), handle: Some(Arc::new(handle)) })
+    }
+
+    /// The library of a stock driver. The drivers of one library share one copy of it, and so the
+    /// lines that it has planned.
+    pub fn stock(driver: &str, debug: bool) -> Result<Library, Fault> {
+        static OPEN: Mutex<BTreeMap<&str, Weak<Handle>>> = Mutex::new(BTreeMap::new());
+        let stock = race_stock::Library::of(driver).expect("it is among the stock drivers");
+        let mut open = OPEN.lock().unwrap_or_else(PoisonError::into_inner);
+        let handle = match open.get(stock.name).and_then(Weak::upgrade) {
+            Some(handle) => handle,
+            None => Arc::new(open_stock(stock, debug)?),
+        };
+        open.insert(stock.name, Arc::downgrade(&handle));
+        let entry = stock.own_entry(driver);
+        // SAFETY: the code is our own.
+        let table = unsafe { read_table(&handle.0, entry.as_deref().unwrap_or(ENTRY)) };
+        Ok(Library { table: table.map_err(Fault::crashed)?, guard: None, handle: Some(handle) })
     }
 
     pub fn info(&self) -> &Info {
@@ -41,7 +63,10 @@ impl Library {
     /// Runs a call into the library.
     #[inline]
     pub(super) fn call<T>(&self, code: impl FnOnce() -> T) -> T {
-        guarded(self.guard.as_ref(), code)
+        match &self.guard {
+            Some(guard) => guard.call(code),
+            None => code(),
+        }
     }
 }
 
@@ -56,23 +81,27 @@ impl Drop for Library {
     }
 }
 
-#[inline]
-fn guarded<T>(guard: Option<&Guard>, code: impl FnOnce() -> T) -> T {
-    match guard {
-        Some(guard) => guard.call(code),
-        None => code(),
-    }
+fn open_stock(stock: &race_stock::Library, debug: bool) -> Result<Handle, Fault> {
+    let file = stock.file();
+    let Some(path) = file.path else {
+        // SAFETY: the code is our own.
+        return unsafe { Image::plain(stock.name, file.bytes)?.open(debug) };
+    };
+    // SAFETY: the code is our own, as the build left it.
+    let library = unsafe { libloading::Library::new(path) };
+    let missing = |error| Error::Host(format!("a build for profiling needs {path}: {error}"));
+    Ok((library.map_err(missing)?, None))
 }
 
 /// # Safety
 /// The library's code runs in this process.
-unsafe fn read_table(library: &libloading::Library) -> Result<Table, String> {
+unsafe fn read_table(library: &libloading::Library, entry: &str) -> Result<Table, String> {
     // SAFETY: the caller accepts the library's code. The ABI fixes the type of the entry function.
     unsafe {
         let entry =
-            library.get::<unsafe extern "C" fn() -> *const abi::Driver>(c"race_driver_entry");
+            library.get::<unsafe extern "C" fn() -> *const abi::Driver>(entry);
         let entry = entry.map_err(|_| {
-            "is a library but no driver: it lacks the entry symbol `race_driver_entry`".to_owned()
+            format!("is a library but no driver: it lacks the entry symbol `{ENTRY}`")
         })?;
         Table::read(entry())
     }

@@ -38,15 +38,11 @@ fn library_of(package: &Package) -> Result<Arc<Library>, Fault> {
 fn new_copy(package: &Package) -> Result<Arc<Library>, Fault> {
     let Package { stem, bytes, origin, options, .. } = package;
     let library = match origin {
-        _ if package.policy.is_some() => Library::load(
-            Image::plain(policy::LIBRARY_NAME, policy::library())?,
-            None,
-            options.debug,
-        ),
-        Origin::Stock => Library::load(Image::plain(stem, bytes)?, None, options.debug),
+        _ if package.policy.is_some() => Library::stock(policy::LIBRARY_NAME, options.debug),
+        Origin::Stock => Library::stock(stem, options.debug),
         _ => Library::load(
             Image::private(stem, bytes, package.data_path())?,
-            Some(stem),
+            stem,
             options.debug,
         ),
     };

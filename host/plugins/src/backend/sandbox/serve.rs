@@ -106,7 +106,7 @@ fn instance_server(name: String, mut images: Vec<Image>) -> InstanceServer {
         let image = images
             .pop()
             .ok_or_else(|| Fault::crashed("changes its flags from one load to the next"))?;
-        let library = Arc::new(Library::load(image, Some(&name), false)?);
+        let library = Arc::new(Library::load(image, &name, false)?);
         shared = library.info().has(abi::SHARES_LIBRARY).then(|| library.clone());
         Ok(library)
     };
