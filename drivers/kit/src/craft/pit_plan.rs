@@ -5,6 +5,7 @@ use super::strategy::{Costs, State};
 use crate::line::Line;
 use crate::model::worst_wear;
 use race_api::abi::PIT_NONE;
+use race_api::math::round;
 use race_api::{Car, Controls, Pits, Setup, Situation, Track};
 
 /// The factor on the fuel for a stint, when the consumption is estimated from the track, when it is
@@ -245,7 +246,7 @@ impl PitPlan {
             return;
         }
         let gone = distance - last.distance;
-        let gone = gone - (gone / self.lap).round() * self.lap;
+        let gone = gone - round(gone / self.lap) * self.lap;
         self.progress += gone;
         self.fastest = self.fastest.max(now.speed);
         if now.pit_phase == PIT_NONE && self.progress > STANDING_START {
@@ -268,7 +269,8 @@ impl PitPlan {
 
     /// From the pit entry to the exit, m.
     fn lane_length(&self) -> f64 {
-        self.pits.map_or(0.0, |pits| (pits.exit - pits.entry).rem_euclid(self.lap))
+        let length = self.pits.map_or(0.0, |pits| pits.exit - pits.entry);
+        if length < 0.0 { length + self.lap } else { length }
     }
 
     /// How far the pit entry is ahead, m; a little negative while a request still counts.

@@ -47,8 +47,6 @@ pub(super) struct Bearing {
     pub position: [f64; 2],
     pub direction: [f64; 2],
     pub curvature: f64,
-    /// From the line, m.
-    pub left: f64,
     /// Its length for each metre of the line's.
     pub stretch: f64,
 }
@@ -69,7 +67,7 @@ impl Bearing {
 
     /// The course that lies `left` metres from a point of a line. `slope` is how that changes with
     /// each metre of the line, and `bend` how the slope does, 1/m.
-    #[inline]
+    #[inline(always)]
     pub fn beside(point: &Point, [left, slope, bend]: [f64; 3]) -> Bearing {
         let along = parallel_length(point, left);
         let stretch = hypot(along, slope);
@@ -82,7 +80,6 @@ impl Bearing {
             position: point.beside(left),
             direction: [(cos * along - sin * slope) * shrink, (sin * along + cos * slope) * shrink],
             curvature: turning * shrink * shrink * shrink,
-            left,
             stretch,
         }
     }
@@ -125,9 +122,23 @@ impl Swerve {
         }
     }
 
+    /// The same at each station.
+    #[inline(always)]
+    pub fn at_stations(&self, horizon: &Horizon) -> [[f64; STATIONS]; 3] {
+        let [mut lefts, mut slopes, mut bends] = [self.controls, self.slopes, [0.0; STATIONS]];
+        for (i, station) in horizon.stations.iter().enumerate().skip(1) {
+            let change = self.slopes[i] - self.slopes[i - 1];
+            lefts[i] += change * station.length / 8.0;
+            slopes[i] -= change / 2.0;
+            bends[i] = change / station.length;
+        }
+        bends[0] = bends[1];
+        [lefts, slopes, bends]
+    }
+
     /// The same if the piece is known. The first piece has no length.
     #[inline]
-    pub fn within(&self, piece: usize, gone: f64) -> [f64; 3] {
+    fn within(&self, piece: usize, gone: f64) -> [f64; 3] {
         let (start, slope) = (self.ends[piece - 1], self.slopes[piece - 1]);
         let (length, gone) = (self.ends[piece] - start, gone - start);
         let bend = (self.slopes[piece] - slope) / length;
@@ -205,7 +216,7 @@ impl Course {
         let Point { x, y, direction, curvature, .. } = *point;
         match self.0 {
             Some(_) => Bearing::beside(point, self.swerve_at(line, point.along)),
-            None => Bearing { position: [x, y], direction, curvature, left: 0.0, stretch: 1.0 },
+            None => Bearing { position: [x, y], direction, curvature, stretch: 1.0 },
         }
     }
 

@@ -1,6 +1,6 @@
 //! A car and a rival at one station of a course: how near they are, and what that may cost.
 
-use super::forecast::Forecast;
+use super::forecast::{Between, Forecast, Instant};
 use race_api::math::Real;
 
 /// The seconds that even the lightest contact is taken to cost: with room to give way, and the
@@ -24,10 +24,13 @@ const LIGHT_HIT: f64 = 8.0;
 /// The clearance that is wanted for each m/s of a higher closing speed, and the most, m.
 const CLEARANCE_FOR_SPEED: f64 = 0.13;
 const MOST_MARGIN: f64 = 4.5;
+/// Below this speed it takes more room to steer round a car, m/s.
+const STANDING_SPEED: f64 = 6.0;
 
 /// The driver's own car at a station.
 #[derive(Clone, Copy)]
 pub(super) struct Passage {
+    pub station: usize,
     /// From now, s.
     pub time: f64,
     /// Along the line from where it is now, m.
@@ -43,7 +46,8 @@ pub(super) struct Passage {
     pub speed: f64,
     /// The time that the station stands for, s.
     pub duration: f64,
-    /// Half its length, and half of what its outline covers across its path, m.
+    /// Half its length, and half of what its outline covers across its path with the room that it
+    /// leaves, m.
     pub half_size: [f64; 2],
     /// The least time that it keeps behind a car, s.
     pub headway: f64,
@@ -62,103 +66,131 @@ impl Cap {
     pub const NONE: Cap = Cap { speed: f64::INFINITY, delay: 0.0 };
 }
 
+/// It holds only what is needed of every rival in sight. Most are too far ahead for the rest to matter.
 #[derive(Clone, Copy)]
-pub(super) struct Encounter {
+pub(super) struct Encounter<'a> {
+    rival: &'a Forecast,
+    /// The rival at that time.
+    moment: Between<'a>,
     /// How far the rival's centre is ahead, m.
     pub ahead: f64,
     /// How far the rival's path is to the left of the line where the car is, m.
     pub left: f64,
     /// The rival's speed, m/s.
     pub speed: f64,
-    /// The distances between the centres at which the two touch, m: lengthways, and sideways.
-    pub reach: [f64; 2],
-    /// From the car's side to the rival's, m; negative if one is in the other's path.
-    pub clearance: f64,
-    /// The clearance at which nothing that the rival is likely to do leads to a contact, m.
-    pub margin: f64,
+    /// The distance lengthways between the centres at which the two touch, m.
+    pub reach: f64,
     /// How much faster the car is, m/s.
     pub closing: f64,
-    /// How fast it crosses the rival's path, m/s.
-    crossing: f64,
 }
 
-impl Encounter {
-    /// `None` if the rival is so far ahead or behind that it has no effect.
+/// How near the two are across the road.
+pub(super) struct Across {
+    /// The distance between the centres at which they touch, m.
+    pub reach: f64,
+    /// From the car's side to the rival's, m; negative if one is in the other's path.
+    pub clearance: f64,
+}
+
+impl<'a> Encounter<'a> {
+    /// `None` if the rival is so far ahead or behind that it has no effect. The `instant` is the car's.
     #[inline(always)]
-    pub fn new(own: &Passage, rival: &Forecast, elbow_room: f64) -> Option<Encounter> {
-        let moment = rival.at(own.time);
-        let (ahead, closing) = ((moment.ahead - own.ahead) * own.stretch, own.speed - moment.speed);
-        let length = own.half_size[0] + rival.half_length;
-        if ahead < -2.5 * length - closing.abs() * own.duration || ahead > own.speed + 3.0 * length
+    pub fn new(own: &Passage, instant: Instant, rival: &'a Forecast) -> Option<Encounter<'a>> {
+        let moment = rival.between(instant);
+        let ahead = (moment.ahead() - own.ahead) * own.stretch;
+        let (speed, length) = (moment.mix(|it| it.speed), own.half_size[0] + rival.half_length);
+        let closing = own.speed - speed;
+        if ahead > own.speed + 3.0 * length || ahead < -2.5 * length - closing.abs() * own.duration
         {
             return None;
         }
-        let angle = (own.slope - moment.slope).abs().at_most(0.7);
+        let overlapping = ahead.at_least(-length).at_most(length);
+        let left = moment.mix(|it| it.left) - moment.mix(|it| it.slope) * overlapping;
+        Some(Encounter { rival, moment, ahead, left, speed, reach: length + 0.2, closing })
+    }
+
+    /// The angle between their paths, rad.
+    #[inline(always)]
+    fn angle(&self, own: &Passage) -> f64 {
+        (own.slope - self.moment.mix(|it| it.slope)).abs().at_most(0.7)
+    }
+
+    #[inline(always)]
+    pub fn across(&self, own: &Passage) -> Across {
         // A corner that only brushes a car of the same speed does no harm.
-        let corner = own.half_size[0] * angle * (0.3 + 0.05 * closing.abs()).at_most(1.0);
-        let width = own.half_size[1] + corner + moment.half_width + elbow_room;
-        let left = moment.left - moment.slope * ahead.clamp(-length, length);
-        let wander = (WANDER[0] + WANDER[1] * rival.doubt) * (0.6 + own.time.at_most(2.4));
-        let for_speed = CLEARANCE_FOR_SPEED * (closing - LIGHT_HIT);
-        Some(Encounter {
-            ahead,
-            left,
-            speed: moment.speed,
-            reach: [length + 0.2, width],
-            clearance: (left - own.left).abs() - width,
-            margin: (wander * (1.0 + 0.25 * closing.abs()))
-                .at_most(3.0)
-                .at_least(for_speed)
-                .at_most(MOST_MARGIN),
-            closing,
-            crossing: angle * own.speed,
-        })
+        let corner =
+            own.half_size[0] * self.angle(own) * (0.3 + 0.05 * self.closing.abs()).at_most(1.0);
+        let reach = own.half_size[1] + corner + self.moment.mix(|it| it.half_width);
+        Across { reach, clearance: (self.left - own.left).abs() - reach }
+    }
+
+    /// The clearance at which nothing that the rival is likely to do leads to a contact, m.
+    #[inline(always)]
+    pub fn margin(&self, own: &Passage) -> f64 {
+        let wander = (WANDER[0] + WANDER[1] * self.rival.doubt) * (0.6 + own.time.at_most(2.4));
+        let for_speed = CLEARANCE_FOR_SPEED * (self.closing - LIGHT_HIT);
+        let for_wander = (wander * (1.0 + 0.25 * self.closing.abs())).at_most(3.0);
+        for_wander.at_least(for_speed).at_most(MOST_MARGIN)
+    }
+
+    /// Whether this is the last station at which the rival counts.
+    #[inline(always)]
+    pub fn is_last(&self, own: &Passage) -> bool {
+        own.station == self.rival.last_station
+    }
+
+    /// Whether the rival may do more than give a slipstream. It is quick, and errs towards yes.
+    #[inline(always)]
+    pub fn is_close(&self, own: &Passage) -> bool {
+        let closed = self.closing.abs() * (own.duration + 0.25 + 0.07 * own.time);
+        let gap = self.reach + 0.3 + (own.headway + 0.02) * own.speed + closed;
+        self.ahead < gap || self.speed < STANDING_SPEED || self.is_last(own)
     }
 
     /// Whether the two overlap lengthways within the station's time, or come within `slack` metres.
     #[inline(always)]
     pub fn is_level(&self, own: &Passage, slack: f64) -> bool {
-        self.ahead.abs() < self.reach[0] + 0.5 * self.closing.abs() * own.duration + slack
+        self.ahead.abs() < self.reach + 0.5 * self.closing.abs() * own.duration + slack
     }
 
     /// Whether the rival is right behind the car, and no slower.
     #[inline(always)]
     pub fn is_following(&self, own: &Passage) -> bool {
-        let in_line = self.clearance < -0.25 * self.reach[1];
-        in_line
-            && self.ahead < -0.8 * self.reach[0]
+        let in_line = |across: Across| across.clearance < -0.25 * across.reach;
+        self.ahead < -0.8 * self.reach
             && self.closing < 1.0
             && self.is_level(own, 2.0)
+            && in_line(self.across(own))
     }
 
     /// How much of the gap to the rival's tail could still be closed with safety, m.
     #[inline(always)]
-    fn spare(&self, own: &Passage, rival: &Forecast) -> f64 {
-        // It takes room to steer round a car that stands.
-        let standing = (1.0 - self.speed / 6.0).clamp(0.0, 1.0) * self.reach[0];
-        let gap = (own.headway + 0.02 * rival.doubt) * own.speed + standing;
-        self.ahead - self.reach[0] - gap
+    fn spare(&self, own: &Passage) -> f64 {
+        let standing = (1.0 - self.speed / STANDING_SPEED).clamp(0.0, 1.0) * self.reach;
+        let gap = (own.headway + 0.02 * self.rival.doubt) * own.speed + standing;
+        self.ahead - self.reach - gap
     }
 
     /// Whether the car has caught the rival, and must be out of its path or no faster than it.
     /// It allows for the rival being a little slower than expected.
     #[inline(always)]
-    pub fn has_caught(&self, own: &Passage, rival: &Forecast) -> bool {
+    pub fn has_caught(&self, own: &Passage) -> bool {
         let closing = self.closing.at_least(0.0);
-        let early = (0.05 + 0.2 * rival.doubt) * own.time.at_most(1.0);
-        self.spare(own, rival) < closing * (own.duration + early) + 0.3
-            && self.ahead > -self.reach[0] - 0.5 * closing * own.duration
+        let early = (0.05 + 0.2 * self.rival.doubt) * own.time.at_most(1.0);
+        self.spare(own) < closing * (own.duration + early) + 0.3
+            && self.ahead > -self.reach - 0.5 * closing * own.duration
     }
 
     /// What keeps the car off the rival, if it must `stay_behind` or if not.
     #[inline(always)]
-    pub fn speed_cap(&self, own: &Passage, rival: &Forecast, stay_behind: bool) -> Cap {
-        if !self.has_caught(own, rival) {
+    pub fn speed_cap(&self, own: &Passage, stay_behind: bool) -> Cap {
+        if !self.has_caught(own) {
             return Cap::NONE;
         }
-        let from_behind = self.ahead > 0.45 * self.reach[0] || self.closing > 5.0;
-        if stay_behind || (self.clearance < 0.0 && from_behind) {
-            let spare = self.spare(own, rival);
+        let from_behind = self.ahead > 0.45 * self.reach || self.closing > 5.0;
+        let clearance = self.across(own).clearance;
+        if stay_behind || (clearance < 0.0 && from_behind) {
+            let spare = self.spare(own);
             // A car that is beside the rival by now drops back only little by little.
             let late = if self.ahead > 0.0 || self.closing > 5.0 {
                 -spare * (0.5 * own.time).at_most(1.0)
@@ -169,7 +201,7 @@ impl Encounter {
             Cap { speed: self.speed + (2.0 * spare).clamp(-3.0, 4.0), delay }
         } else if self.ahead > 0.0 {
             // The less room there is to miss it, the lighter the hit must be.
-            let room = self.clearance.at_least(0.0) * (1.0 - 0.25 * rival.doubt);
+            let room = clearance.at_least(0.0) * (1.0 - 0.25 * self.rival.doubt);
             let closing = LIGHT_HIT + room * (6.0 + 1.5 * room);
             Cap { speed: self.speed + closing, delay: 0.0 }
         } else {
@@ -179,23 +211,25 @@ impl Encounter {
 
     /// The seconds that a contact would cost by its damage.
     #[inline(always)]
-    pub fn damage(&self) -> f64 {
-        let square = self.closing * self.closing + self.crossing * self.crossing;
+    pub fn damage(&self, own: &Passage) -> f64 {
+        let crossing = self.angle(own) * own.speed;
+        let square = self.closing * self.closing + crossing * crossing;
         (DAMAGE_COST * square * square).at_most(MOST_DAMAGE_COST)
     }
 
     /// The seconds that being level with the rival is expected to cost.
     #[inline(always)]
     pub fn risk(&self, own: &Passage) -> f64 {
-        let lacking = (1.0 - self.clearance / self.margin).clamp(0.0, 1.0);
-        let overlap = (-self.clearance).clamp(0.0, 3.0);
+        let clearance = self.across(own).clearance;
+        let lacking = (1.0 - clearance / self.margin(own)).clamp(0.0, 1.0);
+        let overlap = (-clearance).clamp(0.0, 3.0);
         let chance = CONTACT_CHANCE[0] * lacking * lacking + CONTACT_CHANCE[1] * overlap;
         let room = own.room[usize::from(own.left > self.left)].at_least(0.0);
         let touch = TOUCH_COST[0] + TOUCH_COST[1] * (1.0 - 0.45 * room).at_least(0.0);
         // It never counts on a rival to avoid a heavy hit.
-        let hit = (chance + 0.7 * (0.2 - self.clearance).clamp(0.0, 1.0)) * self.damage();
-        let seen = if self.ahead < -0.2 * self.reach[0] { SEEN } else { 1.0 };
-        let squeeze = SQUEEZE_COST * (0.5 - self.clearance - room).clamp(0.0, 2.0);
+        let hit = (chance + 0.7 * (0.2 - clearance).clamp(0.0, 1.0)) * self.damage(own);
+        let seen = if self.ahead < -0.2 * self.reach { SEEN } else { 1.0 };
+        let squeeze = SQUEEZE_COST * (0.5 - clearance - room).clamp(0.0, 2.0);
         // What lies far ahead can still be changed.
         (seen * (chance * touch + hit) + squeeze) / (1.0 + 0.2 * own.time * own.time)
     }
@@ -203,7 +237,7 @@ impl Encounter {
     /// The share of the car's drag that the rival's slipstream takes away straight behind it.
     #[inline(always)]
     pub fn slipstream(&self) -> f64 {
-        let behind = self.ahead > self.reach[0] && self.ahead < self.speed;
+        let behind = self.ahead > self.reach && self.ahead < self.speed;
         if behind { 1.0 - self.ahead / self.speed } else { 0.0 }
     }
 }

@@ -187,14 +187,9 @@ impl Envelope {
     }
 
     /// Whether the car is a point mass, which feels neither slope nor banking.
+    #[inline(always)]
     pub fn is_point_mass(&self) -> bool {
         self.surface.is_some()
-    }
-
-    /// The axles that differ.
-    #[inline(always)]
-    fn axles(&self) -> &[Axle] {
-        &self.axles[usize::from(self.is_point_mass())..]
     }
 
     /// How far inside the edges a line must keep for the car to stay on the road, m.
@@ -236,17 +231,41 @@ impl Envelope {
     }
 
     /// The highest speed at which the tyres hold a curvature, m/s.
+    #[inline]
     pub fn corner_speed(&self, ground: &Ground, curvature: f64) -> f64 {
         self.corner_speeds([(ground, curvature)])[0]
     }
 
     /// The same for several places. Four take hardly longer than one.
+    #[inline(always)]
     pub fn corner_speeds<const N: usize>(&self, places: [(&Ground, f64); N]) -> [f64; N] {
+        let mut squares = [self.top_speed * self.top_speed; N];
+        if self.is_point_mass() {
+            for (square, (ground, curvature)) in squares.iter_mut().zip(places) {
+                *square = (self.hold(ground) / curvature.abs().at_least(1e-9)).at_most(*square);
+            }
+        } else {
+            squares = self.squares_that_axles_hold(places);
+        }
+        for square in &mut squares {
+            *square = (*square * agility(*square * agility(*square))).sqrt();
+        }
+        squares
+    }
+
+    /// The most acceleration that the tyre of a point mass gives at speed, m/s².
+    #[inline(always)]
+    fn hold(&self, ground: &Ground) -> f64 {
+        self.axles[0].friction * self.grip * self.gravity * ground.friction
+    }
+
+    /// The squares of the highest speeds at which both axles hold some curvatures.
+    fn squares_that_axles_hold<const N: usize>(&self, places: [(&Ground, f64); N]) -> [f64; N] {
         let bend = places.map(|(_, curvature)| curvature.abs());
         let cos = places.map(|(ground, _)| ground.banking_cosine());
         let adverse = places.map(|(ground, curvature)| ground.banking * curvature.signum());
         let mut squares = [self.top_speed * self.top_speed; N];
-        for axle in self.axles() {
+        for axle in &self.axles {
             // Load and side force are both linear in the square of the speed, for a given friction.
             let load_rate: [f64; N] = from_fn(|i| {
                 axle.downforce - places[i].0.crest - self.banking_load() * bend[i] * adverse[i]
@@ -264,25 +283,35 @@ impl Envelope {
             }
             squares = own;
         }
-        squares.map(|square| (square * agility(square * agility(square))).sqrt())
+        squares
     }
 
     /// The hardest that the car can slow while it holds a curvature, m/s², positive.
+    #[inline(always)]
     pub fn braking(&self, ground: &Ground, speed: f64, curvature: f64) -> f64 {
-        let tyres = self.spare_grip(ground, speed * speed, curvature, false).min(self.brakes);
+        let tyres = self.spare_grip(ground, speed * speed, curvature, false).at_most(self.brakes);
         tyres + self.resistance(ground, speed * speed)
     }
 
     /// The hardest that it can speed up while it holds a curvature, m/s²; negative if drag wins.
     /// The power that a point mass loses to slip is left out.
+    #[inline(always)]
     pub fn acceleration(&self, ground: &Ground, speed: f64, curvature: f64) -> f64 {
         let tyres = self.spare_grip(ground, speed * speed, curvature, true);
-        tyres.min(self.power / speed.max(1.0)) - self.resistance(ground, speed * speed)
+        tyres.at_most(self.power / speed.at_least(1.0)) - self.resistance(ground, speed * speed)
     }
 
     /// The push along the path that the tyres have left in a turn.
-    #[inline]
+    #[inline(always)]
     fn spare_grip(&self, ground: &Ground, square: f64, curvature: f64, driving: bool) -> f64 {
+        if !self.is_point_mass() {
+            return self.spare_grip_of_axles(ground, square, curvature, driving);
+        }
+        let (hold, side) = (self.hold(ground) * agility(square), square * curvature);
+        (hold * hold - side * side).at_least(0.0).sqrt()
+    }
+
+    fn spare_grip_of_axles(&self, ground: &Ground, square: f64, curvature: f64, driving: bool) -> f64 {
         let (load, side) = self.load_and_side(ground, square * curvature);
         let agility = agility(square);
         let of_axle = |axle: &Axle| {
@@ -300,7 +329,7 @@ impl Envelope {
             let root = (share * share * spare + gain * gain * side * side).sqrt();
             if spare > 0.0 { spare / (root - hold * gain).at_least(1e-9) } else { 0.0 }
         };
-        self.axles().iter().map(of_axle).fold(f64::INFINITY, |least, own| own.at_most(least))
+        self.axles.iter().map(of_axle).fold(f64::INFINITY, |least, own| own.at_most(least))
     }
 
     /// On four wheels, the side force that takes as much of an axle's grip as a unit of push, while it
@@ -397,7 +426,8 @@ impl Envelope {
 /// each change of force, and cannot swing fast enough to work at the limit.
 #[inline(always)]
 fn agility<N: Number>(speed_squared: N) -> N {
-    ((speed_squared / 22.0).squared() + 1.0).inverse() * -0.2 + 1.0
+    const HAIRPIN: f64 = 22.0 * 22.0;
+    (speed_squared.squared() + HAIRPIN).inverse() * (-0.2 * HAIRPIN) + 1.0
 }
 
 /// How a car moves at an instant: its accelerations are along its path and to the left of it.

@@ -1,8 +1,9 @@
 //! Where another car will be in the next seconds, measured from the racing line.
 
 use super::course::parallel_length;
+use super::horizon;
 use super::lines::Way;
-use super::path::{Place, Point};
+use super::path::{Place, Point, whole};
 use super::trail::Trail;
 use race_api::Rival;
 use race_api::abi::PIT_NONE;
@@ -57,6 +58,10 @@ pub(super) struct Forecast {
     pub doubt: f64,
     /// How much slower than the racing line it laps, as a share.
     pub slowness: f64,
+    /// The last station at which it counts.
+    pub last_station: usize,
+    /// The last of the `moments` that is worked out.
+    last_moment: usize,
     moments: [Moment; MOMENTS],
 }
 
@@ -99,7 +104,7 @@ impl Sighting<'_> {
 
 impl Forecast {
     /// The forecast for a rival, measured from a place `origin` along the line.
-    pub fn new(way: &Way, origin: f64, seen: &Sighting) -> Forecast {
+    pub fn new(way: &Way, origin: f64, seen: &Sighting, last_station: usize) -> Forecast {
         let (line, rival, Place { point, left }) = (way.line(), seen.rival, seen.place);
         let [forward, across] = point.resolve([rival.vx, rival.vy]);
         let speed = hypot(forward, across);
@@ -118,6 +123,8 @@ impl Forecast {
             half_length,
             doubt: 1.0,
             slowness: lap / line.lap_time() - 1.0,
+            last_station,
+            last_moment: ((1.1 * horizon::time_of(last_station) / STEP) as usize + 1).min(MOMENTS - 1),
             moments: [Moment { ahead, left, speed: forward, slope: 0.0, half_width }; MOMENTS],
         };
         if out_of_control {
@@ -190,7 +197,7 @@ impl Forecast {
         let ([length, width], grip) = (envelope.size(), envelope.cornering(&point.ground, speed));
         self.moments[0].slope = across / forward;
         self.moments[0].speed = speed;
-        for step in 1..MOMENTS {
+        for step in 1..self.last_moment + 1 {
             let before = self.moments[step - 1];
             let most = envelope.acceleration(&point.ground, speed, 0.0).at_least(0.0) + 0.3;
             let acceleration = match racing {
@@ -242,23 +249,67 @@ impl Forecast {
             };
             speed = next;
         }
+        for step in self.last_moment + 1..MOMENTS {
+            let before = self.moments[step - 1];
+            self.moments[step] = Moment { ahead: before.ahead + speed * STEP, ..before };
+        }
     }
 
-    /// The moment after `time` seconds. Beyond its end the forecast goes on along the line.
+    /// The rival as it is now.
+    pub fn now(&self) -> &Moment {
+        &self.moments[0]
+    }
+
     #[inline(always)]
-    pub fn at(&self, time: f64) -> Moment {
+    pub fn between(&self, Instant { step, beyond, share }: Instant) -> Between<'_> {
+        let step = step.min(MOMENTS - 2);
+        let moments = self.moments[step..].first_chunk().expect("the step is not the last");
+        Between { moments, beyond, share }
+    }
+}
+
+/// A time in a forecast.
+#[derive(Clone, Copy)]
+pub(super) struct Instant {
+    /// The last moment before it that has another after it.
+    step: usize,
+    /// The steps since then, and the same up to 1.
+    beyond: f64,
+    share: f64,
+}
+
+impl Instant {
+    /// `time` seconds from now.
+    #[inline(always)]
+    pub fn after(time: f64) -> Instant {
         let steps = time * (1.0 / STEP);
-        let index = (steps as u32 as usize).min(MOMENTS - 2);
-        let (from, to, beyond) =
-            (&self.moments[index], &self.moments[index + 1], steps - index as f64);
-        let mix = |from: f64, to: f64| from + (to - from) * beyond.at_most(1.0);
-        Moment {
-            ahead: from.ahead + (to.ahead - from.ahead) * beyond,
-            left: mix(from.left, to.left),
-            speed: mix(from.speed, to.speed),
-            slope: mix(from.slope, to.slope),
-            half_width: mix(from.half_width, to.half_width),
-        }
+        let step = whole(steps).min(MOMENTS - 2);
+        let beyond = steps - f64::from(step as u32);
+        Instant { step, beyond, share: beyond.at_most(1.0) }
+    }
+}
+
+/// A rival between two moments.
+#[derive(Clone, Copy)]
+pub(super) struct Between<'a> {
+    moments: &'a [Moment; 2],
+    beyond: f64,
+    share: f64,
+}
+
+impl Between<'_> {
+    /// Its [`Moment::ahead`]. Beyond its end a forecast goes on along the line.
+    #[inline(always)]
+    pub fn ahead(&self) -> f64 {
+        let [from, to] = self.moments;
+        from.ahead + (to.ahead - from.ahead) * self.beyond
+    }
+
+    /// Any other part of a moment.
+    #[inline(always)]
+    pub fn mix(&self, part: impl Fn(&Moment) -> f64) -> f64 {
+        let [from, to] = self.moments;
+        part(from) + (part(to) - part(from)) * self.share
     }
 }
 

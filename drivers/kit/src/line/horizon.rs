@@ -12,6 +12,11 @@ const STEP: [f64; 2] = [0.14, 0.012];
 /// The lowest speed that the stations are spaced for, m/s.
 const SLOWEST: f64 = 8.0;
 
+/// About when the car reaches a station on an empty road, s.
+pub(super) fn time_of(station: usize) -> f64 {
+    station as f64 * (STEP[0] + STEP[1] * station as f64 / 2.0)
+}
+
 /// A place ahead, which stands for the piece of the line round it.
 #[derive(Clone, Copy)]
 pub(super) struct Station {
@@ -53,7 +58,8 @@ impl Horizon {
         for i in 1..STATIONS {
             let time = STEP[0] + STEP[1] * i as f64;
             let length = (time * speed).at_most(longest);
-            let [mut middle, end] = [0.5, 1.0].map(|it| line.at(point.along + gone + it * length));
+            let mut middle = line.at(point.along + gone + 0.5 * length);
+            let end = line.at(point.along + gone + length);
             let [cos, sin] = start.resolve(end.direction);
             middle.curvature = 3.0 * sin / ((2.0 + cos) * length);
             middle.curvature_slope = (end.curvature - start.curvature) / length;

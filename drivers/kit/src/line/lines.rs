@@ -23,13 +23,16 @@ pub struct Way {
     line: Line,
     /// Whether the line was learnt. Then its speeds are the limit on every lane.
     pub(super) learnt: bool,
-    lanes: OnceLock<Vec<Line>>,
+    /// All but the racing line.
+    lanes: [OnceLock<Line>; Way::LANES - 1],
+    /// If it is for worn tyres, the lines and the index of the way whose paths it takes.
+    on_new_tyres: Option<(Arc<Lines>, usize)>,
 }
 
 impl Way {
     /// The way whose racing line is `line`, which must run through the `corridor`'s gates.
     pub fn new(corridor: Corridor, envelope: Envelope, line: Line) -> Way {
-        Way { corridor, envelope, line, learnt: false, lanes: OnceLock::new() }
+        Way { corridor, envelope, line, learnt: false, lanes: Default::default(), on_new_tyres: None }
     }
 
     pub(super) fn learnt(corridor: Corridor, envelope: Envelope, line: Line) -> Way {
@@ -56,38 +59,36 @@ impl Way {
 
     /// Lane 0 is the racing line. The next six keep to the right and to the left in turn: first the
     /// smoothest lines that leave room for a car on the other side, then for two, then the edges of
-    /// the road. The last runs down its middle. All but the racing line are planned when one of them
-    /// is first asked for.
+    /// the road. The last runs down its middle. Each is planned when it is first asked for.
+    #[inline]
     pub fn lane(&self, index: usize) -> &Line {
-        if index == 0 { &self.line } else { &self.other_lanes()[index - 1] }
+        match index {
+            0 => &self.line,
+            _ => self.lanes[index - 1].get_or_init(|| self.plan_lane(index)),
+        }
     }
 
-    /// The same paths at the speeds of tyres that have a `share` of their grip.
-    fn worn(&self, share: f64) -> Way {
-        let envelope = self.envelope.with_grip(share);
-        let lanes = self.lanes.get().map_or_else(OnceLock::new, |lanes| {
-            let envelope = envelope.with_grip(LANE_GRIP);
-            lanes.iter().map(|lane| lane.driven_with(&envelope)).collect::<Vec<_>>().into()
-        });
-        let (corridor, line) = (self.corridor.clone(), self.line.driven_with(&envelope));
-        Way { corridor, envelope, line, learnt: self.learnt, lanes }
+    /// The paths of one of some `lines`' ways, at the speeds of tyres that have a `share` of their grip.
+    fn worn(lines: &Arc<Lines>, index: usize, share: f64) -> Way {
+        let Way { corridor, envelope, line, learnt, .. } = &lines.ways[index];
+        let envelope = envelope.with_grip(share);
+        let way = Way::new(corridor.clone(), envelope.clone(), line.driven_with(&envelope));
+        Way { learnt: *learnt, on_new_tyres: Some((lines.clone(), index)), ..way }
     }
 
-    fn other_lanes(&self) -> &[Line] {
-        self.lanes.get_or_init(|| {
-            let envelope = self.envelope.with_grip(LANE_GRIP);
-            let caps = self.line.points().iter().filter(|_| self.learnt).map(|point| point.limit);
-            let caps: Vec<f64> = caps.collect();
-            let smooth = |lane: &Corridor| Line::capped(lane, &lane.smoothest(), &envelope, &caps);
-            let car_room = self.envelope.size()[1] + 1.1;
-            let beside = |cars: f64, side: usize| {
-                smooth(&self.corridor.leaving(side, cars * car_room).leaving(1 - side, 0.12))
-            };
-            let sides = [1.0, 2.0, f64::INFINITY].map(|cars| [1, 0].map(|side| beside(cars, side)));
-            let lanes =
-                sides.into_iter().flatten().chain([smooth(&self.corridor.lane([0.45, 0.55]))]);
-            lanes.map(|lane| lane.within(&self.corridor)).collect()
-        })
+    fn plan_lane(&self, index: usize) -> Line {
+        let envelope = self.envelope.with_grip(LANE_GRIP);
+        if let Some((new, way)) = &self.on_new_tyres {
+            return new.ways[*way].lane(index).driven_with(&envelope);
+        }
+        let (side, car_room) = (index % 2, self.envelope.size()[1] + 1.1);
+        let lane = match [1.0, 2.0, f64::INFINITY].get((index - 1) / 2) {
+            Some(cars) => self.corridor.leaving(side, cars * car_room).leaving(1 - side, 0.12),
+            None => self.corridor.lane([0.45, 0.55]),
+        };
+        let caps = self.line.points().iter().filter(|_| self.learnt).map(|point| point.limit);
+        let caps: Vec<f64> = caps.collect();
+        Line::capped(&lane, &lane.smoothest(), &envelope, &caps).within(&self.corridor)
     }
 }
 
@@ -143,11 +144,12 @@ impl Lines {
 
     /// The same lines at the speeds that the car's tyres now allow, if they have worn or been renewed
     /// since these speeds were worked out.
+    #[inline]
     pub fn for_tyres(self: &Arc<Self>, now: &Situation) -> Option<Arc<Lines>> {
         let (planned, new) = self.worn.as_ref().map_or((1.0, self), |(share, new)| (*share, new));
         let share = new.ways[0].envelope.grip_left(now);
         ((share - planned).abs() > WEAR_STEP).then(|| {
-            let ways = new.ways.iter().map(|way| way.worn(share)).collect();
+            let ways = (0..new.ways.len()).map(|way| Way::worn(new, way, share)).collect();
             Arc::new(Lines { ways, way_of: new.way_of.clone(), worn: Some((share, new.clone())) })
         })
     }

@@ -24,6 +24,8 @@
 mod corridor;
 mod course;
 mod cyclic_matrix;
+mod drive;
+mod effort;
 mod encounter;
 mod envelope;
 mod evaluate;
@@ -56,6 +58,7 @@ mod tread;
 
 pub use corridor::Corridor;
 pub use course::Demand;
+pub(crate) use effort::Effort;
 pub use envelope::{Envelope, Ground};
 pub use file::{Fault, LearntLine, LineFile, MAX_LINES, Subject};
 pub use gate::Gate;

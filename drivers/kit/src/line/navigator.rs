@@ -1,6 +1,7 @@
 //! Drives a line through traffic.
 
 use super::course::{Course, Demand, parallel_length};
+use super::effort::Effort;
 use super::evaluate::Evaluator;
 use super::horizon::{Horizon, STATIONS};
 use super::lines::{Lines, Way};
@@ -16,7 +17,10 @@ const INTERVAL: f64 = 0.2;
 /// An engine car takes longer to act on a decision, so more of them would only make it weave.
 const ENGINE_CAR_INTERVAL: f64 = 0.3;
 /// The time from one look at the rivals to the next while something else drives, s.
-const STANDING_BY_INTERVAL: f64 = 0.3;
+const STANDING_BY_INTERVAL: f64 = 0.45;
+/// While no rival will soon be near, decisions are this share of that time apart, and at most this
+/// many seconds.
+const UNHURRIED: [f64; 2] = [0.15, 0.65];
 
 /// Follows the quickest of some [`Lines`], and leaves it to pass or avoid other cars.
 ///
@@ -36,6 +40,7 @@ pub struct Navigator {
     pub(crate) pace: f64,
     /// The factor on the time and the risk that it will spend to get past a car.
     pub(crate) keenness: f64,
+    pub(crate) effort: Effort,
     way: usize,
     opening: Option<Opening>,
     course: Course,
@@ -56,6 +61,7 @@ impl Navigator {
             side: 0.0,
             pace: 1.0,
             keenness: 1.0,
+            effort: Effort::FULL,
             way: 0,
             opening: None,
             course: Course::default(),
@@ -154,8 +160,13 @@ impl Navigator {
         let way = &self.lines.ways()[self.way];
         let (line, envelope) = (way.line(), way.envelope());
         let interval = if envelope.is_point_mass() { INTERVAL } else { ENGINE_CAR_INTERVAL };
-        self.next_decision = view.time + interval;
-        self.surroundings.watch(view, way, point);
+        self.surroundings.watch(view, way, point, self.effort);
+        let unhurried = (UNHURRIED[0] * self.surroundings.soonest).min(UNHURRIED[1]);
+        let wait = (interval * self.effort.interval).max(unhurried);
+        self.next_decision = view.time + if self.side == 0.0 { wait } else { interval };
+        if view.time >= self.surroundings.noted_at + 0.9 * interval * self.effort.interval {
+            self.surroundings.note_trails(view, line);
+        }
 
         let bearing = self.course.beside(line, point);
         let [error, drift] =
@@ -185,10 +196,10 @@ impl Navigator {
             [*left, view.speed],
         );
         let decision =
-            self.tactics.decide(&evaluator, view.time, (&self.course, on_course), start, self.side);
+            self.tactics.decide(&evaluator, view.time, (&self.course, on_course), start, (self.side, self.effort));
         self.course = decision.course;
         if decision.urgent && envelope.is_point_mass() {
-            self.next_decision = view.time + interval / 2.0;
+            self.next_decision = view.time + interval / 2.0 * self.effort.interval;
         }
     }
 

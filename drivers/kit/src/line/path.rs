@@ -3,7 +3,7 @@
 use super::corridor::Corridor;
 use super::envelope::Ground;
 use super::gate::{Gate, Neighbours};
-use race_api::math::{atan2, hypot, round};
+use race_api::math::{Real, atan2, hypot, round};
 
 /// A place on a [`Line`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -160,42 +160,47 @@ impl Line {
     }
 
     /// The point `along` the line, m, in any lap.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, along: f64) -> Point {
-        let (index, share) = self.indices[1].find(&self.points, |point| point.along, along);
-        self.between(index, share)
+        let (_, pair, share) = self.indices[1].find(&self.points, |point| point.along, along);
+        Line::between(pair, share)
     }
 
     /// The point at a lap distance, m, in any lap.
+    #[inline]
     pub fn at_distance(&self, distance: f64) -> Point {
-        let (index, share) = self.indices[0].find(&self.points, |point| point.distance, distance);
-        self.between(index, share)
+        let (_, pair, share) = self.indices[0].find(&self.points, |point| point.distance, distance);
+        Line::between(pair, share)
     }
 
     /// Where a `position` is, given its lap distance, which tells the branches of a crossing apart.
+    #[inline(always)]
     pub fn locate(&self, position: [f64; 2], distance: f64) -> Place {
-        const FURTHEST_WALK: usize = 40;
-        let count = self.points().len();
-        let mut index = self.indices[0].find(&self.points, |point| point.distance, distance).0;
-        let beyond = |index: usize| self.points[index].relative(position)[0];
-        for _ in 0..FURTHEST_WALK {
-            if beyond(index) < 0.0 {
-                index = (index + count - 1) % count;
-            } else if beyond(index + 1) > 0.0 {
-                index = (index + 1) % count;
-            } else {
-                break;
-            }
-        }
-        let (past, short) = (beyond(index).max(0.0), -beyond(index + 1).min(-1e-12));
-        let point = self.between(index, past / (past + short));
+        let (pair, share) = self.level_with(position, distance);
+        let point = Line::between(pair, share);
         Place { point, left: point.relative(position)[1] }
     }
 
-    /// The point a `share` of the way from one of the line's own to the next.
+    /// The points before and after a position, and the share of the way between them.
+    fn level_with(&self, position: [f64; 2], distance: f64) -> (&[Point; 2], f64) {
+        const FURTHEST_WALK: usize = 40;
+        let count = self.points().len();
+        let mut index = self.indices[0].find(&self.points, |point| point.distance, distance).0;
+        let mut walked = 0;
+        loop {
+            let pair: &[Point; 2] = self.points[index..].first_chunk().expect("the first point comes again");
+            let (past, short) = (pair[0].relative(position)[0], -pair[1].relative(position)[0]);
+            if walked == FURTHEST_WALK || !(past < 0.0 || short < 0.0) {
+                let past = past.at_least(0.0);
+                return (pair, past / (past + short.at_least(1e-12)));
+            }
+            (index, walked) = ((index + if past < 0.0 { count - 1 } else { 1 }) % count, walked + 1);
+        }
+    }
+
+    /// The point a `share` of the way from one of a line's own to the next.
     #[inline(always)]
-    fn between(&self, index: usize, share: f64) -> Point {
-        let (from, to) = (&self.points[index], &self.points[index + 1]);
+    fn between([from, to]: &[Point; 2], share: f64) -> Point {
         let mix = |from: f64, to: f64| from + (to - from) * share;
         let mix_speeds = |from: f64, to: f64| mix(from * from, to * to).sqrt();
         // The arc bulges from its chord, away from the centre of the turn.
@@ -231,11 +236,21 @@ pub(super) fn unit([x, y]: [f64; 2]) -> [f64; 2] {
     [x * scale, y * scale]
 }
 
+/// The whole part of a number from 0 to 2³², or perhaps one less if the number is whole. It takes fewer
+/// instructions than `as`, which must handle every number.
+#[inline(always)]
+pub(super) fn whole(number: f64) -> usize {
+    const NO_FRACTION: f64 = (1u64 << 52) as f64;
+    ((number - 0.5).at_least(0.0) + NO_FRACTION).to_bits() as u32 as usize
+}
+
 /// Finds a line's points in constant time by a key that rises along it.
 #[derive(Clone, Debug, PartialEq)]
 struct Index {
     start: f64,
     period: f64,
+    /// Steps for each unit of the key.
+    density: f64,
     /// The last point at or before each of some even steps of the key.
     firsts: Vec<u32>,
 }
@@ -248,23 +263,26 @@ impl Index {
             let value = start + period * step as f64 / count as f64;
             points[1..count].partition_point(|point| key(point) <= value) as u32
         };
-        Index { start, period, firsts: (0..count).map(first).collect() }
+        Index { start, period, density: count as f64 / period, firsts: (0..count).map(first).collect() }
     }
 
-    /// The point before a value of the key, and the share of the way to the next.
+    /// The index of the point before a value of the key, that point and the next, and the share of the
+    /// way between them.
     #[inline(always)]
-    fn find(&self, points: &[Point], key: impl Fn(&Point) -> f64, value: f64) -> (usize, f64) {
-        let laps = (value - self.start) / self.period;
-        let share = laps - (laps as i64 - i64::from(laps < 0.0)) as f64;
-        let (value, last) = (self.start + share * self.period, self.firsts.len() - 1);
-        let mut index =
-            self.firsts[((share * self.firsts.len() as f64) as usize).min(last)] as usize;
-        // The first step is as likely as not, so it is taken without a branch.
-        index = (index + usize::from(key(&points[index + 1]) <= value)).min(last);
-        while index < last && key(&points[index + 1]) <= value {
+    fn find<'a>(&self, points: &'a [Point], key: impl Fn(&Point) -> f64, value: f64) -> (usize, &'a [Point; 2], f64) {
+        let mut past = value - self.start;
+        if !(0.0..self.period).contains(&past) {
+            past = (past - round(past / self.period - 0.5) * self.period).at_least(0.0);
+        }
+        let (value, last) = (self.start + past, self.firsts.len() - 1);
+        let mut index = self.firsts[whole(past * self.density).min(last)] as usize;
+        loop {
+            let pair: &[Point; 2] = points[index..].first_chunk().expect("the first point comes again");
+            let [from, to] = [key(&pair[0]), key(&pair[1])];
+            if index == last || to > value {
+                return (index, pair, (value - from) / (to - from));
+            }
             index += 1;
         }
-        let (from, to) = (key(&points[index]), key(&points[index + 1]));
-        (index, (value - from) / (to - from))
     }
 }

@@ -3,6 +3,7 @@
 use super::corridor::Corridor;
 use super::envelope::{Envelope, Ground};
 use super::path::{Line, Point};
+use race_api::math::Real;
 
 /// The lowest speed of a profile, m/s.
 const CRAWL: f64 = 1.5;
@@ -121,6 +122,7 @@ impl Line {
 impl Envelope {
     /// The highest speed from which the car slows to `exit` in `length` metres, m/s, given the
     /// curvature at the start of them and at the end.
+    #[inline(always)]
     pub fn entry_speed(
         &self,
         ground: &Ground,
@@ -128,7 +130,8 @@ impl Envelope {
         length: f64,
         exit: f64,
     ) -> f64 {
-        let from = |braking: f64| (exit * exit + 2.0 * length * braking).max(CRAWL * CRAWL).sqrt();
+        let from =
+            |braking: f64| (exit * exit + 2.0 * length * braking).at_least(CRAWL * CRAWL).sqrt();
         let curvature = (curvatures[0] + curvatures[1]) / 2.0;
         let guess = from(self.braking(ground, exit, curvature));
         from(self.braking(ground, (guess + exit) / 2.0, curvature))

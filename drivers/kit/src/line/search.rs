@@ -1,13 +1,15 @@
 //! Tries plans for the rivals: on which side to pass each, and when.
 
 use super::course::Swerve;
+use super::drive::Meetings;
+use super::effort::Effort;
 use super::encounter::{Cap, Encounter, Passage};
 use super::evaluate::{Evaluation, Evaluator, Path};
-use super::horizon::STATIONS;
-use super::shaping::{Shaper, Wishes};
+use super::forecast::Forecast;
+use super::shaping::{Pulls, Shaper, Wishes};
 use super::surroundings::MOST_RIVALS;
+use race_api::math::Real;
 use std::array::from_fn;
-use std::cell::Cell;
 
 /// What a course must save if it gives up a side that was chosen, s. Forecasts differ from one
 /// decision to the next, and a car that followed each would never finish a pass.
@@ -58,13 +60,14 @@ pub(super) struct Candidate {
     pub evaluation: Evaluation,
 }
 
-impl Candidate {
-    /// `side` is that of the road to keep to: 1 left, -1 right, 0 neither.
-    pub fn new(evaluator: &Evaluator, path: Path, plans: Plans, side: f64) -> Candidate {
-        let mut evaluation = evaluator.evaluate(&path, &plans.map(|plan| plan.wait));
+impl Evaluator<'_> {
+    /// What a path costs under some plans. `side` is that of the road to keep to: 1 left, -1 right,
+    /// 0 neither.
+    pub(super) fn judge(&self, path: &Path, plans: &Plans, side: f64) -> Evaluation {
+        let mut evaluation = self.evaluate(path, &plans.map(|plan| plan.wait));
         let lefts = &path.swerve.controls[SIDE_STATIONS];
         evaluation.cost -= SIDE_COST * side * lefts.iter().sum::<f64>() / lefts.len() as f64;
-        Candidate { path, plans, evaluation }
+        evaluation
     }
 }
 
@@ -95,27 +98,27 @@ pub(super) struct Search<'a> {
     /// The present course. It can be kept only if the car is `on_course`.
     pub present: &'a Candidate,
     pub on_course: bool,
-    pub best: Candidate,
+    pub best: &'a mut Candidate,
 }
 
 impl Search<'_> {
     /// Shapes the present plans anew, and then tries others: one or two in turn, or all that could
     /// help if the car is `alarmed` and still in danger.
-    pub fn run(mut self, alarmed: bool) -> Candidate {
+    pub fn run(&mut self, alarmed: bool, effort: Effort) {
         self.attempt(self.present.plans);
         let swerve = &self.present.path.swerve;
         if self.turn.is_multiple_of(2) && !self.level.is_empty() && !swerve.is_negligible() {
             // The rival may be leaving the racing line of its own accord.
-            let home = self.shaper.shape(&[Wishes::NONE; STATIONS], swerve.controls);
-            self.offer(self.evaluator.path(home), Plans::default());
+            let home = self.shaper.shape(&Wishes::NONE, &swerve.controls);
+            self.offer(&self.evaluator.path(home), Plans::default());
         }
         let (met, count) = self.rivals_met();
         if alarmed && self.best.evaluation.risk > DANGER {
             self.escape(&met[..count.min(3)]);
-        } else if count > 0 {
-            self.explore(met[self.turn % count], self.turn / count);
+        } else if count > 0 && self.turn.is_multiple_of(effort.exploring) {
+            let turn = self.turn / effort.exploring;
+            self.explore(met[turn % count], turn / count);
         }
-        self.best
     }
 
     /// The rivals that the car would be level with or held up by, soonest first, and their number.
@@ -146,32 +149,32 @@ impl Search<'_> {
         for &rival in rivals {
             PLANS[..3].iter().for_each(|&plan| self.vary(rival, plan));
         }
-        self.shaper = self.shaper.for_braking(self.evaluator.way.envelope());
+        self.shaper.prefer_braking(self.evaluator.way.envelope());
         self.attempt(self.best.plans);
         self.attempt(self.staying_behind());
         if self.on_course {
-            self.offer(self.present.path, self.staying_behind());
+            self.offer(&self.present.path, self.staying_behind());
         }
     }
 
     /// The plans that pass nobody.
     fn staying_behind(&self) -> Plans {
         let is_ahead =
-            |i: usize| self.evaluator.rivals.get(i).is_some_and(|it| it.at(0.0).ahead > 0.0);
+            |i: usize| self.evaluator.rivals.get(i).is_some_and(|it| it.now().ahead > 0.0);
         from_fn(|i| if is_ahead(i) { PLANS[2] } else { Plan::default() })
     }
 
     /// Keeps a path and its plans if they are the best so far. Tells which rivals are in its way.
-    fn offer(&mut self, path: Path, plans: Plans) -> [bool; MOST_RIVALS] {
-        let mut candidate = Candidate::new(self.evaluator, path, plans, self.side);
+    fn offer(&mut self, path: &Path, plans: Plans) -> [bool; MOST_RIVALS] {
+        let mut evaluation = self.evaluator.judge(path, &plans, self.side);
         let changed = |(new, old): (&Plan, &Plan)| old.side != 0.0 && new.side != old.side;
         if plans.iter().zip(&self.present.plans).any(changed) {
-            candidate.evaluation.cost += CHANGE_OF_SIDE_COST;
+            evaluation.cost += CHANGE_OF_SIDE_COST;
         }
-        if candidate.evaluation.cost < self.best.evaluation.cost {
-            self.best = candidate;
+        if evaluation.cost < self.best.evaluation.cost {
+            *self.best = Candidate { path: *path, plans, evaluation };
         }
-        candidate.evaluation.hindered
+        evaluation.hindered
     }
 
     /// Tries the best plans so far with another for one rival.
@@ -186,19 +189,22 @@ impl Search<'_> {
     /// tries again with the timing of the swerve itself.
     fn attempt(&mut self, mut plans: Plans) {
         let (evaluator, present) = (self.evaluator, &self.present.path);
-        let mut path = *present;
+        let mut last = None;
         self.level.clear();
         for _ in 0..2 {
-            let wishes = self.wishes(&path, &mut plans);
-            path = evaluator.path(self.shaper.shape(&wishes, path.swerve.controls));
+            let before = last.as_ref().unwrap_or(present);
+            let mut wishes = Wishes::NONE;
+            self.look_ahead(before, &plans, &mut wishes);
+            self.keep_clear(before, &mut plans, &mut wishes);
+            let path = last.insert(evaluator.path(self.shaper.shape(&wishes, &before.swerve.controls)));
             let hindered = self.offer(path, plans);
             // At the limit of grip, a part of the way to a better course may be all that is possible.
-            let [old, new] = [present, &path].map(|path| 1.005 * path.limits[0] - evaluator.speed);
+            let [old, new] = [present, path].map(|path| 1.005 * path.limits[0] - evaluator.speed);
             if self.on_course && new < 0.0 {
                 let share = (old / (old - new)).clamp(0.25, 0.75);
-                let [from, to] = [present, &path].map(|path| &path.swerve.controls);
+                let [from, to] = [present, path].map(|path| &path.swerve.controls);
                 let controls = from_fn(|i| from[i] + share * (to[i] - from[i]));
-                self.offer(evaluator.path(Swerve::new(evaluator.horizon, controls)), plans);
+                self.offer(&evaluator.path(Swerve::new(evaluator.horizon, controls)), plans);
                 break;
             }
             if !plans.iter().zip(hindered).any(|(plan, hindered)| hindered && plan.wait == 0.0) {
@@ -207,9 +213,8 @@ impl Search<'_> {
         }
     }
 
-    /// What the plans ask of a swerve. It chooses the sides that they leave open.
-    fn wishes(&mut self, path: &Path, plans: &mut Plans) -> [Wishes; STATIONS] {
-        let mut wishes = self.look_ahead(path, plans);
+    /// Adds what the plans ask of a swerve. It chooses the sides that they leave open.
+    fn keep_clear(&self, path: &Path, plans: &mut Plans, wishes: &mut Wishes) {
         for (rival, plan) in plans.iter_mut().enumerate().take(self.evaluator.rivals.len()) {
             let levels = self.level.iter().filter(|level| level.rival == rival);
             let Some(first) = levels.clone().next() else {
@@ -221,10 +226,10 @@ impl Search<'_> {
                 let trouble = |level: &Level| {
                     let edge = self.shaper.road(level.station)[usize::from(side > 0.0)];
                     let wanted = side * level.left + level.reach;
-                    (wanted - side * path.swerve.controls[level.station]).max(0.0)
-                        + 4.0 * (wanted + level.margin - side * edge).max(0.0)
+                    (wanted - side * path.swerve.controls[level.station]).at_least(0.0)
+                        + 4.0 * (wanted + level.margin - side * edge).at_least(0.0)
                 };
-                levels.clone().map(trouble).fold(0.0, f64::max)
+                levels.clone().map(trouble).fold(0.0, Real::at_least)
             };
             let apart = path.swerve.controls[first.station] - first.left;
             if first.station <= 2 && apart.abs() > 0.7 * first.reach {
@@ -233,11 +238,11 @@ impl Search<'_> {
                 plan.side = if trouble(1.0) < trouble(-1.0) { 1.0 } else { -1.0 };
             }
             for level in levels {
-                let ([right, left], wishes) =
-                    (self.shaper.road(level.station), &mut wishes[level.station]);
+                let (station, [right, left]) = (level.station, self.shaper.road(level.station));
                 let beside = |room: f64| (level.left + plan.side * room).clamp(right, left);
-                wishes.clear.keep(plan.side, beside(level.reach + CLEAR_ROOM), CLEAR_WEIGHT);
+                wishes.clear.keep(station, plan.side, beside(level.reach + CLEAR_ROOM), CLEAR_WEIGHT);
                 wishes.safe.keep(
+station,
                     plan.side,
                     beside(level.reach + 1.2 * level.margin + 0.1),
                     level.weight,
@@ -246,49 +251,63 @@ impl Search<'_> {
         }
         for station in SIDE_STATIONS.filter(|_| self.side != 0.0) {
             let edge = self.shaper.road(station)[usize::from(self.side > 0.0)];
-            wishes[station].pull.add(edge - self.side, SIDE_WEIGHT);
+            wishes.pull.add(station, edge - self.side, SIDE_WEIGHT);
         }
-        wishes
     }
 
     /// Drives a path through the rivals that are to be passed, and notes where it is level with
-    /// each. Gives the pull of their slipstreams.
-    fn look_ahead(&mut self, path: &Path, plans: &Plans) -> [Wishes; STATIONS] {
-        let (rivals, mut wishes) = (self.evaluator.rivals, [Wishes::NONE; STATIONS]);
+    /// each. Adds the pull of their slipstreams.
+    fn look_ahead(&mut self, path: &Path, plans: &Plans, wishes: &mut Wishes) {
         // Some decisions try without it, in case it is not worth the swerve.
-        let seeks_slipstream = !self.turn.is_multiple_of(3);
-        let behind: [Cell<bool>; MOST_RIVALS] = Default::default();
-        let cap = |own: &Passage, index: usize, encounter: &Encounter| match own.time
-            < plans[index].wait
-            && !behind[index].get()
-        {
-            true => encounter.speed_cap(own, &rivals[index], true),
-            false => Cap::NONE,
-        };
-        let meet = |station: usize, own: &Passage, rival: usize, encounter: &Encounter| {
-            let was_behind = rivals[rival].at(0.0).ahead < 0.0;
-            behind[rival].set(behind[rival].get() || (was_behind && encounter.is_following(own)));
-            if behind[rival].get() {
-                return;
-            }
-            let waiting = own.time < plans[rival].wait;
-            let caught = !waiting && encounter.has_caught(own, &rivals[rival]);
-            // The further off a meeting is, the less sure is its place.
-            let slack = 0.07 * own.time * encounter.closing.abs() - 0.3;
-            if caught || encounter.is_level(own, slack) {
-                let Encounter { left, reach: [_, reach], margin, .. } = *encounter;
-                let weight = SAFE_WEIGHT * (1.0 + encounter.damage().min(20.0));
-                self.level.push(Level { station, rival, left, reach, margin, weight });
-            } else if seeks_slipstream
-                && own.speed < 0.98 * path.limits[station]
-                && encounter.closing < 5.0
-            {
-                let reachable = (encounter.left - own.left).abs() < 2.0 * encounter.reach[1];
-                let weight = SLIPSTREAM_WEIGHT * encounter.slipstream() * f64::from(reachable);
-                wishes[station].pull.add(encounter.left, weight);
-            }
-        };
-        self.evaluator.drive(path, cap, meet);
-        wishes
+        let slipstream_weight = if self.turn.is_multiple_of(3) { 0.0 } else { SLIPSTREAM_WEIGHT };
+        let (rivals, level, pull) = (self.evaluator.rivals, &mut *self.level, &mut wishes.pull);
+        let mut survey = LookAhead { rivals, path, plans, slipstream_weight, level, pull };
+        self.evaluator.drive(path, &mut survey);
+    }
+}
+
+/// What [`Search::look_ahead`] knows, and where it notes what it finds.
+struct LookAhead<'a> {
+    rivals: &'a [Forecast],
+    path: &'a Path,
+    plans: &'a Plans,
+    slipstream_weight: f64,
+    level: &'a mut Vec<Level>,
+    pull: &'a mut Pulls,
+}
+
+impl Meetings for LookAhead<'_> {
+    #[inline(always)]
+    fn cap(&mut self, own: &Passage, rival: usize, encounter: &Encounter) -> Cap {
+        if own.time < self.plans[rival].wait { encounter.speed_cap(own, true) } else { Cap::NONE }
+    }
+
+    #[inline(always)]
+    fn meet(&mut self, own: &Passage, rival: usize, encounter: &Encounter) -> bool {
+        if self.rivals[rival].now().ahead < 0.0 && encounter.is_following(own) {
+            return false;
+        }
+        let caught = own.time >= self.plans[rival].wait && encounter.has_caught(own);
+        // The further off a meeting is, the less sure is its place.
+        let slack = 0.07 * own.time * encounter.closing.abs() - 0.3;
+        if caught || encounter.is_level(own, slack) {
+            let (reach, margin) = (encounter.across(own).reach, encounter.margin(own));
+            let weight = SAFE_WEIGHT * (1.0 + encounter.damage(own).at_most(20.0));
+            let (station, left) = (own.station, encounter.left);
+            self.level.push(Level { station, rival, left, reach, margin, weight });
+        } else {
+            self.follow(own, encounter);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, own: &Passage, encounter: &Encounter) {
+        let flat_out = own.speed < 0.98 * self.path.limits[own.station];
+        let reachable = (encounter.left - own.left).abs() < 4.0 * own.half_size[1];
+        if flat_out && reachable && encounter.closing < 5.0 {
+            let weight = self.slipstream_weight * encounter.slipstream();
+            self.pull.add(own.station, encounter.left, weight);
+        }
     }
 }

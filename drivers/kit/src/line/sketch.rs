@@ -1,7 +1,7 @@
 //! Debug drawing of a navigator's plans.
 
 use super::envelope::{Envelope, Ground};
-use super::forecast::Forecast;
+use super::forecast::{Forecast, Instant};
 use super::path::Line;
 use race_api::{Host, Pose, Situation};
 
@@ -38,8 +38,10 @@ pub fn feathers(now: &Situation, envelope: &Envelope, ground: &Ground, host: Hos
 pub(super) fn rivals(rivals: &[Forecast], line: &Line, width: f64, host: Host) {
     let Some(layer) = host.layer("avoiding", 0xff_55_55) else { return };
     for rival in rivals {
-        let moments = [0.0, 1.0].map(|time| rival.at(time));
-        let [from, to] = moments.map(|it| line.at(rival.origin + it.ahead).beside(it.left));
+        let [from, to] = [0.0, 1.0].map(|time| {
+            let moment = rival.between(Instant::after(time));
+            line.at(rival.origin + moment.ahead()).beside(moment.mix(|it| it.left))
+        });
         layer.line(from, to);
         layer.circle(to, width);
     }

@@ -1,5 +1,6 @@
 //! What a navigator has to keep clear of.
 
+use super::effort::{Effort, LAST_IN_TRAFFIC};
 use super::forecast::{Forecast, Sighting};
 use super::lines::Way;
 use super::path::{Line, Point};
@@ -17,6 +18,8 @@ const MOST_TRAILS: usize = 32;
 const BEHIND: f64 = 14.0;
 /// How far ahead a rival is considered, as the time in which the car would reach its slipstream, s.
 const FORESIGHT: f64 = 7.0;
+/// A rival below this share of the line's speed is foreseen as far as can be, whatever the effort.
+const SLOW_PACE: f64 = 0.85;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Surroundings {
@@ -26,6 +29,8 @@ pub(super) struct Surroundings {
     trails: Vec<Trail>,
     /// Those that will soonest be near come first.
     pub rivals: Vec<Forecast>,
+    /// How soon the first of them will be near, s.
+    pub soonest: f64,
     /// When the trails were last added to, s.
     pub noted_at: f64,
     /// All the obstacles, once they are needed, and those within reach.
@@ -39,12 +44,14 @@ impl Surroundings {
     }
 
     /// Forecasts the rivals that matter to a car at a point of the line.
-    pub fn watch(&mut self, view: &View, way: &Way, point: &Point) {
+    pub fn watch(&mut self, view: &View, way: &Way, point: &Point, effort: Effort) {
         let line = way.line();
         let locate = |rival: &Rival| line.locate([rival.x, rival.y], rival.distance);
 
         self.rivals.clear();
-        for (car, rival) in self.nearest(view, way, point) {
+        let nearest = self.nearest(view, way, point);
+        self.soonest = nearest[0].0;
+        for (car, rival) in nearest.into_iter().filter_map(|(_, rival)| rival) {
             let others =
                 view.field().enumerate().filter(|&(index, _)| index != self.car && index != car);
             let caught =
@@ -52,9 +59,10 @@ impl Surroundings {
             let (busy, must_slow) = (caught.is_some(), caught.unwrap_or(0.0));
             let trail = self.trails.get(car);
             let seen = Sighting { car, rival, place: locate(rival), trail, busy, must_slow };
-            self.rivals.push(Forecast::new(way, point.along, &seen));
+            let is_slow = hypot(rival.vx, rival.vy) < SLOW_PACE * seen.place.point.speed;
+            let last_station = if is_slow { LAST_IN_TRAFFIC } else { effort.foresight };
+            self.rivals.push(Forecast::new(way, point.along, &seen, last_station));
         }
-        self.note_trails(view, line);
     }
 
     /// Adds every rival's place and speed to its trail beside a line.
@@ -80,13 +88,13 @@ impl Surroundings {
         self.solids.extend(all.between(view.distance - length, view.distance + reach + length));
     }
 
-    /// The rivals that will soonest be near, with their indices.
+    /// The rivals that will soonest be near: in how many seconds, and their indices.
     fn nearest<'a>(
         &self,
         view: &View<'a>,
         way: &Way,
         point: &Point,
-    ) -> impl Iterator<Item = (usize, &'a Rival)> + use<'a> {
+    ) -> [(f64, Option<(usize, &'a Rival)>); MOST_RIVALS] {
         let (line, mut near) = (way.line(), [(FORESIGHT, None); MOST_RIVALS]);
         for (car, rival) in view.field().enumerate() {
             let lead = lead(view.distance, rival.distance, way.corridor().lap);
@@ -113,7 +121,7 @@ impl Surroundings {
                 near.sort_by(|a, b| a.0.total_cmp(&b.0));
             }
         }
-        near.into_iter().filter_map(|(_, rival)| rival)
+        near
     }
 }
 

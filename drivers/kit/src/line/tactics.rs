@@ -1,6 +1,7 @@
 //! Carries a course and its plans from one decision to the next, and looks for better ones.
 
 use super::course::{Course, Swerve};
+use super::effort::Effort;
 use super::evaluate::Evaluator;
 use super::horizon::STATIONS;
 use super::search::{Candidate, DANGER, Level, Plan, Plans, Search};
@@ -34,18 +35,18 @@ pub(super) struct Decision {
 
 impl Tactics {
     /// The best course from a `start`, which is a distance to the left of the line and a slope.
-    /// The `present` course may be kept if the car is on it. `side` is the navigator's.
+    /// The `present` course may be kept if the car is on it. `side` and `effort` are the navigator's.
     pub fn decide(
         &mut self,
         evaluator: &Evaluator,
         time: f64,
         (present, on_course): (&Course, bool),
         start: [f64; 2],
-        side: f64,
+        (side, effort): (f64, Effort),
     ) -> Decision {
         let plans = self.recall(evaluator, time);
         let path = evaluator.path(rest_of(present, evaluator));
-        let present = Candidate::new(evaluator, path, plans, side);
+        let present = Candidate { evaluation: evaluator.judge(&path, &plans, side), path, plans };
         let (risk, hindered) = (present.evaluation.risk, present.evaluation.hindered);
         let free = side == 0.0 && !hindered.contains(&true) && risk < 0.05;
         let alarmed = !on_course || risk > (self.risk + DANGER).min(GREAT_DANGER);
@@ -54,11 +55,10 @@ impl Tactics {
         // With nothing in the way, a better course can wait.
         if !on_course || !free || self.turn.is_multiple_of(2) {
             best.evaluation.cost += if on_course { -SWITCHING_COST } else { f64::INFINITY };
-            let slowest = evaluator.braking(&path).map(|[_, speed]| speed);
+            let slowest = evaluator.braking(&present.path).speeds;
             let shaper = Shaper::new(evaluator.horizon, evaluator.way.envelope(), start, &slowest);
-            let (turn, level, present) = (self.turn, &mut self.level, &present);
-            best = Search { evaluator, shaper, side, turn, level, present, on_course, best }
-                .run(alarmed);
+            let (turn, level, present, best) = (self.turn, &mut self.level, &present, &mut best);
+            Search { evaluator, shaper, side, turn, level, present, on_course, best }.run(alarmed, effort);
         }
         self.plans.clear();
         self.plans.extend(evaluator.rivals.iter().map(|rival| rival.car).zip(best.plans));

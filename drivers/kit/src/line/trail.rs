@@ -1,5 +1,7 @@
 //! How a rival usually drives each part of the lap, which is the best guess at what it will do.
 
+use super::path::whole;
+
 /// The length of line from one sample to the next, m, unless the lap is very long.
 const SPACING: f64 = 6.0;
 const MOST_SAMPLES: usize = 4000;
@@ -22,7 +24,8 @@ impl Sample {
         self.laps = if self.count < 2 { [seen; 3] } else { [second, third, seen] };
         self.count = self.count.saturating_add(1);
         let [a, b, c] = self.laps;
-        self.usual = [0, 1].map(|i| a[i].min(b[i]).max(a[i].max(b[i]).min(c[i])));
+        let within = |value, low, high| if value < low { low } else if value > high { high } else { value };
+        self.usual = [0, 1].map(|i| if a[i] < b[i] { within(c[i], a[i], b[i]) } else { within(c[i], b[i], a[i]) });
     }
 }
 
@@ -63,10 +66,11 @@ impl Trail {
 
     /// Its usual distance to the left and speed at a place `along` the line, which may be in a
     /// later lap; `None` if it has not been there.
-    #[inline]
+    #[inline(always)]
     pub fn usual(&self, along: f64) -> Option<[f64; 2]> {
         let (place, count) = (along * self.density + self.samples.len() as f64, self.samples.len());
-        let (index, share) = (place as usize, place - (place as usize) as f64);
+        let index = whole(place);
+        let share = place - f64::from(index as u32);
         let [from, to] = [index, index + 1].map(|index| &self.samples[index % count]);
         let mix =
             |i: usize| f64::from(from.usual[i] + (to.usual[i] - from.usual[i]) * share as f32);

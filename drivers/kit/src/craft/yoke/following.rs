@@ -1,8 +1,9 @@
 //! The yoke's first layer: following the racing line.
 
 use super::Yoke;
-use crate::line::{self, Envelope, Ground, Line, Lines, Navigator, Point, Way};
+use crate::line::{self, Effort, Envelope, Ground, Line, Lines, Navigator, Place, Point, Way};
 use race_api::abi::GESTURE_NONE;
+use race_api::math::Real;
 use race_api::{Setup, Situation, Track, View};
 use std::sync::Arc;
 
@@ -57,10 +58,17 @@ struct LaneReading {
     curvature: [f64; 2],
     /// The lane's speed at the next step, m/s.
     speed: f64,
+    /// From the lane to the edges of the road, m: the right, then the left.
+    room_here: [f64; 2],
+    room_soon: [f64; 2],
+}
+
+impl LaneReading {
     /// The least and the greatest aim that keep to the road, m.
-    room: [f64; 2],
-    /// How much further out the outer of the lanes on either side is than the inner, m.
-    apart: f64,
+    fn room(&self) -> [f64; 2] {
+        let room = |side: usize| self.room_here[side].at_most(self.room_soon[side]).at_least(0.0);
+        [-room(0) - self.lane_error, room(1) - self.lane_error]
+    }
 }
 
 /// Holds a car to the racing line. When later layers take it elsewhere, it uses the curvature and
@@ -93,6 +101,7 @@ impl LineFollowing {
         let downforce = (car.downforce[0] + car.downforce[1]) / car.mass;
         let lines = line::shared(track, &envelope, MARGIN.max(envelope.least_margin() + 0.25));
         let mut navigator = Navigator::of(setup, lines.clone());
+        navigator.effort = Effort::EASY;
         if envelope.is_point_mass() {
             navigator.elbow_room = POINT_MASS_ELBOW_ROOM;
         }
@@ -121,13 +130,12 @@ impl LineFollowing {
     }
 
     /// The lanes on either side of the car's own, and the share of the way to the outer.
+    #[inline(always)]
     fn lanes(&self) -> ([&Line; 2], f64) {
         let (side, inner) =
             (LANES[usize::from(self.lane > 0.0)], (self.lane.abs() as usize).min(2));
-        (
-            [inner, inner + 1].map(|index| self.way().lane(side[index])),
-            self.lane.abs() - inner as f64,
-        )
+        let lanes = [self.way().lane(side[inner]), self.way().lane(side[inner + 1])];
+        (lanes, self.lane.abs() - inner as f64)
     }
 
     /// The offset that the car will have at a lap distance if it keeps its place across its lane, m.
@@ -143,7 +151,8 @@ impl LineFollowing {
         }
         self.way = self.lines.way_for(self.way, now);
         let home = self.way().line().locate([now.x, now.y], now.distance);
-        let (pid, lane, square) = (self.pid, self.read_lane(now), now.speed * now.speed);
+        let (lane, apart) = self.read_lane(now, &home);
+        let (pid, square) = (self.pid, now.speed * now.speed);
         let hold = self.hold(&home.point.ground, lane.curvature[0]);
         let grip = hold.max((self.grip[0] + self.grip[1] * square) * home.point.ground.friction);
         // It crosses the road no faster than it can stop doing so with what the turn leaves.
@@ -161,7 +170,7 @@ impl LineFollowing {
             boost: false,
             gesture: GESTURE_NONE,
             aim: 0.0,
-            room: lane.room,
+            room: lane.room(),
             gain: pid.proportional / grip,
             reach,
             grip,
@@ -176,7 +185,7 @@ impl LineFollowing {
             yoke.limit_acceleration((-2.0 * lacking).max(-0.35 * hold));
         }
         (self.lane_error, self.home) = (lane.lane_error, yoke.aim);
-        self.follow_car(lane.apart);
+        self.follow_car(apart);
         if self.navigating {
             let demand = self.navigator.demand(now);
             (yoke.steer, yoke.throttle) =
@@ -189,32 +198,43 @@ impl LineFollowing {
         (yoke, home.point)
     }
 
-    fn read_lane(&self, now: &Situation) -> LaneReading {
-        let (lanes, share) = self.lanes();
-        let places = lanes.map(|lane| lane.locate([now.x, now.y], now.distance));
-        let later =
-            |time: f64| [0, 1].map(|i| lanes[i].at(places[i].point.along + time * now.speed));
-        let (here, next, soon) = (places.map(|place| place.point), later(STEP), later(EDGE_TIME));
-        let lane_error = mix(places.map(|place| place.left), share);
-        let room = |side: usize| {
-            let [here, soon] =
-                [here, soon].map(|pair| mix(pair.map(|point| point.room[side]), share));
-            here.min(soon).max(0.0)
+    /// The car as seen from its own lane, and how much further out the outer of the lanes on either
+    /// side of that is than the inner, m. `home` is its place beside the racing line.
+    fn read_lane(&self, now: &Situation, home: &Place) -> (LaneReading, f64) {
+        let ([inner, outer], share) = self.lanes();
+        let read = |lane: &Line| self.read(lane, &lane.locate([now.x, now.y], now.distance), now);
+        let inner = if self.lane.abs() < 1.0 { self.read(inner, home, now) } else { read(inner) };
+        let outer = read(outer);
+        let part = |of: fn(&LaneReading) -> f64| mix([of(&inner), of(&outer)], share);
+        let reading = LaneReading {
+            lane_error: part(|it| it.lane_error),
+            drift: part(|it| it.drift),
+            curvature: [part(|it| it.curvature[0]), part(|it| it.curvature[1])],
+            speed: part(|it| it.speed),
+            room_here: [part(|it| it.room_here[0]), part(|it| it.room_here[1])],
+            room_soon: [part(|it| it.room_soon[0]), part(|it| it.room_soon[1])],
         };
-        let bend = |pair: [Point; 2]| mix(pair.map(|point| point.curvature), share);
+        (reading, (inner.lane_error - outer.lane_error) * if self.lane > 0.0 { 1.0 } else { -1.0 })
+    }
+
+    #[inline(always)]
+    fn read(&self, lane: &Line, Place { point, left }: &Place, now: &Situation) -> LaneReading {
+        let next = lane.at(point.along + STEP * now.speed);
+        let soon = lane.at(point.along + EDGE_TIME * now.speed);
         // A car that is slow to answer must start early, and cannot follow a sudden change.
         let turning = if self.pid.lags {
-            (bend(here) + bend(next) + bend(later(2.5 * STEP))) / 3.0
+            let later = lane.at(point.along + 2.5 * STEP * now.speed);
+            (point.curvature + next.curvature + later.curvature) / 3.0
         } else {
-            bend(here)
+            point.curvature
         };
         LaneReading {
-            lane_error,
-            drift: mix(here.map(|point| point.resolve([now.vx, now.vy])[1]), share),
-            curvature: [turning, bend(soon)],
-            speed: mix(next.map(|point| point.limit), share),
-            room: [-room(0) - lane_error, room(1) - lane_error],
-            apart: (places[0].left - places[1].left) * if self.lane > 0.0 { 1.0 } else { -1.0 },
+            lane_error: *left,
+            drift: point.resolve([now.vx, now.vy])[1],
+            curvature: [turning, soon.curvature],
+            speed: next.limit,
+            room_here: point.room,
+            room_soon: soon.room,
         }
     }
 

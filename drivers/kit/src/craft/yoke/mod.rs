@@ -37,6 +37,7 @@ pub use traits::Traits;
 use super::{Basics, Demand, Traffic};
 use crate::line::{Line, Point, sketch};
 use following::LineFollowing;
+use race_api::math::Real;
 use race_api::{Controls, Setup, View, abi};
 
 /// What a driver that uses a [`YokeDriver`] should declare.
@@ -78,9 +79,9 @@ impl Yoke {
     /// Changes the steering so that it takes the car `aim` metres to the left, or as far as earlier
     /// layers have left room.
     pub fn steer_for(&mut self, aim: f64) {
-        let aim = aim.clamp(self.room[0], self.room[1]);
-        let [old, new] = [self.aim, aim].map(|aim| aim.clamp(self.reach[0], self.reach[1]));
-        self.steer += self.gain * (new - old);
+        let within = |aim: f64, [least, most]: [f64; 2]| aim.at_least(least).at_most(most);
+        let aim = within(aim, self.room);
+        self.steer += self.gain * (within(aim, self.reach) - within(self.aim, self.reach));
         self.aim = aim;
     }
 
