@@ -9,7 +9,7 @@ const MIN_BAND_POWER: f64 = 0.85;
 /// The most power that it gives one.
 const MAX_BAND_POWER: f64 = 1.15;
 /// The further room that an engine car needs, which holds its course less exactly, m.
-const ENGINE_CAR_ROOM: f64 = 0.25;
+const ENGINE_CAR_ROOM: f64 = 0.3;
 
 struct Ace {
     navigator: Navigator,
@@ -32,7 +32,7 @@ impl Driver for Ace {
         .parameters(&[
             Parameter::number("grip", 1.0, [0.3, 1.0], "The share of the tyres' grip that it uses"),
             Parameter::number("margin", 0.0, [0.0, 5.0], "Room to keep from the road's edges, m"),
-            Parameter::number("elbow_room", 0.15, [0.0, 3.0], "Room to leave beside other cars, m"),
+            Parameter::number("elbow_room", 0.1, [0.0, 3.0], "Room to leave beside other cars, m"),
         ]);
 
     fn new(setup: &Setup) -> Result<Ace, Refusal> {

@@ -9,7 +9,7 @@ use super::surroundings::MOST_RIVALS;
 use race_api::math::Real;
 
 /// The least time that a point mass keeps behind a car, and that an engine car keeps, s.
-const HEADWAY: [f64; 2] = [0.015, 0.18];
+const HEADWAY: [f64; 2] = [0.01, 0.18];
 /// For how many seconds a lack of speed at the end of a course goes on costing.
 const RECOVERY_TIME: f64 = 3.0;
 
@@ -54,7 +54,9 @@ impl Evaluator<'_> {
             let (mut own, mut instant) = (self.passage(path, i, time, speed), Instant::after(time));
             let (mut close, mut most, mut delay) = (0, f64::INFINITY, 0.0);
             for index in indices(left_over) {
-                let Some(encounter) = Encounter::new(&own, instant, &rivals[index]) else { continue };
+                let Some(encounter) = Encounter::new(&own, instant, &rivals[index]) else {
+                    continue;
+                };
                 let across = 1.0 - (encounter.left - own.left).abs() / envelope.size()[1];
                 slipstream = slipstream.at_least(across * encounter.slipstream());
                 if encounter.is_close(&own) {
@@ -69,7 +71,8 @@ impl Evaluator<'_> {
                 caps[i] = most.at_least(CREEP_SPEED);
                 // If it cannot slow that much, it gets here as a car that brakes at once does.
                 let hardest = braking.get_or_insert_with(|| self.braking(path));
-                let slowed = (before.0 + 2.0 * length / (before.1 + caps[i])).at_least(time + delay);
+                let slowed =
+                    (before.0 + 2.0 * length / (before.1 + caps[i])).at_least(time + delay);
                 // Once it has dropped back, it need be no slower than the rival.
                 let next = (caps[i] + (1.5 * delay * caps[i]).at_most(3.0)).at_most(free);
                 time = slowed.at_most(hardest.times[i].at_least(time));

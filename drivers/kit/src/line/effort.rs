@@ -7,7 +7,7 @@ pub(super) const LAST_IN_TRAFFIC: usize = STATIONS - 6;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Effort {
-    /// The factor on the time from one decision to the next.
+    /// The least time from one decision to the next, s, unless the car is in danger.
     pub(super) interval: f64,
     /// The last station at which a rival counts if it keeps about the car's own pace.
     pub(super) foresight: usize,
@@ -17,7 +17,7 @@ pub(crate) struct Effort {
 
 impl Effort {
     /// For a car at the limit of its grip.
-    pub const FULL: Effort = Effort { interval: 1.0, foresight: LAST_IN_TRAFFIC, exploring: 1 };
+    pub const FULL: Effort = Effort { interval: 0.0, foresight: LAST_IN_TRAFFIC, exploring: 1 };
     /// For one that keeps some grip in hand, and so can correct later. It takes a third of the work.
-    pub const EASY: Effort = Effort { interval: 1.5, foresight: 15, exploring: 2 };
+    pub const EASY: Effort = Effort { interval: 0.4, foresight: 15, exploring: 2 };
 }

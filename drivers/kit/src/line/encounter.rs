@@ -7,13 +7,13 @@ use race_api::math::Real;
 /// further seconds at the edge of the road.
 const TOUCH_COST: [f64; 2] = [0.6, 1.4];
 /// The seconds that its damage costs, over the fourth power of the closing speed, and the most.
-const DAMAGE_COST: f64 = 7e-4;
+const DAMAGE_COST: f64 = 1.2e-3;
 const MOST_DAMAGE_COST: f64 = 200.0;
 /// Seconds for each metre by which a rival would push the car off the road.
-const SQUEEZE_COST: f64 = 1.0;
+const SQUEEZE_COST: f64 = 0.55;
 /// The chance of a contact with no clearance, and the further chance for each metre of overlap.
 /// A car that is no faster than another seldom touches it hard enough to matter.
-const CONTACT_CHANCE: [f64; 2] = [0.1, 0.15];
+const CONTACT_CHANCE: [f64; 2] = [0.07, 0.2];
 /// The share of that which is left once the rival can see the car ahead of it.
 const SEEN: f64 = 0.4;
 /// How far a rival strays from its forecast in a second, m: with no doubt, and the further distance

@@ -311,7 +311,13 @@ impl Envelope {
         (hold * hold - side * side).at_least(0.0).sqrt()
     }
 
-    fn spare_grip_of_axles(&self, ground: &Ground, square: f64, curvature: f64, driving: bool) -> f64 {
+    fn spare_grip_of_axles(
+        &self,
+        ground: &Ground,
+        square: f64,
+        curvature: f64,
+        driving: bool,
+    ) -> f64 {
         let (load, side) = self.load_and_side(ground, square * curvature);
         let agility = agility(square);
         let of_axle = |axle: &Axle| {
@@ -377,7 +383,9 @@ impl Envelope {
         // Racing tyres slip as hard ones do for the same share of their peak.
         let (slip, slope, bend) = match self.surface == Some(Surface::Loose) {
             true => (Surface::Loose.slip_for(share), SLIP_SCALE * steep * steep, 2.0 * steep),
-            false => (Surface::Hard.slip_for(share * Surface::Hard.peak()), SLIP_SCALE * steep, steep),
+            false => {
+                (Surface::Hard.slip_for(share * Surface::Hard.peak()), SLIP_SCALE * steep, steep)
+            }
         };
         let slip = used.map(slip, slope, slope * bend);
         let power = push * m.speed_squared.root() + used * slip * peak;

@@ -20,14 +20,14 @@ const TOO_FAST_COST: f64 = 1.5;
 /// The factor on a limit up to which the steering copes.
 const LIMIT_TOLERANCE: f64 = 1.014;
 /// Seconds for still being behind a slower car at the end.
-const PLACE_COST: f64 = 1.0;
+const PLACE_COST: f64 = 1.6;
 /// For how many seconds beyond the end the car is expected to go on gaining on a rival.
-const GAINING_TIME: f64 = 1.5;
+const GAINING_TIME: f64 = 1.1;
 /// The factor on the risk of a contact for an engine car, which a touch can spin.
 const ENGINE_CAR_CAUTION: f64 = 8.0;
 /// The share of the drag lost to a slipstream that is allowed for in braking. The car mostly pulls
 /// out of the slipstream before it brakes.
-const SLIPSTREAM_SHARE: f64 = 0.3;
+const SLIPSTREAM_SHARE: f64 = 0.4;
 /// The share of the grip that a swerve leaves unused, since it is worked out only roughly.
 const SPARE_GRIP: f64 = 0.006;
 /// The room that a swerve leaves round an obstacle, m.
@@ -137,7 +137,9 @@ impl<'a> Evaluator<'a> {
         };
         evaluator.coarse_limits = evaluator.limits(&line, &[0.0; STATIONS]);
         for (index, rival) in rivals.iter().enumerate() {
-            evaluator.in_sight[..=rival.last_station].iter_mut().for_each(|bits| *bits |= 1 << index);
+            evaluator.in_sight[..=rival.last_station]
+                .iter_mut()
+                .for_each(|bits| *bits |= 1 << index);
         }
         evaluator.slipstream = rivals.iter().map(slipstream).fold(0.0, f64::max);
         evaluator
@@ -260,9 +262,10 @@ impl<'a> Evaluator<'a> {
         let (mut worst, mut sum) = (0.0, 0.0);
         for (i, mut beyond) in beyond.into_iter().enumerate().skip(2).filter(|it| it.1 > 0.0) {
             for solid in self.solids {
-                let bearing = Bearing::beside(&stations[i].point, [path.lefts[i], path.slopes[i], 0.0]);
-                beyond +=
-                    3.0 * (solid.depth(&bearing, self.envelope().size()) + OBSTACLE_MARGIN).max(0.0);
+                let bearing =
+                    Bearing::beside(&stations[i].point, [path.lefts[i], path.slopes[i], 0.0]);
+                beyond += 3.0
+                    * (solid.depth(&bearing, self.envelope().size()) + OBSTACLE_MARGIN).max(0.0);
             }
             (worst, sum) = (worst.at_least(beyond), sum + beyond);
         }

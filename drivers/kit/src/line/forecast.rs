@@ -15,8 +15,8 @@ const MOMENTS: usize = 18;
 /// The shares of a drift from its usual line, of its distance from that, and of a lack of pace that
 /// are left after a step.
 const DRIFT_LEFT: f64 = 0.75;
-const DISTANCE_LEFT: f64 = 0.9;
-const LACK_LEFT: f64 = 0.82;
+const DISTANCE_LEFT: f64 = 0.94;
+const LACK_LEFT: f64 = 0.75;
 /// Below this share of its usual speed a car is in trouble, or has yet to get going.
 const RACING_PACE: f64 = 0.78;
 /// Beyond this sine of the angle to its path or to the line, a car is out of control.
@@ -24,9 +24,9 @@ const ASKEW: f64 = 0.55;
 /// The share of an unusual braking that is expected to last. Most is only a touch of the brakes.
 const BRAKING_LEFT: f64 = 0.3;
 /// The doubt about a car that is among others, or that has not been seen on this part of the lap.
-const UNKNOWN_DOUBT: f64 = 0.3;
+const UNKNOWN_DOUBT: f64 = 0.2;
 /// How far ahead it is tested whether a car will leave the road, s.
-const LEAVING_TIME: f64 = 0.8;
+const LEAVING_TIME: f64 = 0.6;
 /// How hard the grass slows a point mass: at rest, m/s², and for each m/s of its speed, 1/s.
 const GRASS: [f64; 2] = [5.9, 0.26];
 
@@ -124,7 +124,8 @@ impl Forecast {
             doubt: 1.0,
             slowness: lap / line.lap_time() - 1.0,
             last_station,
-            last_moment: ((1.1 * horizon::time_of(last_station) / STEP) as usize + 1).min(MOMENTS - 1),
+            last_moment: ((1.1 * horizon::time_of(last_station) / STEP) as usize + 1)
+                .min(MOMENTS - 1),
             moments: [Moment { ahead, left, speed: forward, slope: 0.0, half_width }; MOMENTS],
         };
         if out_of_control {

@@ -81,7 +81,8 @@ impl Neighbours {
     /// The shape of the path with these offsets before, at and after the gate.
     #[inline(always)]
     pub fn corner<N: Number>(&self, [before, own, after]: [N; 3]) -> Corner<N> {
-        let ((back_x, back_y), (x, y)) = (self.0[0].chord(before, own), self.0[1].chord(after, own));
+        let ((back_x, back_y), (x, y)) =
+            (self.0[0].chord(before, own), self.0[1].chord(after, own));
         let back = (back_x.squared() + back_y.squared()).root();
         let forward = (x.squared() + y.squared()).root();
         // Twice the tangent of half the turn: unlike its sine, it grows all the way to a reversal.

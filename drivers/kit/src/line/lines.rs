@@ -32,7 +32,14 @@ pub struct Way {
 impl Way {
     /// The way whose racing line is `line`, which must run through the `corridor`'s gates.
     pub fn new(corridor: Corridor, envelope: Envelope, line: Line) -> Way {
-        Way { corridor, envelope, line, learnt: false, lanes: Default::default(), on_new_tyres: None }
+        Way {
+            corridor,
+            envelope,
+            line,
+            learnt: false,
+            lanes: Default::default(),
+            on_new_tyres: None,
+        }
     }
 
     pub(super) fn learnt(corridor: Corridor, envelope: Envelope, line: Line) -> Way {

@@ -75,6 +75,9 @@ impl Navigator {
 
     /// A navigator for the car that a driver is entered with.
     pub fn of(setup: &Setup, lines: Arc<Lines>) -> Navigator {
+        if setup.car_count > 1 && setup.field.count == 0 {
+            setup.host().log("its navigator sees no other car; add WATCHES_FIELD to its flags");
+        }
         Navigator::new(lines, setup.car_index as usize)
     }
 
@@ -160,11 +163,11 @@ impl Navigator {
         let way = &self.lines.ways()[self.way];
         let (line, envelope) = (way.line(), way.envelope());
         let interval = if envelope.is_point_mass() { INTERVAL } else { ENGINE_CAR_INTERVAL };
+        let interval = interval.max(self.effort.interval);
         self.surroundings.watch(view, way, point, self.effort);
         let unhurried = (UNHURRIED[0] * self.surroundings.soonest).min(UNHURRIED[1]);
-        let wait = (interval * self.effort.interval).max(unhurried);
-        self.next_decision = view.time + if self.side == 0.0 { wait } else { interval };
-        if view.time >= self.surroundings.noted_at + 0.9 * interval * self.effort.interval {
+        self.next_decision = view.time + interval.max(unhurried * f64::from(self.side == 0.0));
+        if view.time >= self.surroundings.noted_at + 0.9 * interval {
             self.surroundings.note_trails(view, line);
         }
 
@@ -195,11 +198,16 @@ impl Navigator {
             [self.elbow_room, self.pace, self.keenness],
             [*left, view.speed],
         );
-        let decision =
-            self.tactics.decide(&evaluator, view.time, (&self.course, on_course), start, (self.side, self.effort));
+        let decision = self.tactics.decide(
+            &evaluator,
+            view.time,
+            (&self.course, on_course),
+            start,
+            (self.side, self.effort),
+        );
         self.course = decision.course;
         if decision.urgent && envelope.is_point_mass() {
-            self.next_decision = view.time + interval / 2.0 * self.effort.interval;
+            self.next_decision = view.time + interval / 2.0;
         }
     }
 

@@ -188,13 +188,15 @@ impl Line {
         let mut index = self.indices[0].find(&self.points, |point| point.distance, distance).0;
         let mut walked = 0;
         loop {
-            let pair: &[Point; 2] = self.points[index..].first_chunk().expect("the first point comes again");
+            let pair: &[Point; 2] =
+                self.points[index..].first_chunk().expect("the first point comes again");
             let (past, short) = (pair[0].relative(position)[0], -pair[1].relative(position)[0]);
             if walked == FURTHEST_WALK || !(past < 0.0 || short < 0.0) {
                 let past = past.at_least(0.0);
                 return (pair, past / (past + short.at_least(1e-12)));
             }
-            (index, walked) = ((index + if past < 0.0 { count - 1 } else { 1 }) % count, walked + 1);
+            (index, walked) =
+                ((index + if past < 0.0 { count - 1 } else { 1 }) % count, walked + 1);
         }
     }
 
@@ -263,13 +265,23 @@ impl Index {
             let value = start + period * step as f64 / count as f64;
             points[1..count].partition_point(|point| key(point) <= value) as u32
         };
-        Index { start, period, density: count as f64 / period, firsts: (0..count).map(first).collect() }
+        Index {
+            start,
+            period,
+            density: count as f64 / period,
+            firsts: (0..count).map(first).collect(),
+        }
     }
 
     /// The index of the point before a value of the key, that point and the next, and the share of the
     /// way between them.
     #[inline(always)]
-    fn find<'a>(&self, points: &'a [Point], key: impl Fn(&Point) -> f64, value: f64) -> (usize, &'a [Point; 2], f64) {
+    fn find<'a>(
+        &self,
+        points: &'a [Point],
+        key: impl Fn(&Point) -> f64,
+        value: f64,
+    ) -> (usize, &'a [Point; 2], f64) {
         let mut past = value - self.start;
         if !(0.0..self.period).contains(&past) {
             past = (past - round(past / self.period - 0.5) * self.period).at_least(0.0);
@@ -277,7 +289,8 @@ impl Index {
         let (value, last) = (self.start + past, self.firsts.len() - 1);
         let mut index = self.firsts[whole(past * self.density).min(last)] as usize;
         loop {
-            let pair: &[Point; 2] = points[index..].first_chunk().expect("the first point comes again");
+            let pair: &[Point; 2] =
+                points[index..].first_chunk().expect("the first point comes again");
             let [from, to] = [key(&pair[0]), key(&pair[1])];
             if index == last || to > value {
                 return (index, pair, (value - from) / (to - from));

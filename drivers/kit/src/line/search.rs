@@ -13,7 +13,7 @@ use std::array::from_fn;
 
 /// What a course must save if it gives up a side that was chosen, s. Forecasts differ from one
 /// decision to the next, and a car that followed each would never finish a pass.
-const CHANGE_OF_SIDE_COST: f64 = 0.12;
+const CHANGE_OF_SIDE_COST: f64 = 0.07;
 /// The risk that counts as danger, s.
 pub(super) const DANGER: f64 = 0.9;
 /// Seconds for each metre from the side of the road that the car should keep to.
@@ -24,7 +24,7 @@ const SIDE_STATIONS: std::ops::Range<usize> = 8..16;
 const CLEAR_ROOM: f64 = 0.5;
 
 // The weights of a swerve's wishes, as in `shaping`.
-const CLEAR_WEIGHT: f64 = 1000.0;
+const CLEAR_WEIGHT: f64 = 700.0;
 const SAFE_WEIGHT: f64 = 100.0;
 const SLIPSTREAM_WEIGHT: f64 = 4.0;
 const SIDE_WEIGHT: f64 = 3.0;
@@ -196,7 +196,8 @@ impl Search<'_> {
             let mut wishes = Wishes::NONE;
             self.look_ahead(before, &plans, &mut wishes);
             self.keep_clear(before, &mut plans, &mut wishes);
-            let path = last.insert(evaluator.path(self.shaper.shape(&wishes, &before.swerve.controls)));
+            let path =
+                last.insert(evaluator.path(self.shaper.shape(&wishes, &before.swerve.controls)));
             let hindered = self.offer(path, plans);
             // At the limit of grip, a part of the way to a better course may be all that is possible.
             let [old, new] = [present, path].map(|path| 1.005 * path.limits[0] - evaluator.speed);
@@ -240,9 +241,14 @@ impl Search<'_> {
             for level in levels {
                 let (station, [right, left]) = (level.station, self.shaper.road(level.station));
                 let beside = |room: f64| (level.left + plan.side * room).clamp(right, left);
-                wishes.clear.keep(station, plan.side, beside(level.reach + CLEAR_ROOM), CLEAR_WEIGHT);
+                wishes.clear.keep(
+                    station,
+                    plan.side,
+                    beside(level.reach + CLEAR_ROOM),
+                    CLEAR_WEIGHT,
+                );
                 wishes.safe.keep(
-station,
+                    station,
                     plan.side,
                     beside(level.reach + 1.2 * level.margin + 0.1),
                     level.weight,

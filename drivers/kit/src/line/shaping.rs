@@ -15,7 +15,7 @@ const STEPS: usize = 8;
 /// It has also ended once a step moves no control value by as much as this, m.
 const TOLERANCE: f64 = 0.05;
 /// The room that a swerve leaves to the edges of the corridor, m.
-const EDGE_MARGIN: f64 = 0.3;
+const EDGE_MARGIN: f64 = 0.45;
 
 /// The share of the grip that a swerve turns with before it is taken to cost speed.
 const EASY_GRIP: f64 = 0.78;
@@ -212,7 +212,8 @@ impl<'a> Shaper<'a> {
             }
             let before = padded;
             self.minimise(&pulls, &mut padded);
-            let moved = (0..STATIONS).filter(|&i| (padded[i + 1] - before[i + 1]).abs() > TOLERANCE);
+            let moved =
+                (0..STATIONS).filter(|&i| (padded[i + 1] - before[i + 1]).abs() > TOLERANCE);
             if moved.count() == 0 {
                 break;
             }

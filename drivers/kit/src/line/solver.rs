@@ -189,11 +189,22 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
         let (size, weight) = (self.bounds.len(), self.weight);
         let [slacks, multipliers] =
             [&self.now.slacks, &self.multipliers].map(|it| it.split_at(2 * size));
-        let (sites, windows) = (self.problem.sites(), Self::windows(self.problem, &self.now.unknowns));
+        let (sites, windows) =
+            (self.problem.sites(), Self::windows(self.problem, &self.now.unknowns));
         let [own_slacks, own_multipliers] = [slacks.1, multipliers.1].map(|all| {
-            (0..sites.len()).map(|node| *all[node * K..].first_chunk().expect("K for each")).collect::<Vec<_>>()
+            (0..sites.len())
+                .map(|node| *all[node * K..].first_chunk().expect("K for each"))
+                .collect::<Vec<_>>()
         });
-        differentiate_nodes(self.problem, sites, &windows, &own_slacks, &own_multipliers, weight, &mut self.terms);
+        differentiate_nodes(
+            self.problem,
+            sites,
+            &windows,
+            &own_slacks,
+            &own_multipliers,
+            weight,
+            &mut self.terms,
+        );
 
         let [slacks, multipliers] = [slacks.0, multipliers.0].map(|it| it.as_chunks::<2>().0);
         let diagonal = zip(slacks, multipliers).map(|(s, m)| m[0] / s[0] + m[1] / s[1]);

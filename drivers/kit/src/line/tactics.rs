@@ -11,7 +11,7 @@ use std::array::from_fn;
 /// What a new course must save to be preferred, s.
 const SWITCHING_COST: f64 = 0.01;
 /// A risk that is cause for alarm even if the last decision accepted it, s.
-const GREAT_DANGER: f64 = 3.0;
+const GREAT_DANGER: f64 = 2.1;
 
 /// What a navigator remembers from one decision to the next.
 #[derive(Clone, Debug, Default)]
@@ -58,7 +58,8 @@ impl Tactics {
             let slowest = evaluator.braking(&present.path).speeds;
             let shaper = Shaper::new(evaluator.horizon, evaluator.way.envelope(), start, &slowest);
             let (turn, level, present, best) = (self.turn, &mut self.level, &present, &mut best);
-            Search { evaluator, shaper, side, turn, level, present, on_course, best }.run(alarmed, effort);
+            Search { evaluator, shaper, side, turn, level, present, on_course, best }
+                .run(alarmed, effort);
         }
         self.plans.clear();
         self.plans.extend(evaluator.rivals.iter().map(|rival| rival.car).zip(best.plans));

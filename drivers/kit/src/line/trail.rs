@@ -24,8 +24,17 @@ impl Sample {
         self.laps = if self.count < 2 { [seen; 3] } else { [second, third, seen] };
         self.count = self.count.saturating_add(1);
         let [a, b, c] = self.laps;
-        let within = |value, low, high| if value < low { low } else if value > high { high } else { value };
-        self.usual = [0, 1].map(|i| if a[i] < b[i] { within(c[i], a[i], b[i]) } else { within(c[i], b[i], a[i]) });
+        let within = |value, low, high| {
+            if value < low {
+                low
+            } else if value > high {
+                high
+            } else {
+                value
+            }
+        };
+        self.usual = [0, 1]
+            .map(|i| if a[i] < b[i] { within(c[i], a[i], b[i]) } else { within(c[i], b[i], a[i]) });
     }
 }
 
