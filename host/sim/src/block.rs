@@ -156,9 +156,15 @@ impl Block {
     pub fn update_travel<W: Width>(&mut self, w: W, vx: W::Real, vy: W::Real) -> W::Real {
         let speed = hypot(vx, vy);
         let standing = speed.below(speed.like(STANDSTILL));
-        for (travel, velocity) in self.travel.iter_mut().zip([vx, vy]) {
-            w.set(travel, Real::select(standing, w.get(travel), velocity / speed));
+        let mut travel = [vx / speed, vy / speed];
+        if standing.any() {
+            std::hint::cold_path();
+            for (travel, before) in travel.iter_mut().zip(&self.travel) {
+                *travel = Real::select(standing, w.get(before), *travel);
+            }
         }
+        w.set(&mut self.travel[0], travel[0]);
+        w.set(&mut self.travel[1], travel[1]);
         speed
     }
 

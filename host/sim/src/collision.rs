@@ -1,7 +1,7 @@
 //! Contact between two cars.
 
 use crate::plane::{between, cross, dot, length, moved};
-use race_api::math::exp;
+use race_api::math::{Real, exp};
 use race_api::units::FOOT;
 
 /// A car as a moving rectangle.
@@ -16,31 +16,36 @@ pub(crate) struct Body {
 }
 
 /// The share of a closing speed, m/s, with which cars bounce apart.
+#[inline(always)]
 fn bounce(closing: f64) -> f64 {
     exp(-closing / (200.0 * FOOT))
 }
 
 /// The damage points of an impact, m/s: the faster car takes a half, and the slower a quarter.
+#[inline(always)]
 pub(crate) fn severity(closing: f64) -> f64 {
     let absorbed = closing / FOOT * (1.0 - bounce(closing));
     (100.0 * absorbed * absorbed - 10.0).max(0.0)
 }
 
 /// How far apart the centres must be along the unit vector `line` for one of `a`'s axes to part them.
+#[inline(always)]
 fn clearance(a: &Body, b: &Body, line: [f64; 2]) -> f64 {
     let (cos, sin) = (dot(a.nose, b.nose).abs(), cross(a.nose, b.nose).abs());
     let lengthways = a.half_size[0] + b.half_size[0] * cos + b.half_size[1] * sin;
     let sideways = a.half_size[1] + b.half_size[0] * sin + b.half_size[1] * cos;
-    (lengthways / dot(a.nose, line).abs()).min(sideways / cross(a.nose, line).abs())
+    (lengthways / dot(a.nose, line).abs()).at_most(sideways / cross(a.nose, line).abs())
 }
 
 /// Moves two overlapping cars apart, and bounces them if they are closing. Returns the closing
 /// speed, m/s, which is 0 if they were already parting, or nothing if they do not overlap.
+#[inline(always)]
 pub(crate) fn resolve(faster: &mut Body, slower: &mut Body) -> Option<f64> {
     let apart = between(faster.position, slower.position);
     let distance = length(apart);
     let line = if distance > 0.0 { apart.map(|part| part / distance) } else { faster.nose };
-    let overlap = clearance(faster, slower, line).min(clearance(slower, faster, line)) - distance;
+    let overlap =
+        clearance(faster, slower, line).at_most(clearance(slower, faster, line)) - distance;
     if overlap <= 0.0 {
         return None;
     }

@@ -13,6 +13,7 @@ mod incident;
 mod incidents;
 mod lanes;
 mod model;
+mod nearby;
 mod notes;
 mod outcome;
 mod physics;

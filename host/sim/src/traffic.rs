@@ -2,28 +2,26 @@
 //! neighbours, and cars on different branches of a crossing never meet.
 
 use crate::Track;
-use crate::plane::{between, cross, dot};
-use race_api::abi::MAX_NEARBY;
-use race_api::math::{Real, wrap_angle};
-use race_api::units::{FOOT, RARS_GRAVITY as GRAVITY};
-use race_api::{Car, Cockpit, Nearby};
+use crate::plane::{between, dot};
+use race_api::math::Real;
+use race_api::units::FOOT;
+use race_api::{Car, Nearby};
 
 /// How far behind a car can be and still be nearby, and the least gap that gives a slipstream, m.
-const CAR_LENGTH: f64 = 20.0 * FOOT;
+pub(crate) const CAR_LENGTH: f64 = 20.0 * FOOT;
 /// How far to the side a slipstream reaches, m.
 const WAKE_WIDTH: f64 = 10.0 * FOOT;
 /// How far beyond its braking distance a driver sees other cars, m.
-const SIGHT_MARGIN: f64 = 100.0 * FOOT;
-/// The cosine of the widest angle from the nose that counts as dead ahead.
-const DEAD_AHEAD: f64 = 0.94;
+pub(crate) const SIGHT_MARGIN: f64 = 100.0 * FOOT;
 
 /// A car's constants, with only those of this slipstream filled in.
 pub(crate) fn wake_constants() -> Car {
     Car { wake_start: CAR_LENGTH, wake_time: 1.0, wake_width: WAKE_WIDTH, ..Car::default() }
 }
 
-/// A car in the ring.
+/// A car in the ring. Its position and velocity stay side by side, to be loaded as one vector.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct RingEntry {
     pub position: [f64; 2],
     pub velocity: [f64; 2],
@@ -34,14 +32,6 @@ pub(crate) struct RingEntry {
     pub route: u32,
     /// Whether it is in the pit lane, and not about to rejoin.
     pub hidden: bool,
-}
-
-/// How the car for which the neighbours are listed is facing.
-pub(crate) struct Viewpoint {
-    /// Unit vectors.
-    pub travel: [f64; 2],
-    pub nose: [f64; 2],
-    pub side_vision: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -81,13 +71,19 @@ impl TrafficRing {
         }
     }
 
-    /// Restores the order after the entries have moved, which is quick since few change places.
+    /// Brings each entry up to date, and restores the order, which is quick since few change places.
     #[inline(always)]
-    pub fn sort(&mut self) {
+    pub fn update(&mut self, mut update: impl FnMut(&mut RingEntry)) {
+        let (mut fastest, mut behind, mut sorted) = (0.0, f64::NEG_INFINITY, true);
+        for entry in &mut self.entries {
+            update(entry);
+            (fastest, sorted) =
+                (entry.seen.speed.at_least(fastest), sorted & (behind < entry.seen.distance));
+            behind = entry.seen.distance;
+        }
+        self.fastest = fastest;
         let key = |entry: &RingEntry| (entry.seen.distance, entry.seen.car);
-        self.fastest =
-            self.entries.iter().fold(0.0, |fastest, entry| entry.seen.speed.at_least(fastest));
-        for next in 1..self.entries.len() {
+        for next in 1..if sorted { 0 } else { self.entries.len() } {
             let mut place = next;
             while place > 0 && key(&self.entries[place]) < key(&self.entries[place - 1]) {
                 self.entries.swap(place, place - 1);
@@ -96,106 +92,17 @@ impl TrafficRing {
         }
     }
 
-    /// Visits the cars up to `reach` metres of lap distance ahead of the one at `place`, with the gap.
+    /// The cars in order, each with its neighbours.
     #[inline(always)]
-    fn ahead<'a>(&'a self, place: usize, reach: f64, mut visit: impl FnMut(&'a RingEntry, f64)) {
-        let distance = self.entries[place].seen.distance;
-        for (entries, origin) in [
-            (&self.entries[place + 1..], distance),
-            (&self.entries[..place], distance - self.lap_length),
-        ] {
-            for other in entries {
-                let gap = other.seen.distance - origin;
-                if gap > reach {
-                    return;
-                }
-                visit(other, gap);
-            }
-        }
+    pub fn places(&self) -> impl DoubleEndedIterator<Item = RingPlace<'_>> {
+        let (all, lap_length) = (self.entries.as_slice(), self.lap_length);
+        (0..all.len()).map(move |index| RingPlace { all, index, own: &all[index], lap_length })
     }
 
-    /// The same for the cars less than a length behind.
+    /// The highest speed in the ring, m/s.
     #[inline(always)]
-    fn behind<'a>(&'a self, place: usize, mut visit: impl FnMut(&'a RingEntry)) {
-        let rear = self.entries[place].seen.distance - CAR_LENGTH;
-        for (entries, rear) in
-            [(&self.entries[..place], rear), (&self.entries[place + 1..], rear + self.lap_length)]
-        {
-            for other in entries.iter().rev() {
-                if other.seen.distance < rear {
-                    return;
-                }
-                visit(other);
-            }
-        }
-    }
-
-    /// The factor on the drag of the car at `place` from the slipstreams of those ahead.
-    #[inline(always)]
-    pub fn draft(&self, place: usize) -> f64 {
-        let (own, mut draft) = (&self.entries[place], 1.0);
-        self.ahead(
-            place,
-            self.fastest,
-            #[inline(always)]
-            |other, gap| apply_slipstream(&mut draft, own, other, gap),
-        );
-        draft
-    }
-
-    /// The same, and in the same pass fills in that car's nearby cars and `dead_ahead`.
-    #[inline(always)]
-    pub fn look(&self, place: usize, viewpoint: &Viewpoint, cockpit: &mut Cockpit) -> f64 {
-        let (own, mut draft) = (&self.entries[place], 1.0);
-        let speed = own.seen.speed;
-        let rearmost = if viewpoint.side_vision { -CAR_LENGTH } else { 0.0 };
-        let mut nearest = Nearest { entries: [(0.0, own); MAX_NEARBY], count: 0 };
-        let reach = (speed * speed * (0.5 / GRAVITY) + SIGHT_MARGIN)
-            .at_most(self.lap_length - 1.001 * CAR_LENGTH);
-        self.behind(
-            place,
-            #[inline(always)]
-            |other| nearest.offer(own, other, viewpoint.travel, rearmost),
-        );
-        self.ahead(
-            place,
-            reach.at_least(self.fastest),
-            #[inline(always)]
-            |other, gap| {
-                apply_slipstream(&mut draft, own, other, gap);
-                if gap <= reach {
-                    nearest.offer(own, other, viewpoint.travel, rearmost);
-                }
-            },
-        );
-
-        let closing = speed - 20.0 * FOOT;
-        let heading = own.seen.yaw - own.seen.alpha;
-        let mut dead_ahead = false;
-        for (&(distance_squared, other), nearby) in
-            nearest.entries.iter().zip(&mut cockpit.nearby).take(nearest.count)
-        {
-            let (apart, velocity) =
-                (between(own.position, other.position), between(own.velocity, other.velocity));
-            *nearby = Nearby {
-                ahead: dot(viewpoint.travel, apart),
-                left: cross(viewpoint.travel, apart),
-                ahead_speed: dot(viewpoint.travel, velocity),
-                left_speed: cross(viewpoint.travel, velocity),
-                yaw: wrap_angle(other.seen.yaw - heading),
-                ..other.seen
-            };
-            if other.seen.speed < closing.abs() {
-                let braking = (closing * closing - other.seen.speed * other.seen.speed)
-                    / (2.0 * 1.05 * GRAVITY);
-                let distance = distance_squared.sqrt();
-                dead_ahead |=
-                    distance <= braking && dot(viewpoint.nose, apart) > DEAD_AHEAD * distance;
-            }
-        }
-        cockpit.situation.nearby.count = nearest.count as u32;
-        cockpit.situation.dead_ahead = dead_ahead.into();
-        draft
+    pub fn fastest(&self) -> f64 {
+        self.fastest
     }
 
     /// Lists the pairs close enough to touch. Impulses do not commute, so they are in grid order.
@@ -204,63 +111,81 @@ impl TrafficRing {
         let mut pairs = std::mem::take(&mut self.pairs);
         pairs.clear();
         // From the front backwards, they are found nearly in that order.
-        for (place, own) in self.entries.iter().enumerate().rev() {
-            self.ahead(
-                place,
-                self.contact_window,
-                #[inline(always)]
-                |other, _| {
-                    let apart = between(own.position, other.position);
-                    if dot(apart, apart) <= self.diagonal * self.diagonal {
-                        pairs.push((
-                            own.seen.car.min(other.seen.car),
-                            own.seen.car.max(other.seen.car),
-                        ));
-                    }
-                },
-            );
+        let (window, touching) = (self.contact_window, self.diagonal * self.diagonal);
+        for place in self.places().rev() {
+            for (other, _) in place.ahead(window) {
+                let apart = between(place.own.position, other.position);
+                if dot(apart, apart) <= touching {
+                    let cars = [place.own.seen.car, other.seen.car];
+                    pairs.push((cars[0].min(cars[1]), cars[0].max(cars[1])));
+                }
+            }
         }
         pairs.sort_unstable();
         self.pairs = pairs;
     }
 }
 
+/// A car in the ring, with those around it.
+#[derive(Clone, Copy)]
+pub(crate) struct RingPlace<'a> {
+    all: &'a [RingEntry],
+    index: usize,
+    pub own: &'a RingEntry,
+    pub lap_length: f64,
+}
+
+impl<'a> RingPlace<'a> {
+    /// The cars up to `reach` metres of lap distance ahead, nearest first, with the gaps.
+    #[inline(always)]
+    pub fn ahead(self, reach: f64) -> impl Iterator<Item = (&'a RingEntry, f64)> {
+        let (mut rest, mut origin) = (self.all[self.index + 1..].iter(), self.own.seen.distance);
+        let mut beyond_line = Some(&self.all[..self.index]);
+        std::iter::from_fn(move || {
+            let other = rest.next().or_else(|| {
+                (rest, origin) = (beyond_line.take()?.iter(), origin - self.lap_length);
+                rest.next()
+            })?;
+            let gap = other.seen.distance - origin;
+            if gap > reach { None } else { Some((other, gap)) }
+        })
+    }
+
+    /// The cars less than a length behind, nearest first.
+    #[inline(always)]
+    pub fn behind(self) -> impl Iterator<Item = &'a RingEntry> {
+        let (mut rest, mut rear) =
+            (self.all[..self.index].iter(), self.own.seen.distance - CAR_LENGTH);
+        let mut before_line = Some(&self.all[self.index + 1..]);
+        std::iter::from_fn(move || {
+            let other = rest.next_back().or_else(|| {
+                (rest, rear) = (before_line.take()?.iter(), rear + self.lap_length);
+                rest.next_back()
+            })?;
+            if other.seen.distance < rear { None } else { Some(other) }
+        })
+    }
+
+    /// The factor on the car's drag from the slipstreams of those ahead, given the ring's
+    /// [`fastest`](TrafficRing::fastest) speed.
+    #[inline(always)]
+    pub fn draft(self, fastest: f64) -> f64 {
+        let mut draft = 1.0;
+        for (other, gap) in self.ahead(fastest) {
+            apply_slipstream(&mut draft, self.own, other, gap);
+        }
+        draft
+    }
+}
+
 /// Applies the slipstream of a car `gap` metres ahead, which reaches as far back as that car
 /// travels in one second.
 #[inline(always)]
-fn apply_slipstream(draft: &mut f64, own: &RingEntry, other: &RingEntry, gap: f64) {
+pub(crate) fn apply_slipstream(draft: &mut f64, own: &RingEntry, other: &RingEntry, gap: f64) {
     if gap <= other.seen.speed {
         let side = (other.offset - own.offset).abs();
         if side <= WAKE_WIDTH && gap >= CAR_LENGTH && other.route == own.route {
             *draft *= 1.0 - (1.0 - gap / other.seen.speed) * (1.0 - side * (1.0 / WAKE_WIDTH));
         }
-    }
-}
-
-/// The nearest cars so far, nearest first, with the squares of their distances.
-struct Nearest<'a> {
-    entries: [(f64, &'a RingEntry); MAX_NEARBY],
-    count: usize,
-}
-
-impl<'a> Nearest<'a> {
-    #[inline(always)]
-    fn offer(&mut self, own: &RingEntry, other: &'a RingEntry, travel: [f64; 2], rearmost: f64) {
-        let apart = between(own.position, other.position);
-        let distance_squared = dot(apart, apart);
-        let full = self.count >= MAX_NEARBY;
-        if (full && distance_squared >= self.entries[MAX_NEARBY - 1].0)
-            || dot(travel, apart) < rearmost
-            || other.hidden
-        {
-            return;
-        }
-        let mut place = if full { MAX_NEARBY - 1 } else { self.count };
-        self.count = place + 1;
-        while place > 0 && self.entries[place - 1].0 > distance_squared {
-            self.entries[place] = self.entries[place - 1];
-            place -= 1;
-        }
-        self.entries[place] = (distance_squared, other);
     }
 }

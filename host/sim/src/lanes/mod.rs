@@ -38,6 +38,9 @@ pub(crate) type Column = [f64; LANES];
 pub(crate) trait Width: Copy {
     type Real: Real;
 
+    /// Whether the race has only one car. Its tick is then compiled without loops and traffic.
+    const IS_ALONE: bool = false;
+
     fn get(self, column: &Column) -> Self::Real;
     fn set(self, column: &mut Column, value: Self::Real);
     /// Four columns as a row for each lane covered.
@@ -71,6 +74,33 @@ impl Width for Lane {
     }
 }
 
+/// The only car of a race.
+#[derive(Clone, Copy)]
+struct Alone;
+
+impl Width for Alone {
+    type Real = f64;
+
+    const IS_ALONE: bool = true;
+
+    #[inline(always)]
+    fn get(self, column: &Column) -> f64 {
+        Lane(0).get(column)
+    }
+    #[inline(always)]
+    fn set(self, column: &mut Column, value: f64) {
+        Lane(0).set(column, value);
+    }
+    #[inline(always)]
+    fn rows(self, columns: [&Column; 4]) -> impl IntoIterator<Item = [f64; 4]> {
+        Lane(0).rows(columns)
+    }
+    #[inline(always)]
+    fn lanes(self) -> std::ops::Range<usize> {
+        0..1
+    }
+}
+
 /// The lanes whose bits are set.
 #[inline(always)]
 pub(crate) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
@@ -83,10 +113,12 @@ pub(crate) fn lanes_of(mut bits: u32) -> impl Iterator<Item = usize> {
 
 /// Runs `$kernel` on the lanes in `$active`: once with `$w` as `$whole` if that covers exactly those
 /// lanes, and otherwise once for each of them. It is a macro because a closure cannot be generic.
+/// The type of `$whole` must be `Option<W>`.
 macro_rules! for_each_width {
     ($whole:expr, $active:expr, |$w:ident| $kernel:expr) => {
         match $whole {
             Some($w) if $active == (1 << $w.lanes().end) - 1 => $kernel,
+            _ if W::IS_ALONE => {}
             _ => {
                 for $w in $crate::lanes::lanes_of($active).map($crate::lanes::Lane) {
                     $kernel
@@ -130,7 +162,7 @@ impl Vectors {
             Some(simd) if cars == 1 => {
                 return simd.vectorize(
                     #[inline(always)]
-                    || job.run(Some(Lane(0))),
+                    || job.run(Some(Alone)),
                 );
             }
             Some(simd) => {
@@ -143,7 +175,7 @@ impl Vectors {
         }
         #[cfg(target_arch = "aarch64")]
         match self.neon {
-            Some(_) if cars == 1 => return job.run(Some(Lane(0))),
+            Some(_) if cars == 1 => return job.run(Some(Alone)),
             Some(simd) => return job.run(Some(neon::Neon(simd))),
             None => {}
         }

@@ -66,7 +66,7 @@ pub(crate) fn accept<W: Width>(w: W, block: &mut Block) -> <W::Real as Real>::Ma
     let alpha = gradual.at_least(last.like(-MAX_ALPHA)).at_most(last.like(MAX_ALPHA));
     w.set(&mut block.alpha, alpha);
     w.set(&mut block.steered, alpha);
-    let finite = (wanted + w.get(&block.vc)).abs().below(last.like(f64::INFINITY));
+    let finite = (wanted + w.get(&block.vc)).abs().below(last.like(f64::MAX));
     !(finite & w.get(&block.fuel).above(last.like(0.0)))
         | w.get(&block.damage).above(last.like(MAX_DAMAGE))
 }

@@ -4,7 +4,7 @@ use super::Race;
 use super::car::CarMut;
 use crate::block::{pair, put};
 use crate::collision::{self, Body, severity};
-use crate::lanes::LANES;
+use crate::lanes::{LANES, Width};
 use crate::plane::dot;
 use crate::wall_contact::{self, ClearZone};
 use crate::{Event, Stage};
@@ -15,11 +15,12 @@ pub(super) const MIN_CONTACT_SPEED: f64 = 0.2;
 impl Race {
     /// The contacts of the models whose cars meet once in a tick, after they have all moved.
     #[inline(always)]
-    pub(super) fn collide(&mut self) {
-        if let Some(ring) = &mut self.ring {
+    pub(super) fn collide<W: Width>(&mut self) {
+        if let Some(ring) = self.ring.as_mut().filter(|_| !W::IS_ALONE) {
+            let blocks = self.blocks.as_slice();
             for entry in &mut ring.entries {
                 let car = entry.seen.car as usize;
-                entry.position = self.blocks[car / LANES].position(car % LANES);
+                entry.position = blocks[car / LANES].position(car % LANES);
             }
             ring.find_pairs();
             if !ring.pairs.is_empty() {
@@ -68,6 +69,7 @@ impl Race {
         }
     }
 
+    #[inline(always)]
     fn body(&self, car: usize) -> Body {
         let (block, lane) = self.lane(car);
         Body {
@@ -78,6 +80,7 @@ impl Race {
         }
     }
 
+    #[inline(always)]
     fn set_body(&mut self, car: usize, body: &Body) {
         let (block, lane) = (&mut self.blocks[car / LANES], car % LANES);
         [block.x[lane], block.y[lane]] = body.position;
@@ -85,6 +88,7 @@ impl Race {
     }
 
     /// Whether a car is on the track, and not beside it for a pit stop.
+    #[inline(always)]
     fn can_be_hit(&self, car: usize) -> bool {
         let (block, lane) = self.lane(car);
         let in_pits = self.cars[car].pit_stop.is_some()
@@ -92,14 +96,14 @@ impl Race {
         self.is_driven(car) && !in_pits
     }
 
+    #[inline(always)]
     fn collide_cars(&mut self, first: usize, second: usize) {
-        let mut cars = [(first, self.body(first)), (second, self.body(second))];
-        let [first_speed_squared, second_speed_squared] =
-            cars.map(|(_, body)| dot(body.velocity, body.velocity));
-        if first_speed_squared < second_speed_squared {
-            cars.reverse();
-        }
-        let [(faster, mut faster_body), (slower, mut slower_body)] = cars;
+        let (one, other) = (self.body(first), self.body(second));
+        let (faster, slower, mut faster_body, mut slower_body) =
+            match dot(one.velocity, one.velocity) < dot(other.velocity, other.velocity) {
+                true => (second, first, other, one),
+                false => (first, second, one, other),
+            };
         let Some(closing) = collision::resolve(&mut faster_body, &mut slower_body) else { return };
         if !self.can_be_hit(first) || !self.can_be_hit(second) {
             return;

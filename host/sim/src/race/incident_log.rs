@@ -65,7 +65,7 @@ impl IncidentLog {
 
     /// Call it once in each tick, before the race steps. It returns the incidents that have begun
     /// since the last call, kept or not. A pass or a trip off the road is found a few ticks late.
-    #[inline]
+    #[inline(always)]
     pub fn follow(&mut self, race: &Race) -> &[Incident] {
         self.new.clear();
         if !race.events.is_empty() || !self.parked.is_empty() {
@@ -139,13 +139,25 @@ impl IncidentLog {
 
     #[inline(never)]
     fn check(&mut self, race: &Race) {
+        if race
+            .cars
+            .iter()
+            .zip(&self.cars)
+            .any(|(car, log)| car.off_road_ticks != log.off_road_ticks)
+        {
+            self.find_trips(race);
+        }
+        if race.ring.is_some() && self.order != race.order {
+            self.find_passes(race);
+        }
+    }
+
+    #[inline(never)]
+    fn find_trips(&mut self, race: &Race) {
         for (car, state) in race.cars.iter().enumerate() {
             if state.off_road_ticks != self.cars[car].off_road_ticks {
                 self.leave_road(race, car, state.off_road_ticks);
             }
-        }
-        if race.ring.is_some() && self.order != race.order {
-            self.find_passes(race);
         }
     }
 
@@ -168,6 +180,7 @@ impl IncidentLog {
         self.cars[car].extend(trip, first + ticks, race.tick_length);
     }
 
+    #[inline(never)]
     fn find_passes(&mut self, race: &Race) {
         let progress = |car: usize| race.blocks[car / LANES].progress[car % LANES];
         for place in 1..self.order.len() {

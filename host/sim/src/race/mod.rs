@@ -101,7 +101,7 @@ pub struct Seat<'a> {
     pub car: usize,
     /// What the driver sees.
     pub cockpit: &'a Cockpit,
-    /// The driver's reply, cleared.
+    /// The driver's reply.
     pub controls: &'a mut Controls,
 }
 
@@ -118,6 +118,18 @@ impl Race {
                 })
             },
         )
+    }
+
+    /// A car's seat if it is to be driven in this tick. Its controls are not cleared.
+    #[inline(always)]
+    pub fn seat(&mut self, car: usize) -> Option<Seat<'_>> {
+        let cockpit = self.cockpits.as_flattened().get(car)?;
+        let controls = self.controls.as_flattened_mut().get_mut(car)?;
+        (self.cars.get(car)?.presence == Presence::OnTrack).then_some(Seat {
+            car,
+            cockpit,
+            controls,
+        })
     }
 
     /// Whether a car is among the [`seats`](Race::seats): it is not parked or retired, and its race
@@ -197,6 +209,18 @@ impl Race {
         }
     }
 
+    /// The indices of the blocks.
+    #[inline(always)]
+    fn block_indices<W: Width>(&self) -> std::ops::Range<usize> {
+        0..if W::IS_ALONE { 1 } else { self.blocks.len() }
+    }
+
+    /// Whether cars can meet.
+    #[inline(always)]
+    fn has_traffic<W: Width>(&self) -> bool {
+        !W::IS_ALONE && self.ring.is_some()
+    }
+
     /// A car's block and its lane there.
     #[inline(always)]
     fn lane(&self, car: usize) -> (&Block, usize) {
@@ -231,8 +255,8 @@ impl Race {
     #[inline(always)]
     fn complete_tick<W: Width>(&mut self, whole: Option<W>) {
         self.move_cars(whole);
-        self.resolve_contacts();
-        self.score();
+        self.resolve_contacts::<W>();
+        self.score::<W>();
         self.observe(whole);
         self.events_reported = self.events.len();
     }

@@ -69,9 +69,9 @@ impl Race {
 
     /// The stage of a tick in which cars hit each other, obstacles and barriers.
     #[inline(always)]
-    pub(super) fn resolve_contacts(&mut self) {
+    pub(super) fn resolve_contacts<W: Width>(&mut self) {
         match self.model_state {
-            ModelState::PointMass | ModelState::Engine(_) => self.collide(),
+            ModelState::PointMass | ModelState::Engine(_) => self.collide::<W>(),
             ModelState::FourWheel(_) => self.count_four_wheel_contacts(),
         }
     }

@@ -2,9 +2,10 @@
 
 use super::Race;
 use super::car::{CarMut, Presence};
-use crate::block::{Block, pair};
+use crate::block::Block;
 use crate::lanes::{LANES, Lane, Width, for_each_width, lanes_of};
-use crate::traffic::{RingEntry, Viewpoint};
+use crate::nearby::Lookout;
+use crate::traffic::RingEntry;
 use race_api::math::Mask;
 use race_api::units::FOOT;
 use race_api::{Cockpit, Nearby};
@@ -16,7 +17,7 @@ impl Race {
             self.follow_up_crossings();
         }
         let (lap_length, clock) = (self.spec.track.length, (self.steps, self.tick_length));
-        for index in 0..self.blocks.len() {
+        for index in self.block_indices::<W>() {
             let (block, cockpits) = (&mut self.blocks[index], &mut self.cockpits[index]);
             let mut slow = 0;
             for_each_width!(whole, block.active, |w| {
@@ -33,7 +34,7 @@ impl Race {
         if self.has_extras {
             (0..self.cars.len()).for_each(|car| self.show_extras(car));
         }
-        if self.ring.is_some() {
+        if self.has_traffic::<W>() {
             self.observe_traffic();
         }
     }
@@ -77,36 +78,37 @@ impl Race {
                 RingEntry { seen, ..RingEntry::default() }
             }));
         }
-        for entry in &mut ring.entries {
-            let index = entry.seen.car as usize;
-            let (car, block, lane) =
-                (&self.cars[index], &self.blocks[index / LANES], index % LANES);
-            let (in_lane, rejoining) = car.pit_lane_status();
-            (entry.position, entry.velocity) = (block.position(lane), block.velocity(lane));
-            (entry.offset, entry.route, entry.hidden) =
-                (block.offset[lane], car.place.route, in_lane && !rejoining);
-            let seen = &mut entry.seen;
-            (seen.speed, seen.lateral_speed) = (block.speed[lane], block.lateral_speed[lane]);
-            (seen.to_left, seen.to_right) = (block.to_left[lane], block.to_right[lane]);
-            (seen.alpha, seen.distance) = (block.alpha[lane], block.distance[lane]);
-            seen.yaw = block.heading[lane] + block.alpha[lane];
-            (seen.laps_done, seen.rejoining) = (car.timing.laps, rejoining.into());
-            seen.braking = (block.forward_acceleration[lane] < -5.0 * FOOT).into();
-        }
-        ring.sort();
-        for (place, entry) in ring.entries.iter().enumerate() {
-            let index = entry.seen.car as usize;
-            let (car, block, lane) =
-                (&self.cars[index], &mut self.blocks[index / LANES], index % LANES);
-            block.draft[lane] = if car.watches_traffic {
-                let (travel, nose) = (pair(&block.travel, lane), pair(&block.nose, lane));
-                let viewpoint =
-                    Viewpoint { travel, nose, side_vision: block.side_vision[lane] != 0 };
-                ring.look(place, &viewpoint, &mut self.cockpits[index / LANES][lane])
-            } else {
-                ring.draft(place)
+        let (cars, blocks) = (self.cars.as_slice(), self.blocks.as_mut_slice());
+        ring.update(
+            #[inline(always)]
+            |entry| {
+                let index = entry.seen.car as usize;
+                let (car, block, lane) = (&cars[index], &blocks[index / LANES], index % LANES);
+                let (in_lane, rejoining) = car.pit_lane_status();
+                (entry.position, entry.velocity) = (block.position(lane), block.velocity(lane));
+                (entry.offset, entry.route, entry.hidden) =
+                    (block.offset[lane], car.place.route, in_lane && !rejoining);
+                let seen = &mut entry.seen;
+                (seen.speed, seen.lateral_speed) = (block.speed[lane], block.lateral_speed[lane]);
+                (seen.to_left, seen.to_right) = (block.to_left[lane], block.to_right[lane]);
+                (seen.alpha, seen.distance) = (block.alpha[lane], block.distance[lane]);
+                seen.yaw = block.heading[lane] + block.alpha[lane];
+                (seen.laps_done, seen.rejoining) = (car.timing.laps, rejoining.into());
+                seen.braking = (block.forward_acceleration[lane] < -5.0 * FOOT).into();
+            },
+        );
+        let Some(first) = ring.entries.first() else { return };
+        let (mut lookout, cockpits) =
+            (Lookout::new(first, ring.fastest()), self.cockpits.as_flattened_mut());
+        for place in ring.places() {
+            let index = place.own.seen.car as usize;
+            let (block, lane, cockpit) =
+                (&mut blocks[index / LANES], index % LANES, &mut cockpits[index]);
+            block.draft[lane] = match cars[index].watches_traffic {
+                true => lookout.look(place, block, lane, cockpit),
+                false => place.draft(ring.fastest()),
             };
-            self.cockpits[index / LANES][lane].situation.slipstream = 1.0 - block.draft[lane];
+            cockpit.situation.slipstream = 1.0 - block.draft[lane];
         }
         self.model_state.observe_traffic(ring, &mut self.blocks, self.cockpits.as_flattened_mut());
     }

@@ -17,7 +17,7 @@ const TREAD_SHARE_AFTER_FLAG: f64 = 0.95;
 impl Race {
     #[inline(always)]
     pub(super) fn control_point_masses<W: Width>(&mut self, whole: Option<W>) {
-        for index in 0..self.blocks.len() {
+        for index in self.block_indices::<W>() {
             let block = &mut self.blocks[index];
             let (replies, mut slow) = (&self.controls[index], block.needs_slow_path);
             for_each_width!(whole, block.active, |w| slow |= control_fast_path(w, block, replies));
@@ -36,7 +36,8 @@ impl Race {
             noise: rules.noise,
             damaging: rules.stage != Stage::Practice,
         };
-        for (index, block) in self.blocks.iter_mut().enumerate() {
+        for index in self.block_indices::<W>() {
+            let block = &mut self.blocks[index];
             let mut draw = |lane: usize| {
                 self.sub_races[self.cars[index * LANES + lane].sub_race].noise.slip_scale()
             };

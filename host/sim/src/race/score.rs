@@ -5,7 +5,7 @@ use super::car::{CarMut, Deadline, Presence};
 use super::clock::Clock;
 use crate::block::set_bit;
 use crate::digest::Digest;
-use crate::lanes::LANES;
+use crate::lanes::{LANES, Width};
 use crate::point_mass::Noise;
 use crate::{Event, RaceSpec, Reason, Rulebook, Rules};
 use race_api::math::Random;
@@ -103,8 +103,8 @@ pub(super) struct Crossing {
 
 impl Race {
     #[inline(always)]
-    pub(super) fn score(&mut self) {
-        if self.ring.is_some() {
+    pub(super) fn score<W: Width>(&mut self) {
+        if self.has_traffic::<W>() {
             self.rank();
         }
         self.steps += 1;
@@ -120,10 +120,11 @@ impl Race {
     #[inline(always)]
     fn rank(&mut self) {
         let (mut ahead, mut sorted) = (f64::INFINITY, true);
+        let (cars, blocks) = (self.cars.as_mut_slice(), self.blocks.as_slice());
         for &index in &self.order {
-            let car = &mut self.cars[index];
+            let car = &mut cars[index];
             if !car.finished {
-                car.standing = self.blocks[index / LANES].progress[index % LANES];
+                car.standing = blocks[index / LANES].progress[index % LANES];
             }
             sorted &= car.standing <= ahead;
             ahead = car.standing;
