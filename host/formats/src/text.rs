@@ -64,7 +64,9 @@ pub fn spreadsheet_cell(text: &str) -> String {
 pub fn nearest<S: AsRef<str>>(word: &str, names: impl IntoIterator<Item = S>) -> Option<S> {
     let word: String = word.chars().take(100).collect::<String>().to_lowercase();
     let likeness = |name: &S| strsim::jaro_winkler(&word, &name.as_ref().to_lowercase());
-    let scored = names.into_iter().map(|name| (likeness(&name), name));
+    // The measure finds a name of a letter or two in almost any long word.
+    let is_long_enough = |name: &S| 3 * name.as_ref().len() >= word.len();
+    let scored = names.into_iter().filter(is_long_enough).map(|name| (likeness(&name), name));
     scored
         .filter(|(score, _)| *score > 0.7)
         .min_by(|a, b| b.0.total_cmp(&a.0))
@@ -110,6 +112,7 @@ mod tests {
     #[test]
     fn only_a_close_name_is_suggested() {
         assert_eq!(nearest("Shrapy", ["ace", "sharpy", "rookie"]), Some("sharpy"));
+        assert_eq!(nearest("corkscrew", ["o"]), None);
         assert_eq!(nearest("zzz", ["ace", "sharpy"]), None);
     }
 }
