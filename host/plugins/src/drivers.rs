@@ -44,6 +44,8 @@ impl Driver {
 pub struct StartOptions<'a> {
     /// Whether somebody will look at what they draw. If not, they are told not to draw.
     pub watching: bool,
+    /// Whether they may be created on a second thread, as no other race needs its core.
+    pub spare_core: bool,
     /// Workers that the race shares with others, and its number among those races.
     pub workers: Option<(&'a SharedWorkers, usize)>,
     /// Instances to go on with, in place of new ones.
@@ -107,7 +109,7 @@ impl Drivers {
         }
 
         let (mut shared, mut others) = (Shared::default(), Vec::new());
-        let native = Native::start(race, native, &mut shared)?;
+        let native = Native::start(race, native, options.spare_core, &mut shared)?;
         if !confined.is_empty() {
             others.push(backend::start_sandbox(race, confined, options.workers, &mut shared)?);
         }

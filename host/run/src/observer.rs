@@ -12,12 +12,12 @@ pub trait Observer {
 }
 
 impl Observer for () {
-    #[inline]
+    #[inline(always)]
     fn observe(&mut self, _: &Race, _: &Notes) {}
 }
 
 impl<O: Observer> Observer for Option<O> {
-    #[inline]
+    #[inline(always)]
     fn observe(&mut self, race: &Race, notes: &Notes) {
         if let Some(observer) = self {
             observer.observe(race, notes);
@@ -26,7 +26,7 @@ impl<O: Observer> Observer for Option<O> {
 }
 
 impl<A: Observer, B: Observer> Observer for (A, B) {
-    #[inline]
+    #[inline(always)]
     fn observe(&mut self, race: &Race, notes: &Notes) {
         self.0.observe(race, notes);
         self.1.observe(race, notes);
@@ -34,7 +34,7 @@ impl<A: Observer, B: Observer> Observer for (A, B) {
 }
 
 impl<O: Observer> Observer for &mut O {
-    #[inline]
+    #[inline(always)]
     fn observe(&mut self, race: &Race, notes: &Notes) {
         (**self).observe(race, notes);
     }
@@ -42,7 +42,7 @@ impl<O: Observer> Observer for &mut O {
 
 /// Keeps the drivers' logs.
 impl Observer for Vec<LogLine> {
-    #[inline]
+    #[inline(always)]
     fn observe(&mut self, _: &Race, notes: &Notes) {
         if !notes.logs.is_empty() {
             self.extend_from_slice(&notes.logs);
@@ -51,7 +51,7 @@ impl Observer for Vec<LogLine> {
 }
 
 impl Observer for IncidentLog {
-    #[inline]
+    #[inline(always)]
     fn observe(&mut self, race: &Race, _: &Notes) {
         self.follow(race);
     }

@@ -19,7 +19,7 @@ pub struct Run {
 impl Run {
     /// Puts the cars on the grid and starts their drivers, who draw only if somebody is `watching`.
     pub fn start(grid: &Grid, watching: bool) -> Result<Run, Error> {
-        let options = StartOptions { watching, ..StartOptions::default() };
+        let options = StartOptions { watching, spare_core: true, ..StartOptions::default() };
         Ok(Run::with_options(Race::new(grid.spec.clone())?, &grid.drivers, options)?)
     }
 

@@ -61,10 +61,13 @@ fn read(checkout: &Checkout, workspace: &DeValue, folder: &str) -> Option<Crate>
         }));
     }
     let (name, edition) = (package_field("name"), package_field("edition"));
-    let drivers = match get(&manifest, &["package", "metadata", "drivers"]).and_then(DeValue::as_array) {
-        Some(names) => names.iter().filter_map(|it| it.get_ref().as_str().map(Into::into)).collect(),
-        None => Vec::from_iter(is_driver.then(|| name.clone())),
-    };
+    let drivers =
+        match get(&manifest, &["package", "metadata", "drivers"]).and_then(DeValue::as_array) {
+            Some(names) => {
+                names.iter().filter_map(|it| it.get_ref().as_str().map(Into::into)).collect()
+            }
+            None => Vec::from_iter(is_driver.then(|| name.clone())),
+        };
     Some(Crate { name, folder: folder.into(), edition, drivers, dependencies })
 }
 

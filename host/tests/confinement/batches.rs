@@ -3,7 +3,8 @@
 use super::bench::*;
 use race_plugins::{Budgets, Catalogue, Entry, Options};
 use race_run::{BatchRunner, Finish, Observer, Refusal, Run, Start};
-use race_sim::{Notes, Outcome, Race, Reason};
+use race_sim::{LogLine, Notes, Outcome, Race, Reason};
+use std::collections::BTreeSet;
 
 #[derive(Default)]
 struct Ticks(u64);
@@ -80,6 +81,25 @@ fn sound_races_run_once_from_several_threads() {
             .map(|run| run.join().unwrap())
     });
     assert!(runs.iter().all(|run| *run == runs[0] && run.1 == grids.len()));
+}
+
+#[test]
+fn cars_share_their_code_only_if_swapping_their_statics_keeps_them_apart() {
+    let folder = Folder::new();
+    for (kind, copies) in [("PLAIN", 1), ("CONSTRUCTED", 4), ("THREAD_LOCAL", 4)] {
+        folder.build("statics", "own", &["-DPLACE", &format!("-D{kind}")]);
+        let starts = starts(&folder.catalogue(trusting(false)), &["own,own"; 2]);
+        let (outcomes, attempts) = assert_as_alone(&starts);
+        assert!(attempts == 2 && outcomes.iter().all(|it| reasons(it).is_empty()), "{kind}");
+
+        let mut places = BTreeSet::new();
+        let observe = |_, _: &Race| Ok(Vec::<LogLine>::new());
+        let result = BatchRunner::default().run_observed(&starts, observe, |_, ending| {
+            places.extend(ending.unwrap().1.into_iter().map(|line| line.text));
+            Ok(())
+        });
+        assert_eq!((result.is_ok(), places.len()), (true, copies), "{kind}");
+    }
 }
 
 #[test]

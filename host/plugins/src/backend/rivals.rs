@@ -1,6 +1,6 @@
 //! The list of all cars in a race, for drivers that declare `WATCHES_FIELD`.
 
-use super::packing::{Plain, pack_grown};
+use super::packing::{Plain, pack_into};
 use race_api::abi::{self, List};
 use race_sim::Race;
 use std::ops::Range;
@@ -15,7 +15,7 @@ pub(super) struct RivalLists(Vec<RivalList>);
 pub(super) struct RivalList {
     cars: Range<usize>,
     packed: Vec<u64>,
-    /// The same, for instances in this process.
+    /// In place of those, for instances in this process.
     pub shared: SharedRivals,
 }
 
@@ -45,13 +45,27 @@ impl RivalLists {
         &self.0[index]
     }
 
-    /// Brings every list up to this tick.
+    /// Brings the packed rivals of every list up to this tick.
     #[inline]
     pub fn update(&mut self, race: &Race) {
-        for RivalList { cars, packed, shared } in &mut self.0 {
-            packed.clear();
-            cars.clone().for_each(|car| pack_grown(packed, &race.rival(car), 0));
-            shared.update(packed);
+        for RivalList { cars, packed, .. } in &mut self.0 {
+            packed.resize(cars.len() * abi::Rival::WORDS, 0);
+            for (car, words) in cars.clone().zip(packed.chunks_exact_mut(abi::Rival::WORDS)) {
+                pack_into(words, &race.rival(car));
+            }
+        }
+    }
+
+    /// The same for the rivals that instances in this process see.
+    #[inline]
+    pub fn update_shared(&self, race: &Race) {
+        for RivalList { cars, shared, .. } in &self.0 {
+            let places = shared.words.as_chunks::<{ abi::Rival::WORDS }>().0;
+            for (car, place) in cars.clone().zip(places) {
+                let mut words = [0; abi::Rival::WORDS];
+                pack_into(&mut words, &race.rival(car));
+                place.iter().zip(words).for_each(|(word, new)| word.store(new, Relaxed));
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::arch::asm;
 
 /// Rounding, precision, traps and the treatment of tiny numbers.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct FloatMode {
+pub(crate) struct FloatMode {
     vector: u32,
     #[cfg(target_arch = "x86_64")]
     x87: u16,
@@ -27,12 +27,13 @@ impl FloatMode {
     pub fn current() -> FloatMode {
         /// The bits that record what has happened, and set no rule.
         const STATUS: u32 = 0x3f;
-        let (mut vector, mut x87) = (0u32, 0u16);
-        // SAFETY: each instruction writes only to its variable.
-        unsafe {
-            asm!("stmxcsr [{}]", "fnstcw [{}]", in(reg) &mut vector, in(reg) &mut x87, options(nostack));
-        }
-        FloatMode { vector: vector & !STATUS, x87 }
+        let mut words = std::mem::MaybeUninit::<[u16; 3]>::uninit();
+        // SAFETY: the two instructions write all of the words, and nothing else.
+        let [low, high, x87] = unsafe {
+            asm!("stmxcsr [{0}]", "fnstcw [{0} + 4]", in(reg) words.as_mut_ptr(), options(nostack));
+            words.assume_init()
+        };
+        FloatMode { vector: (u32::from(high) << 16 | u32::from(low)) & !STATUS, x87 }
     }
 
     #[cold]

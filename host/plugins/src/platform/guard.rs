@@ -28,6 +28,13 @@ impl Guard {
         Guard { name: printable(name), state: CopyState::new() }
     }
 
+    /// The guard of a copy that has nothing of its own but these statics.
+    #[cfg(target_os = "linux")]
+    pub fn with_statics(mut self, statics: super::Statics) -> Guard {
+        self.state.statics = Some(statics);
+        self
+    }
+
     /// Runs what the library has left to be done at the end of a thread.
     ///
     /// # Safety
@@ -40,7 +47,13 @@ impl Guard {
     /// Runs the library's code, and undoes any change that it makes to floating-point arithmetic.
     #[inline]
     pub fn call<T>(&self, code: impl FnOnce() -> T) -> T {
-        let mode = FloatMode::current();
+        self.call_from(FloatMode::current(), || self.state.call(code))
+    }
+
+    /// The same for a copy with its own code, from a caller that makes many calls and has read the
+    /// present `mode` once.
+    #[inline(always)]
+    pub fn call_from<T>(&self, mode: FloatMode, code: impl FnOnce() -> T) -> T {
         CURRENT.set(self);
         let result = code();
         CURRENT.set(std::ptr::null());

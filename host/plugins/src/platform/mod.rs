@@ -19,7 +19,7 @@ mod windows;
 #[cfg(target_os = "linux")]
 use linux as loader;
 #[cfg(target_os = "linux")]
-pub(crate) use linux::sandbox;
+pub(crate) use linux::{Statics, sandbox, swappable_statics};
 #[cfg(not(target_os = "linux"))]
 use unconfined as loader;
 #[cfg(unix)]
@@ -31,6 +31,7 @@ pub(crate) use family::{
     TEMP_VARIABLE, claim_folder, is_unclaimed, link_file, no_memory, private_folder, thread_time,
 };
 pub use family::{die_of, guard_terminal, on_termination, reserve_stdout, restore_terminal};
+pub(crate) use float_mode::FloatMode;
 pub(crate) use guard::Guard;
 pub(crate) use loader::{
     Image, WorkingFolder, bundles_libraries, check_library, free_space, imported_functions,

@@ -102,10 +102,10 @@ impl Instance {
         }
     }
 
-    /// For a stock driver, a way to call it without a guard or a working folder.
-    pub(super) fn direct_call(&self) -> Option<DirectCall> {
+    /// A quicker way to call it, unless it has a working folder, and the library to guard that with.
+    pub(super) fn direct_call(&self) -> Option<(DirectCall, &Arc<Library>)> {
         let direct_call = DirectCall { drive: self.library.table.drive?, state: self.state? };
-        self.library.is_stock().then_some(direct_call)
+        (self.library.is_stock() || self.folder.is_none()).then_some((direct_call, &self.library))
     }
 
     /// The fault that a status other than `OK` means.
@@ -192,7 +192,7 @@ impl Drop for Instance {
     }
 }
 
-/// A stock instance's `drive`, for the fast path.
+/// An instance's `drive`, for the fast path.
 #[derive(Clone, Copy)]
 pub(super) struct DirectCall {
     drive: DriveFn,
@@ -205,9 +205,15 @@ unsafe impl Send for DirectCall {}
 unsafe impl Sync for DirectCall {}
 
 impl DirectCall {
-    /// Does nothing. With it, the fast path needs no test for whether a car has a stock driver.
+    /// Only clears the controls. With it, the fast path needs no test for whether a car has a stock driver.
     pub const IDLE: DirectCall = {
-        extern "C" fn idle(_: *mut c_void, _: *const abi::Situation, _: *mut Controls) -> i32 {
+        unsafe extern "C" fn idle(
+            _: *mut c_void,
+            _: *const abi::Situation,
+            out: *mut Controls,
+        ) -> i32 {
+            // SAFETY: `drive` passes a reference.
+            unsafe { out.write(Controls::NONE) };
             abi::OK
         }
         DirectCall { drive: idle, state: std::ptr::null_mut() }

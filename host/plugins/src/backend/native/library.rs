@@ -7,15 +7,15 @@ use race_api::abi;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-const ENTRY: &str = "race_driver_entry";
+pub(super) const ENTRY: &str = "race_driver_entry";
 
 /// An open library with its image, if that must be kept.
-type Handle = (libloading::Library, Option<Image>);
+pub(super) type Handle = (libloading::Library, Option<Image>);
 
 pub(crate) struct Library {
     pub(super) table: Table,
     /// None for a stock library, which needs none.
-    guard: Option<Guard>,
+    pub(super) guard: Option<Guard>,
     handle: Option<Arc<Handle>>,
 }
 
@@ -24,15 +24,22 @@ impl Library {
     /// fault is the host's, its detail is the end of a sentence about the library's file.
     pub fn load(image: Image, name: &str, debug: bool) -> Result<Library, Fault> {
         let guard = Guard::new(name);
-        let open = || {
-            // SAFETY: the user trusts this library, or this process is confined.
-            unsafe {
-                let handle = image.open(debug)?;
-                read_table(&handle.0, ENTRY).map(|table| (handle, table)).map_err(Fault::crashed)
+        // SAFETY: the user trusts this library, or this process is confined.
+        let handle = platform::without_unwinding(|| guard.call(|| unsafe { image.open(debug) }))?;
+        Library::guarded(Arc::new(handle), guard)
+    }
+
+    /// Reads the table of a library that is open.
+    pub(super) fn guarded(handle: Arc<Handle>, guard: Guard) -> Result<Library, Fault> {
+        // SAFETY: whoever opened it has accepted its code.
+        let read = || guard.call(|| unsafe { read_table(&handle.0, ENTRY) });
+        match platform::without_unwinding(read) {
+            Ok(table) => Ok(Library { table, guard: Some(guard), handle: Some(handle) }),
+            Err(cause) => {
+                platform::without_unwinding(|| guard.call(|| drop(handle)));
+                Err(Fault::crashed(cause))
             }
-        };
-        let (handle, table) = platform::without_unwinding(|| guard.call(open))?;
-        Ok(Library { table, guard: Some(guard), handle: Some(Arc::new(handle)) })
+        }
     }
 
     /// The library of a stock driver. The drivers of one library share one copy of it, and so the
@@ -58,6 +65,11 @@ impl Library {
 
     pub(super) fn is_stock(&self) -> bool {
         self.guard.is_none()
+    }
+
+    /// Whether both are drivers of one open library.
+    pub(super) fn shares_code(&self, other: &Library) -> bool {
+        self.handle.as_ref().map(Arc::as_ptr) == other.handle.as_ref().map(Arc::as_ptr)
     }
 
     /// Runs a call into the library.
@@ -98,8 +110,7 @@ fn open_stock(stock: &race_stock::Library, debug: bool) -> Result<Handle, Fault>
 unsafe fn read_table(library: &libloading::Library, entry: &str) -> Result<Table, String> {
     // SAFETY: the caller accepts the library's code. The ABI fixes the type of the entry function.
     unsafe {
-        let entry =
-            library.get::<unsafe extern "C" fn() -> *const abi::Driver>(entry);
+        let entry = library.get::<unsafe extern "C" fn() -> *const abi::Driver>(entry);
         let entry = entry.map_err(|_| {
             format!("is a library but no driver: it lacks the entry symbol `{ENTRY}`")
         })?;

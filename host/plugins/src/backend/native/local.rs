@@ -1,13 +1,16 @@
 //! The instances of one race that run in the host's process.
 
+use super::creation::{Creation, create_all};
 use super::instance::{DirectCall, Instance};
-use super::library_of;
+use super::{Library, library_of};
 use crate::backend::rivals::RivalLists;
 use crate::backend::{Backend, Caller, InstanceResult, NewInstance, Shared};
+use crate::platform::FloatMode;
 use crate::scratch::Scratch;
 use crate::{Error, Fault, platform};
 use race_api::{Controls, abi};
 use race_sim::{Race, Seat};
+use std::sync::Arc;
 
 /// CPU time is estimated by timing some ticks. The interval between them doubles, up to this many
 /// ticks, so that the first ticks, in which some drivers plan, get little weight. It is a prime, so
@@ -21,7 +24,9 @@ pub(crate) struct Native {
     /// By car. One whose driver is not a stock one here has [`DirectCall::IDLE`].
     direct_calls: Vec<DirectCall>,
     /// The cars whose instances are not stock, and so are called through a guard.
-    guarded: Vec<usize>,
+    guarded: Vec<GuardedCar>,
+    /// Those that need a working folder as well.
+    in_folders: Vec<usize>,
     rivals: RivalLists,
     /// The ticks driven so far.
     ticks: u64,
@@ -34,11 +39,18 @@ pub(crate) struct Native {
     scratch: Option<Scratch>,
 }
 
+struct GuardedCar {
+    car: usize,
+    call: DirectCall,
+    library: Arc<Library>,
+}
+
 impl Native {
     /// Creates the instances.
     pub fn start(
         race: &Race,
         cars: Vec<NewInstance>,
+        spare_core: bool,
         shared: &mut Shared,
     ) -> Result<Native, Error> {
         let count = if cars.is_empty() { 0 } else { race.spec().entrants.len() };
@@ -46,6 +58,7 @@ impl Native {
             instances: (0..count).map(|_| None).collect(),
             direct_calls: vec![DirectCall::IDLE; count],
             guarded: Vec::new(),
+            in_folders: Vec::new(),
             rivals: RivalLists::default(),
             ticks: 0,
             next_sample: 0,
@@ -53,16 +66,26 @@ impl Native {
             is_empty: cars.is_empty(),
             scratch: None,
         };
+        let mut creations = Vec::new();
         for new in cars {
             let car = new.car;
-            if let Err(fault) = platform::without_unwinding(|| native.create(race, new, shared)) {
-                shared.faults.push((car, fault));
+            match native.prepare(race, new) {
+                Ok(creation) => creations.push(creation),
+                Err(fault) => shared.faults.push((car, fault)),
+            }
+        }
+        let mut created = create_all(creations, spare_core, &shared.notes);
+        created.sort_by_key(|(car, _)| *car);
+        for (car, instance) in created {
+            match instance {
+                Ok(instance) => native.add(car, instance),
+                Err(fault) => shared.faults.push((car, fault)),
             }
         }
         native.check_disk(shared).map(|()| native)
     }
 
-    fn create(&mut self, race: &Race, new: NewInstance, shared: &Shared) -> Result<(), Fault> {
+    fn prepare(&mut self, race: &Race, new: NewInstance) -> Result<Creation, Fault> {
         let NewInstance { car, entry, mut setup } = new;
         if !entry.package.runs_stock_code() || entry.package.data.is_some() {
             let scratch = self.scratch.take().map_or_else(Scratch::new, Ok)?;
@@ -75,40 +98,55 @@ impl Native {
         // It has loaded once, so this process must have run out of something that copies need.
         let library = library_of(&entry.package)
             .map_err(|fault| Error::Host(format!("one more copy of its library {fault}")))?;
-        let instance = Instance::create(library, setup, rivals, &shared.notes, car)?;
-        match instance.direct_call() {
-            Some(call) => self.direct_calls[car] = call,
-            None => self.guarded.push(car),
-        }
-        self.instances[car] = Some(instance);
-        Ok(())
+        Ok(Creation { car, library, setup, rivals })
     }
 
-    /// Clears the controls of every car to be driven, and has the stock instances fill in theirs.
+    fn add(&mut self, car: usize, instance: Instance) {
+        match instance.direct_call() {
+            Some((call, library)) if library.is_stock() => self.direct_calls[car] = call,
+            Some((call, library)) => {
+                self.guarded.push(GuardedCar { car, call, library: library.clone() })
+            }
+            None => self.in_folders.push(car),
+        }
+        self.instances[car] = Some(instance);
+    }
+
+    /// Has the stock instances write the whole of their controls, and clears those of the other cars
+    /// to be driven.
     #[inline(always)]
     fn drive_stock(&mut self, race: &mut Race, shared: &mut Shared) {
-        let direct_calls = self.direct_calls.as_slice();
-        race.seats().for_each(|Seat { car, cockpit, controls }| {
+        let mut drive = |car: usize, call: &DirectCall| {
+            let Some(Seat { cockpit, controls, .. }) = race.seat(car) else { return };
             // SAFETY: a direct call is removed with its instance, and `&mut self` excludes others.
-            let status = unsafe { direct_calls[car].drive(cockpit, controls) };
+            let status = unsafe { call.drive(cockpit, controls) };
             if status != abi::OK {
                 self.note_failure(car, status, shared);
             }
-        });
+        };
+        match self.direct_calls.as_slice() {
+            // Setting up the loop would take a twentieth of such a tick.
+            [only] => drive(0, only),
+            all => all.iter().enumerate().for_each(|(car, call)| drive(car, call)),
+        }
     }
 
     #[inline(never)]
     fn drive_slow_path(&mut self, race: &mut Race, shared: &mut Shared) -> Result<(), Error> {
-        self.rivals.update(race);
+        self.rivals.update_shared(race);
         if self.ticks == self.next_sample {
             let interval = self.ticks.clamp(1, SAMPLING_INTERVAL);
             self.next_sample += interval;
             platform::without_unwinding(|| self.drive_timed(race, shared, interval as f64));
         } else {
-            self.drive_stock(race, shared);
-            platform::without_unwinding(|| self.drive_guarded(race, shared));
+            if self.guarded.len() < self.instances.len() {
+                self.drive_stock(race, shared);
+            }
+            if self.has_guarded() {
+                platform::without_unwinding(|| self.drive_guarded(race, shared));
+            }
         }
-        if self.guarded.is_empty() && self.rivals.is_empty() {
+        if !self.has_guarded() && self.rivals.is_empty() {
             self.fast_path_until = self.next_sample;
         }
         self.check_disk(shared)
@@ -123,9 +161,31 @@ impl Native {
         }
     }
 
+    fn has_guarded(&self) -> bool {
+        !self.guarded.is_empty() || !self.in_folders.is_empty()
+    }
+
     #[inline]
     fn drive_guarded(&mut self, race: &mut Race, shared: &mut Shared) {
-        for &car in &self.guarded {
+        let mode = FloatMode::current();
+        for &GuardedCar { car, call, ref library } in &self.guarded {
+            let (Some(guard), Some(seat)) = (&library.guard, race.seat(car)) else { continue };
+            clear(seat.controls);
+            // SAFETY: a direct call is removed with its instance, and `&mut self` excludes others.
+            let status =
+                guard.call_from(mode, || unsafe { call.drive(seat.cockpit, seat.controls) });
+            if status != abi::OK {
+                self.note_failure(car, status, shared);
+            }
+        }
+        if !self.in_folders.is_empty() {
+            self.drive_in_folders(race, shared);
+        }
+    }
+
+    #[inline(never)]
+    fn drive_in_folders(&mut self, race: &mut Race, shared: &mut Shared) {
+        for &car in &self.in_folders {
             if let Some(instance) = self.instances[car].as_mut().filter(|_| race.is_driven(car)) {
                 let mut controls = Controls::NONE;
                 let result = instance.drive(race.cockpit(car), &mut controls);
@@ -157,6 +217,14 @@ impl Native {
     }
 }
 
+/// Sets controls to [`Controls::NONE`], in half the instructions of copying that.
+#[inline(always)]
+fn clear(controls: &mut Controls) {
+    // SAFETY: they hold only numbers.
+    unsafe { std::ptr::from_mut(controls).write_bytes(0, 1) };
+    controls.size = Controls::NONE.size;
+}
+
 impl Backend for Native {
     /// Does nothing. The calls are made in `collect`, while other backends' processes work.
     #[inline(always)]
@@ -178,6 +246,7 @@ impl Backend for Native {
 
     fn finish(&mut self, shared: &mut Shared) -> Result<Vec<(usize, InstanceResult)>, Error> {
         self.direct_calls.fill(DirectCall::IDLE);
+        self.guarded.clear();
         let mut results = Vec::new();
         for (car, instance) in self.instances.iter_mut().map(Option::take).enumerate() {
             let Some(mut instance) = instance else { continue };

@@ -1,16 +1,21 @@
 //! The backend for libraries in this process, and the plugin boundary that workers use too.
 #![allow(unsafe_code)]
 
+mod creation;
 mod instance;
 mod library;
 mod local;
 mod server;
 mod services;
+#[cfg(target_os = "linux")]
+mod shared_code;
 mod table;
 
 pub(crate) use library::Library;
 pub(crate) use local::Native;
 pub(crate) use server::InstanceServer;
+#[cfg(target_os = "linux")]
+pub(crate) use shared_code::SharedCode;
 
 use super::{Answer, Job, JobServer, Phase};
 use crate::data::DataFolder;
@@ -40,11 +45,7 @@ fn new_copy(package: &Package) -> Result<Arc<Library>, Fault> {
     let library = match origin {
         _ if package.policy.is_some() => Library::stock(policy::LIBRARY_NAME, options.debug),
         Origin::Stock => Library::stock(stem, options.debug),
-        _ => Library::load(
-            Image::private(stem, bytes, package.data_path())?,
-            stem,
-            options.debug,
-        ),
+        _ => Library::load(Image::private(stem, bytes, package.data_path())?, stem, options.debug),
     };
     library.map(Arc::new)
 }

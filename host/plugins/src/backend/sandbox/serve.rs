@@ -3,12 +3,13 @@
 use super::backoff::YieldBackoff;
 use super::protocol::{Reply, WORKER_FLAG, WorkerConfig, unpack_call};
 use crate::Fault;
-use crate::backend::native::{InstanceServer, Library};
+use crate::backend::native::{InstanceServer, Library, SharedCode};
 use crate::backend::{Job, MAX_INSTANCES};
 use crate::platform::sandbox::{self, Channel, Header, Sandbox};
 use crate::platform::{self, Image};
 use race_api::{Controls, abi};
 use std::env;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
@@ -76,7 +77,9 @@ fn set_up(channel: &Channel) -> Result<(InstanceServer, bool), String> {
     // The copies get descriptors above the driver's limit, so that the limit is the same however
     // many there are.
     Sandbox::reserve_descriptors(copies)?;
-    let images = Image::private_copies(name, library, data, copies, sandbox::OPEN_FILES as i32);
+    let statics = platform::swappable_statics(library).filter(|_| copies > 1);
+    let count = if statics.is_some() { 1 } else { copies };
+    let images = Image::private_copies(name, library, data, count, sandbox::OPEN_FILES as i32);
     let images = images.map_err(|error| error.to_string())?;
     let (name, memory) = (name.to_owned(), memory.saturating_add((copies * library.len()) as u64));
     drop(message);
@@ -84,7 +87,7 @@ fn set_up(channel: &Channel) -> Result<(InstanceServer, bool), String> {
     CRASH_REPORT.get_or_init(|| channel.for_signal_handler());
     sandbox::on_death(report_death);
     Sandbox { data, scratch, memory }.enter()?;
-    Ok((instance_server(name, images), is_shared))
+    Ok((instance_server(name, images, statics), is_shared))
 }
 
 /// Tells the host what only the dying worker can know. It runs in a signal handler.
@@ -97,16 +100,29 @@ fn report_death(_cause: &'static str) {
     }
 }
 
-fn instance_server(name: String, mut images: Vec<Image>) -> InstanceServer {
-    let mut shared = None;
+/// With `statics`, the instances share the code of one image.
+fn instance_server(
+    name: String,
+    mut images: Vec<Image>,
+    statics: Option<Range<u64>>,
+) -> InstanceServer {
+    let (mut shared, mut code) = (None, None);
     let load_library = move || {
         if let Some(shared) = &shared {
             return Ok(Arc::clone(shared));
         }
-        let image = images
-            .pop()
-            .ok_or_else(|| Fault::crashed("changes its flags from one load to the next"))?;
-        let library = Arc::new(Library::load(image, &name, false)?);
+        let mut image = || {
+            images
+                .pop()
+                .ok_or_else(|| Fault::crashed("changes its flags from one load to the next"))
+        };
+        if let (Some(statics), None) = (&statics, &code) {
+            code = Some(SharedCode::load(image()?, statics.clone())?);
+        }
+        let library = Arc::new(match &code {
+            Some(code) => code.copy(&name)?,
+            None => Library::load(image()?, &name, false)?,
+        });
         shared = library.info().has(abi::SHARES_LIBRARY).then(|| library.clone());
         Ok(library)
     };

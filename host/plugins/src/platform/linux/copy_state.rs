@@ -1,6 +1,7 @@
 //! What the C library keeps for a whole process, kept here for each copy of a driver's library.
 
 use super::libc_random::LibcRandom;
+use super::statics::Statics;
 use super::thread_destructor::ThreadDestructor;
 use crate::platform::guard::with_current;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
@@ -8,11 +9,22 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 pub(in crate::platform) struct CopyState {
     random: Mutex<LibcRandom>,
     destructors: Mutex<Vec<ThreadDestructor>>,
+    /// Set if it shares its code with other copies.
+    pub statics: Option<Statics>,
 }
 
 impl CopyState {
     pub fn new() -> CopyState {
-        CopyState { random: Mutex::default(), destructors: Mutex::default() }
+        CopyState { random: Mutex::default(), destructors: Mutex::default(), statics: None }
+    }
+
+    /// Runs the copy's code.
+    #[inline]
+    pub fn call<T>(&self, code: impl FnOnce() -> T) -> T {
+        match &self.statics {
+            Some(statics) => statics.swapped_in(code),
+            None => code(),
+        }
     }
 
     /// Runs the destructors that the library has registered for the end of a thread, latest first.

@@ -63,7 +63,11 @@ impl<'a> Dynamic<'a> {
         self.segments.iter().map(end).max().unwrap_or(0)
     }
 
-    fn value(&self, tag: elf::DynamicTag) -> Option<u64> {
+    pub fn segments(&self) -> &'a [ProgramHeader64<LittleEndian>] {
+        self.segments
+    }
+
+    pub fn value(&self, tag: elf::DynamicTag) -> Option<u64> {
         self.entries.iter().find(|entry| entry.tag(ENDIAN) == tag).map(|entry| entry.val(ENDIAN))
     }
 

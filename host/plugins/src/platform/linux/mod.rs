@@ -10,6 +10,7 @@ mod libc_overrides;
 mod libc_random;
 mod limits;
 pub(crate) mod sandbox;
+mod statics;
 mod thread_destructor;
 mod unwinding;
 
@@ -20,6 +21,7 @@ pub(crate) use files::{WorkingFolder, free_space};
 pub(crate) use image::Image;
 pub(crate) use limits::{is_own_limit, limit_advice};
 pub(super) use sandbox::is_confined;
+pub(crate) use statics::{Statics, swappable_statics};
 pub(crate) use unwinding::without_unwinding;
 
 use super::unix::checked;

@@ -39,6 +39,11 @@ impl CopyState {
         CopyState
     }
 
+    #[inline]
+    pub fn call<T>(&self, code: impl FnOnce() -> T) -> T {
+        code()
+    }
+
     /// # Safety
     /// As on Linux, the library must still be loaded, and have no instance.
     pub unsafe fn run_destructors(&self) {}
