@@ -10,6 +10,8 @@ use race_api::Situation;
 const LENGTH: f64 = 1200.0;
 /// How far before its end a car leaves it, m.
 const HANDOVER: f64 = 15.0;
+/// The search starts from a path that has joined the racing line after this distance, m.
+const JOINING: f64 = 100.0;
 
 /// A line that starts where a car is and ends on the racing line.
 #[derive(Clone, Debug)]
@@ -54,9 +56,15 @@ impl Opening {
         for gate in gates.iter_mut().skip(2).rev().take(8) {
             *gate = gate.pinned(racing.at_distance(gate.distance).offset);
         }
+        let astray = now.offset - racing.at_distance(now.distance).offset;
+        let joining = |gate: &Gate| {
+            let left = (1.0 - (gate.distance - now.distance) / JOINING).max(0.0);
+            racing.at_distance(gate.distance).offset + astray * left * left
+        };
+        let known: Vec<f64> = gates.iter().map(joining).collect();
         let stretch =
             Corridor { gates, routes: Vec::new(), lap: corridor.lap, obstacles: Vec::new() };
-        let line = stretch.quickest_stretch(envelope, [now.speed, last.speed])?;
+        let line = stretch.quickest_stretch(envelope, &known, [now.speed, last.speed])?;
         Some(Opening { end: line.points().last()?.along - HANDOVER, line })
     }
 }

@@ -50,12 +50,8 @@ impl Corridor {
     /// The offsets of the line of least curvature, m. It suits any car, and is some 3% slower than
     /// [`Corridor::quickest`].
     pub fn smoothest(&self) -> Vec<f64> {
-        self.smoothest_from_middle(true)
-    }
-
-    fn smoothest_from_middle(&self, closed: bool) -> Vec<f64> {
         let middle = self.gates.iter().map(|Gate { span: [right, left], .. }| (right + left) / 2.0);
-        Taste::PLAIN.smoothest(Path { gates: &self.gates, closed }, middle.collect())
+        Taste::PLAIN.smoothest(Path { gates: &self.gates, closed: true }, middle.collect())
     }
 
     /// The line of least lap time, with its path and its speeds optimised together.
@@ -66,8 +62,14 @@ impl Corridor {
     }
 
     /// The quickest line from the first gate to the last, with at most these speeds there, m/s.
-    pub(super) fn quickest_stretch(&self, envelope: &Envelope, ends: [f64; 2]) -> Option<Line> {
-        let offsets = self.smoothest_from_middle(false);
+    /// The search starts from `known` offsets, which must not jump.
+    pub(super) fn quickest_stretch(
+        &self,
+        envelope: &Envelope,
+        known: &[f64],
+        ends: [f64; 2],
+    ) -> Option<Line> {
+        let offsets = Taste::PLAIN.smoothest_stretch(&self.gates, known);
         self.quickest_from(&offsets, envelope, Some(ends))
     }
 
