@@ -7,7 +7,7 @@ use tally::{Survey, Tally};
 
 #[test]
 fn the_characters_differ_as_their_names_say() {
-    let survey = Survey::run(24, false).unwrap();
+    let survey = Survey::run(60, false).unwrap();
     let most = |count: fn(&Tally) -> f64| {
         let tallies = survey.tallies.iter();
         tallies.max_by(|a, b| count(a).total_cmp(&count(b))).unwrap().name
@@ -18,5 +18,5 @@ fn the_characters_differ_as_their_names_say() {
     assert_eq!(most(|tally| tally.passed), "sunny");
     assert_eq!(most(|tally| tally.blocks), "warden");
     assert_eq!(most(|tally| tally.passes - tally.passed), "vixen");
-    assert!(Survey::run(24, true).unwrap().spread < 0.9 * survey.spread);
+    assert!(Survey::run(60, true).unwrap().spread < 0.9 * survey.spread);
 }

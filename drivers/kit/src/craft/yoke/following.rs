@@ -28,7 +28,7 @@ const ON_LINE: f64 = 0.8;
 const ATTACK_PACE: f64 = 1.04;
 const MAX_ATTACK_PACE: f64 = 1.05;
 /// The factor on what a place is worth to it then.
-const ATTACK_KEENNESS: f64 = 2.0;
+const ATTACK_KEENNESS: f64 = 1.25;
 /// The room that a point mass leaves beside another car, m. An engine car leaves the navigator's own.
 const POINT_MASS_ELBOW_ROOM: f64 = 0.15;
 

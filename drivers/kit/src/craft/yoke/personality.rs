@@ -23,6 +23,8 @@ const RACING_SPEED: f64 = 14.0;
 const MUCH_SLOWER: f64 = 0.03;
 /// The time over which it judges how much it is held up, s.
 const PATIENCE: f64 = 6.0;
+/// How long before it would touch a car ahead it lifts, while it navigates, s.
+const REACTION_TIME: f64 = 0.4;
 
 /// Makes moves on other cars according to its [`Traits`], remembers who hit it, and decides when to
 /// spend boost. Between moves it keeps clear of the others.
@@ -125,7 +127,9 @@ impl Personality {
 
     /// Whether it should waste no time on a car: one that laps much slower, or any while it is held up.
     fn is_impatient(&self, view: &View, other: &Neighbour) -> bool {
-        self.traits.daring > 0.0 && (laps_slower(view, other) || self.held_up > MUCH_SLOWER)
+        // An aggressive one stays to fight for longer.
+        let bearable = MUCH_SLOWER * (1.0 + self.traits.aggression);
+        self.traits.daring > 0.0 && (laps_slower(view, other) || self.held_up > bearable)
     }
 
     /// The chance that it makes a move on a car in one decision.
@@ -237,6 +241,20 @@ impl Personality {
     }
 }
 
+/// Slows for a car that it is about to touch from behind. A car that blocks can get there between two
+/// of the navigator's decisions.
+fn lift_for_close_car(scene: &Scene, yoke: &mut Yoke) {
+    let [length, width] = scene.traffic.size();
+    for other in scene.traffic.neighbours().iter().filter(|other| other.ahead > 0.8 * length) {
+        let ([right, left], gap) = (other.sweep(REACTION_TIME), other.ahead - length - 0.4);
+        if right < width && left > -width && gap < REACTION_TIME * other.closing {
+            yoke.limit_acceleration(
+                (gap / REACTION_TIME - other.closing) / REACTION_TIME - other.slowing,
+            );
+        }
+    }
+}
+
 /// Whether another car's best lap is much slower than the driver's own.
 fn laps_slower(view: &View, other: &Neighbour) -> bool {
     let best = view.field().get(other.car as usize).map_or(0.0, |rival| rival.best_lap);
@@ -270,7 +288,9 @@ impl YokeLayer for Personality {
         yoke.navigate |= rushing_up
             || (!self.steers_by_rival() && scene.traffic.neighbours().iter().any(alongside));
         yoke.navigate &= scene.pit_side == 0.0;
-        if !(scene.navigating && yoke.navigate) {
+        if scene.navigating && yoke.navigate {
+            lift_for_close_car(scene, yoke);
+        } else {
             self.keep_clear(scene, yoke);
         }
         yoke.boost = self.wants_boost(now, yoke);
