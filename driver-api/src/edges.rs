@@ -101,7 +101,7 @@ impl Edges {
     }
 
     /// Follows a ray from between two gates through those that it passes, to the edge that stops it.
-    #[inline]
+    #[inline(always)]
     fn cast<'a>(&'a self, ray: Ray, behind: &'a Gate, ahead: &'a Gate) -> f64 {
         let forward = ray.passes(ahead.left, ahead.right);
         if !forward && !ray.passes(behind.right, behind.left) {

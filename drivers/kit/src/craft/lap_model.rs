@@ -3,6 +3,7 @@
 use crate::line::Line;
 use crate::model::Model;
 use race_api::{Car, Track};
+use std::sync::{Mutex, PoisonError};
 
 /// The length of a step, m, and the most steps in a lap.
 const STEP: f64 = 10.0;
@@ -15,6 +16,8 @@ const LOSSES: f64 = 1.07;
 const FASTEST: f64 = 150.0;
 /// The shares of its top speed to which a car that saves fuel is tried.
 const CAPS: [f64; 5] = [1.0, 0.88, 0.74, 0.58, 0.4];
+/// The number of models that are kept.
+const KEPT: usize = 8;
 
 /// What a flying lap takes, and how its time depends on the state of the car.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +45,7 @@ pub(super) struct Saving {
 }
 
 /// The road at even steps round the lap.
+#[derive(PartialEq)]
 struct Road {
     step: f64,
     /// The size of the line's curvature, 1/m, and the factor on grip.
@@ -74,7 +78,7 @@ impl LapModel {
     /// The lap of a track's main route. If its segments are hidden, a twisty road stands in for it.
     pub fn new(car: &Car, track: &Track) -> LapModel {
         let hidden = track.main().is_empty();
-        LapModel::on(car, &if hidden { Road::twisty(track.length) } else { Road::of(track) })
+        LapModel::on(car, if hidden { Road::twisty(track.length) } else { Road::of(track) })
     }
 
     /// The lap of a racing line, which is much closer to the truth.
@@ -83,7 +87,7 @@ impl LapModel {
             let point = line.at(along);
             (point.curvature.abs(), point.ground.friction)
         };
-        LapModel::on(car, &Road::with(line.length(), place))
+        LapModel::on(car, Road::with(line.length(), place))
     }
 
     /// How to lap on a `share` of the usual fuel, if that can be done.
@@ -98,7 +102,20 @@ impl LapModel {
         })
     }
 
-    fn on(car: &Car, road: &Road) -> LapModel {
+    /// A training loop creates the same drivers at every reset, so the latest models are kept.
+    fn on(car: &Car, road: Road) -> LapModel {
+        static LATEST: Mutex<Vec<(Car, Road, LapModel)>> = Mutex::new(Vec::new());
+        let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = latest().iter().find(|it| it.1 == road && it.0 == *car) {
+            return known.2;
+        }
+        let (model, mut latest) = (LapModel::drive(car, &road), latest());
+        latest.truncate(KEPT - 1);
+        latest.insert(0, (*car, road, model));
+        model
+    }
+
+    fn drive(car: &Car, road: &Road) -> LapModel {
         let car = Car { mass: car.mass + car.tank / 2.0, ..*car };
         let usual = road.drive(&car, FASTEST);
         let lost_in = |changed: Car| (road.drive(&changed, FASTEST).time - usual.time).max(0.0);

@@ -18,6 +18,6 @@ pub(crate) struct Effort {
 impl Effort {
     /// For a car at the limit of its grip.
     pub const FULL: Effort = Effort { interval: 0.0, foresight: LAST_IN_TRAFFIC, exploring: 1 };
-    /// For one that keeps some grip in hand, and so can correct later. It takes a third of the work.
+    /// For one that keeps some grip in hand, and so can correct later. It takes about a third of the work.
     pub const EASY: Effort = Effort { interval: 0.4, foresight: 15, exploring: 2 };
 }

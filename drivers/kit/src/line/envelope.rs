@@ -261,9 +261,10 @@ impl Envelope {
 
     /// The squares of the highest speeds at which both axles hold some curvatures.
     fn squares_that_axles_hold<const N: usize>(&self, places: [(&Ground, f64); N]) -> [f64; N] {
-        let bend = places.map(|(_, curvature)| curvature.abs());
-        let cos = places.map(|(ground, _)| ground.banking_cosine());
-        let adverse = places.map(|(ground, curvature)| ground.banking * curvature.signum());
+        let bend: [f64; N] = from_fn(|i| places[i].1.abs());
+        let cos: [f64; N] = from_fn(|i| places[i].0.banking_cosine());
+        let adverse: [f64; N] = from_fn(|i| places[i].0.banking * places[i].1.signum());
+        let grounds: [f64; N] = from_fn(|i| places[i].0.friction);
         let mut squares = [self.top_speed * self.top_speed; N];
         for axle in &self.axles {
             // Load and side force are both linear in the square of the speed, for a given friction.
@@ -271,15 +272,17 @@ impl Envelope {
                 axle.downforce - places[i].0.crest - self.banking_load() * bend[i] * adverse[i]
             });
             let square_at = |i: usize, load: f64| {
-                let friction = self.friction(axle, places[i].0, load);
+                let friction = self.friction(axle, grounds[i], load);
                 let spare = self.gravity * (friction * cos[i] - adverse[i]).at_least(0.02);
                 let need = (bend[i] * cos[i] - friction * load_rate[i]).at_least(1e-9);
                 (spare / need).at_most(squares[i])
             };
             let mut own: [f64; N] = from_fn(|i| square_at(i, self.gravity));
             for _ in 0..if axle.load_sensitivity == 0.0 { 0 } else { 4 } {
-                let load = |i: usize| self.gravity * cos[i] + load_rate[i] * own[i];
-                own = from_fn(|i| 0.3 * own[i] + 0.7 * square_at(i, load(i)));
+                for (i, own) in own.iter_mut().enumerate() {
+                    *own = 0.3 * *own
+                        + 0.7 * square_at(i, self.gravity * cos[i] + load_rate[i] * *own);
+                }
             }
             squares = own;
         }
@@ -322,7 +325,7 @@ impl Envelope {
         let agility = agility(square);
         let of_axle = |axle: &Axle| {
             let load = (load + (axle.downforce - ground.crest) * square).at_least(0.0);
-            let friction = self.friction(axle, ground, load) * agility;
+            let friction = self.friction(axle, ground.friction, load) * agility;
             let hold = friction * load;
             let gain = friction * axle.transfer;
             let gain = if driving { gain } else { -gain };
@@ -348,12 +351,12 @@ impl Envelope {
         turning * (locking * share) + share
     }
 
-    /// The friction coefficient that may be used of an axle under a load.
+    /// The friction coefficient that may be used of an axle under a load, given the `road`'s factor.
     #[inline(always)]
-    fn friction<N: Number>(&self, axle: &Axle, ground: &Ground, load: N) -> N {
-        let kept = (load / self.gravity - 1.0) * -axle.load_sensitivity + 1.0;
+    fn friction<N: Number>(&self, axle: &Axle, road: f64, load: N) -> N {
+        let kept = load * (-axle.load_sensitivity / self.gravity) + (1.0 + axle.load_sensitivity);
         let kept = kept.map_straight(kept.value().at_least(0.5), f64::from(kept.value() > 0.5));
-        kept * (axle.friction * ground.friction * self.grip)
+        kept * (axle.friction * road * self.grip)
     }
 
     /// What presses the car on the road, without downforce, and what its tyres must give sideways.
@@ -420,7 +423,8 @@ impl Envelope {
         (load, speed_squared, agility): (N, N, N),
     ) -> N {
         let load = load + speed_squared * (axle.downforce - ground.crest);
-        let (friction, driving) = (self.friction(axle, ground, load) * agility, push.value() > 0.0);
+        let (friction, driving) =
+            (self.friction(axle, ground.friction, load) * agility, push.value() > 0.0);
         let along = match self.axle_width {
             Some(_) => push * Envelope::four_wheel_share(axle, driving, side, friction * load),
             None => push * if driving { axle.shares[1] } else { axle.shares[0] },

@@ -179,12 +179,8 @@ impl<'a> Evaluator<'a> {
     fn limits(&self, bends: &Bends, lefts: &Column) -> Column {
         let (stations, envelope) = (&self.horizon.stations, self.envelope());
         let spare: Column = from_fn(|i| SPARE_GRIP * (2.0 * lefts[i].abs()).at_most(1.0));
-        let mut limits = [0.0; STATIONS];
-        for (first, limits) in (0..).step_by(4).zip(limits.as_chunks_mut::<4>().0) {
-            let place =
-                |i: usize| (&stations[i].point.ground, bends.curvatures[i] * (1.0 + spare[i]));
-            *limits = envelope.corner_speeds(from_fn(|i| place(first + i)));
-        }
+        let place = |i: usize| (&stations[i].point.ground, bends.curvatures[i] * (1.0 + spare[i]));
+        let mut limits = envelope.corner_speeds::<STATIONS>(from_fn(place));
         limits[STATIONS - 1] = stations[STATIONS - 1].point.limit;
         for i in (0..STATIONS - 1).rev() {
             let exit = limits[i + 1];
