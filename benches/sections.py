@@ -106,6 +106,35 @@ def ace(part: str) -> str:
     return text.strip().removeprefix(f"## {part}").strip()
 
 
+@section("The README's race", timed=False, needs="valgrind")
+def command(_quick: bool) -> str:
+    """`benches/command.py` counts the whole process of `race track.trk 9 12 fast` with callgrind:
+    start-up, planning, the stock drivers and the simulation. Nothing is stored between runs. Other
+    seeds give other traffic. RARS was counted once, with nine of its own robots.
+    """
+    text = output(sys.executable, "benches/command.py", "count", os.environ["RACE"])
+    first, *others = (int(count) for (count,) in find(r"^seed \d+: (\d+) million", text, 5))
+    rows = [
+        ["RARS 0.91", "2,420"],
+        ["`race`", f"{first:,}"],
+        ["`race` with seeds 1 to 4", f"{min(others):,} to {max(others):,}"],
+    ]
+    return table(["Program", "Million instructions"], rows)
+
+
+@section("Whole commands", timed=True, needs="../shared, and `RACE_V1`: a build of 03a1d4d")
+def commands(_quick: bool) -> str:
+    """`benches/command.py` runs each command nine times, in turn with a release build of commit
+    03a1d4d. The figures are medians, and a ratio is followed by its range.
+    """
+    if "RACE_V1" not in os.environ:
+        raise BenchmarkError("RACE_V1 is not set")
+    programs = os.environ["RACE"], os.environ["RACE_V1"]
+    text = output(sys.executable, "benches/command.py", "compare", *programs)
+    rows = [[f"`{race}`", *rest] for race, *rest in find(r"^(.*) \| (.*) \| (.*) \| (.*)", text, 3)]
+    return table(["Race", "CPU, s", "Clock, s", "CPU against 03a1d4d"], rows)
+
+
 @section("Instructions for a car-step", timed=False, needs="valgrind and ../shared")
 def instructions(_quick: bool) -> str:
     """A car-step is one car for one tick, its driver included. `benches/instructions.sh` counts
@@ -208,7 +237,7 @@ def confinement(quick: bool) -> str:
 @section("Seasons", timed=True, needs="GNU time")
 def seasons(quick: bool) -> str:
     """`benches/season.sh` runs seasons of six copies of the C template. That is a hard case: it
-    does almost nothing, and each car needs [a copy of it](security.md#many-races-at-once) and a
+    does almost nothing, and each car needs [its own statics](security.md#many-races-at-once) and a
     scratch folder. A ratio is the median of five rounds of 512 races, followed by its range.
     """
     rounds, repeats = ("1", "16") if quick else ("5", "256")
