@@ -3,7 +3,7 @@
 
 Usage: benches/ace.py [laps] [champions] [traffic] [passing] [pack] [cars] [torcs] [learning]
 RACE names the program (default target/release/race), and DRIVER another driver than ace.
-For traffic, ROUNDS is the number of races on each track (default 1), and VETERAN may name
+For traffic, ROUNDS is the number of races on each track (default 3), and VETERAN may name
 host/tests/fixtures/veteran.rs already built.
 Standard output is the same on every machine; CPU times go to standard error.
 The exit status is 1 if a figure misses its mark.
@@ -129,7 +129,7 @@ def against_veterans(name: str, library: Path, seed: int) -> Json:
 
 def traffic() -> bool:
     tracks = [name for name in table("champions.csv") if name != "longrand.trk"]
-    names = tracks * int(os.environ.get("ROUNDS", "1"))
+    names = tracks * int(os.environ.get("ROUNDS", "3"))
     with tempfile.TemporaryDirectory() as folder:
         if "VETERAN" not in os.environ:
             run("drivers", "build", ROOT / "host/tests/fixtures/veteran.rs", "-o", folder)

@@ -137,7 +137,7 @@ impl IncidentLog {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn check(&mut self, race: &Race) {
         if race
             .cars

@@ -158,10 +158,17 @@ impl Race {
     }
 
     /// Runs the tick with the controls as they stand. Does nothing once the race is over.
+    #[inline]
     pub fn step(&mut self) {
         if !self.is_over() {
-            self.vectors.run(self.cars.len(), Tick(self));
+            self.run_tick();
         }
+    }
+
+    /// Not inlined, so that the kernels are compiled once, in this crate.
+    #[inline(never)]
+    fn run_tick(&mut self) {
+        self.vectors.run(self.cars.len(), Tick(self));
     }
 
     /// Whether the race, or every one of those side by side, has ended.

@@ -13,8 +13,9 @@ use crate::traffic::TrafficRing;
 use crate::{CarSpec, Entrant, Model, RaceSpec};
 use race_api::{Cockpit, Situation};
 
-/// What the cars' model keeps beside the numbers in the blocks.
+/// What the cars' model keeps beside the numbers in the blocks. A plain tag is the quickest to test.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub(super) enum ModelState {
     /// The blocks hold all that it needs.
     PointMass,
