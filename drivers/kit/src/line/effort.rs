@@ -1,6 +1,7 @@
 //! How much work a navigator puts into its decisions.
 
 use super::horizon::STATIONS;
+use super::surroundings::MOST_RIVALS;
 
 /// Rivals count up to this station at most. The rest of a course is for returning to the line.
 pub(super) const LAST_IN_TRAFFIC: usize = STATIONS - 6;
@@ -13,11 +14,16 @@ pub(crate) struct Effort {
     pub(super) foresight: usize,
     /// Other plans are tried in one of this many decisions.
     pub(super) exploring: usize,
+    /// The most rivals that a decision considers.
+    pub(super) rivals: usize,
 }
 
 impl Effort {
     /// For a car at the limit of its grip.
-    pub const FULL: Effort = Effort { interval: 0.0, foresight: LAST_IN_TRAFFIC, exploring: 1 };
+    pub const FULL: Effort =
+        Effort { interval: 0.0, foresight: LAST_IN_TRAFFIC, exploring: 1, rivals: MOST_RIVALS };
     /// For one that keeps some grip in hand, and so can correct later. It takes about a third of the work.
-    pub const EASY: Effort = Effort { interval: 0.4, foresight: 15, exploring: 2 };
+    pub const EASY: Effort = Effort { interval: 0.52, foresight: 14, exploring: 2, rivals: 4 };
+    /// For such a car while it is held up. A gap to pass through does not last long.
+    pub const ALERT: Effort = Effort { interval: 0.0, ..Effort::EASY };
 }

@@ -95,7 +95,7 @@ impl Way {
         };
         let caps = self.line.points().iter().filter(|_| self.learnt).map(|point| point.limit);
         let caps: Vec<f64> = caps.collect();
-        Line::capped(&lane, &lane.smoothest(), &envelope, &caps).within(&self.corridor)
+        Line::capped(&lane, &lane.roughly_smoothest(), &envelope, &caps).within(&self.corridor)
     }
 }
 

@@ -16,11 +16,11 @@ use std::sync::Arc;
 const INTERVAL: f64 = 0.2;
 /// An engine car takes longer to act on a decision, so more of them would only make it weave.
 const ENGINE_CAR_INTERVAL: f64 = 0.3;
-/// The time from one look at the rivals to the next while something else drives, s.
-const STANDING_BY_INTERVAL: f64 = 0.45;
+/// About the time from one note of the rivals' trails to the next, s.
+const TRAIL_INTERVAL: f64 = 0.5;
 /// While no rival will soon be near, decisions are this share of that time apart, and at most this
 /// many seconds.
-const UNHURRIED: [f64; 2] = [0.15, 0.65];
+const UNHURRIED: [f64; 2] = [0.22, 0.85];
 
 /// Follows the quickest of some [`Lines`], and leaves it to pass or avoid other cars.
 ///
@@ -116,7 +116,7 @@ impl Navigator {
     pub(crate) fn stand_by(&mut self, view: &View) {
         (self.course, self.next_decision) = (Course::default(), 0.0);
         self.tactics.forget();
-        if view.time >= self.surroundings.noted_at + STANDING_BY_INTERVAL {
+        if view.time >= self.surroundings.noted_at + TRAIL_INTERVAL {
             self.choose_way(view);
             self.surroundings.note_trails(view, self.lines.ways()[self.way].line());
         }
@@ -167,7 +167,7 @@ impl Navigator {
         self.surroundings.watch(view, way, point, self.effort);
         let unhurried = (UNHURRIED[0] * self.surroundings.soonest).min(UNHURRIED[1]);
         self.next_decision = view.time + interval.max(unhurried * f64::from(self.side == 0.0));
-        if view.time >= self.surroundings.noted_at + 0.9 * interval {
+        if view.time >= self.surroundings.noted_at + 0.7 * TRAIL_INTERVAL {
             self.surroundings.note_trails(view, line);
         }
 

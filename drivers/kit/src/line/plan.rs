@@ -11,6 +11,9 @@ use super::solver::{Effort, Problem, minimise};
 const CRAWL: f64 = 0.2;
 /// How far from the ends of a gate a search starts at least, m.
 const CLEARANCE: f64 = 0.02;
+/// The shares by which the smoothest line may miss the optimum, and a rough one.
+const SMOOTH: f64 = 1e-3;
+const ROUGH: f64 = 1e-2;
 
 /// What counts as smooth.
 #[derive(Clone, Copy, Debug)]
@@ -34,13 +37,13 @@ impl Taste {
             let clearance = CLEARANCE.min((left - right) / 4.0);
             offset.max(right + clearance).min(left - clearance)
         });
-        self.smoothest(Path { gates, closed: false }, inside.collect())
+        self.smoothest(Path { gates, closed: false }, inside.collect(), SMOOTH)
     }
 
     /// The search starts from `offsets`, which must be strictly within the gates.
-    fn smoothest(self, path: Path, mut offsets: Vec<f64>) -> Vec<f64> {
+    fn smoothest(self, path: Path, mut offsets: Vec<f64>, last_weight: f64) -> Vec<f64> {
         let bounds: Vec<_> = path.gates.iter().map(|gate| gate.span).collect();
-        let effort = Effort { first_weight: 0.1, last_weight: 1e-3, most_steps: 80 };
+        let effort = Effort { first_weight: 0.1, last_weight, most_steps: 80 };
         minimise(&Smoothest::new(path, self), &mut offsets, &bounds, effort);
         offsets
     }
@@ -50,15 +53,28 @@ impl Corridor {
     /// The offsets of the line of least curvature, m. It suits any car, and is some 3% slower than
     /// [`Corridor::quickest`].
     pub fn smoothest(&self) -> Vec<f64> {
+        self.smooth(SMOOTH)
+    }
+
+    /// Nearly the same in fewer steps, for a line that is only a start or a lane to pass in.
+    pub(super) fn roughly_smoothest(&self) -> Vec<f64> {
+        self.smooth(ROUGH)
+    }
+
+    fn smooth(&self, last_weight: f64) -> Vec<f64> {
         let middle = self.gates.iter().map(|Gate { span: [right, left], .. }| (right + left) / 2.0);
-        Taste::PLAIN.smoothest(Path { gates: &self.gates, closed: true }, middle.collect())
+        Taste::PLAIN.smoothest(
+            Path { gates: &self.gates, closed: true },
+            middle.collect(),
+            last_weight,
+        )
     }
 
     /// The line of least lap time, with its path and its speeds optimised together.
     pub fn quickest(&self, envelope: &Envelope) -> Line {
-        let offsets = self.smoothest();
+        let offsets = self.roughly_smoothest();
         let line = self.quickest_from(&offsets, envelope, None);
-        line.unwrap_or_else(|| Line::through(self, &offsets, envelope))
+        line.unwrap_or_else(|| Line::through(self, &self.smoothest(), envelope))
     }
 
     /// The quickest line from the first gate to the last, with at most these speeds there, m/s.

@@ -13,7 +13,7 @@ use std::array::from_fn;
 /// The most steps of Newton's method.
 const STEPS: usize = 8;
 /// It has also ended once a step moves no control value by as much as this, m.
-const TOLERANCE: f64 = 0.05;
+const TOLERANCE: f64 = 0.08;
 /// The room that a swerve leaves to the edges of the corridor, m.
 const EDGE_MARGIN: f64 = 0.45;
 

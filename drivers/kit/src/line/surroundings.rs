@@ -17,7 +17,7 @@ const MOST_TRAILS: usize = 32;
 /// How far behind a rival may be to be considered, m.
 const BEHIND: f64 = 14.0;
 /// How far ahead a rival is considered, as the time in which the car would reach its slipstream, s.
-const FORESIGHT: f64 = 7.0;
+const FORESIGHT: f64 = 5.5;
 /// A rival below this share of the line's speed is foreseen as far as can be, whatever the effort.
 const SLOW_PACE: f64 = 0.85;
 
@@ -51,7 +51,7 @@ impl Surroundings {
         self.rivals.clear();
         let nearest = self.nearest(view, way, point);
         self.soonest = nearest[0].0;
-        for (car, rival) in nearest.into_iter().filter_map(|(_, rival)| rival) {
+        for (car, rival) in nearest.into_iter().take(effort.rivals).filter_map(|(_, rival)| rival) {
             let others =
                 view.field().enumerate().filter(|&(index, _)| index != self.car && index != car);
             let caught =

@@ -6,7 +6,7 @@ use super::path::whole;
 const SPACING: f64 = 6.0;
 const MOST_SAMPLES: usize = 4000;
 /// The longest move between two looks that is filled in, m.
-const LONGEST_MOVE: f64 = 60.0;
+const LONGEST_MOVE: f64 = 100.0;
 
 /// The distance to the left of the racing line, m, and the speed, m/s, on the last three laps.
 #[derive(Clone, Copy, Debug, Default)]

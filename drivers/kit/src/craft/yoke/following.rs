@@ -24,7 +24,7 @@ const EDGE_TIME: f64 = 0.9;
 const SETTLING: f64 = 1.3;
 /// Within this distance of the racing line, m, the navigator hands the car back.
 const ON_LINE: f64 = 0.8;
-/// The factor on its pace while it overtakes, and the pace that takes nearly all of the grip.
+/// The factor on its pace while it overtakes or shunts, and the pace that takes nearly all of the grip.
 const ATTACK_PACE: f64 = 1.04;
 const MAX_ATTACK_PACE: f64 = 1.05;
 /// The factor on what a place is worth to it then.
@@ -101,7 +101,7 @@ impl LineFollowing {
         let downforce = (car.downforce[0] + car.downforce[1]) / car.mass;
         let lines = line::shared(track, &envelope, MARGIN.max(envelope.least_margin() + 0.25));
         let mut navigator = Navigator::of(setup, lines.clone());
-        navigator.effort = Effort::EASY;
+        navigator.pace = pace;
         if envelope.is_point_mass() {
             navigator.elbow_room = POINT_MASS_ELBOW_ROOM;
         }
@@ -166,7 +166,8 @@ impl LineFollowing {
         let bend = lane.curvature[0] * square;
         let mut yoke = Yoke {
             steer: (bend - pid.derivative * lane.drift + pid.integral * self.sum) / grip,
-            throttle: ((self.pace * lane.speed - now.speed) / (STEP * grip)).clamp(-1.0, 1.0),
+            throttle: ((self.navigator.pace * lane.speed - now.speed) / (STEP * grip))
+                .clamp(-1.0, 1.0),
             boost: false,
             gesture: GESTURE_NONE,
             aim: 0.0,
@@ -176,6 +177,7 @@ impl LineFollowing {
             grip,
             navigate: false,
             attack: false,
+            held_up: false,
         };
         yoke.steer_for(-home.left);
         // A car that is running wide needs more grip than its lane does, and must slow to find it.
@@ -261,6 +263,7 @@ impl LineFollowing {
     pub fn note(&mut self, yoke: &Yoke) {
         self.navigating = yoke.navigate;
         let attacking = (self.pace * ATTACK_PACE).min(MAX_ATTACK_PACE.max(self.pace));
+        self.navigator.effort = if yoke.held_up { Effort::ALERT } else { Effort::EASY };
         self.navigator.keenness = if yoke.attack { ATTACK_KEENNESS } else { 1.0 };
         self.navigator.pace = if yoke.attack { attacking } else { self.pace };
         if yoke.aim == self.home {

@@ -66,8 +66,10 @@ pub struct Yoke {
     grip: f64,
     /// Whether the first layer should find its own way among the other cars from the next tick on.
     navigate: bool,
-    /// Whether it should then use the grip that the line keeps in hand.
+    /// Whether it should use the grip that the line keeps in hand.
     attack: bool,
+    /// Whether a slower car is costing it time, so that it should look for a way past more often.
+    held_up: bool,
 }
 
 impl Yoke {

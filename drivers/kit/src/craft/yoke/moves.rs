@@ -115,6 +115,7 @@ impl Move {
             }
             Move::SideRam => yoke.steer_for(other.left + side * (width - 1.2)),
             Move::Shunt => {
+                yoke.attack = true;
                 yoke.steer_for(other.left);
                 yoke.limit_acceleration(4.0 * (SHUNT_SPEED - other.closing));
             }

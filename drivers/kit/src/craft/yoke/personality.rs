@@ -23,7 +23,7 @@ const RACING_SPEED: f64 = 14.0;
 const MUCH_SLOWER: f64 = 0.03;
 /// The time over which it judges how much it is held up, s.
 const PATIENCE: f64 = 6.0;
-/// How long before it would touch a car ahead it lifts, while it navigates, s.
+/// How long before it would touch a car it reacts, while it navigates, s.
 const REACTION_TIME: f64 = 0.4;
 
 /// Makes moves on other cars according to its [`Traits`], remembers who hit it, and decides when to
@@ -126,10 +126,26 @@ impl Personality {
     }
 
     /// Whether it should waste no time on a car: one that laps much slower, or any while it is held up.
-    fn is_impatient(&self, view: &View, other: &Neighbour) -> bool {
-        // An aggressive one stays to fight for longer.
-        let bearable = MUCH_SLOWER * (1.0 + self.traits.aggression);
-        self.traits.daring > 0.0 && (laps_slower(view, other) || self.held_up > bearable)
+    fn is_impatient(&self, scene: &Scene, other: &Neighbour) -> bool {
+        // An aggressive one stays longer to fight with a car of its own pace.
+        let fights = self.traits.aggression * f64::from(self.has_shown_pace(scene, other.car));
+        let held_up = self.held_up > MUCH_SLOWER * (1.0 + fights);
+        self.traits.daring > 0.0 && (laps_slower(scene.view, other) || held_up)
+    }
+
+    /// Whether it is the first in a queue behind a slower car that it is trying to pass.
+    fn leads_queue(&self, scene: &Scene) -> bool {
+        let passing = self.present.filter(|plan| plan.action == Move::Overtake);
+        let is_ahead = |other: &&Neighbour| (0.0..scene.view.speed).contains(&other.ahead);
+        self.held_up > MUCH_SLOWER
+            && passing.is_some_and(|plan| !self.has_shown_pace(scene, plan.car))
+            && scene.traffic.neighbours().iter().filter(is_ahead).count() <= 1
+    }
+
+    /// Whether a car has driven a lap at about the driver's own pace.
+    fn has_shown_pace(&self, scene: &Scene, car: u32) -> bool {
+        let best = scene.view.field().get(car as usize).map_or(0.0, |rival| rival.best_lap);
+        best > 0.0 && best < (1.0 + MUCH_SLOWER) * scene.line.lap_time() / self.traits.pace
     }
 
     /// The chance that it makes a move on a car in one decision.
@@ -140,7 +156,7 @@ impl Personality {
         let lapping =
             other.laps_done > now.laps_done - i32::from(crossed_between) && other.ahead < 0.0;
         let fighting = f64::from(!lapping && now.damage < MAX_FIGHTING_DAMAGE * self.max_damage);
-        let impatient = self.is_impatient(now, other);
+        let impatient = self.is_impatient(scene, other);
         match action {
             Move::Overtake if impatient || (other.closing > 4.0 && traits.daring > 0.0) => 1.0,
             Move::Overtake => traits.daring,
@@ -187,7 +203,7 @@ impl Personality {
         }) {
             Some(other) => {
                 plan.action.make(scene, yoke, other, plan.side);
-                if plan.action == Move::Overtake && self.is_impatient(now, other) {
+                if plan.action == Move::Overtake && self.is_impatient(scene, other) {
                     self.held_up_by = Some(other.car);
                 }
             }
@@ -241,16 +257,25 @@ impl Personality {
     }
 }
 
-/// Slows for a car that it is about to touch from behind. A car that blocks can get there between two
-/// of the navigator's decisions.
-fn lift_for_close_car(scene: &Scene, yoke: &mut Yoke) {
+/// Steers away from a car that it is about to touch, or slows if that is ahead. One can get so close
+/// between two of the navigator's decisions.
+fn avoid_touch(scene: &Scene, yoke: &mut Yoke) {
     let [length, width] = scene.traffic.size();
-    for other in scene.traffic.neighbours().iter().filter(|other| other.ahead > 0.8 * length) {
+    for other in scene.traffic.neighbours() {
         let ([right, left], gap) = (other.sweep(REACTION_TIME), other.ahead - length - 0.4);
-        if right < width && left > -width && gap < REACTION_TIME * other.closing {
-            yoke.limit_acceleration(
-                (gap / REACTION_TIME - other.closing) / REACTION_TIME - other.slowing,
-            );
+        let spacing = width + 0.8;
+        if other.ahead.abs() < length && other.left.abs() > 0.6 * width {
+            yoke.confine(match other.left > 0.0 {
+                true => [f64::MIN, right - spacing],
+                false => [left + spacing, f64::MAX],
+            });
+        } else if other.ahead > 0.0
+            && right < width
+            && left > -width
+            && gap < REACTION_TIME * other.closing
+        {
+            let excess = other.closing - gap / REACTION_TIME;
+            yoke.limit_acceleration(-excess / REACTION_TIME - other.slowing);
         }
     }
 }
@@ -288,8 +313,9 @@ impl YokeLayer for Personality {
         yoke.navigate |= rushing_up
             || (!self.steers_by_rival() && scene.traffic.neighbours().iter().any(alongside));
         yoke.navigate &= scene.pit_side == 0.0;
+        yoke.held_up = self.leads_queue(scene);
         if scene.navigating && yoke.navigate {
-            lift_for_close_car(scene, yoke);
+            avoid_touch(scene, yoke);
         } else {
             self.keep_clear(scene, yoke);
         }
