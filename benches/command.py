@@ -10,9 +10,10 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
+
+from modules import run
 
 SPA = Path(__file__).resolve().parents[2] / "shared/circuits/Spa.csv"
 README_RACE = ["track.trk", "9", "12", "fast"]
@@ -29,22 +30,11 @@ def count(program: str) -> None:
         print(f"seed {seed}: {int(total) / 1e6:.0f} million")
 
 
-def timed(command: list[str]) -> tuple[float, float]:
-    """The CPU time of all its threads, and the time by the clock, s."""
-    start = time.perf_counter()
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, command)
-    return usage.ru_utime + usage.ru_stime, time.perf_counter() - start
-
-
 def compare(program: str, earlier: str) -> None:
     for race in RACES:
-        rounds = [(timed([program, *race]), timed([earlier, *race])) for _ in range(ROUNDS)]
-        cpu, clock = (median(own[kind] for own, _ in rounds) for kind in (0, 1))
-        ratios = [own[0] / other[0] for own, other in rounds]
+        rounds = [(run(program, *race), run(earlier, *race)) for _ in range(ROUNDS)]
+        clock, cpu = (median(own[kind] for own, _ in rounds) for kind in (0, 1))
+        ratios = [own[1] / other[1] for own, other in rounds]
         ratio = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
         print(" ".join([Path(race[0]).name, *race[1:]]), f"{cpu:.3f}", f"{clock:.3f}", ratio, sep=" | ")
 

@@ -429,13 +429,13 @@ def champions(_quick: bool) -> str:
 
 @section("ace in traffic", timed=False, needs="../shared")
 def traffic(_quick: bool) -> str:
-    """It starts last of 14 for 30 laps on each historic track but `longrand`, with another seed on
+    """It starts last of 14 for 30 laps on each historic track but `longrand`, with three seeds on
     each. The field is `host/tests/fixtures/veteran.rs`, which imitates RARS's robots and shares no
     traffic code with `ace`. They lap 1% to 32% slower, keep to their own lines, look only ahead and
     never give way, and some spin, crawl or stand. The loss is against its time alone from pole. For
-    comparison, `ace` of commit 756fa71 won 26 of these races and lost 2.83% in the median, or 4 of
-    11 and 5.14% on laps of under a minute. That driver did worse among RARS's own robots, so this
-    field is easier than they are. This `ace` has not raced them.
+    comparison, with one seed `ace` of commit 756fa71 won 26 of 43, lost 2.78% in the median and
+    was wrecked once; on laps of under a minute it won 5 of 11 and lost 4.99%. Among RARS's own robots
+    it won 2 of 14 and lost 5.3%, so they may be harder. This `ace` has not raced them.
     """
     return ace("traffic")
 

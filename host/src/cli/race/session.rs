@@ -7,7 +7,7 @@ use crate::terminal::Feed;
 use anyhow::Result;
 use race_formats::FileError;
 use race_formats::text::printable;
-use race_run::{Clients, Driver, Finish, Grid, Run};
+use race_run::{Clients, Driver, Finish, Grid, Observer, Run};
 use race_sim::{IncidentLog, LogLine, Outcome, Race};
 use race_viewer::Pace;
 
@@ -103,12 +103,10 @@ impl Feed for Session {
         if self.observers.is_some() {
             return crate::terminal::advance_each(self, ticks);
         }
-        for _ in 0..ticks {
-            if !self.run.tick(&mut (&mut self.log, &mut self.incidents))? {
-                return Ok(false);
-            }
+        match &mut self.incidents {
+            Some(incidents) => run_ticks(&mut self.run, ticks, (&mut self.log, incidents)),
+            None => run_ticks(&mut self.run, ticks, &mut self.log),
         }
-        Ok(true)
     }
 
     fn take_log(&mut self) -> Vec<String> {
@@ -116,4 +114,14 @@ impl Feed for Session {
         lines.extend(self.log.drain(..).map(|line| log_line(self.run.race(), &line)));
         lines
     }
+}
+
+/// Runs some ticks, and returns whether the race lasted through them all.
+fn run_ticks(run: &mut Run, ticks: u32, mut observer: impl Observer) -> Result<bool> {
+    for _ in 0..ticks {
+        if !run.tick(&mut observer)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
