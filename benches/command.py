@@ -36,7 +36,13 @@ def compare(program: str, earlier: str) -> None:
         clock, cpu = (median(own[kind] for own, _ in rounds) for kind in (0, 1))
         ratios = [own[1] / other[1] for own, other in rounds]
         ratio = f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
-        print(" ".join([Path(race[0]).name, *race[1:]]), f"{cpu:.3f}", f"{clock:.3f}", ratio, sep=" | ")
+        print(
+            " ".join([Path(race[0]).name, *race[1:]]),
+            f"{cpu:.3f}",
+            f"{clock:.3f}",
+            ratio,
+            sep=" | ",
+        )
 
 
 def main() -> None:

@@ -434,8 +434,8 @@ def traffic(_quick: bool) -> str:
     traffic code with `ace`. They lap 1% to 32% slower, keep to their own lines, look only ahead and
     never give way, and some spin, crawl or stand. The loss is against its time alone from pole. For
     comparison, with one seed `ace` of commit 756fa71 won 26 of 43, lost 2.78% in the median and
-    was wrecked once; on laps of under a minute it won 5 of 11 and lost 4.99%. Among RARS's own robots
-    it won 2 of 14 and lost 5.3%, so they may be harder. This `ace` has not raced them.
+    was wrecked once; on laps of under a minute it won 5 of 11 and lost 4.99%. Among RARS's own
+    robots it won 2 of 14 and lost 5.3%, so they may be harder. This `ace` has not raced them.
     """
     return ace("traffic")
 
