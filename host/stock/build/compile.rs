@@ -43,9 +43,9 @@ impl Build {
     }
 }
 
-/// Whether the host is built with debug information, as for a profiler.
+/// Whether this is the profile `profiling`. Cargo gives its name only in `PROFILE/build/CRATE/out`.
 pub fn keeps_symbols() -> bool {
-    variable("DEBUG") == "true" && variable("PROFILE") == "release"
+    out_dir().ancestors().nth(3).is_some_and(|folder| folder.ends_with("profiling"))
 }
 
 /// Compiles each of the libraries in each of the builds.
