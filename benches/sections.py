@@ -301,7 +301,7 @@ def site(quick: bool) -> str:
             "",
         ],
     ]
-    for page, time, size in find(r"^(.*): (\d+ ms), (\d+ kB)", text, 3):
+    for page, time, size in find(r"^(.*): (\d+ ms), (\d+ kB)", text, 4):
         rows.append([f"Opening {page.lower()}", time, size])
     return table(["Measure", "Time", "Size"], rows)
 
