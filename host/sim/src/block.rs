@@ -70,6 +70,8 @@ pub(crate) struct Block {
     pub needs_slow_path: u32,
     /// Not zero once a driver has asked for side vision.
     pub side_vision: [u32; LANES],
+    /// Whether a driver never reads the nearby cars.
+    pub ignores_traffic: [bool; LANES],
     /// The step of the whole race at which each car's own began.
     pub first_step: [u64; LANES],
 }

@@ -2,10 +2,12 @@
 //! neighbours, and cars on different branches of a crossing never meet.
 
 use crate::Track;
+use crate::lanes::LANES;
 use crate::plane::{between, dot};
 use race_api::math::Real;
 use race_api::units::FOOT;
 use race_api::{Car, Nearby};
+use std::hint::cold_path;
 
 /// How far behind a car can be and still be nearby, and the least gap that gives a slipstream, m.
 pub(crate) const CAR_LENGTH: f64 = 20.0 * FOOT;
@@ -25,9 +27,10 @@ pub(crate) fn wake_constants() -> Car {
 pub(crate) struct RingEntry {
     pub position: [f64; 2],
     pub velocity: [f64; 2],
+    /// The direction of its nose from the world's x axis, rad. It is not kept within ±π.
+    pub yaw: f64,
     pub offset: f64,
-    /// What other drivers are told about it. The fields that depend on who is looking are not set,
-    /// except `yaw`, which is from the world's x axis here and is not kept within ±π.
+    /// What other drivers are told about it. The fields that depend on who is looking are not set.
     pub seen: Nearby,
     pub route: u32,
     /// Whether it is in the pit lane, and not about to rejoin.
@@ -38,8 +41,8 @@ pub(crate) struct RingEntry {
 pub(crate) struct TrafficRing {
     /// The cars on the track by lap distance, and then by index.
     pub entries: Vec<RingEntry>,
-    /// Pairs of cars that may be touching, lower index first.
-    pub pairs: Vec<(u32, u32)>,
+    /// For each car that is in the ring, by block and lane, the index of its entry.
+    pub indices: Vec<[usize; LANES]>,
     lap_length: f64,
     /// The greatest distance between the centres of two cars that touch, m.
     diagonal: f64,
@@ -62,7 +65,7 @@ impl TrafficRing {
             track.closure_gap().0.min(20.0) + if track.routes.is_empty() { 0.0 } else { 50.0 };
         TrafficRing {
             entries: Vec::with_capacity(cars),
-            pairs: Vec::with_capacity(8 * cars),
+            indices: vec![[0; LANES]; cars.div_ceil(LANES)],
             lap_length: track.length,
             diagonal,
             contact_window: (stretched.fold(SIGHT_MARGIN, f64::max) + seams)
@@ -71,109 +74,165 @@ impl TrafficRing {
         }
     }
 
-    /// Brings each entry up to date, and restores the order, which is quick since few change places.
+    /// Makes it a ring of these cars, whose entries must then be filled in and sorted.
+    pub fn rebuild(&mut self, cars: impl Iterator<Item = Nearby>) {
+        self.entries.clear();
+        for seen in cars {
+            self.indices.as_flattened_mut()[seen.car as usize] = self.entries.len();
+            self.entries.push(RingEntry { seen, ..RingEntry::default() });
+        }
+    }
+
+    /// Restores the order after the entries have changed, which is quick since few change places.
     #[inline(always)]
-    pub fn update(&mut self, mut update: impl FnMut(&mut RingEntry)) {
+    pub fn sort(&mut self) {
         let (mut fastest, mut behind, mut sorted) = (0.0, f64::NEG_INFINITY, true);
-        for entry in &mut self.entries {
-            update(entry);
-            (fastest, sorted) =
-                (entry.seen.speed.at_least(fastest), sorted & (behind < entry.seen.distance));
-            behind = entry.seen.distance;
+        for RingEntry { seen, .. } in &self.entries {
+            (fastest, sorted) = (seen.speed.at_least(fastest), sorted & (behind < seen.distance));
+            behind = seen.distance;
         }
         self.fastest = fastest;
+        if !sorted {
+            self.reorder();
+        }
+    }
+
+    #[inline(always)]
+    fn reorder(&mut self) {
+        let (entries, indices) = (self.entries.as_mut_slice(), self.indices.as_flattened_mut());
         let key = |entry: &RingEntry| (entry.seen.distance, entry.seen.car);
-        for next in 1..if sorted { 0 } else { self.entries.len() } {
+        for next in 1..entries.len() {
             let mut place = next;
-            while place > 0 && key(&self.entries[place]) < key(&self.entries[place - 1]) {
-                self.entries.swap(place, place - 1);
+            while place > 0 && key(&entries[place]) < key(&entries[place - 1]) {
+                entries.swap(place, place - 1);
+                for place in [place, place - 1] {
+                    indices[entries[place].seen.car as usize] = place;
+                }
                 place -= 1;
             }
         }
     }
 
-    /// The cars in order, each with its neighbours.
+    /// The ring as it was last sorted.
     #[inline(always)]
-    pub fn places(&self) -> impl DoubleEndedIterator<Item = RingPlace<'_>> {
-        let (all, lap_length) = (self.entries.as_slice(), self.lap_length);
-        (0..all.len()).map(move |index| RingPlace { all, index, own: &all[index], lap_length })
+    pub fn sorted(&self) -> SortedRing<'_> {
+        let (entries, indices) = (self.entries.as_slice(), self.indices.as_flattened());
+        SortedRing { entries, indices, lap_length: self.lap_length, fastest: self.fastest }
     }
 
-    /// The highest speed in the ring, m/s.
-    #[inline(always)]
-    pub fn fastest(&self) -> f64 {
-        self.fastest
-    }
-
-    /// Lists the pairs close enough to touch. Impulses do not commute, so they are in grid order.
-    #[inline(always)]
-    pub fn find_pairs(&mut self) {
-        let mut pairs = std::mem::take(&mut self.pairs);
+    /// Lists the pairs close enough to touch, lower index first. Impulses do not commute, so they are
+    /// in grid order.
+    #[inline(never)]
+    pub fn find_pairs(&self, pairs: &mut Vec<(u32, u32)>) {
         pairs.clear();
         // From the front backwards, they are found nearly in that order.
         let (window, touching) = (self.contact_window, self.diagonal * self.diagonal);
-        for place in self.places().rev() {
-            for (other, _) in place.ahead(window) {
-                let apart = between(place.own.position, other.position);
-                if dot(apart, apart) <= touching {
-                    let cars = [place.own.seen.car, other.seen.car];
-                    pairs.push((cars[0].min(cars[1]), cars[0].max(cars[1])));
-                }
-            }
+        let ring = self.sorted();
+        for place in (0..ring.entries.len()).rev().map(|index| ring.place(index)) {
+            let position = place.own.position;
+            place.visit_ahead(
+                window,
+                #[inline(always)]
+                |other, _| {
+                    let apart = between(position, other.position);
+                    if dot(apart, apart) <= touching {
+                        cold_path();
+                        let cars = [place.own.seen.car, other.seen.car];
+                        pairs.push((cars[0].min(cars[1]), cars[0].max(cars[1])));
+                    }
+                },
+            );
         }
-        pairs.sort_unstable();
-        self.pairs = pairs;
+        if !pairs.is_sorted() {
+            pairs.sort_unstable();
+        }
+    }
+}
+
+/// A ring that is only read. Loops keep a copy in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct SortedRing<'a> {
+    entries: &'a [RingEntry],
+    /// By car.
+    indices: &'a [usize],
+    lap_length: f64,
+    /// The highest speed in it, m/s.
+    pub fastest: f64,
+}
+
+impl<'a> SortedRing<'a> {
+    /// The car of an entry, with its neighbours.
+    #[inline(always)]
+    pub fn place(self, index: usize) -> RingPlace<'a> {
+        let own = &self.entries[index];
+        let (before, after) = (&self.entries[..index], &self.entries[index + 1..]);
+        RingPlace { before, own, after, lap_length: self.lap_length }
+    }
+
+    /// The position of a car that is in the ring.
+    #[inline(always)]
+    pub fn position_of(self, car: u32) -> [f64; 2] {
+        self.entries[self.indices[car as usize]].position
     }
 }
 
 /// A car in the ring, with those around it.
 #[derive(Clone, Copy)]
 pub(crate) struct RingPlace<'a> {
-    all: &'a [RingEntry],
-    index: usize,
+    before: &'a [RingEntry],
     pub own: &'a RingEntry,
+    after: &'a [RingEntry],
     pub lap_length: f64,
 }
 
 impl<'a> RingPlace<'a> {
-    /// The cars up to `reach` metres of lap distance ahead, nearest first, with the gaps.
+    /// Visits the cars up to `reach` metres of lap distance ahead, nearest first, with the gaps.
     #[inline(always)]
-    pub fn ahead(self, reach: f64) -> impl Iterator<Item = (&'a RingEntry, f64)> {
-        let (mut rest, mut origin) = (self.all[self.index + 1..].iter(), self.own.seen.distance);
-        let mut beyond_line = Some(&self.all[..self.index]);
-        std::iter::from_fn(move || {
-            let other = rest.next().or_else(|| {
-                (rest, origin) = (beyond_line.take()?.iter(), origin - self.lap_length);
-                rest.next()
-            })?;
+    pub fn visit_ahead(self, reach: f64, mut visit: impl FnMut(&'a RingEntry, f64)) {
+        let origin = self.own.seen.distance;
+        for other in self.after {
             let gap = other.seen.distance - origin;
-            if gap > reach { None } else { Some((other, gap)) }
-        })
+            if gap > reach {
+                return;
+            }
+            visit(other, gap);
+        }
+        for other in self.before {
+            let gap = other.seen.distance - (origin - self.lap_length);
+            if gap > reach {
+                return;
+            }
+            cold_path();
+            visit(other, gap);
+        }
     }
 
-    /// The cars less than a length behind, nearest first.
+    /// Visits the cars less than a length behind, nearest first.
     #[inline(always)]
-    pub fn behind(self) -> impl Iterator<Item = &'a RingEntry> {
-        let (mut rest, mut rear) =
-            (self.all[..self.index].iter(), self.own.seen.distance - CAR_LENGTH);
-        let mut before_line = Some(&self.all[self.index + 1..]);
-        std::iter::from_fn(move || {
-            let other = rest.next_back().or_else(|| {
-                (rest, rear) = (before_line.take()?.iter(), rear + self.lap_length);
-                rest.next_back()
-            })?;
-            if other.seen.distance < rear { None } else { Some(other) }
-        })
+    pub fn visit_behind(self, mut visit: impl FnMut(&'a RingEntry)) {
+        let rear = self.own.seen.distance - CAR_LENGTH;
+        for other in self.before.iter().rev() {
+            if other.seen.distance < rear {
+                return;
+            }
+            cold_path();
+            visit(other);
+        }
+        for other in self.after.iter().rev() {
+            if other.seen.distance < rear + self.lap_length {
+                return;
+            }
+            cold_path();
+            visit(other);
+        }
     }
 
     /// The factor on the car's drag from the slipstreams of those ahead, given the ring's
-    /// [`fastest`](TrafficRing::fastest) speed.
+    /// [`fastest`](SortedRing::fastest) speed.
     #[inline(always)]
     pub fn draft(self, fastest: f64) -> f64 {
         let mut draft = 1.0;
-        for (other, gap) in self.ahead(fastest) {
-            apply_slipstream(&mut draft, self.own, other, gap);
-        }
+        self.visit_ahead(fastest, |other, gap| apply_slipstream(&mut draft, self.own, other, gap));
         draft
     }
 }

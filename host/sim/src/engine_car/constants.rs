@@ -1,6 +1,6 @@
 //! What follows from a car's data. In a pair, the front axle comes first.
 
-use super::tick::DOUBLING_DAMAGE;
+use super::tick_constants::DOUBLING_DAMAGE;
 use super::{AIR_DENSITY, Axle, EngineCar, GRAVITY};
 use crate::point_mass::MAX_DAMAGE;
 use race_api::Car;

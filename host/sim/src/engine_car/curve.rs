@@ -36,9 +36,9 @@ impl Curve {
 /// One straight piece of a curve. An engine stays on a piece for many steps, so it keeps the last.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Line {
-    from: f64,
-    to: f64,
-    value: f64,
+    pub from: f64,
+    pub to: f64,
+    pub value: f64,
     pub slope: f64,
 }
 

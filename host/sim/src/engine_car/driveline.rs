@@ -1,8 +1,10 @@
 //! From the pedals to the driven wheels: the engine, the clutch, the gearbox and the assists.
 
+use super::crankshaft::Coupling;
+use super::engine::Firing;
 use super::gearbox::{Lever, ShiftPoints};
 use super::wheel::Contact;
-use super::{Demand, Engine, EngineCar, RPM, STEP};
+use super::{Demand, Engine, EngineCar, STEP};
 use race_api::Controls;
 use race_api::math::{Random, Real};
 
@@ -23,32 +25,21 @@ pub(super) struct Wobble {
     pub since: f64,
 }
 
-/// The gear in mesh and what is asked of the engine and the clutch.
-#[derive(Clone, Copy, Debug, Default)]
-struct Setting {
-    ratio: f64,
-    /// The most torque that the clutch passes, N m.
-    capacity: f64,
-    /// The throttle that the pedal asks for.
-    throttle: f64,
-    /// Above this engine speed the assists have nothing to do, and the setting holds as it is. It is
-    /// infinite while the car stands, pulls away or shifts.
-    holds_above_rpm: f64,
-}
-
 /// The engine and everything between it and the wheels.
 #[derive(Clone, Debug)]
 pub(crate) struct Driveline {
     pub engine: Engine,
     pub(super) lever: Lever,
     pub(super) wobble: Wobble,
-    setting: Setting,
-    /// Whether the setting holds through the present step.
+    pub(super) coupling: Coupling<f64>,
+    /// The throttle that the pedal asks for.
+    throttle: f64,
+    /// Above this engine speed the assists have nothing to do, so `coupling` and `throttle` hold as
+    /// they are. It is infinite while the car stands, pulls away or shifts.
+    holds_above_rpm: f64,
+    /// Whether they hold through the present step.
     settled: bool,
     shift_points: ShiftPoints,
-    /// The force at each tread for 1 N m out of the gearbox, 1/m. The differential between the axles
-    /// is open, so it is also what each tread's speed adds to the speed of the gearbox's output.
-    leverage: [f64; 2],
     gentle_torque: f64,
     /// Above this the automatic clutch is closed, and cannot drag the engine to idle in one step.
     closed_rpm: f64,
@@ -63,14 +54,19 @@ impl Driveline {
         let drive = |end: usize| car.drive_share()[end] * car.gearbox.final_drive;
         let engine = Engine::new(&car.engine, STEP);
         Driveline {
-            closed_rpm: engine.closed_rpm() + engine.response() * car.gearbox.clutch_torque,
+            closed_rpm: engine.closed_rpm()
+                + engine.crankshaft.response * car.gearbox.clutch_torque,
             engine,
             lever: Lever::default(),
             wobble: Wobble::default(),
-            setting: Setting::default(),
+            coupling: Coupling {
+                leverage: [0, 1].map(|end| drive(end) / car.axles()[end].wheel_radius),
+                ..Coupling::default()
+            },
+            throttle: 0.0,
+            holds_above_rpm: 0.0,
             settled: false,
             shift_points: ShiftPoints::new(car),
-            leverage: [0, 1].map(|end| drive(end) / car.axles()[end].wheel_radius),
             gentle_torque: SLIPPING_FLOOR * car.engine.peak_torque().value,
             launching: false,
             matching: 0,
@@ -78,16 +74,10 @@ impl Driveline {
         }
     }
 
-    /// The speed of the gearbox's output at these speeds of the treads, rpm.
-    #[inline]
-    fn output_rpm(&self, tread: [f64; 2]) -> f64 {
-        (self.leverage[0] * tread[0] + self.leverage[1] * tread[1]) * (1.0 / RPM)
-    }
-
     /// Puts it in the gear for a road speed, with the engine running to match.
     pub fn match_speed(&mut self, car: &EngineCar, speed: f64) {
         let gear = if speed < 0.0 { -1 } else { self.shift_points.choose(1, speed, speed) };
-        let rpm = car.gearbox.gear(gear).ratio * self.output_rpm([speed; 2]);
+        let rpm = car.gearbox.gear(gear).ratio * self.coupling.output_rpm([speed; 2]);
         self.engine.run_at(rpm.clamp(car.engine.idle_rpm, car.engine.max_rpm));
         self.lever = Lever::at(gear);
         (self.launching, self.matching) = (rpm < car.engine.idle_rpm, 0);
@@ -96,7 +86,7 @@ impl Driveline {
     /// Once a tick, begins a shift if one is wanted and the last is over.
     pub fn select(&mut self, car: &EngineCar, controls: &Controls, road: f64, tread: [f64; 2]) {
         self.wobble.since += super::TICK;
-        self.setting.holds_above_rpm = f64::INFINITY;
+        self.holds_above_rpm = f64::INFINITY;
         if self.lever.is_shifting() || self.matching > 0 {
             return;
         }
@@ -126,29 +116,27 @@ impl Driveline {
         car: &EngineCar,
         controls: &Controls,
         (road, power): (f64, f64),
-        contacts: &[Contact; 2],
+        contacts: &[Contact<f64>; 2],
     ) {
         let demand = Demand {
-            throttle: self.setting.throttle,
+            throttle: self.throttle,
             starter: controls.starter != 0,
             speeding: controls.pit_limiter != 0 && road.abs() > car.engine.speed_limit,
             power,
         };
-        self.settled = self.engine.rpm() > self.setting.holds_above_rpm;
+        self.settled = self.engine.rpm() > self.holds_above_rpm;
         if self.settled {
             self.engine.burn(demand);
         } else {
-            let output_rpm = self.output_rpm([contacts[0].tread, contacts[1].tread]);
+            let output_rpm = self.coupling.output_rpm([contacts[0].tread, contacts[1].tread]);
             self.work_controls(car, controls, demand, [road, output_rpm]);
         }
     }
 
     /// Ends the step, driving the wheels, and gives the torque out of the gearbox, N m.
     #[inline(always)]
-    pub fn end_step(&mut self, road: f64, contacts: &mut [Contact; 2]) -> f64 {
-        let Setting { ratio, capacity, .. } = self.setting;
-        let output_rpm = self.output_rpm([contacts[0].tread, contacts[1].tread]);
-        let (torque, locked) = self.couple(ratio, output_rpm, capacity, contacts);
+    pub fn end_step(&mut self, road: f64, contacts: &mut [Contact<f64>; 2]) -> f64 {
+        let (torque, locked) = self.coupling.couple(&self.engine.crankshaft, contacts);
         self.engine.turn(torque);
         if !self.settled && locked {
             self.launching &= road.abs() < STANDING;
@@ -156,16 +144,17 @@ impl Driveline {
                 self.matching = 0;
             }
         }
-        torque * ratio
+        torque * self.coupling.ratio
     }
 
-    /// The force on all treads together for a torque out of the gearbox, N.
+    /// How the engine fires in the rest of this tick's steps, if the assists have nothing to do.
     #[inline(always)]
-    pub fn tread_force(&self, torque: f64) -> f64 {
-        torque * (self.leverage[0] + self.leverage[1])
+    pub(super) fn steady_firing(&self) -> Option<Firing> {
+        let holds = self.holds_above_rpm < f64::INFINITY;
+        if holds { self.engine.firing(self.throttle, self.holds_above_rpm) } else { None }
     }
 
-    /// Moves the lever, fires the engine and works the clutch for a step, and so renews the setting.
+    /// Moves the lever, fires the engine and works the clutch for a step.
     #[inline(never)]
     fn work_controls(
         &mut self,
@@ -198,8 +187,9 @@ impl Driveline {
             car.gearbox.clutch_capacity(closed)
         };
         let settled = !busy && self.engine.rpm() > self.closed_rpm;
-        let holds_above_rpm = if settled { self.closed_rpm } else { f64::INFINITY };
-        self.setting = Setting { ratio: gear.ratio, capacity, throttle, holds_above_rpm };
+        self.holds_above_rpm = if settled { self.closed_rpm } else { f64::INFINITY };
+        (self.coupling.ratio, self.coupling.capacity) = (gear.ratio, capacity);
+        self.throttle = throttle;
     }
 
     /// During and just after a shift, the automatic clutch takes over the throttle to bring the engine
@@ -233,35 +223,15 @@ impl Driveline {
         let automatic = self.engine.autoclutch(if self.launching { pedal } else { 0.0 });
         let capacity = car.gearbox.clutch_capacity(closed.at_most(automatic));
         // It never drags the engine below idle, however light the flywheel.
-        let to_idle = (self.engine.free_rpm() - car.engine.idle_rpm).at_least(0.0);
-        let capacity = capacity.at_most(to_idle / self.engine.response());
+        let crankshaft = &self.engine.crankshaft;
+        let to_idle = (crankshaft.free_rpm() - car.engine.idle_rpm).at_least(0.0);
+        let capacity = capacity.at_most(to_idle / crankshaft.response);
         if !self.launching && self.matching == 0 {
             return capacity;
         }
         // It also limits the torque, so that the flywheel's energy does not spin the tyres.
         let wanted =
             SLIPPING_MARGIN * asked.max(self.engine.throttle() * f64::from(self.launching));
-        capacity.min((wanted * self.engine.full_torque()).max(self.gentle_torque))
-    }
-
-    /// Lets the clutch bring the engine and the wheels to one speed, as far as `capacity` allows. Gives
-    /// the torque that it took from the engine, and whether that sufficed.
-    #[inline(always)]
-    fn couple(
-        &self,
-        ratio: f64,
-        output_rpm: f64,
-        capacity: f64,
-        contacts: &mut [Contact; 2],
-    ) -> (f64, bool) {
-        let leverage = [self.leverage[0] * ratio, self.leverage[1] * ratio];
-        let compliance = |end: usize| leverage[end] * leverage[end] * contacts[end].response;
-        let response = self.engine.response() + (compliance(0) + compliance(1)) * (1.0 / RPM);
-        let needed = (self.engine.free_rpm() - ratio * output_rpm) / response;
-        let torque = needed.at_most(capacity).at_least(-capacity);
-        for (contact, leverage) in contacts.iter_mut().zip(leverage) {
-            contact.push(torque * leverage);
-        }
-        (torque, needed.abs() < capacity)
+        capacity.min((wanted * crankshaft.full_torque).max(self.gentle_torque))
     }
 }

@@ -1,5 +1,6 @@
 //! A turning engine: idling, limiters, torque, stalling and starting.
 
+use super::crankshaft::Crankshaft;
 use super::curve::Line;
 use super::{EngineSpec, IdleMethod, RPM, whole_steps};
 use race_api::math::Real;
@@ -52,8 +53,6 @@ impl Limiter {
 pub struct Engine {
     spec: Arc<EngineSpec>,
     step: f64,
-    /// The speed that 1 N m adds in a step, rpm.
-    response: f64,
     least_throttle: f64,
     governor_rpm: f64,
     /// The highest biting point of the dynamic automatic clutch.
@@ -63,13 +62,19 @@ pub struct Engine {
     /// The pieces of its curves of torque and of braking that it was last on.
     torque_piece: Line,
     braking_piece: Line,
-    rpm: f64,
-    crank: f64,
+    pub(super) crankshaft: Crankshaft<f64>,
     running: bool,
     fuelled: bool,
-    throttle: f64,
-    full_torque: f64,
-    torque: f64,
+}
+
+/// How an engine fires for as long as its demand stays the same and no limiter trips.
+pub(super) struct Firing {
+    /// It holds strictly between these speeds, rpm.
+    pub speeds: [f64; 2],
+    pub throttle: f64,
+    pub torque_piece: Line,
+    /// `None` if there is no curve of engine braking.
+    pub braking_piece: Option<Line>,
 }
 
 impl Engine {
@@ -79,7 +84,6 @@ impl Engine {
         Engine {
             spec: Arc::new(spec.clone()),
             step,
-            response: step / (spec.inertia * RPM),
             least_throttle: feed.max(spec.idle_throttle),
             governor_rpm: spec.governor_rpm(),
             // If the clutch began to grip only at the rev limiter, it would never close.
@@ -88,76 +92,88 @@ impl Engine {
             speed_limiter: Limiter::new(spec.speed_limiter_time, step),
             torque_piece: Line::default(),
             braking_piece: Line::default(),
-            rpm: if spec.start_stalled { 0.0 } else { spec.idle_rpm },
-            crank: 0.0,
+            crankshaft: Crankshaft {
+                rpm: if spec.start_stalled { 0.0 } else { spec.idle_rpm },
+                full_torque: spec.full_torque(spec.idle_rpm),
+                response: step / (spec.inertia * RPM),
+                ..Crankshaft::default()
+            },
             running: !spec.start_stalled,
             fuelled: true,
-            throttle: 0.0,
-            full_torque: spec.full_torque(spec.idle_rpm),
-            torque: 0.0,
         }
     }
 
     /// Sets it running at `rpm`.
     pub fn run_at(&mut self, rpm: f64) {
-        (self.rpm, self.running, self.torque) = (rpm, true, 0.0);
+        (self.crankshaft.rpm, self.running, self.crankshaft.torque) = (rpm, true, 0.0);
     }
 
     /// Works out this step's torque, N m.
     #[inline(always)]
     pub fn burn(&mut self, demand: Demand) -> f64 {
-        let spec = &*self.spec;
-        let cut = self.rev_limiter.cuts(self.rpm > spec.max_rpm)
-            | self.speed_limiter.cuts(demand.speeding);
+        let (spec, rpm) = (&*self.spec, self.crankshaft.rpm);
+        let cut =
+            self.rev_limiter.cuts(rpm > spec.max_rpm) | self.speed_limiter.cuts(demand.speeding);
         self.fuelled = demand.power > 0.0;
         let fires = self.running && self.fuelled && !cut;
-        self.throttle = if fires { self.with_idling(demand.throttle) } else { 0.0 };
-        self.full_torque =
-            demand.power * spec.max_torque * self.torque_piece.follow(&spec.torque_curve, self.rpm);
-        self.torque = self.throttle * self.full_torque
-            - (1.0 - self.throttle) * spec.braking_torque_from(&mut self.braking_piece, self.rpm);
-        if !self.running && demand.starter && spec.starter && self.rpm < spec.start_rpm {
-            self.torque += spec.starter_torque;
+        self.crankshaft.fire(
+            if fires { self.with_idling(demand.throttle) } else { 0.0 },
+            demand.power * spec.max_torque * self.torque_piece.follow(&spec.torque_curve, rpm),
+            spec.braking_torque_from(&mut self.braking_piece, rpm),
+        );
+        if !self.running && demand.starter && spec.starter && rpm < spec.start_rpm {
+            self.crankshaft.torque += spec.starter_torque;
         }
-        self.torque
+        self.crankshaft.torque
     }
 
     #[inline]
     fn with_idling(&self, asked: f64) -> f64 {
-        let throttle = self.least_throttle + (1.0 - self.least_throttle) * asked;
-        if self.spec.idle_method == IdleMethod::Constant || self.rpm >= self.governor_rpm {
+        let (throttle, rpm) = (self.with_idle_feed(asked), self.crankshaft.rpm);
+        if self.spec.idle_method == IdleMethod::Constant || rpm >= self.governor_rpm {
             return throttle;
         }
-        let opening = (self.governor_rpm - self.rpm) / (self.governor_rpm - self.spec.stall_rpm);
+        let opening = (self.governor_rpm - rpm) / (self.governor_rpm - self.spec.stall_rpm);
         throttle.max(opening.min(1.0))
     }
 
-    /// The speed that it would have after this step with the clutch open, rpm.
     #[inline]
-    pub(super) fn free_rpm(&self) -> f64 {
-        (self.rpm + self.response * self.torque).at_least(0.0)
+    fn with_idle_feed(&self, asked: f64) -> f64 {
+        self.least_throttle + (1.0 - self.least_throttle) * asked
     }
 
-    /// The speed that 1 N m adds in a step, rpm.
+    /// How it goes on firing above `lowest_rpm` with this throttle `asked`. `None` if it is not firing.
     #[inline]
-    pub(super) fn response(&self) -> f64 {
-        self.response
+    pub(super) fn firing(&self, asked: f64, lowest_rpm: f64) -> Option<Firing> {
+        if !self.running || !self.fuelled || self.rev_limiter.left + self.speed_limiter.left > 0 {
+            return None;
+        }
+        let (spec, torque_piece) = (&*self.spec, self.torque_piece);
+        let braking_piece = (!spec.braking_curve.0.is_empty()).then_some(self.braking_piece);
+        let governed =
+            if spec.idle_method == IdleMethod::Constant { 0.0 } else { self.governor_rpm };
+        let speeds = [torque_piece, braking_piece.unwrap_or(torque_piece)]
+            .iter()
+            .fold([lowest_rpm.at_least(governed), spec.max_rpm], |[low, high], piece| {
+                [low.at_least(piece.from), high.at_most(piece.to)]
+            });
+        Some(Firing { speeds, throttle: self.with_idle_feed(asked), torque_piece, braking_piece })
     }
 
     /// Ends the step, in which the clutch took the torque `load`, N m. It may stall or fire.
     #[inline]
     pub fn turn(&mut self, load: f64) {
-        let spec = &*self.spec;
-        self.rpm = (self.free_rpm() - self.response * load).at_least(0.0);
+        let (spec, crankshaft) = (&*self.spec, &mut self.crankshaft);
+        crankshaft.carry(load);
         if !self.running {
-            self.running = spec.starter && self.fuelled && self.rpm >= spec.start_rpm;
-        } else if self.rpm < spec.stall_rpm {
+            self.running = spec.starter && self.fuelled && crankshaft.rpm >= spec.start_rpm;
+        } else if crankshaft.rpm < spec.stall_rpm {
             self.running = !spec.enable_stall && self.fuelled;
             if self.running {
-                self.rpm = spec.stall_rpm;
+                crankshaft.rpm = spec.stall_rpm;
             }
         }
-        self.crank += self.rpm * (RPM * self.step);
+        crankshaft.turn(self.step);
     }
 
     /// How far the automatic clutch is closed, from 0 to 1. `launch` is the pedal while the car is
@@ -169,7 +185,7 @@ impl Engine {
             true => (idle, self.spec.autoclutch_rpm - idle),
             false => (idle + launch * (self.launch_rpm - idle), BITE_RANGE),
         };
-        if self.rpm >= bite + range { 1.0 } else { ((self.rpm - bite) / range).at_least(0.0) }
+        if self.rpm() >= bite + range { 1.0 } else { ((self.rpm() - bite) / range).at_least(0.0) }
     }
 
     /// The speed from which the automatic clutch is closed, once the car has pulled away.
@@ -188,7 +204,7 @@ impl Engine {
     /// Its speed, rpm.
     #[inline]
     pub fn rpm(&self) -> f64 {
-        self.rpm
+        self.crankshaft.rpm
     }
 
     /// Whether it is running, rather than stalled.
@@ -200,40 +216,36 @@ impl Engine {
     /// The throttle of the latest step, after idling and the limiters.
     #[inline]
     pub fn throttle(&self) -> f64 {
-        self.throttle
-    }
-
-    /// The torque that full throttle would have given in the latest step, N m.
-    #[inline]
-    pub(super) fn full_torque(&self) -> f64 {
-        self.full_torque
+        self.crankshaft.throttle
     }
 
     /// The power of the latest step, W, negative when braking.
     pub fn power(&self) -> f64 {
-        self.torque * self.rpm * RPM
+        self.crankshaft.torque * self.rpm() * RPM
     }
 
     /// The fuel that the latest step burnt, kg.
     #[inline]
     pub fn fuel_burnt(&self) -> f64 {
-        let work = (self.throttle * self.full_torque).at_least(0.0) * self.rpm * (RPM * self.step);
-        work * self.spec.fuel_per_joule
+        self.crankshaft.work(self.step) * self.spec.fuel_per_joule
     }
 
     /// The torque with which it rolls the body, N m.
     pub fn roll_torque(&self) -> f64 {
-        self.torque * self.spec.torque_reaction
+        self.crankshaft.torque * self.spec.torque_reaction
     }
 
     /// The force with which it shakes the body, N: upward, then sideways.
+    #[inline]
     pub fn rumble(&self) -> (f64, f64) {
-        if self.running { self.spec.rumble(self.rpm, self.crank) } else { (0.0, 0.0) }
+        let Crankshaft { rpm, angle, .. } = self.crankshaft;
+        if self.running { self.spec.rumble(rpm, angle) } else { (0.0, 0.0) }
     }
 
     /// The same for a body on springs: see [`EngineSpec::sprung_rumble`].
     #[inline]
     pub(crate) fn sprung_rumble(&self) -> (f64, f64) {
-        if self.running { self.spec.sprung_rumble(self.rpm, self.crank) } else { (0.0, 0.0) }
+        let Crankshaft { rpm, angle, .. } = self.crankshaft;
+        if self.running { self.spec.sprung_rumble(rpm, angle) } else { (0.0, 0.0) }
     }
 }

@@ -1,7 +1,7 @@
 //! An engine as plain data, and what follows from that alone.
 
 use super::curve::{Curve, Line};
-use race_api::math::{sin, sin_cos};
+use race_api::math::{Real, sin, sin_cos};
 use serde::{Deserialize, Serialize};
 use std::f64::consts::{PI, TAU};
 
@@ -193,7 +193,7 @@ impl EngineSpec {
     #[inline(always)]
     pub(super) fn braking_torque_from(&self, piece: &mut Line, rpm: f64) -> f64 {
         match self.braking_curve.0.is_empty() {
-            true => self.braking_offset + self.braking_coeff * rpm * (1.0 / 60.0),
+            true => linear_braking([self.braking_offset, self.braking_coeff], rpm),
             false => piece.follow(&self.braking_curve, rpm).abs(),
         }
     }
@@ -287,4 +287,10 @@ impl EngineSpec {
         let better = |a: Peak, b: Peak| if (b.value, a.rpm) > (a.value, b.rpm) { b } else { a };
         candidates.map(|rpm| at(rpm.clamp(0.0, self.max_rpm))).fold(at(self.max_rpm), better)
     }
+}
+
+/// Engine braking without a curve, N m, given `braking_offset` and `braking_coeff`.
+#[inline(always)]
+pub(super) fn linear_braking<R: Real>([offset, coeff]: [R; 2], rpm: R) -> R {
+    offset + coeff * rpm * (1.0 / 60.0)
 }

@@ -44,7 +44,7 @@ pub struct Instruments {
 impl Driveline {
     /// The instruments of the engine and the gearbox, with the treads at these speeds, m/s. The others
     /// are zero. `peak_power` is the engine's, W.
-    #[inline]
+    #[inline(always)]
     pub fn instruments(
         &self,
         car: &EngineCar,
@@ -71,8 +71,9 @@ impl Driveline {
 
 impl Chassis {
     /// Reads the instruments.
+    #[inline(always)]
     pub fn instruments(&self) -> Instruments {
-        let (car, wheel_speed) = (&*self.car, [self.wheels[0].tread, self.wheels[1].tread]);
+        let (car, wheel_speed) = (&*self.car, self.treads());
         let (upward, sideways) = self.driveline.engine.rumble();
         let springs = car.mass() * (TAU * RIDE_FREQUENCY) * (TAU * RIDE_FREQUENCY);
         Instruments {

@@ -5,7 +5,9 @@
 mod chassis;
 mod check;
 mod constants;
+mod crankshaft;
 mod curve;
+mod drive_lanes;
 mod driveline;
 mod dyno;
 mod engine;
@@ -15,7 +17,9 @@ mod instruments;
 mod rotation;
 mod slip_curve;
 mod spec;
+mod step;
 mod tick;
+mod tick_constants;
 mod wheel;
 mod world;
 
@@ -34,7 +38,7 @@ pub use spec::{
     AIR_DENSITY, Axle, Body, Brakes, EngineCar, GRAVITY, Gear, GearboxSpec, Grip, Range, Shift,
     Wing,
 };
-pub(crate) use tick::ChassisTick;
+pub(crate) use tick::tick_together;
 pub(crate) use wheel::Contact;
 pub use world::{Conditions, Motion};
 

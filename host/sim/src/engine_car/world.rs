@@ -1,5 +1,7 @@
 //! What the race and a chassis hand each other.
 
+use race_api::Controls;
+
 /// Where a car is and how it moves, in the world's frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Motion {
@@ -48,6 +50,38 @@ impl Conditions {
             damage: 0.0,
             fuel,
             power: 1.0,
+        }
+    }
+
+    /// The factor on the engine's torque, which is 0 with no fuel.
+    #[inline(always)]
+    pub(super) fn available_power(&self) -> f64 {
+        if self.fuel > 0.0 { self.power } else { 0.0 }
+    }
+}
+
+/// What a chassis is given for a tick, and what it gives back.
+#[derive(Clone, Debug)]
+pub(crate) struct Exchange {
+    /// They must be finite and within their ranges.
+    pub controls: Controls,
+    pub conditions: Conditions,
+    /// It is given, and given back moved.
+    pub motion: Motion,
+    /// The direction of the nose after the tick, as a unit vector.
+    pub nose: [f64; 2],
+    /// The fuel that the tick burnt, kg.
+    pub burnt: f64,
+}
+
+impl Default for Exchange {
+    fn default() -> Exchange {
+        Exchange {
+            controls: Controls::NONE,
+            conditions: Conditions::level(0.0),
+            motion: Motion::default(),
+            nose: [1.0, 0.0],
+            burnt: 0.0,
         }
     }
 }

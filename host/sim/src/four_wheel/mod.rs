@@ -47,7 +47,7 @@ pub(crate) use contact::{collide, damage_factor};
 pub(crate) use step::step_together;
 pub(crate) use wear::{WORN_GRIP_LOSS, wear_per_joule};
 
-use crate::lanes::{Column, Width};
+use crate::lanes::{Column, Width, unpack};
 use race_api::math::Real;
 
 /// The number of wheels.
@@ -55,15 +55,7 @@ pub const WHEELS: usize = 4;
 /// The length of a step, s.
 pub const STEP: f64 = 0.002;
 
-/// The four lanes of a value as plain numbers. `w` must cover them all, here and in all this module.
-#[inline(always)]
-fn unpack<W: Width>(w: W, value: W::Real) -> Column {
-    let mut column = [0.0; WHEELS];
-    w.set(&mut column, value);
-    column
-}
-
-/// The four rows of four columns.
+/// The four rows of four columns. `w` must cover all lanes, here and in all this module.
 #[inline(always)]
 fn transpose<W: Width>(w: W, columns: [&Column; 4]) -> [W::Real; 4] {
     let mut rows = [w.get(columns[0]); 4];

@@ -75,7 +75,7 @@ impl RacerTrain {
 
     /// Takes a step of the engine and the clutch, and gives the torque out of the gearbox, N m.
     #[inline(always)]
-    fn run_engine(&mut self, car: &EngineCar, mut axles: [Contact; 2], fuel: &mut f64) -> f64 {
+    fn run_engine(&mut self, car: &EngineCar, mut axles: [Contact<f64>; 2], fuel: &mut f64) -> f64 {
         let power = if *fuel > 0.0 { self.power } else { 0.0 };
         self.driveline.begin_step(car, &self.controls, (self.road_speed, power), &axles);
         let torque = self.driveline.end_step(self.road_speed, &mut axles);
@@ -123,7 +123,7 @@ impl Axle {
 
     /// The axle as the clutch finds it: where the road and the brakes alone would take it in the step.
     #[inline(always)]
-    fn undriven(&self, [right, left]: [Shaft; 2]) -> Contact {
+    fn undriven(&self, [right, left]: [Shaft; 2]) -> Contact<f64> {
         let spin = 0.5 * (right.advanced(0.0) + left.advanced(0.0));
         Contact::turning(spin * self.radius, 0.5 * self.response * self.radius * self.radius)
     }

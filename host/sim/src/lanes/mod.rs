@@ -1,8 +1,10 @@
 //! Lane widths. A kernel is written once over [`Width`] and runs on one car or on four, with the same
 //! bits: it uses no fused multiply-add, and no lane's result depends on another's.
 
+mod gather;
 mod plain;
 
+pub(crate) use gather::{Gather, pack, unpack};
 pub(crate) use plain::Plain;
 
 use race_api::math::Real;
@@ -47,6 +49,11 @@ pub(crate) trait Width: Copy {
     fn rows(self, columns: [&Column; 4]) -> impl IntoIterator<Item = [f64; 4]>;
     /// The lanes covered. Bit 0 of a mask stands for the first.
     fn lanes(self) -> std::ops::Range<usize>;
+
+    #[inline(always)]
+    fn get_pair(self, [first, second]: &[Column; 2]) -> [Self::Real; 2] {
+        [self.get(first), self.get(second)]
+    }
 }
 
 /// One car of a block.

@@ -1,4 +1,4 @@
-//! All four lanes at once without vector instructions, for kernels whose lanes are one car's wheels.
+//! All four lanes at once without vector instructions, for kernels that never run lane by lane.
 
 use super::{Column, LANES, Width};
 use race_api::math::{Mask, Real};

@@ -81,8 +81,6 @@ pub(super) struct Car {
     pub clear_zone: ClearZone,
     pub place: Place,
     pub timing: Timing,
-    /// What it is ranked by: its progress, fixed when it takes the flag.
-    pub standing: f64,
     pub position: u32,
     pub finished: bool,
     /// Whether its race has counted it as finished or retired.
@@ -101,7 +99,6 @@ pub(super) struct Car {
     pub gesture: u32,
 
     pub range_finders: bool,
-    pub watches_traffic: bool,
     pub pit_stops: u32,
     pub off_road_ticks: u64,
     pub contacts: u32,

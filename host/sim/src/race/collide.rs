@@ -16,31 +16,30 @@ impl Race {
     /// The contacts of the models whose cars meet once in a tick, after they have all moved.
     #[inline(always)]
     pub(super) fn collide<W: Width>(&mut self) {
-        if let Some(ring) = self.ring.as_mut().filter(|_| !W::IS_ALONE) {
-            let blocks = self.blocks.as_slice();
-            for entry in &mut ring.entries {
-                let car = entry.seen.car as usize;
-                entry.position = blocks[car / LANES].position(car % LANES);
+        if self.has_traffic::<W>() {
+            let pairs = self.find_pairs();
+            for &(first, second) in &pairs {
+                self.collide_cars(first as usize, second as usize);
             }
-            ring.find_pairs();
-            if !ring.pairs.is_empty() {
-                self.collide_pairs();
-            }
+            self.pairs = pairs;
         }
         if !self.spec.track.walls().is_empty() {
             (0..self.cars.len()).for_each(|car| self.hit_walls(car, 1.0));
         }
     }
 
-    /// Resolves the contacts between the pairs of cars that the ring found to be close.
+    /// The pairs of cars that may be touching now that they have moved. The caller gives the list back.
     #[inline(always)]
-    fn collide_pairs(&mut self) {
-        let mut index = 0;
-        while let Some(&(first, second)) = self.ring.as_ref().and_then(|ring| ring.pairs.get(index))
-        {
-            self.collide_cars(first as usize, second as usize);
-            index += 1;
+    fn find_pairs(&mut self) -> Vec<(u32, u32)> {
+        let (mut pairs, blocks) = (std::mem::take(&mut self.pairs), self.blocks.as_slice());
+        if let Some(ring) = &mut self.ring {
+            for entry in &mut ring.entries {
+                let car = entry.seen.car as usize;
+                entry.position = blocks[car / LANES].position(car % LANES);
+            }
+            ring.find_pairs(&mut pairs);
         }
+        pairs
     }
 
     /// `fragility` is the factor on the damage that the car takes.

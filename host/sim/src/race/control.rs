@@ -87,7 +87,7 @@ impl Race {
         if let Some(steering) = steering {
             model_state.override_controls(car, block, lane, steering);
         }
-        let stays_on_slow_path = model_state.always_needs_slow_path()
+        let stays_on_slow_path = state.retiring.is_some()
             || state.finished
             || state.pit_stop.is_some()
             || state.gesture != GESTURE_NONE;

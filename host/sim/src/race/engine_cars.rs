@@ -2,32 +2,40 @@
 //! its chassis keeps the rest.
 
 use super::Race;
-use super::car::{Car, Presence};
-use super::motion::{follow_host, show_dashboard};
+use super::car::Presence;
+use super::motion::{Tick, follow_host, show_dashboard};
 use crate::block::Block;
-use crate::engine_car::{Chassis, ChassisTick, Conditions, EngineCar, Instruments, Motion, TICK};
-use crate::lanes::{LANES, lanes_of};
+use crate::engine_car::{Chassis, Conditions, Instruments, Motion, TICK, tick_together};
+use crate::lanes::{Job, LANES, Plain, Vectors, Width, lanes_of};
 use crate::model::limit_pedals;
 use crate::pit_stop::Steering;
-use crate::point_mass::WRECKED;
-use crate::{RaceSpec, Stage};
+use crate::point_mass::{MAX_DAMAGE, WRECKED};
+use crate::{CarSpec, Entrant, RaceSpec, Rulebook, Stage};
 use race_api::math::{sin_cos, wrap_angle};
-use race_api::{Controls, Segment, Situation};
-use std::sync::Arc;
+use race_api::{Segment, Situation};
 
 /// Damage points a second off the road, for each (m/s)² of speed.
 const OFF_ROAD_DAMAGE: f64 = 0.05;
 
-/// An engine car in a race.
+/// The engine cars of a race.
 #[derive(Clone, Debug)]
-pub(super) struct EngineState {
-    chassis: Chassis,
+pub(super) struct EngineCars {
+    /// Both are by car.
+    chassis: Vec<Chassis>,
+    states: Vec<EngineState>,
+    /// Room for the indices of the cars that are driven in a tick.
+    driven: Vec<usize>,
+}
+
+/// What the race keeps about an engine car beside its chassis.
+#[derive(Clone, Debug, Default)]
+struct EngineState {
     /// The direction of the nose, rad.
     yaw: f64,
     /// The host's own controls for this tick, which replace the driver's.
-    pub host_steering: Option<Steering>,
+    host_steering: Option<Steering>,
     /// Whether the engine can never run again.
-    pub dead: bool,
+    dead: bool,
     /// The part of a damage point that has not been counted yet.
     damage_fraction: f64,
 }
@@ -61,93 +69,154 @@ fn conditions(block: &Block, lane: usize, segment: &Segment) -> Conditions {
 }
 
 impl Race {
-    /// An engine car has no fast path: every reply is checked on its own.
-    #[inline(always)]
+    /// Sends a car with pedals through the slow path only if that may have something to do.
+    #[inline(never)]
     pub(super) fn control_engine_cars(&mut self) {
         for index in 0..self.blocks.len() {
-            for lane in lanes_of(self.blocks[index].needs_slow_path) {
+            let (block, replies) = (&mut self.blocks[index], &self.controls[index]);
+            let mut slow = block.needs_slow_path;
+            for lane in lanes_of(block.active) {
+                let reply = &replies[lane];
+                block.side_vision[lane] |= reply.side_vision;
+                let is_usual = (reply.throttle + reply.brake + reply.clutch + reply.steer)
+                    .is_finite()
+                    && reply.request_pit | reply.gesture | reply.range_finders == 0
+                    && block.fuel[lane] > 0.0
+                    && block.damage[lane] <= MAX_DAMAGE
+                    && !self.model_state.is_engine_dead(index * LANES + lane);
+                slow |= u32::from(!is_usual) << lane;
+            }
+            // TORCS's rules have more reasons to retire a car.
+            slow |= if self.spec.rules.rulebook == Rulebook::Torcs { block.active } else { 0 };
+            for lane in lanes_of(slow) {
                 self.control_slow_path(index * LANES + lane);
             }
         }
     }
 }
 
-/// Moves the cars that are on the track by one tick, a block at a time.
-#[inline(always)]
-pub(super) fn advance(
-    engines: &mut [EngineState],
-    blocks: &mut [Block],
-    cars: &[Car],
-    replies: &[[Controls; LANES]],
-    spec: &RaceSpec,
-) {
-    for (index, engines) in engines.chunks_mut(LANES).enumerate() {
-        advance_block(engines, &mut blocks[index], &cars[index * LANES..], &replies[index], spec);
+impl EngineCars {
+    /// The cars at rest. `seed_of` gives each car's seed.
+    pub fn new(spec: &RaceSpec, seed_of: impl Fn(usize) -> u64) -> EngineCars {
+        let chassis = |(car, entrant): (usize, &Entrant)| match &entrant.car {
+            CarSpec::Engine(spec) => Chassis::new(spec, seed_of(car)),
+            CarSpec::PointMass | CarSpec::FourWheel(_) => {
+                unreachable!("the cars of a race are of one model")
+            }
+        };
+        EngineCars {
+            chassis: spec.entrants.iter().enumerate().map(chassis).collect(),
+            states: vec![EngineState::default(); spec.entrants.len()],
+            driven: vec![0; spec.entrants.len()],
+        }
+    }
+
+    pub fn reset(&mut self, car: usize, seed: u64) {
+        self.chassis[car] = Chassis::new(self.chassis[car].car(), seed);
+        self.states[car] = EngineState::default();
+    }
+
+    pub fn place(&mut self, car: usize, heading: f64, speed: f64) {
+        self.states[car].yaw = wrap_angle(heading);
+        if speed > 0.0 {
+            self.chassis[car].match_speed(speed);
+        }
+    }
+
+    pub fn override_controls(&mut self, car: usize, with: Steering) {
+        self.states[car].host_steering = Some(with);
+    }
+
+    #[inline]
+    pub fn is_engine_dead(&self, car: usize) -> bool {
+        self.states[car].dead
+    }
+
+    pub fn instruments(&self, car: usize) -> Instruments {
+        self.chassis[car].instruments()
+    }
+
+    /// Adds the dashboard to a car's situation, and notes whether its engine has died.
+    #[inline]
+    pub fn show_instruments(
+        &mut self,
+        car: usize,
+        block: &mut Block,
+        lane: usize,
+        situation: &mut Situation,
+    ) {
+        let instruments = self.chassis[car].instruments();
+        self.states[car].dead = instruments.dead;
+        show_dashboard(&instruments, block, lane, situation);
+    }
+
+    /// Moves the cars that are on the track by one tick.
+    #[inline(never)]
+    pub fn advance(&mut self, vectors: Vectors, tick: Tick) {
+        vectors.run(self.chassis.len(), Steps(self, tick));
+    }
+
+    #[inline(always)]
+    fn run_tick<W: Width>(&mut self, w: W, Tick { blocks, cars, replies, spec }: Tick) {
+        let mut count = 0;
+        let all = self.chassis.iter_mut().zip(&mut self.states).zip(cars.iter().zip(replies));
+        for (index, ((chassis, state), (car, reply))) in all.enumerate() {
+            let host_steering = state.host_steering.take();
+            if car.presence != Presence::OnTrack {
+                continue;
+            }
+            let (block, lane) = (&mut blocks[index / LANES], index % LANES);
+            let segment = &spec.track.segments[car.place.segment];
+            if let Some(steering) = host_steering {
+                state.follow_host(chassis, (block, lane), segment, steering);
+                continue;
+            }
+            let ([x, y], [vx, vy]) = (block.position(lane), block.velocity(lane));
+            chassis.exchange.motion = Motion { x, y, vx, vy, yaw: state.yaw };
+            chassis.exchange.controls = limit_pedals(reply);
+            chassis.exchange.conditions = conditions(block, lane, segment);
+            (self.driven[count], count) = (index, count + 1);
+        }
+        tick_together(w, &mut self.chassis, &self.driven[..count]);
+        for &index in &self.driven[..count] {
+            let (state, moved) = (&mut self.states[index], &self.chassis[index].exchange);
+            let (block, lane) = (&mut blocks[index / LANES], index % LANES);
+            block.fuel[lane] -= moved.burnt;
+            if block.rough[lane] > 0.0 && spec.rules.stage != Stage::Practice {
+                state.add_off_road_damage(block, lane);
+            }
+            state.set_motion(block, lane, moved.motion, moved.nose);
+        }
     }
 }
 
-/// `engines`, `cars` and `replies` all start with the car in the block's first lane.
-#[inline(always)]
-fn advance_block(
-    engines: &mut [EngineState],
-    block: &mut Block,
-    cars: &[Car],
-    replies: &[Controls; LANES],
-    spec: &RaceSpec,
-) {
-    let mut ticks = [const { None }; LANES];
-    for (lane, (engine, car)) in (0..LANES).zip(engines.iter_mut().zip(cars)) {
-        let host_steering = engine.host_steering.take();
-        if car.presence != Presence::OnTrack {
-            continue;
+/// [`EngineCars::run_tick`], to be compiled for each kind of vector.
+struct Steps<'a>(&'a mut EngineCars, Tick<'a>);
+
+impl Job for Steps<'_> {
+    #[inline(always)]
+    fn run<W: Width>(self, whole: Option<W>) {
+        match whole {
+            Some(w) => self.0.run_tick(w, self.1),
+            None => self.0.run_tick(Plain, self.1),
         }
-        let segment = &spec.track.segments[car.place.segment];
-        if let Some(steering) = host_steering {
-            let (motion, speed) =
-                follow_host(block, lane, (engine.yaw, segment.curvature), steering, TICK);
-            engine.chassis.match_speed(speed);
-            engine.set_motion(block, lane, motion);
-            continue;
-        }
-        let ([x, y], [vx, vy]) = (block.position(lane), block.velocity(lane));
-        ticks[lane] = Some(ChassisTick::begin(
-            &mut engine.chassis,
-            Motion { x, y, vx, vy, yaw: engine.yaw },
-            &limit_pedals(&replies[lane]),
-            &conditions(block, lane, segment),
-        ));
-    }
-    ChassisTick::run(&mut ticks);
-    let results = ticks.each_mut().map(|tick| tick.as_mut().map(ChassisTick::end));
-    for (lane, engine) in (0..LANES).zip(engines) {
-        let Some((motion, fuel_burnt)) = results[lane] else { continue };
-        block.fuel[lane] -= fuel_burnt;
-        if block.rough[lane] > 0.0 && spec.rules.stage != Stage::Practice {
-            engine.add_off_road_damage(block, lane);
-        }
-        engine.set_motion(block, lane, motion);
     }
 }
 
 impl EngineState {
-    pub fn new(car: &Arc<EngineCar>, seed: u64) -> EngineState {
-        let chassis = Chassis::new(car, seed);
-        EngineState { chassis, yaw: 0.0, host_steering: None, dead: false, damage_fraction: 0.0 }
-    }
-
-    pub fn reset(&mut self, seed: u64) {
-        *self = EngineState::new(self.chassis.car(), seed);
-    }
-
-    pub fn place(&mut self, heading: f64, speed: f64) {
-        self.yaw = wrap_angle(heading);
-        if speed > 0.0 {
-            self.chassis.match_speed(speed);
-        }
-    }
-
-    pub fn instruments(&self) -> Instruments {
-        self.chassis.instruments()
+    #[cold]
+    fn follow_host(
+        &mut self,
+        chassis: &mut Chassis,
+        (block, lane): (&mut Block, usize),
+        segment: &Segment,
+        steering: Steering,
+    ) {
+        let (motion, speed) =
+            follow_host(block, lane, (self.yaw, segment.curvature), steering, TICK);
+        chassis.match_speed(speed);
+        let (sin, cos) = sin_cos(motion.yaw);
+        self.set_motion(block, lane, motion, [cos, sin]);
     }
 
     fn add_off_road_damage(&mut self, block: &mut Block, lane: usize) {
@@ -157,17 +226,8 @@ impl EngineState {
     }
 
     #[inline(always)]
-    fn set_motion(&mut self, block: &mut Block, lane: usize, motion: Motion) {
-        let (sin, cos) = sin_cos(motion.yaw);
-        block.set_motion(lane, [[motion.x, motion.y], [motion.vx, motion.vy], [cos, sin]], TICK);
+    fn set_motion(&mut self, block: &mut Block, lane: usize, motion: Motion, nose: [f64; 2]) {
+        block.set_motion(lane, [[motion.x, motion.y], [motion.vx, motion.vy], nose], TICK);
         self.yaw = motion.yaw;
-    }
-
-    /// Adds the dashboard to the car's situation, and notes whether the engine has died.
-    #[inline]
-    pub fn show_instruments(&mut self, block: &mut Block, lane: usize, situation: &mut Situation) {
-        let instruments = self.chassis.instruments();
-        self.dead = instruments.dead;
-        show_dashboard(&instruments, block, lane, situation);
     }
 }

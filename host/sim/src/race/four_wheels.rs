@@ -5,7 +5,7 @@ use super::Race;
 use super::car::{Car, Presence};
 use super::collide::MIN_CONTACT_SPEED;
 use super::model_state::ModelState;
-use super::motion::{follow_host, show_dashboard};
+use super::motion::{Tick, follow_host, show_dashboard};
 use crate::block::Block;
 use crate::four_wheel::{
     Chassis, Conditions, Readings, STEP, Wake, collide, damage_factor, step_together,
@@ -396,14 +396,6 @@ impl FourWheels {
             self.cars.iter_mut().for_each(|car| car.chassis.apply_hits());
         }
     }
-}
-
-/// What a tick works on, with the cars' replies in their order.
-pub(super) struct Tick<'a> {
-    pub blocks: &'a mut [Block],
-    pub cars: &'a [Car],
-    pub replies: &'a [Controls],
-    pub spec: &'a RaceSpec,
 }
 
 struct Steps<'a>(&'a mut FourWheels, Tick<'a>);

@@ -18,16 +18,16 @@ const BAND_LENGTH: f64 = 100.0;
 impl Race {
     /// Sets each car's factor on its power for this tick, and spends or recharges its boost.
     pub(super) fn set_power_factors(&mut self) {
-        let rules = self.spec.rules;
+        let (rules, standings) = (self.spec.rules, self.standings.as_flattened());
         for sub_race in &self.sub_races {
-            let racing = self.cars[sub_race.cars.clone()].iter().filter(|car| !car.settled);
+            let racing = sub_race.cars.clone().filter(|&car| !self.cars[car].settled);
             let (sum, count) =
-                racing.fold((0.0, 0.0), |(sum, count), car| (sum + car.standing, count + 1.0));
+                racing.fold((0.0, 0.0), |(sum, count), car| (sum + standings[car], count + 1.0));
             for index in sub_race.cars.clone() {
                 let (car, mut power_factor) = (&mut self.cars[index], 1.0);
                 if rules.rubber_band && !car.settled {
                     power_factor += BAND_STRENGTH
-                        * ((sum / count - car.standing) / BAND_LENGTH).clamp(-1.0, 1.0);
+                        * ((sum / count - standings[index]) / BAND_LENGTH).clamp(-1.0, 1.0);
                 }
                 if rules.boost {
                     if self.controls[index / LANES][index % LANES].boost == 0

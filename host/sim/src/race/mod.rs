@@ -13,6 +13,7 @@ mod locate;
 mod model_state;
 mod motion;
 mod moving;
+mod neighbours;
 mod observe;
 mod point_masses;
 mod report;
@@ -31,7 +32,7 @@ pub use senses::SensorNoise;
 pub use start::Placing;
 
 use crate::block::{Block, set_bit};
-use crate::lanes::{Job, LANES, Vectors, Width};
+use crate::lanes::{Column, Job, LANES, Vectors, Width};
 use crate::traffic::TrafficRing;
 use crate::{Event, Model, RaceSpec, Reason};
 use car::{Car, CarMut, Presence};
@@ -86,6 +87,10 @@ pub struct Race {
     ring: Option<TrafficRing>,
     /// Whether a car has joined or left the track since the ring was made.
     ring_is_stale: bool,
+    /// Room for the pairs of cars that may be touching.
+    pairs: Vec<(u32, u32)>,
+    /// What each car is ranked by: its progress, fixed when it takes the flag.
+    standings: Vec<Column>,
     /// The cars from first to last.
     order: Vec<usize>,
     /// The crossings of the line seen at the start of this tick.
@@ -186,8 +191,8 @@ impl Race {
 
     /// Saves the work of listing the nearby cars for a driver that never reads them.
     pub fn ignore_traffic(&mut self, car: usize) {
-        let CarMut { state, cockpit, .. } = self.car_mut(car);
-        state.watches_traffic = false;
+        let CarMut { block, lane, cockpit, .. } = self.car_mut(car);
+        block.ignores_traffic[lane] = true;
         (cockpit.situation.nearby.count, cockpit.situation.dead_ahead) = (0, 0);
     }
 

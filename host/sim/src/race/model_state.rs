@@ -1,7 +1,8 @@
 //! Everything in a race that depends on the car model. No other file of the race asks which it is.
 
-use super::engine_cars::{self, EngineState};
-use super::four_wheels::{FourWheels, Tick};
+use super::engine_cars::EngineCars;
+use super::four_wheels::FourWheels;
+use super::motion::Tick;
 use super::{Race, point_masses};
 use crate::block::Block;
 use crate::engine_car::Instruments;
@@ -10,7 +11,7 @@ use crate::lanes::Width;
 use crate::pit_stop::Steering;
 use crate::point_mass::CRAWL;
 use crate::traffic::TrafficRing;
-use crate::{CarSpec, Entrant, Model, RaceSpec};
+use crate::{Model, RaceSpec};
 use race_api::{Cockpit, Situation};
 
 /// What the cars' model keeps beside the numbers in the blocks. A plain tag is the quickest to test.
@@ -19,8 +20,7 @@ use race_api::{Cockpit, Situation};
 pub(super) enum ModelState {
     /// The blocks hold all that it needs.
     PointMass,
-    /// One for each car.
-    Engine(Vec<EngineState>),
+    Engine(EngineCars),
     FourWheel(FourWheels),
 }
 
@@ -49,22 +49,20 @@ impl Race {
     /// Moves every car that is on the track by one tick.
     #[inline(always)]
     pub(super) fn advance_cars<W: Width>(&mut self, whole: Option<W>) {
-        match &mut self.model_state {
+        match self.model_state {
             ModelState::PointMass => self.advance_point_masses(whole),
-            ModelState::Engine(engines) => {
-                engine_cars::advance(
-                    engines,
-                    &mut self.blocks,
-                    &self.cars,
-                    &self.controls,
-                    &self.spec,
-                );
-            }
-            ModelState::FourWheel(four_wheels) => {
-                let (blocks, cars, spec) = (&mut self.blocks, &self.cars, &self.spec);
-                let replies = self.controls.as_flattened();
-                four_wheels.advance(self.vectors, Tick { blocks, cars, replies, spec });
-            }
+            ModelState::Engine(_) | ModelState::FourWheel(_) => self.advance_chassis(),
+        }
+    }
+
+    #[inline(never)]
+    fn advance_chassis(&mut self) {
+        let (blocks, cars, spec) = (&mut self.blocks, &self.cars, &self.spec);
+        let tick = Tick { blocks, cars, replies: self.controls.as_flattened(), spec };
+        match &mut self.model_state {
+            ModelState::PointMass => unreachable!("a point mass has no chassis"),
+            ModelState::Engine(cars) => cars.advance(self.vectors, tick),
+            ModelState::FourWheel(cars) => cars.advance(self.vectors, tick),
         }
     }
 
@@ -81,18 +79,9 @@ impl Race {
 impl ModelState {
     /// The cars at rest. They must be of one model. `seed_of` gives each car's seed.
     pub fn new(spec: &RaceSpec, seed_of: impl Fn(usize) -> u64) -> ModelState {
-        let entrants = &spec.entrants;
-        let engine_state = |(car, entrant): (usize, &Entrant)| match &entrant.car {
-            CarSpec::Engine(spec) => EngineState::new(spec, seed_of(car)),
-            CarSpec::PointMass | CarSpec::FourWheel(_) => {
-                unreachable!("the cars of a race are of one model")
-            }
-        };
-        match entrants[0].car.model() {
+        match spec.entrants[0].car.model() {
             Model::PointMass => ModelState::PointMass,
-            Model::Engine => {
-                ModelState::Engine(entrants.iter().enumerate().map(engine_state).collect())
-            }
+            Model::Engine => ModelState::Engine(EngineCars::new(spec, seed_of)),
             Model::FourWheel => ModelState::FourWheel(FourWheels::new(spec, seed_of)),
         }
     }
@@ -110,7 +99,7 @@ impl ModelState {
     pub fn reset(&mut self, car: usize, seed: u64) {
         match self {
             ModelState::PointMass => {}
-            ModelState::Engine(engines) => engines[car].reset(seed),
+            ModelState::Engine(cars) => cars.reset(car, seed),
             ModelState::FourWheel(cars) => cars.reset(car, seed),
         }
     }
@@ -127,17 +116,8 @@ impl ModelState {
     pub fn place(&mut self, car: usize, heading: f64, speed: f64) {
         match self {
             ModelState::PointMass => {}
-            ModelState::Engine(engines) => engines[car].place(heading, speed),
+            ModelState::Engine(cars) => cars.place(car, heading, speed),
             ModelState::FourWheel(cars) => cars.place(car, heading, speed),
-        }
-    }
-
-    /// Whether every reply takes the slow path, because the model has no fast one.
-    #[inline]
-    pub fn always_needs_slow_path(&self) -> bool {
-        match self {
-            ModelState::PointMass => false,
-            ModelState::Engine(_) | ModelState::FourWheel(_) => true,
         }
     }
 
@@ -170,7 +150,7 @@ impl ModelState {
     ) {
         match self {
             ModelState::PointMass => (block.alpha[lane], block.vc[lane]) = (with.alpha, with.vc),
-            ModelState::Engine(engines) => engines[car].host_steering = Some(with),
+            ModelState::Engine(cars) => cars.override_controls(car, with),
             ModelState::FourWheel(cars) => cars.override_controls(car, with),
         }
     }
@@ -188,7 +168,7 @@ impl ModelState {
     pub fn is_engine_dead(&self, car: usize) -> bool {
         match self {
             ModelState::PointMass => false,
-            ModelState::Engine(engines) => engines[car].dead,
+            ModelState::Engine(cars) => cars.is_engine_dead(car),
             ModelState::FourWheel(cars) => cars.is_engine_dead(car),
         }
     }
@@ -212,7 +192,7 @@ impl ModelState {
     ) {
         match self {
             ModelState::PointMass => {}
-            ModelState::Engine(engines) => engines[car].show_instruments(block, lane, situation),
+            ModelState::Engine(cars) => cars.show_instruments(car, block, lane, situation),
             ModelState::FourWheel(cars) => cars.show_instruments(car, block, lane, situation),
         }
     }
@@ -234,7 +214,7 @@ impl ModelState {
     pub fn instruments(&self, car: usize) -> CarInstruments {
         match self {
             ModelState::PointMass => CarInstruments::PointMass,
-            ModelState::Engine(engines) => CarInstruments::Engine(engines[car].instruments()),
+            ModelState::Engine(cars) => CarInstruments::Engine(cars.instruments(car)),
             ModelState::FourWheel(cars) => CarInstruments::FourWheel(cars.readings(car)),
         }
     }

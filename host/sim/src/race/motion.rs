@@ -1,13 +1,15 @@
 //! What the two chassis of an engine car share in a race: being steered by the host, and handing
 //! their motion and their dashboard to the race.
 
+use super::car::Car;
+use crate::RaceSpec;
 use crate::block::{Block, pair, put};
 use crate::engine_car::{Instruments, Motion};
 use crate::lanes::Lane;
 use crate::pit_stop::Steering;
 use crate::plane::moved;
-use race_api::Situation;
 use race_api::math::{atan2, sin_cos, wrap_angle};
+use race_api::{Controls, Situation};
 
 /// Below this speed, m/s, the direction of travel is taken to be that of the nose.
 const CREEPING_SPEED: f64 = 0.05;
@@ -17,6 +19,14 @@ const HOST_BRAKING: f64 = 15.0;
 const HOST_ACCELERATION: f64 = 5.0;
 /// How fast the host turns such a car for each radian of its `alpha`, 1/s.
 const HOST_TURN_RATE: f64 = 6.0;
+
+/// What a tick works on, with the cars' replies in their order.
+pub(super) struct Tick<'a> {
+    pub blocks: &'a mut [Block],
+    pub cars: &'a [Car],
+    pub replies: &'a [Controls],
+    pub spec: &'a RaceSpec,
+}
 
 /// The motion and the speed after `time` seconds of a car with this `yaw` that the host steers, on a
 /// road of this `curvature`. The tyres and the engine are not simulated, so this works for any car on

@@ -119,27 +119,27 @@ impl Race {
     /// Sorts the cars by their standing. Ties keep their order.
     #[inline(always)]
     fn rank(&mut self) {
-        let (mut ahead, mut sorted) = (f64::INFINITY, true);
-        let (cars, blocks) = (self.cars.as_mut_slice(), self.blocks.as_slice());
-        for &index in &self.order {
-            let car = &mut cars[index];
-            if !car.finished {
-                car.standing = blocks[index / LANES].progress[index % LANES];
+        if self.sub_races[0].finishers == 0 {
+            let blocks = self.standings.iter_mut().zip(&self.blocks);
+            blocks.for_each(|(standings, block)| *standings = block.progress);
+        } else {
+            for (index, _) in self.cars.iter().enumerate().filter(|(_, car)| !car.finished) {
+                let (block, lane) = (index / LANES, index % LANES);
+                self.standings[block][lane] = self.blocks[block].progress[lane];
             }
-            sorted &= car.standing <= ahead;
-            ahead = car.standing;
         }
-        if !sorted {
+        let standings = self.standings.as_flattened();
+        if !self.order.iter().map(|&car| standings[car]).is_sorted_by(|ahead, own| own <= ahead) {
             self.reorder();
         }
     }
 
+    #[inline(never)]
     fn reorder(&mut self) {
+        let standings = self.standings.as_flattened();
         for next in 1..self.order.len() {
             let mut place = next;
-            while place > 0
-                && self.cars[self.order[place]].standing > self.cars[self.order[place - 1]].standing
-            {
+            while place > 0 && standings[self.order[place]] > standings[self.order[place - 1]] {
                 self.order.swap(place, place - 1);
                 for place in [place, place - 1] {
                     self.cars[self.order[place]].position = place as u32;
@@ -283,7 +283,8 @@ impl Race {
         let state = &mut self.cars[car];
         let sub_race = &mut self.sub_races[state.sub_race];
         // It ranks as if it stood on the line, a millimetre behind those that got there before it.
-        state.standing = f64::from(state.timing.laps) * self.spec.track.length
+        self.standings.as_flattened_mut()[car] = f64::from(state.timing.laps)
+            * self.spec.track.length
             - 1e-3 * f64::from(sub_race.finishers);
         state.finished = true;
         sub_race.finishers += 1;

@@ -66,9 +66,9 @@ impl Race {
         self.sub_races_running += usize::from(self.sub_races[sub_race].is_over());
         self.sub_races[sub_race] = SubRace::new(&self.spec, car..car + 1, seed, self.steps);
         self.next_checkpoint = 0;
-        let Car { range_finders, watches_traffic, .. } = self.cars[car];
-        self.cars[car] =
-            Car { range_finders, watches_traffic, ..new_car(&self.spec, car, sub_race, 0) };
+        let range_finders = self.cars[car].range_finders;
+        self.cars[car] = Car { range_finders, ..new_car(&self.spec, car, sub_race, 0) };
+        self.standings.as_flattened_mut()[car] = 0.0;
         self.model_state.reset(car, self.sub_races[sub_race].seed_of(car));
         self.car_mut(car).cockpit.situation = Cockpit::default().situation;
         self.crossings.retain(|crossing| crossing.car != car);
@@ -121,6 +121,8 @@ impl Race {
             next_checkpoint: 0,
             ring: (sub_races.len() < count).then(|| TrafficRing::new(&spec.track, count, diagonal)),
             ring_is_stale: true,
+            pairs: Vec::with_capacity(8 * count),
+            standings: vec![[0.0; LANES]; count.div_ceil(LANES)],
             order: (0..count).collect(),
             crossings: Vec::with_capacity(count),
             events: Vec::with_capacity(16 * count),
@@ -185,7 +187,6 @@ fn new_car(spec: &RaceSpec, car: usize, sub_race: usize, slot: usize) -> Car {
         clear_zone: ClearZone::default(),
         place: Place::default(),
         timing: Timing::new(spec.rules.laps, constants.tank),
-        standing: 0.0,
         position: slot as u32,
         finished: false,
         settled: false,
@@ -199,7 +200,6 @@ fn new_car(spec: &RaceSpec, car: usize, sub_race: usize, slot: usize) -> Car {
         gesture: 0,
 
         range_finders: false,
-        watches_traffic: true,
         pit_stops: 0,
         off_road_ticks: 0,
         contacts: 0,

@@ -152,8 +152,8 @@ fn check_slipstreams(rows: &[Row]) {
         let mut ahead = RingEntry { offset: row.si("draft_side"), ..RingEntry::default() };
         (ahead.seen.distance, ahead.seen.speed) = (row.si("draft_gap"), row.si("draft_speed"));
         ring.entries = vec![RingEntry::default(), ahead];
-        ring.update(|_| {});
+        ring.sort();
         let own = ring.entries.iter().position(|entry| entry.seen.speed == 0.0).unwrap();
-        row.expect("draft", ring.places().nth(own).unwrap().draft(ring.fastest()), 1e-9);
+        row.expect("draft", ring.sorted().place(own).draft(ring.sorted().fastest), 1e-9);
     }
 }
