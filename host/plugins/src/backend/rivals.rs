@@ -64,7 +64,7 @@ impl RivalLists {
             for (car, place) in cars.clone().zip(places) {
                 let mut words = [0; abi::Rival::WORDS];
                 pack_into(&mut words, &race.rival(car));
-                place.iter().zip(words).for_each(|(word, new)| word.store(new, Relaxed));
+                (0..abi::Rival::WORDS).for_each(|word| place[word].store(words[word], Relaxed));
             }
         }
     }

@@ -6,6 +6,7 @@
 
 use super::crankshaft::{Coupling, Crankshaft};
 use super::curve::Line;
+use super::engine::Firing;
 use super::engine_spec::linear_braking;
 use super::wheel::Contact;
 use super::{Chassis, STEP};
@@ -13,7 +14,7 @@ use crate::block::{pair, put};
 use crate::lanes::{Column, LANES, Width, lanes_of, unpack};
 use race_api::math::{Mask, Real};
 
-/// It lasts for one tick, in which the controls do not change. Every tick begins with no lane steady.
+/// It lasts for one tick, in which the controls do not change.
 #[derive(Default)]
 #[repr(align(32))]
 pub(super) struct DriveLanes {
@@ -25,7 +26,8 @@ pub(super) struct DriveLanes {
 
     /// A bit for each lane whose latest step was steady, so that `crankshaft` is newer than its car's.
     steady: u32,
-    /// A step can be steady only if it begins strictly between these engine speeds, rpm.
+    /// A step can be steady only if it begins strictly between these engine speeds, rpm, and would
+    /// stay above the lower with the clutch open.
     speeds: [Column; 2],
     stall_rpm: Column,
     /// The road speed beyond which the pit limiter trips, m/s.
@@ -65,6 +67,18 @@ impl DriveLanes {
         // Unused lanes are stepped too, and must not divide by zero.
         let crankshaft = Crankshaft { response: [1.0; LANES], ..Crankshaft::default() };
         DriveLanes { crankshaft, ..DriveLanes::default() }
+    }
+
+    /// Begins the tick for one lane, whose car has this speed the way that it points, m/s.
+    #[inline(always)]
+    pub fn begin(&mut self, lane: usize, chassis: &mut Chassis, road: f64) {
+        let (treads, Chassis { driveline, car, exchange, .. }) = (chassis.treads(), &mut *chassis);
+        driveline.select(car, &exchange.controls, road, treads);
+        if exchange.conditions.available_power() > 0.0
+            && let Some(firing) = driveline.cruise(car, &exchange.controls, road)
+        {
+            self.take_over(lane, chassis, firing);
+        }
     }
 
     /// Takes a step for the `cars` whose `indices` are given, lane by lane. `road` is their speed the
@@ -124,6 +138,7 @@ impl DriveLanes {
             ratio: w.get(&self.coupling.ratio),
             leverage: w.get_pair(&self.coupling.leverage),
         };
+        let free_rpm = engine.free_rpm();
         let (load, _) = coupling.couple(&engine, &mut contacts);
         engine.carry(load);
         engine.turn(STEP);
@@ -138,7 +153,7 @@ impl DriveLanes {
         w.set(&mut self.burnt, engine.work(STEP) * w.get(&self.fuel_per_joule));
 
         let [lowest, highest] = w.get_pair(&self.speeds);
-        rpm.above(lowest)
+        rpm.at_most(free_rpm).above(lowest)
             & rpm.below(highest)
             & engine.rpm.above(w.get(&self.stall_rpm))
             & road.abs().below(w.get(&self.speed_limit))
@@ -149,8 +164,7 @@ impl DriveLanes {
     fn step_alone(&mut self, lane: usize, chassis: &mut Chassis, start: &StepStart) {
         let Chassis { driveline, car, exchange, .. } = chassis;
         if self.steady & 1 << lane != 0 {
-            let engine = &mut driveline.engine.crankshaft;
-            (engine.rpm, engine.angle) = (start.rpm[lane], start.angle[lane]);
+            driveline.resume(start.rpm[lane], start.angle[lane]);
         }
         let ([front, rear], responses) = (pair(&start.treads, lane), pair(&start.responses, lane));
         let mut contacts =
@@ -161,15 +175,16 @@ impl DriveLanes {
         put(&mut self.treads, lane, [contacts[0].tread, contacts[1].tread]);
         self.force[lane] = driveline.coupling.tread_force(torque);
         self.burnt[lane] = driveline.engine.fuel_burnt();
-        self.take_over(lane, chassis);
+        match driveline.steady_firing() {
+            Some(firing) => self.take_over(lane, chassis, firing),
+            None => put(&mut self.speeds, lane, [0.0; 2]),
+        }
     }
 
-    /// Copies a car's driveline into its lane, if its next step may be steady.
+    /// Copies a car's driveline into its lane, for steps that may be steady.
     #[inline(always)]
-    fn take_over(&mut self, lane: usize, Chassis { driveline, car, exchange, .. }: &Chassis) {
-        let Some(firing) = driveline.steady_firing() else {
-            return put(&mut self.speeds, lane, [0.0; 2]);
-        };
+    fn take_over(&mut self, lane: usize, chassis: &Chassis, firing: Firing) {
+        let Chassis { driveline, car, exchange, .. } = chassis;
         let (spec, engine, kept) =
             (&car.engine, &driveline.engine.crankshaft, &mut self.crankshaft);
         put(&mut self.speeds, lane, firing.speeds);

@@ -147,6 +147,39 @@ impl Driveline {
         torque * self.coupling.ratio
     }
 
+    /// How the engine fires from the start of this tick, if the car is simply driving along. Its first
+    /// step would then only set the throttle and the clutch, so this does that. It holds if the engine
+    /// stays within those speeds even with the clutch open; if not, take the first step as usual.
+    #[inline(always)]
+    pub(super) fn cruise(
+        &mut self,
+        car: &EngineCar,
+        controls: &Controls,
+        road: f64,
+    ) -> Option<Firing> {
+        if road.abs() < STANDING || self.is_changing_gear() || self.lever.gear == 0 {
+            return None;
+        }
+        let gear = car.gearbox.gear(self.lever.gear);
+        self.throttle = gear.throttle(controls.throttle);
+        self.coupling.ratio = gear.ratio;
+        self.coupling.capacity = car.gearbox.clutch_capacity(1.0 - controls.clutch);
+        self.engine.firing(self.throttle, self.closed_rpm)
+    }
+
+    /// Goes on after some steady steps that were taken elsewhere, and left the crankshaft like this.
+    #[inline(always)]
+    pub(super) fn resume(&mut self, rpm: f64, angle: f64) {
+        (self.engine.crankshaft.rpm, self.engine.crankshaft.angle) = (rpm, angle);
+        self.holds_above_rpm = self.closed_rpm;
+    }
+
+    /// Whether the car is pulling away, shifting, or matching its engine to a new gear.
+    #[inline(always)]
+    fn is_changing_gear(&self) -> bool {
+        self.launching || self.matching > 0 || self.lever.is_shifting()
+    }
+
     /// How the engine fires in the rest of this tick's steps, if the assists have nothing to do.
     #[inline(always)]
     pub(super) fn steady_firing(&self) -> Option<Firing> {
@@ -165,7 +198,7 @@ impl Driveline {
     ) {
         let standing = road.abs() < STANDING;
         self.launching = self.lever.gear.abs() == 1 && (self.launching || standing);
-        let busy = standing || self.launching || self.matching > 0 || self.lever.is_shifting();
+        let busy = standing || self.is_changing_gear();
         let (engaged, shift_closed) = self.lever.step();
         let (gear, assisted) = (car.gearbox.gear(engaged), controls.auto_clutch != 0);
         let pedal = match assisted && self.launching && engaged == 1 {

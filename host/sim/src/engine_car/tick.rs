@@ -20,7 +20,7 @@ pub(crate) fn tick_together<W: Width>(w: W, cars: &mut [Chassis], moving: &[usiz
     for group in moving.chunks(4 * lanes) {
         let mut ticks = [None, None, None, None];
         for (tick, indices) in ticks.iter_mut().zip(group.chunks(lanes)) {
-            tick.insert(ChassisTick::new(w, cars, indices)).select_gears(cars);
+            tick.insert(ChassisTick::new(w, cars, indices)).begin(cars);
         }
         let ticks = &mut ticks[..if W::IS_ALONE { 1 } else { group.len().div_ceil(lanes) }];
         macro_rules! for_all_cars {
@@ -89,12 +89,10 @@ impl<W: Width> ChassisTick<W> {
     }
 
     #[inline(always)]
-    fn select_gears(&self, cars: &mut [Chassis]) {
+    fn begin(&mut self, cars: &mut [Chassis]) {
         let forward = unpack(self.w, self.body.nose.undo(self.body.velocity)[0]);
-        for (&index, forward) in self.indices[..self.count].iter().zip(forward) {
-            let (treads, Chassis { driveline, car, exchange, .. }) =
-                (cars[index].treads(), &mut cars[index]);
-            driveline.select(car, &exchange.controls, forward, treads);
+        for (lane, &index) in self.w.lanes().zip(&self.indices[..self.count]) {
+            self.drive.begin(lane, &mut cars[index], forward[lane]);
         }
     }
 

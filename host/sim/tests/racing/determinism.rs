@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use race_api::math::Random;
 use race_api::tyre::Surface;
 use race_api::{Controls, Situation};
+use race_sim::engine_car::Curve;
 use race_sim::{CarResult, CarSpec, Outcome, Physics, Race, RaceSpec};
 
 /// Cars that differ in pace, weave, hit each other, leave the road and pit.
@@ -151,4 +152,60 @@ proptest! {
         });
         prop_assert!(race.outcome().cars.iter().all(|car| (car.fuel_kg + car.total_time_s).is_finite()));
     }
+}
+
+/// Mostly `pedalling`, but in spells with any controls: shifts, stalls, limiters, spins and stops.
+fn erratic(car: usize, now: &Situation) -> Controls {
+    let (mut random, usual) = (Random::new(now.tick / 60 * 99 + car as u64), pedalling(car, now));
+    let mut chance = |share: f64| u32::from(random.between(0.0, 1.0) < share);
+    let [is_erratic, auto_gearbox, auto_clutch, pit_limiter] =
+        [0.3, 0.5, 0.6, 0.3].map(&mut chance);
+    if is_erratic == 0 {
+        return Controls { starter: 1, ..usual };
+    }
+    Controls {
+        throttle: random.between(-0.5, 1.5),
+        brake: random.between(-2.0, 1.0),
+        clutch: random.between(-3.0, 1.0),
+        gear: random.between(-1.9, 5.0) as i32,
+        auto_gearbox,
+        auto_clutch,
+        pit_limiter,
+        ..usual
+    }
+}
+
+/// The hash is that of cars stepped one at a time, each by its own driveline. It changes only with a new
+/// revision of the physics.
+#[test]
+fn unlike_engine_cars_that_share_vectors_keep_their_bits_whatever_their_drivelines_do() {
+    let mut spec = spec(oval(), 19, 3);
+    for (index, entrant) in spec.entrants.iter_mut().enumerate() {
+        let stock = race_formats::car::load(["gt", "hatch", "formula"][index % 3]).unwrap();
+        let mut car = stock.engine_car().unwrap().as_ref().clone();
+        (car.engine.enable_stall, car.engine.speed_limit) = (index % 2 == 0, 15.0);
+        if index % 4 == 1 {
+            car.engine.braking_curve = Curve(vec![[0.0, 10.0], [3000.0, 40.0], [9000.0, 120.0]]);
+        }
+        entrant.car = CarSpec::Engine(car.into());
+    }
+    for scalar in [false, true] {
+        let (mut race, mut stalls) = (Race::new(spec.clone()).unwrap(), 0);
+        if scalar {
+            race.use_scalar_path();
+        }
+        for _ in 0..2500 {
+            step(&mut race, erratic);
+            stalls += (0..19).map(|car| race.cockpit(car).situation.stalled).sum::<u32>();
+        }
+        assert!(stalls > 0);
+        assert_eq!(race.outcome().hash, "92cdaecd75940558");
+    }
+}
+
+#[test]
+fn a_tick_of_engine_cars_allocates_nothing() {
+    let mut race = Race::new(in_engine_cars(spec(oval(), 19, 3))).unwrap();
+    let ticks = || (0..500).for_each(|_| step(&mut race, erratic));
+    assert_eq!(allocation_counter::measure(ticks).count_total, 0);
 }
