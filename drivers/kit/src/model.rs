@@ -1,6 +1,7 @@
 //! The car models that the toolbox can drive.
 
 use race_api::abi::{MODEL_ENGINE_CAR, MODEL_POINT_MASS};
+use race_api::math::Real;
 use race_api::{Car, Situation};
 
 /// On four wheels a turn unloads the inner ones, which the brakes then lock. Braking takes more of an
@@ -29,10 +30,10 @@ impl Model {
 /// The wear of the tyres of the front (0) or the rear (1) axle. In a turn the outer one does most of
 /// the work, and which that is changes, so the more worn one counts.
 pub(crate) fn axle_wear(now: &Situation, end: usize) -> f64 {
-    now.tyre_wear[2 * end].max(now.tyre_wear[2 * end + 1])
+    now.tyre_wear[2 * end].at_least(now.tyre_wear[2 * end + 1])
 }
 
 /// The wear of the axle that limits the car.
 pub(crate) fn worst_wear(now: &Situation) -> f64 {
-    axle_wear(now, 0).max(axle_wear(now, 1))
+    axle_wear(now, 0).at_least(axle_wear(now, 1))
 }

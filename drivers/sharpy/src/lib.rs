@@ -3,7 +3,7 @@
 //! 1. [`sight`] surveys the road ahead;
 //! 2. [`decide`] chooses the part of the road to use, given the other cars;
 //! 3. [`plan`] lays a line along it, and works out the speeds;
-//! 4. `drive` below steers at a point on the line, and brakes for turns and for the car in front.
+//! 4. `aim` below steers at a point on the line, and brakes for turns and for the car in front.
 
 mod band;
 mod decide;
@@ -22,6 +22,8 @@ use sight::Sight;
 
 /// The time from one decision to the next, s.
 const DECISION_INTERVAL: f64 = 0.2;
+/// The least time from one aim to the next, s. In between it only works the controls.
+const AIM_INTERVAL: f64 = 0.05;
 /// The longest that a plan is kept while the road is clear and known, s.
 const PLAN_LIFE: f64 = 0.75;
 /// The distance to the target point of a standing car, m.
@@ -39,6 +41,10 @@ struct Sharpy {
     look_ahead: f64,
     decided_at: f64,
     planned_at: f64,
+    aimed_at: f64,
+    /// The point that it last aimed at, and what that asks of the car.
+    target: [f64; 2],
+    demand: Demand,
 }
 
 impl Driver for Sharpy {
@@ -68,10 +74,24 @@ impl Driver for Sharpy {
             look_ahead: setup.number("look_ahead"),
             decided_at: f64::MIN,
             planned_at: f64::MIN,
+            aimed_at: f64::MIN,
+            target: [0.0; 2],
+            demand: Demand { forward: 0.0, lateral: 0.0, friction: 1.0 },
         })
     }
 
     fn drive(&mut self, view: &View) -> Controls {
+        if view.time - self.aimed_at >= AIM_INTERVAL {
+            self.aim(view);
+        }
+        sketch::draw(view, &self.plan, &self.sight, &self.traffic, self.target);
+        self.basics.controls(view, self.demand)
+    }
+}
+
+impl Sharpy {
+    fn aim(&mut self, view: &View) {
+        self.aimed_at = view.time;
         self.sight.advance(view);
         self.traffic.look(view);
         if view.time - self.decided_at >= DECISION_INTERVAL {
@@ -79,8 +99,8 @@ impl Driver for Sharpy {
         }
         let here = self.sight.place(0.0);
         let reach = NEAREST_TARGET + self.look_ahead * view.speed;
-        let target = self.plan.point_beyond(here, reach);
-        let lateral = view.speed * view.speed * curvature_to(view, target);
+        self.target = self.plan.point_beyond(here, reach);
+        let lateral = view.speed * view.speed * curvature_to(view, self.target);
 
         let (limit, slope) = self.plan.limit_at(here);
         let for_turns = slope * (view.speed / limit).min(1.0) + SPEED_GAIN * (limit - view.speed);
@@ -88,14 +108,10 @@ impl Driver for Sharpy {
         if for_traffic < for_turns.min(0.0) {
             self.tactics.note_held_up(view);
         }
-        sketch::draw(view, &self.plan, &self.sight, &self.traffic, target);
         let friction = self.plan.ground_at(here).friction;
-        self.basics
-            .controls(view, Demand { forward: for_turns.min(for_traffic), lateral, friction })
+        self.demand = Demand { forward: for_turns.min(for_traffic), lateral, friction };
     }
-}
 
-impl Sharpy {
     fn replan(&mut self, view: &View) {
         self.decided_at = view.time;
         let pit_side = self.basics.pits.side(view);

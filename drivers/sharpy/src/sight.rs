@@ -63,7 +63,7 @@ impl Sight {
         }
     }
 
-    /// Keeps up with the car. Call it in every tick.
+    /// Keeps up with the car. Call it before each use.
     pub fn advance(&mut self, now: &Situation) {
         let gone = now.distance - std::mem::replace(&mut self.last_distance, now.distance);
         self.travelled += gone - round(gone / self.track.length) * self.track.length;

@@ -7,7 +7,8 @@ use tally::{Survey, Tally};
 
 #[test]
 fn the_characters_differ_as_their_names_say() {
-    let survey = Survey::run(60, false).unwrap();
+    // In fewer races, chance outweighs the gap between `sunny` and `warden` in being passed.
+    let survey = Survey::run(200, false).unwrap();
     let most = |count: fn(&Tally) -> f64| {
         let tallies = survey.tallies.iter();
         tallies.max_by(|a, b| count(a).total_cmp(&count(b))).unwrap().name

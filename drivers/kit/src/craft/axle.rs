@@ -1,7 +1,8 @@
 //! A driver's model of an engine car's tyres.
 
+use crate::line::whole;
 use race_api::Car;
-use race_api::math::{atan, hypot, sin};
+use race_api::math::{Real, atan, hypot, sin};
 
 /// The intervals in the table of a tyre's curve.
 const INTERVALS: usize = 64;
@@ -30,8 +31,8 @@ pub(super) struct Axle {
     sensitivity: [f64; 2],
     /// The share of the car's weight that it carries.
     pub weight_share: f64,
-    /// N.
-    static_load: f64,
+    /// One over its load at rest, 1/N.
+    per_static_load: f64,
 }
 
 impl Axle {
@@ -58,36 +59,39 @@ impl Axle {
             grip,
             sensitivity: [car.traction_sensitivity[end], car.load_sensitivity[end]],
             weight_share,
-            static_load,
+            per_static_load: 1.0 / static_load,
         }
     }
 
     /// The greatest forces under a load, N.
+    #[inline(always)]
     pub fn peak(&self, load: f64, friction: f64) -> [f64; 2] {
-        let (load, excess) = (load.max(1.0), load / self.static_load - 1.0);
-        let kept = self.sensitivity.map(|sensitivity| (1.0 - sensitivity * excess).max(0.5));
+        let (load, excess) = (load.at_least(1.0), load * self.per_static_load - 1.0);
+        let kept = self.sensitivity.map(|sensitivity| (1.0 - sensitivity * excess).at_least(0.5));
         [0, 1].map(|way| kept[way] * self.grip[way] * friction * load)
     }
 
     /// The scaled slip, given the speeds of the tread and of the hub, along and to the left, m/s.
+    #[inline(always)]
     pub fn slip(&self, tread: f64, [along, across]: [f64; 2]) -> [f64; 2] {
-        let per_speed = 1.0 / along.abs().max(CRAWL);
+        let per_speed = 1.0 / along.abs().at_least(CRAWL);
         [(tread - along) * self.sharpness[0] * per_speed, -across * self.sharpness[1] * per_speed]
     }
 
     /// The forces over their peaks at a scaled slip.
+    #[inline(always)]
     pub fn shares(&self, slip: [f64; 2]) -> [f64; 2] {
-        let length = hypot(slip[0], slip[1]).max(1e-9);
-        let place = (length / INTERVAL).min(INTERVALS as f64);
-        let index = (place as usize).min(INTERVALS - 1);
+        let length = hypot(slip[0], slip[1]).at_least(1e-9);
+        let place = (length * (1.0 / INTERVAL)).at_most(INTERVALS as f64);
+        let index = whole(place).min(INTERVALS - 1);
         let [low, high] = [self.curve[index], self.curve[index + 1]];
-        let secant = (low + (high - low) * (place - index as f64)) / length;
+        let secant = (low + (high - low) * (place - f64::from(index as u32))) * (1.0 / length);
         slip.map(|part| part * secant)
     }
 
     /// The slip angle, rad, at which the forces are these shares of their peaks, or come closest.
     pub fn angle_for(&self, [push, side]: [f64; 2]) -> f64 {
-        let total = hypot(push, side).max(1e-9);
+        let total = hypot(push, side).at_least(1e-9);
         let slip = if total < self.most {
             let index = self.curve.iter().position(|&share| share > total).unwrap_or(1);
             let [low, high] = [self.curve[index - 1], self.curve[index]];
@@ -95,6 +99,6 @@ impl Axle {
         } else {
             self.limit
         };
-        slip * side / (total * self.sharpness[1])
+        slip * (side / (total * self.sharpness[1]))
     }
 }

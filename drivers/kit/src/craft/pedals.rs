@@ -2,9 +2,10 @@
 
 use super::Demand;
 use super::axle::Axle;
+use crate::line::whole;
 use crate::model::{INNER_WHEEL_LOCKING, axle_wear};
 use race_api::abi::{CHASSIS_FOUR_WHEEL, PIT_NONE, TORQUE_POINTS};
-use race_api::math::{atan, atan2, hypot, sin_cos};
+use race_api::math::{Real, atan, atan2, hypot, sin_cos};
 use race_api::{Car, Controls, Situation};
 
 /// How quickly an error of the yaw rate is corrected, 1/s.
@@ -33,8 +34,13 @@ pub(super) struct Pedals {
     tick: f64,
     /// The load moved to the rear by a newton of push.
     pitch: f64,
-    /// The force on each axle at full brake pedal, N.
-    brakes: [f64; 2],
+    /// The pedal for a newton of braking, and each axle's share of that force.
+    brake_pedal: f64,
+    brake_shares: [f64; 2],
+    /// The force on the road for 1 N m on the driven wheels, 1/m.
+    per_radius: f64,
+    /// The wheels' inertia as a mass, kg.
+    wheel_mass: f64,
     /// Where the front wheels point, rad.
     wheels: f64,
     last_yaw_rate: f64,
@@ -71,12 +77,18 @@ impl CarState {
 
 impl Pedals {
     pub fn new(car: &Car, tick: f64) -> Pedals {
+        let over_radius = |of: [f64; 2]| [0, 1].map(|end| of[end] / car.wheel_radius[end]);
+        let brakes = over_radius(car.brake_torque);
+        let brake_pedal = 1.0 / (brakes[0] + brakes[1]).at_least(1.0);
         Pedals {
             car: *car,
             axles: [0, 1].map(|end| Axle::new(car, end)),
             tick,
             pitch: car.centre_of_gravity_height / car.axle_distance.iter().sum::<f64>(),
-            brakes: [0, 1].map(|end| car.brake_torque[end] / car.wheel_radius[end]),
+            brake_pedal,
+            brake_shares: brakes.map(|force| force * brake_pedal),
+            per_radius: over_radius(car.drive_share).iter().sum(),
+            wheel_mass: over_radius(over_radius(car.axle_inertia)).iter().sum(),
             wheels: 0.0,
             last_yaw_rate: 0.0,
             unexplained_moment: 0.0,
@@ -112,14 +124,14 @@ impl Pedals {
         Controls { gear: way as i32, ..Controls::pedals(steer, throttle, brake) }
     }
 
+    #[inline(always)]
     fn state(&self, now: &Situation, friction: f64) -> CarState {
         let (car, mass) = (&self.car, self.car.mass + now.fuel);
         let (sin, cos) = sin_cos(now.alpha);
         let [forward, left] = [now.speed * cos, -now.speed * sin];
         let square = forward * forward;
-        let friction =
-            [0, 1].map(|end| friction * (1.0 - car.worn_grip_loss * axle_wear(now, end)));
-        let load = [0, 1].map(|end| {
+        let friction = per_axle(|end| friction * (1.0 - car.worn_grip_loss * axle_wear(now, end)));
+        let load = per_axle(|end| {
             mass * car.gravity * self.axles[end].weight_share + car.downforce[end] * square
         });
         let resistance = car.drag * square + car.rolling_resistance * (load[0] + load[1]);
@@ -132,16 +144,16 @@ impl Pedals {
             [forward * cos + swing * sin, swing * cos - forward * sin],
             [forward, left - car.axle_distance[1] * now.yaw_rate],
         ];
-        let slip = [0, 1].map(|end| self.axles[end].slip(now.wheel_speed[end], hubs[end]));
+        let slip = per_axle(|end| self.axles[end].slip(now.wheel_speed[end], hubs[end]));
         CarState {
             mass,
             velocity: [forward, left],
             resistance,
             friction,
             load,
-            peak: [0, 1].map(|end| self.axles[end].peak(loaded[end], friction[end])),
+            peak: per_axle(|end| self.axles[end].peak(loaded[end], friction[end])),
             slip,
-            shares: [0, 1].map(|end| self.axles[end].shares(slip[end])),
+            shares: per_axle(|end| self.axles[end].shares(slip[end])),
         }
     }
 
@@ -150,7 +162,7 @@ impl Pedals {
             self.unexplained_moment = 0.0;
             return;
         }
-        let [front, rear] = [0, 1].map(|end| state.side_force(end) * self.car.axle_distance[end]);
+        let [front, rear] = per_axle(|end| state.side_force(end) * self.car.axle_distance[end]);
         let measured = self.car.yaw_inertia * (now.yaw_rate - self.last_yaw_rate) / self.tick;
         let error = measured - (front - rear) - self.unexplained_moment;
         self.unexplained_moment += MOMENT_GAIN * self.tick * error;
@@ -163,7 +175,8 @@ impl Pedals {
         let blend = ((now.speed - GEOMETRIC_STEERING_SPEED)
             / (FORCE_STEERING_SPEED - GEOMETRIC_STEERING_SPEED))
             .clamp(0.0, 1.0);
-        let pointed = || atan((to_front + to_rear) * lateral / (now.speed * now.speed).max(0.01));
+        let pointed =
+            || atan((to_front + to_rear) * lateral / (now.speed * now.speed).at_least(0.01));
         if blend == 0.0 {
             return pointed();
         }
@@ -172,7 +185,7 @@ impl Pedals {
         let front = (to_rear * state.side_force(1) + moment) / to_front;
         let slip = self.axles[0].angle_for([state.shares[0][0], front / state.peak[0][1]]);
         let [forward, left] = state.velocity;
-        let forced = atan2(left + to_front * now.yaw_rate, forward.max(1.0)) + slip;
+        let forced = atan2(left + to_front * now.yaw_rate, forward.at_least(1.0)) + slip;
         if blend == 1.0 { forced } else { blend * forced + (1.0 - blend) * pointed() }
     }
 
@@ -197,33 +210,37 @@ impl Pedals {
     /// As much of a push along the car, N, as the traction circle of each axle has room for in a
     /// turn that is to give the acceleration `lateral`.
     fn within_grip(&mut self, state: &CarState, push: f64, lateral: f64) -> f64 {
-        let all_brakes = (self.brakes[0] + self.brakes[1]).max(1.0);
         // On four wheels a bump may have taken the grip, and the throttle must not take the rest.
         let (reserved, locking) = match self.car.chassis {
             CHASSIS_FOUR_WHEEL => (state.mass * lateral.abs(), INNER_WHEEL_LOCKING),
             _ => (0.0, 0.0),
         };
-        let room = |end: usize| {
-            let axle = &self.axles[end];
-            let peak = axle.peak(state.load[end], state.friction[end]);
-            let hold = USABLE[end] * axle.most * peak[1];
-            let gain = hold / state.load[end] * self.pitch * [-1.0, 1.0][end] * push.signum();
-            let side = state.side_force(end).abs();
-            let wanted = reserved * axle.weight_share;
-            let (share, side) = match push > 0.0 {
-                true => (self.car.drive_share[end], side.max(wanted).min(0.995 * hold)),
-                false => {
-                    let side = side.min(TURNING_UNDER_BRAKES * hold);
-                    let turning = side * side / (side * side + hold * hold);
-                    (self.brakes[end] / all_brakes * (1.0 + locking * turning), side)
-                }
-            };
-            // The least positive root of (share push)² + side² = (hold + gain push)².
-            let (share, spare) = (share * peak[1] / peak[0], hold * hold - side * side);
-            let root = (share * share * spare + gain * gain * side * side).sqrt();
-            spare / (root - hold * gain).max(1e-9)
-        };
-        let most = room(0).min(room(1));
+        let room = per_axle(
+            #[inline(always)]
+            |end| {
+                let axle = &self.axles[end];
+                let peak = axle.peak(state.load[end], state.friction[end]);
+                let hold = USABLE[end] * axle.most * peak[1];
+                let gain = hold / state.load[end] * self.pitch * [-1.0, 1.0][end] * push.signum();
+                let side = state.side_force(end).abs();
+                let wanted = reserved * axle.weight_share;
+                let (share, side) = match push > 0.0 {
+                    true => {
+                        (self.car.drive_share[end], side.at_least(wanted).at_most(0.995 * hold))
+                    }
+                    false => {
+                        let side = side.at_most(TURNING_UNDER_BRAKES * hold);
+                        let turning = side * side / (side * side + hold * hold);
+                        (self.brake_shares[end] * (1.0 + locking * turning), side)
+                    }
+                };
+                // The least positive root of (share push)² + side² = (hold + gain push)².
+                let (share, spare) = (share * peak[1] / peak[0], hold * hold - side * side);
+                let root = (share * share * spare + gain * gain * side * side).sqrt();
+                spare / (root - hold * gain).at_least(1e-9)
+            },
+        );
+        let most = room[0].at_most(room[1]);
         self.with_traction_control(state, push.clamp(-most, most))
     }
 
@@ -231,8 +248,9 @@ impl Pedals {
     fn with_traction_control(&mut self, state: &CarState, push: f64) -> f64 {
         let noise = if self.car.chassis == CHASSIS_FOUR_WHEEL { TREAD_NOISE } else { 0.0 };
         let slipping = (self.axles.iter().zip(state.slip)).any(|(axle, [along, across])| {
-            let [noise, _] = axle.slip(state.velocity[0] + noise, [state.velocity[0], 0.0]);
-            hypot(along, across) > 1.3 * axle.limit && along.abs() > noise.max(0.5 * axle.limit)
+            let noise = || axle.slip(state.velocity[0] + noise, [state.velocity[0], 0.0])[0];
+            hypot(along, across) > 1.3 * axle.limit
+                && along.abs() > noise().at_least(0.5 * axle.limit)
         });
         self.traction_control = if slipping {
             0.8 * self.traction_control
@@ -244,28 +262,26 @@ impl Pedals {
     }
 
     /// The throttle and the brake pedal for a push, N.
+    #[inline(always)]
     fn press(&self, now: &Situation, state: &CarState, push: f64, power: f64) -> (f64, f64) {
         let car = &self.car;
         let gear = (now.gear.max(1) as usize - 1).min(car.gear_ratios.len() - 1);
         let ratio = if now.gear < 0 { -car.reverse_ratio } else { car.gear_ratios[gear] };
-        let per_radius: f64 = (0..2).map(|end| car.drive_share[end] / car.wheel_radius[end]).sum();
-        let leverage = ratio * per_radius;
-        let spinning =
-            |end: usize| car.axle_inertia[end] / car.wheel_radius[end] / car.wheel_radius[end];
+        let leverage = ratio * self.per_radius;
         let flywheel = car.engine_inertia * leverage * leverage;
-        let gain = (push - state.resistance) / state.mass;
-        let force = push + gain * (spinning(0) + spinning(1) + flywheel);
+        let force = push + (push - state.resistance) * ((self.wheel_mass + flywheel) / state.mass);
 
         let place = (now.rpm / car.max_rpm).clamp(0.0, 0.9999) * (TORQUE_POINTS - 1) as f64;
-        let [low, high] = [0, 1].map(|next| car.torque[place as usize + next]);
-        let full = power * (low + (high - low) * place.fract());
+        let point = whole(place).min(TORQUE_POINTS - 2);
+        let [low, high] = [car.torque[point], car.torque[point + 1]];
+        let full = power * (low + (high - low) * (place - f64::from(point as u32)));
         let revs = ((now.rpm - car.idle_rpm) / (car.max_rpm - car.idle_rpm)).clamp(0.0, 1.0);
         let shut = car.braking_torque[0] + (car.braking_torque[1] - car.braking_torque[0]) * revs;
         let beyond_shut = force + shut * leverage;
         if beyond_shut < 0.0 {
-            return (0.0, (-beyond_shut / (self.brakes[0] + self.brakes[1]).max(1.0)).min(1.0));
+            return (0.0, (-beyond_shut * self.brake_pedal).at_most(1.0));
         }
-        let opening = beyond_shut / ((full + shut) * leverage).max(1.0);
+        let opening = beyond_shut / ((full + shut) * leverage).at_least(1.0);
         (pedal_for(opening, car.engine_maps[gear]), 0.0)
     }
 
@@ -283,11 +299,17 @@ impl Pedals {
 /// The pedal p that opens the throttle this far, where it opens by `map` p + (1 - `map`) p³.
 fn pedal_for(opening: f64, map: f64) -> f64 {
     if opening >= 1.0 || map == 1.0 {
-        return opening.min(1.0);
+        return opening.at_most(1.0);
     }
     // The curve is convex, so Newton's method comes down to the root from above.
     (0..6).fold(1.0, |pedal: f64, _| {
         let cubic = (1.0 - map) * pedal * pedal;
         pedal - ((map + cubic) * pedal - opening) / (map + 3.0 * cubic)
     })
+}
+
+/// The values for the front axle and the rear. Unlike `map`, it is always inlined.
+#[inline(always)]
+fn per_axle<T>(of: impl Fn(usize) -> T) -> [T; 2] {
+    [of(0), of(1)]
 }

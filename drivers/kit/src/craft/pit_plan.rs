@@ -5,7 +5,7 @@ use super::strategy::{Costs, State};
 use crate::line::Line;
 use crate::model::worst_wear;
 use race_api::abi::PIT_NONE;
-use race_api::math::round;
+use race_api::math::{Real, round};
 use race_api::{Car, Controls, Pits, Setup, Situation, Track};
 
 /// The factor on the fuel for a stint, when the consumption is estimated from the track, when it is
@@ -59,6 +59,10 @@ pub struct PitPlan {
     last: Usage,
     last_damage: f64,
     fastest: f64,
+    /// Fuel burnt over distance, kg/m, as far as is known.
+    consumption: f64,
+    /// From the pit entry to the exit, m.
+    lane_length: f64,
     /// How far the car has come, and where it is to stop and to plan again, m.
     progress: f64,
     stop_at: f64,
@@ -86,7 +90,7 @@ impl PitPlan {
     }
 
     fn on(car: &Car, track: &Track) -> PitPlan {
-        PitPlan {
+        let mut plan = PitPlan {
             car: *car,
             pits: track.pits,
             lap: track.length,
@@ -99,16 +103,23 @@ impl PitPlan {
             last: Usage::default(),
             last_damage: 0.0,
             fastest: 0.0,
+            consumption: 0.0,
+            lane_length: track
+                .pits
+                .map_or(0.0, |pits| (pits.exit - pits.entry).rem_euclid(track.length)),
             progress: 0.0,
             stop_at: f64::INFINITY,
             plan_at: 0.0,
-        }
+        };
+        plan.update_consumption();
+        plan
     }
 
     /// Tells it before the start which line the car will drive at its limit. It then knows better what
     /// a lap takes, and starts with less fuel to spare.
     pub fn expect(&mut self, line: &Line) {
         (self.estimate, self.estimate_margin) = (LapModel::along(&self.car, line), LINE_MARGIN);
+        self.update_consumption();
     }
 
     /// Adds the starting fuel, or the request for a stop, to the controls. Call it in every tick.
@@ -136,10 +147,11 @@ impl PitPlan {
 
     /// The speed, m/s, that makes the fuel last to the next stop or the flag; infinite if it lasts
     /// anyway.
+    #[inline]
     pub fn speed_cap(&self, now: &Situation) -> f64 {
-        let to_box = self.stop_at - self.progress + self.lane_length() / 2.0;
-        let distance = to_box.min(self.to_finish(now));
-        let need = self.consumption() * (distance + distance.min(LAST_STRETCH));
+        let to_box = self.stop_at - self.progress + self.lane_length / 2.0;
+        let distance = to_box.at_most(self.to_finish(now));
+        let need = self.consumption * (distance + distance.at_most(LAST_STRETCH));
         if now.fuel >= need || self.measured.distance == 0.0 {
             return f64::INFINITY;
         }
@@ -214,8 +226,8 @@ impl PitPlan {
         Costs {
             lap,
             tank: self.car.tank,
-            reserve: self.consumption() * (self.lane_length() / 2.0 + LAST_STRETCH),
-            lane_time: (self.lane_length() + MERGE_LENGTH) * slower / (speed * limit)
+            reserve: self.consumption * (self.lane_length / 2.0 + LAST_STRETCH),
+            lane_time: (self.lane_length + MERGE_LENGTH) * slower / (speed * limit)
                 + (slower * slower / speed + limit) / (2.0 * REJOINING),
             refuel_time: if self.car.refuel_rate > 0.0 { 1.0 / self.car.refuel_rate } else { 0.0 },
             repair_time: self.car.repair_time,
@@ -229,9 +241,8 @@ impl PitPlan {
         (total + estimate * weight) / (self.measured.distance / self.lap + weight)
     }
 
-    /// Fuel burnt over distance, kg/m.
-    fn consumption(&self) -> f64 {
-        self.per_lap(self.estimate.fuel, self.measured.fuel) / self.lap
+    fn update_consumption(&mut self) {
+        self.consumption = self.per_lap(self.estimate.fuel, self.measured.fuel) / self.lap;
     }
 
     fn measure(&mut self, now: &Situation) {
@@ -239,7 +250,7 @@ impl PitPlan {
         let in_motion = self.car.mass * now.speed * now.speed / 2.0 * self.car.fuel_per_joule;
         let Situation { distance, time, damage, .. } = *now;
         let reading = Usage { distance, time, fuel: now.fuel + in_motion, wear: worst_wear(now) };
-        self.damage += (damage - std::mem::replace(&mut self.last_damage, damage)).max(0.0);
+        self.damage += (damage - std::mem::replace(&mut self.last_damage, damage)).at_least(0.0);
         let last = std::mem::replace(&mut self.last, reading);
         // The fuel changes to the starting load after the first tick.
         if now.tick <= 1 {
@@ -248,12 +259,12 @@ impl PitPlan {
         let gone = distance - last.distance;
         let gone = gone - round(gone / self.lap) * self.lap;
         self.progress += gone;
-        self.fastest = self.fastest.max(now.speed);
+        self.fastest = self.fastest.at_least(now.speed);
         if now.pit_phase == PIT_NONE && self.progress > STANDING_START {
             self.used.distance += gone;
             self.used.time += time - last.time;
             self.used.fuel += last.fuel - reading.fuel;
-            self.used.wear += (reading.wear - last.wear).max(0.0);
+            self.used.wear += (reading.wear - last.wear).at_least(0.0);
             self.has_saved |= now.speed > self.speed_cap(now) - 1.0;
         }
         if self.used.distance >= self.lap.min(LONGEST_MEASUREMENT) {
@@ -263,14 +274,9 @@ impl PitPlan {
                 self.measured.time += lap.time;
                 self.measured.fuel += lap.fuel;
                 self.measured.wear += lap.wear;
+                self.update_consumption();
             }
         }
-    }
-
-    /// From the pit entry to the exit, m.
-    fn lane_length(&self) -> f64 {
-        let length = self.pits.map_or(0.0, |pits| pits.exit - pits.entry);
-        if length < 0.0 { length + self.lap } else { length }
     }
 
     /// How far the pit entry is ahead, m; a little negative while a request still counts.
@@ -286,7 +292,7 @@ impl PitPlan {
     }
 
     fn to_finish(&self, now: &Situation) -> f64 {
-        (f64::from(now.laps_to_go) * self.lap - now.distance).max(0.0)
+        (f64::from(now.laps_to_go) * self.lap - now.distance).at_least(0.0)
     }
 
     /// The damage that the rest of the race does at the rate so far.

@@ -1,4 +1,4 @@
-//! Drives a path in thought, from station to station and among the rivals' forecasts.
+//! Simulates driving a path, from station to station and among the rivals' forecasts.
 
 use super::encounter::{Cap, Encounter, Passage};
 use super::evaluate::{CREEP_SPEED, Evaluator, Path};
@@ -40,8 +40,12 @@ impl Evaluator<'_> {
         let mut left_over = (1 << rivals.len()) - 1;
         for i in 1..STATIONS {
             let (ground, length) = (&stations[i - 1].point.ground, path.bends.lengths[i - 1]);
-            let push = envelope.acceleration(ground, speed, path.bends.curvatures[i - 1])
-                + slipstream * envelope.drag(speed);
+            let push = if envelope.is_point_mass() {
+                envelope.acceleration(ground, speed, path.bends.curvatures[i - 1])
+            } else {
+                envelope.rough_acceleration(ground, speed, speed * speed * path.strains[i - 1])
+            };
+            let push = push + slipstream * envelope.drag(speed);
             let free = (speed * speed + 2.0 * length * push).at_least(0.0).sqrt();
             let free = free.at_most(path.limits[i]).at_least(CREEP_SPEED);
             let before = (time, speed);

@@ -22,7 +22,7 @@ impl Effort {
     /// For a car at the limit of its grip.
     pub const FULL: Effort =
         Effort { interval: 0.0, foresight: LAST_IN_TRAFFIC, exploring: 1, rivals: MOST_RIVALS };
-    /// For one that keeps some grip in hand, and so can correct later. It takes about a third of the work.
+    /// For one that keeps some grip in hand, and so can correct later.
     pub const EASY: Effort = Effort { interval: 0.52, foresight: 14, exploring: 2, rivals: 4 };
     /// For such a car while it is held up. A gap to pass through does not last long.
     pub const ALERT: Effort = Effort { interval: 0.0, ..Effort::EASY };

@@ -85,6 +85,9 @@ pub struct Envelope {
     rolling_resistance: f64,
     /// W/kg.
     power: f64,
+    /// About the most that an engine car's tyres push with on a level straight, over `grip`: at rest,
+    /// and the further push over speed squared, 1/m.
+    traction: [f64; 2],
     /// The most that the brakes can give.
     brakes: f64,
     top_speed: f64,
@@ -122,6 +125,7 @@ impl Envelope {
             drag: car.drag / mass,
             rolling_resistance: 0.0,
             power: car.power / mass,
+            traction: [0.0; 2],
             brakes: f64::INFINITY,
             top_speed: 150.0,
             sharpest_turn: f64::INFINITY,
@@ -152,7 +156,7 @@ impl Envelope {
         };
         let top_gear = car.gear_ratios[(car.gear_count as usize).max(1) - 1];
         let radius = car.wheel_radius[0].max(car.wheel_radius[1]);
-        Envelope {
+        let envelope = Envelope {
             surface: None,
             axles: [axle(0), axle(1)],
             grip: ENGINE_CAR_GRIP,
@@ -163,7 +167,12 @@ impl Envelope {
             sharpest_turn: 0.8 * car.steer_lock / wheelbase,
             top_speed: (car.max_rpm / 60.0 * TAU / top_gear * radius).clamp(5.0, self.top_speed),
             ..self
-        }
+        };
+        let squares = [15.0 * 15.0, 40.0 * 40.0];
+        let [slow, fast] = squares
+            .map(|square| envelope.spare_grip(&Ground::FLAT, square, 0.0, true) / ENGINE_CAR_GRIP);
+        let rate = ((fast - slow) / (squares[1] - squares[0])).max(0.0);
+        Envelope { traction: [slow - rate * squares[0], rate], ..envelope }
     }
 
     /// The same with only a `share` of the grip, for a driver who wants a safety margin.
@@ -172,8 +181,9 @@ impl Envelope {
     }
 
     /// The share of their grip that the car's tyres have left, for [`Envelope::with_grip`].
+    #[inline]
     pub fn grip_left(&self, now: &Situation) -> f64 {
-        1.0 - self.worn_grip_loss * worst_wear(now)
+        if self.worn_grip_loss > 0.0 { 1.0 - self.worn_grip_loss * worst_wear(now) } else { 1.0 }
     }
 
     /// The same with a `share` of the power.
@@ -260,31 +270,29 @@ impl Envelope {
     }
 
     /// The squares of the highest speeds at which both axles hold some curvatures.
+    #[inline(always)]
     fn squares_that_axles_hold<const N: usize>(&self, places: [(&Ground, f64); N]) -> [f64; N] {
         let bend: [f64; N] = from_fn(|i| places[i].1.abs());
-        let cos: [f64; N] = from_fn(|i| places[i].0.banking_cosine());
-        let adverse: [f64; N] = from_fn(|i| places[i].0.banking * places[i].1.signum());
-        let grounds: [f64; N] = from_fn(|i| places[i].0.friction);
+        let banking: [f64; N] = from_fn(|i| places[i].0.banking);
+        let adverse: [f64; N] = from_fn(|i| banking[i].negated_if(places[i].1 < 0.0));
+        let crest: [f64; N] = from_fn(|i| places[i].0.crest);
+        let grip: [f64; N] = from_fn(|i| places[i].0.friction * self.grip);
         let mut squares = [self.top_speed * self.top_speed; N];
-        for axle in &self.axles {
-            // Load and side force are both linear in the square of the speed, for a given friction.
-            let load_rate: [f64; N] = from_fn(|i| {
-                axle.downforce - places[i].0.crest - self.banking_load() * bend[i] * adverse[i]
-            });
-            let square_at = |i: usize, load: f64| {
-                let friction = self.friction(axle, grounds[i], load);
-                let spare = self.gravity * (friction * cos[i] - adverse[i]).at_least(0.02);
-                let need = (bend[i] * cos[i] - friction * load_rate[i]).at_least(1e-9);
-                (spare / need).at_most(squares[i])
-            };
-            let mut own: [f64; N] = from_fn(|i| square_at(i, self.gravity));
-            for _ in 0..if axle.load_sensitivity == 0.0 { 0 } else { 4 } {
-                for (i, own) in own.iter_mut().enumerate() {
-                    *own = 0.3 * *own
-                        + 0.7 * square_at(i, self.gravity * cos[i] + load_rate[i] * *own);
-                }
+        for i in 0..N {
+            let cos = (1.0 - banking[i] * banking[i]).sqrt();
+            let lift = crest[i] + self.banking_load() * bend[i] * adverse[i];
+            for axle in &self.axles {
+                // Load and side force are both linear in the square of the speed, and friction is
+                // linear in the load. So the limit is the root of a quadratic.
+                let (load_rate, friction) = (axle.downforce - lift, axle.friction * grip[i]);
+                let fade = friction * axle.load_sensitivity;
+                let at_rest = friction + fade * (1.0 - cos);
+                let spare = self.gravity * (at_rest * cos - adverse[i]).at_least(0.02);
+                let need = bend[i] * cos - load_rate * (at_rest - fade * cos);
+                let growth = 4.0 / self.gravity * fade * load_rate * load_rate;
+                let root = (need * need + growth * spare).at_least(0.0).sqrt();
+                squares[i] = (2.0 * spare / (need + root).at_least(1e-9)).at_most(squares[i]);
             }
-            squares = own;
         }
         squares
     }
@@ -304,6 +312,23 @@ impl Envelope {
         tyres.at_most(self.power / speed.at_least(1.0)) - self.resistance(ground, speed * speed)
     }
 
+    /// The same on a straight. For an engine car it is only an estimate, but a much quicker one.
+    #[inline(always)]
+    pub(super) fn acceleration_on_straight(&self, ground: &Ground, speed: f64) -> f64 {
+        match self.is_point_mass() {
+            true => self.acceleration(ground, speed, 0.0),
+            false => self.rough_acceleration(ground, speed, 0.0),
+        }
+    }
+
+    /// About how hard an engine car can speed up while a turn takes a share of its grip, m/s².
+    #[inline(always)]
+    pub(super) fn rough_acceleration(&self, ground: &Ground, speed: f64, used: f64) -> f64 {
+        let (square, spare) = (speed * speed, (1.0 - used * used).at_least(0.0).sqrt());
+        let tyres = (self.traction[0] + self.traction[1] * square) * (self.grip * ground.friction);
+        (tyres * spare).at_most(self.power / speed.at_least(1.0)) - self.resistance(ground, square)
+    }
+
     /// The push along the path that the tyres have left in a turn.
     #[inline(always)]
     fn spare_grip(&self, ground: &Ground, square: f64, curvature: f64, driving: bool) -> f64 {
@@ -314,6 +339,7 @@ impl Envelope {
         (hold * hold - side * side).at_least(0.0).sqrt()
     }
 
+    #[inline]
     fn spare_grip_of_axles(
         &self,
         ground: &Ground,
@@ -338,7 +364,7 @@ impl Envelope {
             let root = (share * share * spare + gain * gain * side * side).sqrt();
             if spare > 0.0 { spare / (root - hold * gain).at_least(1e-9) } else { 0.0 }
         };
-        self.axles.iter().map(of_axle).fold(f64::INFINITY, |least, own| own.at_most(least))
+        of_axle(&self.axles[0]).at_most(of_axle(&self.axles[1]))
     }
 
     /// On four wheels, the side force that takes as much of an axle's grip as a unit of push, while it

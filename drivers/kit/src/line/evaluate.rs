@@ -7,6 +7,7 @@ use super::envelope::Envelope;
 use super::forecast::Forecast;
 use super::horizon::{Horizon, STATIONS};
 use super::lines::Way;
+use super::profile::speed_before_braking;
 use super::shaping::Column;
 use super::solid::Solid;
 use super::surroundings::MOST_RIVALS;
@@ -45,6 +46,8 @@ pub(super) struct Path {
     pub bends: Bends,
     /// The highest speeds that its turns allow, m/s.
     pub limits: Column,
+    /// The share of the grip that each turn takes, over speed squared.
+    pub strains: Column,
 }
 
 /// What the speeds along a path depend on.
@@ -135,7 +138,7 @@ impl<'a> Evaluator<'a> {
             stretches: [1.0; STATIONS],
             lengths: from_fn(|i| horizon.stations[i].step),
         };
-        evaluator.coarse_limits = evaluator.limits(&line, &[0.0; STATIONS]);
+        evaluator.coarse_limits = evaluator.limits(&line, &[0.0; STATIONS]).0;
         for (index, rival) in rivals.iter().enumerate() {
             evaluator.in_sight[..=rival.last_station]
                 .iter_mut()
@@ -162,7 +165,7 @@ impl<'a> Evaluator<'a> {
         for (i, stretches) in bends.stretches.windows(2).enumerate() {
             bends.lengths[i] = stations[i].step * (stretches[0] + stretches[1]) / 2.0;
         }
-        let mut limits = self.limits(&bends, &lefts);
+        let (mut limits, strains) = self.limits(&bends, &lefts);
         // Where a swerve is much like the line, it is wrong by as much as the coarse line is.
         for (i, own) in limits.iter_mut().enumerate() {
             let (exact, coarse) = (stations[i].point.limit, self.coarse_limits[i]);
@@ -172,15 +175,17 @@ impl<'a> Evaluator<'a> {
                     false => *own * (1.0 + (exact / coarse - 1.0) * likeness(*own, coarse)),
                 };
         }
-        Path { swerve, lefts, slopes, bends, limits }
+        Path { swerve, lefts, slopes, bends, limits, strains }
     }
 
-    /// Works back from the line's own limit at the last station.
-    fn limits(&self, bends: &Bends, lefts: &Column) -> Column {
+    /// Works back from the line's own limit at the last station. Also gives the path's strains.
+    fn limits(&self, bends: &Bends, lefts: &Column) -> (Column, Column) {
         let (stations, envelope) = (&self.horizon.stations, self.envelope());
         let spare: Column = from_fn(|i| SPARE_GRIP * (2.0 * lefts[i].abs()).at_most(1.0));
         let place = |i: usize| (&stations[i].point.ground, bends.curvatures[i] * (1.0 + spare[i]));
         let mut limits = envelope.corner_speeds::<STATIONS>(from_fn(place));
+        let strains = limits.map(|corner| 1.0 / (corner * corner));
+        let mut braking = 0.0;
         limits[STATIONS - 1] = stations[STATIONS - 1].point.limit;
         for i in (0..STATIONS - 1).rev() {
             let exit = limits[i + 1];
@@ -189,19 +194,30 @@ impl<'a> Evaluator<'a> {
                 let unaided =
                     if i < STATIONS / 2 { SLIPSTREAM_SHARE * self.slipstream } else { 0.0 };
                 let lost = spare[i] * self.grip + unaided * envelope.drag(exit);
-                limits[i] = limits[i].at_most(self.entry_speed(bends, i, exit, lost));
+                limits[i] = limits[i].at_most(self.entry_speed(bends, i, exit, lost, &mut braking));
+            } else {
+                braking = 0.0;
             }
         }
-        limits
+        (limits, strains)
     }
 
     /// The highest speed at a station from which the car slows to `exit` by the next, if its
-    /// braking is `lost` m/s² weaker than usual.
+    /// braking is `lost` m/s² weaker than usual. `braking` is how hard it slows beyond the next station,
+    /// and becomes how hard it slows before it.
     #[inline(always)]
-    fn entry_speed(&self, bends: &Bends, i: usize, exit: f64, lost: f64) -> f64 {
+    fn entry_speed(&self, bends: &Bends, i: usize, exit: f64, lost: f64, braking: &mut f64) -> f64 {
         let (ground, length) = (&self.horizon.stations[i].point.ground, bends.lengths[i]);
         let curvatures = [bends.curvatures[i], bends.curvatures[i + 1]];
-        let entry = self.envelope().entry_speed(ground, curvatures, length, exit);
+        let (envelope, curvature) = (self.envelope(), (curvatures[0] + curvatures[1]) / 2.0);
+        // An engine car's braking is slow to work out, and changes little from station to station.
+        let guess = if envelope.is_point_mass() {
+            envelope.braking(ground, exit, curvature)
+        } else {
+            *braking
+        };
+        *braking = envelope.mean_braking(ground, curvature, length, exit, guess);
+        let entry = speed_before_braking(exit, length, *braking);
         (entry - lost * length / entry).at_least(exit.at_most(entry))
     }
 
@@ -275,10 +291,12 @@ impl<'a> Evaluator<'a> {
         if !following && self.slipstream == 0.0 && path.swerve.is_negligible() {
             return Course(None);
         }
+        let mut braking = 0.0;
         for i in (0..STATIONS - 1).rev() {
             if caps[i + 1] < caps[i].min(1.2 * path.limits[i + 1]) {
                 let lost = 0.04 * self.grip;
-                caps[i] = caps[i].min(self.entry_speed(&path.bends, i, caps[i + 1], lost));
+                caps[i] =
+                    caps[i].min(self.entry_speed(&path.bends, i, caps[i + 1], lost, &mut braking));
             }
         }
         Course(Some(Detour {

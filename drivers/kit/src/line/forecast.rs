@@ -200,7 +200,7 @@ impl Forecast {
         self.moments[0].speed = speed;
         for step in 1..self.last_moment + 1 {
             let before = self.moments[step - 1];
-            let most = envelope.acceleration(&point.ground, speed, 0.0).at_least(0.0) + 0.3;
+            let most = envelope.acceleration_on_straight(&point.ground, speed).at_least(0.0) + 0.3;
             let acceleration = match racing {
                 true if step <= 2 && surplus < -2.0 => {
                     rival.forward_acceleration - surplus * (1.0 - BRAKING_LEFT)

@@ -71,7 +71,7 @@ impl Horizon {
                 room.at_most(0.55 / inwards.at_least(1e-6))
             };
             let room = [room(0), room(1)];
-            let gain = envelope.acceleration(&middle.ground, speed, 0.0) * time;
+            let gain = envelope.acceleration_on_straight(&middle.ground, speed) * time;
             let next = (speed + gain).at_most(1.02 * end.speed).at_least(SLOWEST);
             let (ahead, mean) = (gone + length / 2.0, (speed + next) / 2.0);
             stations[i] = Station { point: middle, ahead, length, room, speed: mean, ..first };

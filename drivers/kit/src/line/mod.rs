@@ -65,6 +65,7 @@ pub use gate::Gate;
 pub use habit::{Habit, Trace, Waypoint};
 pub use lines::{Lines, Way, shared};
 pub use navigator::Navigator;
+pub(crate) use path::whole;
 pub use path::{Line, Place, Point};
 pub use plan::Taste;
 pub use tread::Tread;

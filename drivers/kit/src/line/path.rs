@@ -241,7 +241,7 @@ pub(super) fn unit([x, y]: [f64; 2]) -> [f64; 2] {
 /// The whole part of a number from 0 to 2³², or perhaps one less if the number is whole. It takes fewer
 /// instructions than `as`, which must handle every number.
 #[inline(always)]
-pub(super) fn whole(number: f64) -> usize {
+pub(crate) fn whole(number: f64) -> usize {
     const NO_FRACTION: f64 = (1u64 << 52) as f64;
     ((number - 0.5).at_least(0.0) + NO_FRACTION).to_bits() as u32 as usize
 }

@@ -5,12 +5,18 @@ use super::envelope::{Envelope, Ground, Motion};
 use super::gate::{Corner, Gate, Neighbours};
 use super::jet::Number;
 use super::path::Line;
-use super::solver::{Effort, Problem, minimise};
+use super::solver::{Problem, Schedule, minimise};
 
 /// The lowest speed that is planned, m/s.
 const CRAWL: f64 = 0.2;
 /// How far from the ends of a gate a search starts at least, m.
 const CLEARANCE: f64 = 0.02;
+/// A smooth lap starts from the one through every so many gates, if that leaves enough of them.
+const COARSENING: usize = 5;
+const FEWEST_COARSE_GATES: usize = 30;
+/// The barrier's first weight. With a smaller one, a line that starts far from the optimum sticks to
+/// the edges before it has found its shape.
+const FIRST_WEIGHT: f64 = 0.1;
 /// The shares by which the smoothest line may miss the optimum, and a rough one.
 const SMOOTH: f64 = 1e-3;
 const ROUGH: f64 = 1e-2;
@@ -33,18 +39,20 @@ impl Taste {
     /// The offsets of the smoothest line from the first of some gates to the last. The search starts
     /// from a `known` line, which on a wide road saves most of its steps.
     pub(super) fn smoothest_stretch(self, gates: &[Gate], known: &[f64]) -> Vec<f64> {
-        let inside = gates.iter().zip(known).map(|(&Gate { span: [right, left], .. }, offset)| {
-            let clearance = CLEARANCE.min((left - right) / 4.0);
-            offset.max(right + clearance).min(left - clearance)
-        });
-        self.smoothest(Path { gates, closed: false }, inside.collect(), SMOOTH)
+        let start = gates.iter().zip(known).map(|(gate, &offset)| inside(gate, offset)).collect();
+        self.smoothest(Path { gates, closed: false }, start, [FIRST_WEIGHT, SMOOTH])
     }
 
     /// The search starts from `offsets`, which must be strictly within the gates.
-    fn smoothest(self, path: Path, mut offsets: Vec<f64>, last_weight: f64) -> Vec<f64> {
+    fn smoothest(
+        self,
+        path: Path,
+        mut offsets: Vec<f64>,
+        [first_weight, last_weight]: [f64; 2],
+    ) -> Vec<f64> {
         let bounds: Vec<_> = path.gates.iter().map(|gate| gate.span).collect();
-        let effort = Effort { first_weight: 0.1, last_weight, most_steps: 80 };
-        minimise(&Smoothest::new(path, self), &mut offsets, &bounds, effort);
+        let schedule = Schedule { first_weight, last_weight, most_steps: 80 };
+        minimise(&Smoothest::new(path, self), &mut offsets, &bounds, schedule);
         offsets
     }
 }
@@ -62,12 +70,19 @@ impl Corridor {
     }
 
     fn smooth(&self, last_weight: f64) -> Vec<f64> {
-        let middle = self.gates.iter().map(|Gate { span: [right, left], .. }| (right + left) / 2.0);
-        Taste::PLAIN.smoothest(
-            Path { gates: &self.gates, closed: true },
-            middle.collect(),
-            last_weight,
-        )
+        let path = Path { gates: &self.gates, closed: true };
+        if self.gates.len() < COARSENING * FEWEST_COARSE_GATES {
+            let middle = self.gates.iter().map(|gate| (gate.span[0] + gate.span[1]) / 2.0);
+            return Taste::PLAIN.smoothest(path, middle.collect(), [FIRST_WEIGHT, last_weight]);
+        }
+        let gates = self.gates.iter().step_by(COARSENING).copied().collect();
+        let coarse = Corridor { gates, routes: Vec::new(), lap: self.lap, obstacles: Vec::new() };
+        let line = Line::shaped(&coarse, &coarse.smooth(last_weight));
+        let start = self.gates.iter().map(|gate| {
+            let point = line.at_distance(gate.distance);
+            inside(gate, gate.relative([point.x, point.y])[1])
+        });
+        Taste::PLAIN.smoothest(path, start.collect(), [last_weight; 2])
     }
 
     /// The line of least lap time, with its path and its speeds optimised together.
@@ -106,8 +121,8 @@ impl Corridor {
             self.gates.iter().zip(&highest).flat_map(|(gate, &top)| [gate.span, [CRAWL, top]]);
         let bounds: Vec<_> = bounds.collect();
         let last_weight = if envelope.is_point_mass() { 5e-5 } else { 1e-3 };
-        // With a smaller first weight, the line sticks to the edges before it has found its shape.
-        let effort = Effort { first_weight: 0.1, last_weight, most_steps: 200 };
+        // A start from a coarser lap does not pay here: the steps go on lowering the barrier.
+        let schedule = Schedule { first_weight: FIRST_WEIGHT, last_weight, most_steps: 200 };
         let path = Path { gates: &self.gates, closed: ends.is_none() };
         let on_path = start.points().iter().zip(0..).filter(|&(_, index)| path.bends_at(index));
         let needed = on_path.map(|(point, _)| 1.05 * point.curvature.abs());
@@ -115,15 +130,21 @@ impl Corridor {
         [0.98, 0.9, 0.8, 0.6, 0.4, 0.2, 0.1].into_iter().find_map(|caution| {
             let mut unknowns = first_guess(&start, caution);
             let solved = if envelope.is_point_mass() {
-                minimise::<5, 2>(&lap, &mut unknowns, &bounds, effort)
+                minimise::<5, 2>(&lap, &mut unknowns, &bounds, schedule)
             } else {
-                minimise::<7, 6>(&lap, &mut unknowns, &bounds, effort)
+                minimise::<7, 6>(&lap, &mut unknowns, &bounds, schedule)
             };
             let (offsets, chords): (Vec<_>, Vec<_>) =
                 unknowns.chunks(2).map(|node| (node[0], node[1])).unzip();
             solved.then(|| Line::with_chord_speeds(self, &offsets, &chords, envelope, &highest))
         })
     }
+}
+
+/// The nearest offset that is strictly within a gate.
+fn inside(&Gate { span: [right, left], .. }: &Gate, offset: f64) -> f64 {
+    let clearance = CLEARANCE.min((left - right) / 4.0);
+    offset.max(right + clearance).min(left - clearance)
 }
 
 /// A line's offsets, each followed by a share of its speed on the next chord.

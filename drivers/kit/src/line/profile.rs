@@ -130,11 +130,24 @@ impl Envelope {
         length: f64,
         exit: f64,
     ) -> f64 {
-        let from =
-            |braking: f64| (exit * exit + 2.0 * length * braking).at_least(CRAWL * CRAWL).sqrt();
         let curvature = (curvatures[0] + curvatures[1]) / 2.0;
-        let guess = from(self.braking(ground, exit, curvature));
-        from(self.braking(ground, (guess + exit) / 2.0, curvature))
+        let guess = self.braking(ground, exit, curvature);
+        let braking = self.mean_braking(ground, curvature, length, exit, guess);
+        speed_before_braking(exit, length, braking)
+    }
+
+    /// How hard it slows half way along `length` metres that end at the speed `exit`, m/s², given a
+    /// `guess` at that.
+    #[inline(always)]
+    pub(super) fn mean_braking(
+        &self,
+        ground: &Ground,
+        curvature: f64,
+        length: f64,
+        exit: f64,
+        guess: f64,
+    ) -> f64 {
+        self.braking(ground, (speed_before_braking(exit, length, guess) + exit) / 2.0, curvature)
     }
 
     /// The highest speed that it reaches from `entry` in `length` metres of a curvature, m/s.
@@ -142,4 +155,10 @@ impl Envelope {
         let gain = 2.0 * length * self.acceleration(ground, entry, curvature);
         (entry * entry + gain).max(CRAWL * CRAWL).sqrt()
     }
+}
+
+/// The speed from which `braking`, m/s², leads to `exit` in `length` metres, m/s.
+#[inline(always)]
+pub(super) fn speed_before_braking(exit: f64, length: f64, braking: f64) -> f64 {
+    (exit * exit + 2.0 * length * braking).at_least(CRAWL * CRAWL).sqrt()
 }

@@ -30,7 +30,7 @@ pub(super) trait Problem<const W: usize, const K: usize> {
 /// How hard to search. Weights are those of the barrier, as shares of the mean cost of a node; the
 /// last is about the share by which the result misses the optimum.
 #[derive(Clone, Copy)]
-pub(super) struct Effort {
+pub(super) struct Schedule {
     pub first_weight: f64,
     pub last_weight: f64,
     pub most_steps: usize,
@@ -45,16 +45,16 @@ pub(super) fn minimise<const W: usize, const K: usize>(
     problem: &impl Problem<W, K>,
     unknowns: &mut Vec<f64>,
     bounds: &[[f64; 2]],
-    effort: Effort,
+    schedule: Schedule,
 ) -> bool {
-    let Some(mut search) = Search::new(problem, unknowns.clone(), bounds, effort) else {
+    let Some(mut search) = Search::new(problem, unknowns.clone(), bounds, schedule) else {
         return false;
     };
 
-    for _ in 0..effort.most_steps {
+    for _ in 0..schedule.most_steps {
         let Some(settled) = search.step() else { break };
         search.scale = search.now.cost / search.nodes() as f64;
-        let last_weight = effort.last_weight * search.scale;
+        let last_weight = schedule.last_weight * search.scale;
         if settled && search.weight <= 1.5 * last_weight {
             break;
         }
@@ -105,12 +105,12 @@ impl<'a, P: Problem<W, K>, const W: usize, const K: usize> Search<'a, P, W, K> {
         problem: &'a P,
         unknowns: Vec<f64>,
         bounds: &'a [[f64; 2]],
-        effort: Effort,
+        schedule: Schedule,
     ) -> Option<Self> {
         let nodes = problem.sites().len();
         let now = Self::evaluate(problem, bounds, unknowns, std::iter::repeat(0.0))?;
         let scale = now.cost / nodes as f64;
-        let weight = effort.first_weight * scale;
+        let weight = schedule.first_weight * scale;
         let terms = Terms { gradient: [0.0; W], hessian: [[0.0; W]; W], strains: [[0.0; W]; K] };
         Some(Search {
             problem,

@@ -2,7 +2,8 @@
 
 use super::{Scene, Yoke, YokeLayer};
 use crate::craft::{Block, Blocks};
-use race_api::Setup;
+use crate::line::Line;
+use race_api::{Setup, View};
 
 /// How far ahead it looks, s.
 const HORIZON_TIME: f64 = 3.5;
@@ -25,16 +26,6 @@ impl Avoidance {
     /// For the car and the track that a driver is entered with.
     pub fn of(setup: &Setup) -> Avoidance {
         Avoidance { blocks: Blocks::new(&setup.track(), &setup.car()) }
-    }
-
-    /// Draws on the layer `avoiding`, if somebody is watching.
-    fn draw(&self, scene: &Scene) {
-        let Some(layer) = scene.view.host().layer("avoiding", 0xff_55_55) else { return };
-        for block in self.blocks.blocks() {
-            let point = scene.line.at_distance(scene.view.distance + block.along[0].max(0.0));
-            let [right, left] = block.across.map(|offset| point.beside(offset - point.offset));
-            layer.line(right, left);
-        }
     }
 }
 
@@ -62,7 +53,17 @@ impl YokeLayer for Avoidance {
             let shift = shift + yoke.aim().clamp(-CROSSING_SPEED * time, CROSSING_SPEED * time);
             yoke.limit_acceleration(scene.traffic.following(view, other, scene.braking, || shift));
         }
-        self.draw(scene);
+        self.redraw(view, scene.line);
+    }
+
+    /// Draws on the layer `avoiding`, if somebody is watching.
+    fn redraw(&self, view: &View, line: &Line) {
+        let Some(layer) = view.host().layer("avoiding", 0xff_55_55) else { return };
+        for block in self.blocks.blocks() {
+            let point = line.at_distance(view.distance + block.along[0].max(0.0));
+            let [right, left] = block.across.map(|offset| point.beside(offset - point.offset));
+            layer.line(right, left);
+        }
     }
 }
 

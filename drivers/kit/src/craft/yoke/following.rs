@@ -81,7 +81,6 @@ pub(super) struct LineFollowing {
     way: usize,
     pace: f64,
     pid: &'static Pid,
-    tick: f64,
     /// The car's peak grip over its mass: at rest, m/s², and for each (m/s)² of speed, 1/m.
     grip: [f64; 2],
     /// The lane, counted from the racing line as in [`LANES`] and negative to the right.
@@ -112,7 +111,6 @@ impl LineFollowing {
             way: 0,
             pace,
             pid: if envelope.is_point_mass() { &POINT_MASS } else { &ENGINE_CAR },
-            tick: setup.tick_length,
             grip: [car.gravity, downforce].map(|load| load * friction),
             lane: 0.0,
             lane_error: 0.0,
@@ -145,7 +143,8 @@ impl LineFollowing {
     }
 
     /// The yoke that takes the car to the racing line at its speed, and the line's point level with it.
-    pub fn steer(&mut self, now: &View) -> (Yoke, Point) {
+    /// It is asked again after `interval` seconds.
+    pub fn steer(&mut self, now: &View, interval: f64) -> (Yoke, Point) {
         if let Some(lines) = self.lines.for_tyres(now) {
             self.lines = lines;
         }
@@ -187,7 +186,7 @@ impl LineFollowing {
             yoke.limit_acceleration((-2.0 * lacking).max(-0.35 * hold));
         }
         (self.lane_error, self.home) = (lane.lane_error, yoke.aim);
-        self.follow_car(apart);
+        self.follow_car(apart, interval);
         if self.navigating {
             let demand = self.navigator.demand(now);
             (yoke.steer, yoke.throttle) =
@@ -250,29 +249,29 @@ impl LineFollowing {
 
     /// Moves the lane towards the car. Where lanes are not far `apart`, m, the car's place says little
     /// about which it is in.
-    fn follow_car(&mut self, apart: f64) {
+    fn follow_car(&mut self, apart: f64, interval: f64) {
         // Where the racing line is nearer the edge than the lanes are, the lanes say nothing about the
         // car, so the reference lane is pulled back to the line.
         let pull_back = if apart < -0.3 { self.lane } else { 0.0 };
         let apart = apart.max(0.0);
         let step = self.lane_error * (apart + 0.1) / (apart * apart + 1.0) - pull_back;
-        self.lane = (self.lane + LANE_FOLLOW_RATE * self.tick * step).clamp(-3.0, 3.0);
+        self.lane = (self.lane + LANE_FOLLOW_RATE * interval * step).clamp(-3.0, 3.0);
     }
 
-    /// Takes note of what the last layer passed down.
-    pub fn note(&mut self, yoke: &Yoke) {
+    /// Takes note of what the last layer passed down for the next `interval` seconds.
+    pub fn note(&mut self, yoke: &Yoke, interval: f64) {
         self.navigating = yoke.navigate;
         let attacking = (self.pace * ATTACK_PACE).min(MAX_ATTACK_PACE.max(self.pace));
         self.navigator.effort = if yoke.held_up { Effort::ALERT } else { Effort::EASY };
         self.navigator.keenness = if yoke.attack { ATTACK_KEENNESS } else { 1.0 };
         self.navigator.pace = if yoke.attack { attacking } else { self.pace };
         if yoke.aim == self.home {
-            self.lane *= 1.0 - LANE_RETURN_RATE * self.tick;
+            self.lane *= 1.0 - LANE_RETURN_RATE * interval;
         }
         // While the car is on its way across the road, the integral would only wind up.
         let settled = yoke.aim.abs() < 1.0 && yoke.steer.abs() < 1.0;
         self.sum = if settled {
-            (self.sum + yoke.aim * self.tick).clamp(-1.0, 1.0)
+            (self.sum + yoke.aim * interval).clamp(-1.0, 1.0)
         } else {
             0.9 * self.sum
         };

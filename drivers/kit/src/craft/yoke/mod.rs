@@ -44,6 +44,10 @@ use race_api::{Controls, Setup, View, abi};
 pub const FLAGS: u32 =
     abi::DRIVES_POINT_MASS | abi::DRIVES_ENGINE_CAR | abi::SHARES_LIBRARY | abi::WATCHES_FIELD;
 
+/// A stock character asks its layers at most this often, s, and only works the controls in between.
+/// That is every tick of a point mass, and every third of an engine car.
+const CHARACTER_INTERVAL: f64 = 0.05;
+
 /// The signals that pass down the stack.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Yoke {
@@ -138,6 +142,10 @@ impl Scene<'_> {
 pub trait YokeLayer: Send {
     /// Adjusts what the layer before has passed down. It is called in every tick.
     fn adjust(&mut self, scene: &Scene, yoke: &mut Yoke);
+
+    /// Draws again, in a tick in which a stock character does not ask its layers.
+    #[doc(hidden)]
+    fn redraw(&self, _view: &View, _line: &Line) {}
 }
 
 /// Drives either car model by a stack of layers, of which the first follows the racing line.
@@ -148,6 +156,11 @@ pub struct YokeDriver {
     basics: Basics,
     boost_gain: f64,
     drawn: bool,
+    /// The length of a tick, s, and the ticks from one pass down the stack to the next.
+    tick_length: f64,
+    interval: u64,
+    /// What the latest pass gave, and the point of the line that the car was then level with.
+    latest: Option<(Yoke, Point)>,
 }
 
 impl YokeDriver {
@@ -164,6 +177,9 @@ impl YokeDriver {
             basics,
             boost_gain: setup.boost_gain,
             drawn: false,
+            tick_length: setup.tick_length,
+            interval: 1,
+            latest: None,
         }
     }
 
@@ -171,34 +187,25 @@ impl YokeDriver {
     pub fn character(setup: &Setup) -> YokeDriver {
         let traits = Traits::of(setup);
         let personality = Personality::new(setup, traits);
-        YokeDriver::new(setup, traits.pace).with(Avoidance::of(setup)).with(personality)
+        let driver =
+            YokeDriver::new(setup, traits.pace).with(Avoidance::of(setup)).with(personality);
+        YokeDriver { interval: (CHARACTER_INTERVAL / setup.tick_length).ceil() as u64, ..driver }
     }
 
     /// Adds a layer below the others.
     pub fn with(mut self, layer: impl YokeLayer + 'static) -> YokeDriver {
         self.layers.push(Box::new(layer));
-        self
+        YokeDriver { interval: 1, ..self }
     }
 
     /// The controls for this tick.
     pub fn drive(&mut self, view: &View) -> Controls {
-        self.traffic.look(view);
-        let (mut yoke, point) = self.following.steer(view);
-        let way = self.following.way();
-        let scene = Scene {
-            view,
-            traffic: &self.traffic,
-            line: way.line(),
-            point,
-            braking: way.envelope().braking(&point.ground, view.speed, 0.0).max(1.0),
-            pit_side: self.basics.pits.side(view),
-            following: &self.following,
-            navigating: self.following.is_navigating(),
-        };
-        self.layers.iter_mut().for_each(|layer| layer.adjust(&scene, &mut yoke));
-        self.draw(view, &point, &yoke);
-        self.following.note(&yoke);
-
+        let is_due = self.latest.is_none() || view.tick.is_multiple_of(self.interval);
+        if is_due {
+            self.latest = Some(self.ask_layers(view));
+        }
+        self.draw(view, is_due);
+        let Some((yoke, point)) = &self.latest else { unreachable!("the first tick is due") };
         let boosting = yoke.boost && view.boost > 0.06;
         self.basics.power = if boosting { 1.0 + self.boost_gain } else { 1.0 };
         let [forward, lateral] =
@@ -211,10 +218,36 @@ impl YokeDriver {
         }
     }
 
-    /// Draws on the layers `line`, `target` and `feathers`, if somebody is watching.
-    fn draw(&mut self, view: &View, point: &Point, yoke: &Yoke) {
-        let Some(layer) = view.host().layer("target", 0) else { return };
+    fn ask_layers(&mut self, view: &View) -> (Yoke, Point) {
+        let interval = self.interval as f64 * self.tick_length;
+        self.traffic.look(view);
+        let (mut yoke, point) = self.following.steer(view, interval);
         let way = self.following.way();
+        let scene = Scene {
+            view,
+            traffic: &self.traffic,
+            line: way.line(),
+            point,
+            braking: way.envelope().braking(&point.ground, view.speed, 0.0).max(1.0),
+            pit_side: self.basics.pits.side(view),
+            following: &self.following,
+            navigating: self.following.is_navigating(),
+        };
+        self.layers.iter_mut().for_each(|layer| layer.adjust(&scene, &mut yoke));
+        self.following.note(&yoke, interval);
+        (yoke, point)
+    }
+
+    /// Draws on the layers `line`, `target` and `feathers`, if somebody is watching.
+    fn draw(&mut self, view: &View, has_asked_layers: bool) {
+        let (Some(layer), Some((yoke, point))) = (view.host().layer("target", 0), &self.latest)
+        else {
+            return;
+        };
+        let way = self.following.way();
+        if !has_asked_layers && !self.following.is_navigating() {
+            self.layers.iter().for_each(|layer| layer.redraw(view, way.line()));
+        }
         if !std::mem::replace(&mut self.drawn, true) {
             sketch::line(way.line(), view.host());
         }
