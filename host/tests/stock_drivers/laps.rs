@@ -223,3 +223,21 @@ fn drivers_draw_on_named_layers_only_when_watched() {
         assert!(layers(driver, false).is_empty());
     }
 }
+
+#[test]
+fn drawing_does_not_flicker_in_the_ticks_between_two_decisions() {
+    for drivers in [["sharpy"], ["bulldog"]] {
+        let meeting = Meeting { car: "gt", ..Meeting::new(&track("slalom"), &drivers) };
+        let mut run = Run::start(&meeting.grid(), true).unwrap();
+        let tick = |_| {
+            let mut layers = Layers::default();
+            run.tick(&mut layers).unwrap();
+            layers.0
+        };
+        let ticks: Vec<_> = (0..750).map(tick).collect();
+        assert!(ticks.iter().all(|layers| layers.contains("target")), "{drivers:?}");
+        let avoiding: Vec<_> = ticks.iter().map(|layers| layers.contains("avoiding")).collect();
+        assert!(avoiding.contains(&true), "{drivers:?}");
+        assert!(!avoiding.windows(3).any(|three| three == [false, true, false]), "{drivers:?}");
+    }
+}

@@ -50,6 +50,16 @@ fn a_ring_is_quickest_round_its_inside_at_the_limit_of_grip() {
     }
 }
 
+/// Its gates are so many that it starts from a coarse line, and that from a coarser one.
+#[test]
+fn the_smoothest_line_round_a_wide_ring_keeps_to_its_inside() {
+    let corridor = Corridor::new(&track(&[(TAU * 600.0, 1.0 / 600.0)]), &[], &envelope(), 0.0);
+    assert!(corridor.gates.len() > 1000);
+    for (gate, offset) in corridor.gates.iter().zip(corridor.smoothest()) {
+        assert!((0.0..1.0).contains(&(gate.span[1] - offset)), "{offset}");
+    }
+}
+
 #[test]
 fn the_quickest_line_beats_the_smoothest_within_the_road_and_the_grip() {
     let corridor = Corridor::new(&stadium(), &[], &envelope(), 0.5);

@@ -183,7 +183,8 @@ impl YokeDriver {
         }
     }
 
-    /// The whole stack of a stock character, which declares [`Traits::parameters`].
+    /// The whole stack of a stock character, which declares [`Traits::parameters`]. In an engine car
+    /// it runs in every third tick, unless a layer is added.
     pub fn character(setup: &Setup) -> YokeDriver {
         let traits = Traits::of(setup);
         let personality = Personality::new(setup, traits);
@@ -200,12 +201,10 @@ impl YokeDriver {
 
     /// The controls for this tick.
     pub fn drive(&mut self, view: &View) -> Controls {
-        let is_due = self.latest.is_none() || view.tick.is_multiple_of(self.interval);
-        if is_due {
-            self.latest = Some(self.ask_layers(view));
-        }
-        self.draw(view, is_due);
-        let Some((yoke, point)) = &self.latest else { unreachable!("the first tick is due") };
+        let kept = self.latest.filter(|_| !view.tick.is_multiple_of(self.interval));
+        let (yoke, point) = kept.unwrap_or_else(|| self.ask_layers(view));
+        self.draw(view, &point, &yoke, kept.is_some());
+
         let boosting = yoke.boost && view.boost > 0.06;
         self.basics.power = if boosting { 1.0 + self.boost_gain } else { 1.0 };
         let [forward, lateral] =
@@ -235,17 +234,15 @@ impl YokeDriver {
         };
         self.layers.iter_mut().for_each(|layer| layer.adjust(&scene, &mut yoke));
         self.following.note(&yoke, interval);
-        (yoke, point)
+        *self.latest.insert((yoke, point))
     }
 
-    /// Draws on the layers `line`, `target` and `feathers`, if somebody is watching.
-    fn draw(&mut self, view: &View, has_asked_layers: bool) {
-        let (Some(layer), Some((yoke, point))) = (view.host().layer("target", 0), &self.latest)
-        else {
-            return;
-        };
+    /// Draws on the layers `line`, `target` and `feathers`, if somebody is watching. `is_kept` tells
+    /// that the yoke is from an earlier tick.
+    fn draw(&mut self, view: &View, point: &Point, yoke: &Yoke, is_kept: bool) {
+        let Some(layer) = view.host().layer("target", 0) else { return };
         let way = self.following.way();
-        if !has_asked_layers && !self.following.is_navigating() {
+        if is_kept && !self.following.is_navigating() {
             self.layers.iter().for_each(|layer| layer.redraw(view, way.line()));
         }
         if !std::mem::replace(&mut self.drawn, true) {

@@ -1,10 +1,14 @@
 //! What a car can do: how hard it corners, brakes and accelerates at each speed.
 
+mod strains;
+
+pub(super) use strains::Motion;
+
 use super::jet::Number;
 use crate::model::{INNER_WHEEL_LOCKING, Model, worst_wear};
 use race_api::abi::CHASSIS_FOUR_WHEEL;
 use race_api::math::Real;
-use race_api::tyre::{SLIP_SCALE, Surface};
+use race_api::tyre::Surface;
 use race_api::{Car, Setup, Situation};
 use std::array::from_fn;
 use std::f64::consts::TAU;
@@ -15,8 +19,6 @@ const PLANNED_SLIP: f64 = 3.8;
 const ENGINE_CAR_GRIP: f64 = 0.88;
 /// The share of that which it is planned to brake with, since a locked wheel grips less.
 const BRAKING: f64 = 0.92;
-/// How fast an engine car is planned to change its sideways acceleration, m/s³.
-const JERK: f64 = 25.0;
 /// The share of a full tank that a lap is planned for.
 const PLANNED_FUEL: f64 = 0.9;
 /// The share of its peak power that an engine delivers on average between shifts.
@@ -400,64 +402,6 @@ impl Envelope {
         let rolling = self.rolling_resistance + ground.rolling_resistance;
         speed_squared * self.drag + self.gravity * (ground.slope + rolling)
     }
-
-    /// How much of a point mass's grip and power a motion takes; 1 is all.
-    #[inline(always)]
-    pub(super) fn point_mass_strains<N: Number>(&self, ground: &Ground, m: Motion<N>) -> [N; 2] {
-        let peak = self.axles[0].friction * ground.friction * self.gravity;
-        let push = m.forward + m.speed_squared * self.drag;
-        let used_squared = (push.squared() + m.lateral.squared()) / (peak * peak) + 1e-9;
-        let used = used_squared.root();
-        let (share, steep) = (used.value().at_most(self.grip), 1.0 / (1.0 - used.value()));
-        // Racing tyres slip as hard ones do for the same share of their peak.
-        let (slip, slope, bend) = match self.surface == Some(Surface::Loose) {
-            true => (Surface::Loose.slip_for(share), SLIP_SCALE * steep * steep, 2.0 * steep),
-            false => {
-                (Surface::Hard.slip_for(share * Surface::Hard.peak()), SLIP_SCALE * steep, steep)
-            }
-        };
-        let slip = used.map(slip, slope, slope * bend);
-        let power = push * m.speed_squared.root() + used * slip * peak;
-        [used_squared / (agility(m.speed_squared) * self.grip).squared(), power / self.power]
-    }
-
-    /// How much of an engine car's ability to change its turn a slope of the curvature, 1/m², takes;
-    /// 1 is all.
-    #[inline(always)]
-    pub(super) fn steering_strain<N: Number>(&self, speed: N, curvature_slope: N) -> N {
-        let body = (speed.squared() / JERK).squared();
-        (speed * curvature_slope).squared() * (body + 1.0 / (self.steering * self.steering))
-    }
-
-    /// How much a motion takes of an engine car's front grip, rear grip, power and brakes; 1 is all.
-    #[inline(always)]
-    pub(super) fn engine_car_strains<N: Number>(&self, ground: &Ground, m: Motion<N>) -> [N; 4] {
-        let push = m.forward + self.resistance(ground, m.speed_squared);
-        let (load, side) = self.load_and_side(ground, m.lateral);
-        let loads = (load, m.speed_squared, agility(m.speed_squared));
-        let front = self.axle_strain(&self.axles[0], ground, [push, side], loads);
-        let rear = self.axle_strain(&self.axles[1], ground, [push, side], loads);
-        [front, rear, push * m.speed_squared.root() / self.power, push / -self.brakes]
-    }
-
-    #[inline(always)]
-    fn axle_strain<N: Number>(
-        &self,
-        axle: &Axle,
-        ground: &Ground,
-        [push, side]: [N; 2],
-        (load, speed_squared, agility): (N, N, N),
-    ) -> N {
-        let load = load + speed_squared * (axle.downforce - ground.crest);
-        let (friction, driving) =
-            (self.friction(axle, ground.friction, load) * agility, push.value() > 0.0);
-        let along = match self.axle_width {
-            Some(_) => push * Envelope::four_wheel_share(axle, driving, side, friction * load),
-            None => push * if driving { axle.shares[1] } else { axle.shares[0] },
-        };
-        let hold = friction * (load + push * axle.transfer);
-        ((along.squared() + side.squared() + 0.01).root() - hold) / self.gravity + 1.0
-    }
 }
 
 /// The share of its grip that a car can use at a speed. In a hairpin its nose must swing far for
@@ -466,12 +410,4 @@ impl Envelope {
 fn agility<N: Number>(speed_squared: N) -> N {
     const HAIRPIN: f64 = 22.0 * 22.0;
     (speed_squared.squared() + HAIRPIN).inverse() * (-0.2 * HAIRPIN) + 1.0
-}
-
-/// How a car moves at an instant: its accelerations are along its path and to the left of it.
-#[derive(Clone, Copy)]
-pub(super) struct Motion<N> {
-    pub speed_squared: N,
-    pub forward: N,
-    pub lateral: N,
 }
