@@ -125,7 +125,8 @@ def command(_quick: bool) -> str:
 @section("Whole commands", timed=True, needs="../shared, and `RACE_V1`: a build of 03a1d4d")
 def commands(_quick: bool) -> str:
     """`benches/command.py` runs each command nine times, in turn with a release build of commit
-    03a1d4d. The figures are medians, and a ratio is followed by its range.
+    03a1d4d. The figures are medians, and a ratio is followed by its range. By `perf`, the
+    simulation takes about 30% of the race in `gt`, and the stock drivers 65%.
     """
     if "RACE_V1" not in os.environ:
         raise BenchmarkError("RACE_V1 is not set")
