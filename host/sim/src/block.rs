@@ -178,7 +178,7 @@ impl Block {
         let (vx, vy) = (w.get(&self.vx), w.get(&self.vy));
         let speed = self.update_travel(w, vx, vy);
         w.set(&mut self.speed, speed);
-        let (tx, ty) = (w.get(&self.travel[0]), w.get(&self.travel[1]));
+        let [tx, ty] = w.get_pair(&self.travel);
 
         // Position and direction of travel in the frame of the segment's start.
         let road = &self.road;

@@ -106,7 +106,7 @@ impl Chassis {
     #[inline(always)]
     fn move_springs<W: Width>(&mut self, w: W) {
         let Chassis { design, body, wheels, work, .. } = self;
-        let (x, y) = (w.get(&design.places[0]), w.get(&design.places[1]));
+        let [x, y] = w.get_pair(&design.places);
         let floor = y * body.sine_of_roll() - x * body.sin_cos_of_pitch().0;
         let gap = floor + (body.z - design.above_floor) - w.get(&work.ground);
         let (lift, bottomed) = design.suspension.step(w, &mut wheels.travel, gap);
@@ -119,7 +119,7 @@ impl Chassis {
     #[inline(always)]
     fn find_grip<W: Width>(&mut self, w: W) {
         let Chassis { design, body, wheels, work, .. } = self;
-        let (x, y) = (w.get(&design.places[0]), w.get(&design.places[1]));
+        let [x, y] = w.get_pair(&design.places);
         let [cos, sin] = &self.steering.directions;
         let (cos, sin) = (w.get(cos), w.get(sin));
         let hub =
@@ -152,7 +152,7 @@ impl Chassis {
     fn move_body<W: Width>(&mut self, w: W) {
         let (design, work, [cos, sin]) = (&*self.design, &self.work, &self.steering.directions);
         let air = self.airflow.forces(w, &self.body, self.gaps);
-        let (x, y) = (w.get(&design.places[0]), w.get(&design.places[1]));
+        let [x, y] = w.get_pair(&design.places);
         let (along, across, cos, sin) =
             (w.get(&work.force[0]), w.get(&work.force[1]), w.get(cos), w.get(sin));
         let (forward, left) = (along * cos - across * sin, along * sin + across * cos);

@@ -185,7 +185,7 @@ pub(crate) fn advance<W: Width>(
     w.set(&mut block.lateral_acceleration, lateral);
     integrate(w, block, forward, lateral);
 
-    let (x, y) = (w.get(&block.travel[0]), w.get(&block.travel[1]));
+    let [x, y] = w.get_pair(&block.travel);
     w.set(&mut block.nose[0], x * cos - y * sin);
     w.set(&mut block.nose[1], y * cos + x * sin);
 }
@@ -193,7 +193,7 @@ pub(crate) fn advance<W: Width>(
 /// The two-step Adams–Bashforth method, given the accelerations along and across the path.
 #[inline(always)]
 fn integrate<W: Width>(w: W, block: &mut Block, forward: W::Real, lateral: W::Real) {
-    let (x, y) = (w.get(&block.travel[0]), w.get(&block.travel[1]));
+    let [x, y] = w.get_pair(&block.travel);
     let accelerations = [forward * x - lateral * y, forward * y + lateral * x];
     for (axis, a) in accelerations.into_iter().enumerate() {
         let (position, velocity) = match axis {

@@ -10,7 +10,7 @@ use crate::lanes::{Job, LANES, Plain, Vectors, Width, lanes_of};
 use crate::model::limit_pedals;
 use crate::pit_stop::Steering;
 use crate::point_mass::{MAX_DAMAGE, WRECKED};
-use crate::{CarSpec, Entrant, RaceSpec, Rulebook, Stage};
+use crate::{CarSpec, Entrant, RaceSpec, Stage};
 use race_api::math::{sin_cos, wrap_angle};
 use race_api::{Segment, Situation};
 
@@ -72,6 +72,8 @@ impl Race {
     /// Sends a car with pedals through the slow path only if that may have something to do.
     #[inline(never)]
     pub(super) fn control_engine_cars(&mut self) {
+        // TORCS's rules have more reasons to retire a car.
+        let all_are_slow = self.has_torcs_rules();
         for index in 0..self.blocks.len() {
             let (block, replies) = (&mut self.blocks[index], &self.controls[index]);
             let mut slow = block.needs_slow_path;
@@ -86,8 +88,7 @@ impl Race {
                     && !self.model_state.is_engine_dead(index * LANES + lane);
                 slow |= u32::from(!is_usual) << lane;
             }
-            // TORCS's rules have more reasons to retire a car.
-            slow |= if self.spec.rules.rulebook == Rulebook::Torcs { block.active } else { 0 };
+            slow |= if all_are_slow { block.active } else { 0 };
             for lane in lanes_of(slow) {
                 self.control_slow_path(index * LANES + lane);
             }

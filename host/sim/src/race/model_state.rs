@@ -55,6 +55,7 @@ impl Race {
         }
     }
 
+    /// It is not inlined in the tick, so that a race of point masses does not pay for it.
     #[inline(never)]
     fn advance_chassis(&mut self) {
         let (blocks, cars, spec) = (&mut self.blocks, &self.cars, &self.spec);

@@ -3,7 +3,7 @@
 use super::Race;
 use super::car::{Car, Presence};
 use crate::block::Block;
-use crate::lanes::{Job, LANES, Plain, Width, for_each_width, lanes_of};
+use crate::lanes::{Job, LANES, Plain, Width, for_each_width, lanes_of, unpack};
 use crate::nearby::list_nearby;
 use crate::traffic::RingEntry;
 use race_api::Nearby;
@@ -82,8 +82,8 @@ fn update_entries<W: Width>(
     indices: &[usize; LANES],
     entries: &mut [RingEntry],
 ) {
-    let (mut yaw, acceleration) = ([0.0; LANES], w.get(&block.forward_acceleration));
-    w.set(&mut yaw, w.get(&block.heading) + w.get(&block.alpha));
+    let acceleration = w.get(&block.forward_acceleration);
+    let yaw = unpack(w, w.get(&block.heading) + w.get(&block.alpha));
     let braking = acceleration.below(acceleration.like(BRAKING)).bits() << w.lanes().start;
     let rows = (w.rows([&block.x, &block.y, &block.vx, &block.vy]).into_iter())
         .zip(w.rows([&block.speed, &block.lateral_speed, &block.to_left, &block.to_right]))
