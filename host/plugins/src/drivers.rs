@@ -5,8 +5,8 @@ use crate::backend::{
     self, Backend, Caller, External, Hosting, Native, NewInstance, Shared, TrackData,
 };
 use crate::{
-    Clients, Entry, Error, Failure, Fault, PendingReport, Refusal, Report, ScrPort, SharedWorkers,
-    Snapshot,
+    CarFailure, Clients, Entry, Error, Failure, Fault, PendingReport, Refusal, Report, ScrPort,
+    SharedWorkers, Snapshot,
 };
 use race_api::{Controls, abi};
 use race_sim::{Notes, Race};
@@ -62,8 +62,8 @@ pub struct Drivers {
     shared: Shared,
     /// The ticks driven so far.
     ticks: u64,
-    /// Whether any driver has failed.
-    has_failures: bool,
+    /// The first failure of each car that has had one.
+    failures: Vec<CarFailure>,
     /// For each car, where its driver may store data.
     store_folders: Vec<Option<PathBuf>>,
 }
@@ -126,7 +126,7 @@ impl Drivers {
         check_refusals(race, &shared.faults)?;
         let store_folders = drivers.iter().map(|it| it.entry()?.store_folder()).collect();
         let mut drivers =
-            Drivers { native, others, shared, ticks: 0, has_failures: false, store_folders };
+            Drivers { native, others, shared, ticks: 0, failures: Vec::new(), store_folders };
         drivers.retire_failures(race, &"before the start")?;
         Ok(drivers)
     }
@@ -172,6 +172,11 @@ impl Drivers {
         Ok(())
     }
 
+    /// The drivers that have failed so far.
+    pub fn failures(&self) -> &[CarFailure] {
+        &self.failures
+    }
+
     /// Whether [`take_notes`](Drivers::take_notes) may give anything.
     #[inline]
     pub fn has_notes(&self) -> bool {
@@ -206,7 +211,7 @@ impl Drivers {
         }
         let (notes, messages) = (self.take_notes(), self.take_messages());
         let report = Report { cpu_times, notes, messages, warnings: Vec::new() };
-        Ok(PendingReport { report, stored, has_failures: self.has_failures })
+        Ok(PendingReport { report, stored, failures: self.failures })
     }
 
     /// Cars retire in grid order and after all calls, so that the race does not depend on which
@@ -215,9 +220,12 @@ impl Drivers {
     #[inline(never)]
     fn retire_failures(&mut self, race: &mut Race, when: &dyn Display) -> Result<(), Error> {
         check_host(race, &self.shared.faults)?;
-        self.has_failures |= !self.shared.faults.is_empty();
         self.shared.faults.sort_by_key(|(car, _)| *car);
         for (car, Fault { failure, detail }) in self.shared.faults.drain(..) {
+            // A car whose worker is lost fails once more when its driver is destroyed.
+            if self.failures.iter().all(|earlier| earlier.car != car) {
+                self.failures.push(CarFailure { car, failure, ticks: self.ticks });
+            }
             *race.controls_mut(car) = Controls::NONE;
             let reason = failure.reason().expect("no fault is the host's");
             race.retire(car, reason, format!("{when}: {detail}"));

@@ -123,6 +123,17 @@ impl Failure {
     }
 }
 
+/// A failure of a car's driver in a race.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CarFailure {
+    /// The index of the car.
+    pub car: usize,
+    /// The kind.
+    pub failure: Failure,
+    /// How many ticks had begun: 0 before the start.
+    pub ticks: u64,
+}
+
 /// Why a call to a driver failed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{detail}")]

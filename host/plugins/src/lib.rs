@@ -44,7 +44,7 @@ pub use backend::{
 pub use catalogue::{Catalogue, Listing, MAX_DRIVER_BYTES, is_library_path, libraries_in};
 pub use drivers::{Driver, Drivers, StartOptions};
 pub use entry::Entry;
-pub use error::{Error, Failure, Fault, Refusal, WorkerFailure};
+pub use error::{CarFailure, Error, Failure, Fault, Refusal, WorkerFailure};
 pub use info::{Info, Parameter, ParameterKind};
 pub use options::{Budgets, Options, is_trusted_by_environment};
 pub use package::Origin;

@@ -1,7 +1,7 @@
 //! What drivers leave after a race.
 
-use crate::Error;
 use crate::store::StoredData;
+use crate::{CarFailure, Error};
 use race_sim::{Notes, Outcome, Race};
 use std::path::PathBuf;
 
@@ -9,8 +9,8 @@ use std::path::PathBuf;
 pub struct PendingReport {
     pub(crate) report: Report,
     pub(crate) stored: Vec<(PathBuf, StoredData)>,
-    /// Whether any driver crashed, ran out of a budget or reported a failure.
-    pub has_failures: bool,
+    /// The drivers that crashed, ran out of a budget or reported a failure.
+    pub failures: Vec<CarFailure>,
 }
 
 impl PendingReport {

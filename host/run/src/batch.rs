@@ -4,8 +4,9 @@
 //! worker is lost, its driver may have damaged any of its races first. So every unfinished race
 //! starts again: the suspected one alone, with a worker for each car, and the others in two smaller
 //! batches. A race in which a driver fails without losing its worker is also run again alone. So no
-//! failure counts unless it happens twice, the second time alone.
+//! car's failure counts unless it happens twice, the second time alone.
 
+use crate::failure_history::{FailureHistory, failures_of};
 use crate::lock_step::{self, Unfinished};
 use crate::{Error, Finish, Observer, Refusal, Run};
 use race_api::abi::SHARES_LIBRARY;
@@ -87,7 +88,9 @@ impl BatchRunner {
         let mut callbacks = BatchCallbacks { starts, observe: &mut observe, done: &mut done };
         let has_worker = |index: &usize| starts[*index].confined_entries().next().is_some();
         let (mut batched, local): (Vec<_>, Vec<_>) = (0..starts.len()).partition(has_worker);
-        local.into_iter().try_for_each(|index| callbacks.run_alone(index, false).map(drop))?;
+        for index in local {
+            callbacks.run_alone(index, FailureHistory::default())?;
+        }
         // A batch lasts as long as its longest race, so races of similar length go together.
         batched.sort_by_key(|&index| starts[index].distance());
         let mut waiting = vec![batched];
@@ -98,14 +101,14 @@ impl BatchRunner {
             waiting.push(batch.split_off(self.room(starts, &batch)));
             let Unfinished { suspect, over_budget, alone, mut rest } =
                 lock_step::run(&mut callbacks, &batch)?;
-            if let Some(suspect) = suspect {
-                let fails_alone = callbacks.run_alone(suspect, true)?;
+            if let Some((index, history)) = suspect {
+                let fails_alone = callbacks.run_alone(index, history)?;
                 if over_budget && !fails_alone {
                     self.width.fetch_min((batch.len() / 2).max(1), Relaxed);
                 }
             }
-            for (index, has_failed) in alone {
-                callbacks.run_alone(index, has_failed)?;
+            for (index, history) in alone {
+                callbacks.run_alone(index, history)?;
             }
             let second_half = rest.split_off(rest.len().div_ceil(2));
             waiting.extend([second_half, rest]);
@@ -125,10 +128,9 @@ impl BatchRunner {
 }
 
 impl<O: Observer> BatchCallbacks<'_, O> {
-    /// Runs a race that shares nothing with others, and returns whether any driver failed. A first
-    /// failure may come from a passing fault of the machine, so unless the race `has_failed` before,
-    /// it is then run once more.
-    fn run_alone(&mut self, index: usize, has_failed: bool) -> Result<bool, Error> {
+    /// Runs a race that shares nothing with others, and returns whether any driver failed. It is
+    /// run again until its `history` confirms every failure in it.
+    fn run_alone(&mut self, index: usize, mut history: FailureHistory) -> Result<bool, Error> {
         let Start { race, drivers, watching, .. } = &self.starts[index];
         let mut observer = (self.observe)(index, race)?;
         let options = StartOptions { watching: *watching, ..StartOptions::default() };
@@ -140,13 +142,16 @@ impl<O: Observer> BatchCallbacks<'_, O> {
                 Ok(run.stop()?)
             }
         };
-        let fails = ended.as_ref().map_or(true, |(_, pending)| pending.has_failures);
-        if fails && !has_failed {
+        let failures = match &ended {
+            Ok((_, pending)) => pending.failures.clone(),
+            Err(refusals) => failures_of(refusals),
+        };
+        if !history.confirm(&failures) {
             drop((ended, observer));
-            return self.run_alone(index, true);
+            return self.run_alone(index, history);
         }
         let ending =
             ended.map(|(race, pending)| (Finish { race, report: pending.save() }, observer));
-        (self.done)(index, ending).map(|()| fails)
+        (self.done)(index, ending).map(|()| !failures.is_empty())
     }
 }

@@ -18,6 +18,7 @@
 #![forbid(unsafe_code)]
 
 mod batch;
+mod failure_history;
 mod field;
 mod grid;
 mod job;

@@ -1,28 +1,36 @@
 //! Races that are stepped together, so that one exchange with a worker carries a tick of them all.
 
 use crate::batch::BatchCallbacks;
+use crate::failure_history::{FailureHistory, failures_of};
 use crate::run::no_controls;
 use crate::{Error, Finish, Observer, Run};
-use race_plugins::{Error as HostError, SharedWorkers, StartOptions, WorkerFailure};
+use race_plugins::{CarFailure, Error as HostError, SharedWorkers, StartOptions, WorkerFailure};
 
 /// The races of a batch that have no result yet, by their indices.
 #[derive(Default)]
 pub(crate) struct Unfinished {
     /// The race that is suspected of losing a worker. It must run alone.
-    pub suspect: Option<usize>,
+    pub suspect: Option<(usize, FailureHistory)>,
     /// Whether the cause of that loss may be that too many instances shared one budget.
     pub over_budget: bool,
-    /// Other races that must run alone, each with whether a driver failed in it.
-    pub alone: Vec<(usize, bool)>,
+    /// Other races that must run alone.
+    pub alone: Vec<(usize, FailureHistory)>,
     /// Those that may run in another batch.
     pub rest: Vec<usize>,
 }
 
 impl Unfinished {
     /// Takes out the suspect, or any other race if there is none, so that every retry is smaller.
-    fn after_loss(mut self, suspect: Option<usize>, over_budget: bool) -> Unfinished {
-        let suspect = suspect.filter(|it| self.rest.contains(it)).or(self.rest.first().copied());
-        self.rest.retain(|index| Some(*index) != suspect);
+    fn after_loss(
+        mut self,
+        suspect: Option<(usize, FailureHistory)>,
+        over_budget: bool,
+    ) -> Unfinished {
+        let any_other = || Some((*self.rest.first()?, FailureHistory::default()));
+        let suspect = suspect.filter(|(index, _)| self.rest.contains(index)).or_else(any_other);
+        if let Some((index, _)) = &suspect {
+            self.rest.retain(|other| other != index);
+        }
         Unfinished { suspect, over_budget, ..self }
     }
 }
@@ -43,7 +51,8 @@ pub(crate) fn run<O: Observer>(
     match batch.run() {
         Ok(()) | Err(Stop::Abandoned) => Ok(batch.unfinished),
         Err(Stop::Lost(WorkerFailure { suspect, over_budget })) => {
-            Ok(batch.unfinished.after_loss(suspect.map(|number| indices[number]), over_budget))
+            let suspect = suspect.map(|number| (indices[number], batch.history_of(number)));
+            Ok(batch.unfinished.after_loss(suspect, over_budget))
         }
         Err(Stop::Failed(error)) => Err(error),
     }
@@ -120,21 +129,18 @@ impl<O: Observer> Batch<'_, '_, O> {
         let (workers, watching) = (Some((&self.workers, number)), start.watching);
         let options = StartOptions { workers, watching, ..Default::default() };
         let mut run = match Run::with_options(start.race.clone(), &start.drivers, options) {
-            Err(HostError::Refused(_)) => {
+            Err(HostError::Refused(refusals)) => {
                 self.check_workers()?;
-                self.send_alone(index, true);
+                self.send_alone(index, &failures_of(&refusals));
                 return Ok(());
             }
             run => run?,
         };
         run.tick(&mut observer)?;
+        self.running.push(Running { number, run, observer });
         self.check_workers()?;
-        let running = Running { number, run, observer };
-        if running.run.race().is_over() {
-            return self.finish(running);
-        }
-        self.running.push(running);
-        Ok(())
+        let over = self.running.pop_if(|running| running.run.race().is_over());
+        over.map_or(Ok(()), |running| self.finish(running))
     }
 
     fn finish(&mut self, Running { number, run, observer }: Running<O>) -> Result<(), Stop> {
@@ -144,8 +150,9 @@ impl<O: Observer> Batch<'_, '_, O> {
             return Err(Stop::Abandoned);
         }
         let needs_log = self.callbacks.starts[index].needs_log;
-        if pending.has_failures || (needs_log && self.workers.has_unattributed_output(number)) {
-            self.send_alone(index, pending.has_failures);
+        let lacks_log = needs_log && self.workers.has_unattributed_output(number);
+        if lacks_log || !pending.failures.is_empty() {
+            self.send_alone(index, &pending.failures);
             return Ok(());
         }
         self.unfinished.rest.retain(|other| *other != index);
@@ -153,9 +160,15 @@ impl<O: Observer> Batch<'_, '_, O> {
         Ok((self.callbacks.done)(index, Ok((finish, observer)))?)
     }
 
-    fn send_alone(&mut self, index: usize, has_failed: bool) {
+    fn send_alone(&mut self, index: usize, failures: &[CarFailure]) {
         self.unfinished.rest.retain(|other| *other != index);
-        self.unfinished.alone.push((index, has_failed));
+        self.unfinished.alone.push((index, FailureHistory::of(failures)));
+    }
+
+    /// The failures so far in the race of this number; none if it is not running.
+    fn history_of(&self, number: usize) -> FailureHistory {
+        let running = self.running.iter().find(|running| running.number == number);
+        FailureHistory::of(running.map_or(&[], |running| running.run.failures()))
     }
 
     fn check_workers(&self) -> Result<(), Stop> {

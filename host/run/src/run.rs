@@ -3,7 +3,8 @@
 use crate::{Error, Grid, Observer};
 use race_api::Controls;
 use race_plugins::{
-    Clients, Driver, Drivers, Error as HostError, PendingReport, Report, Snapshot, StartOptions,
+    CarFailure, Clients, Driver, Drivers, Error as HostError, PendingReport, Report, Snapshot,
+    StartOptions,
 };
 use race_sim::{Notes, Outcome, Race};
 
@@ -130,6 +131,11 @@ impl Run {
         }
         self.race.step();
         Ok(())
+    }
+
+    /// The drivers that have failed so far.
+    pub(crate) fn failures(&self) -> &[CarFailure] {
+        self.drivers.failures()
     }
 
     /// As [`finish`](Run::finish), but nothing is saved yet.

@@ -136,6 +136,44 @@ fn a_failure_in_one_race_changes_no_other() {
 }
 
 #[test]
+fn a_failure_that_happens_only_once_never_counts_beside_one_that_repeats() {
+    let folder = Folder::new();
+    folder.build("broken", "broken", &[]).troubled("reads", "READS_TABLE");
+    let flags = ["-DREADS_TABLE", "-DSEGFAULTS"];
+    folder.compile(&source("tests/fixtures/troubled.c"), "doomed", &flags);
+    let write_tables = |table: &str| {
+        folder.write("reads.data/table.bin", table);
+        folder.write("doomed.data/table.bin", table);
+    };
+    write_tables("table");
+    for (trust, grid) in [
+        (false, "reads,broken:act=segfault:when=50"),
+        (false, "reads,broken:act=give_up:when=50"),
+        (true, "reads,broken:act=give_up:when=50"),
+        (false, "doomed"),
+    ] {
+        let starts = starts(&folder.catalogue(trusting(trust)), &[grid]);
+        let (undisturbed, attempts) = assert_as_alone(&starts);
+        assert_eq!((reasons(&undisturbed[0]), attempts), (vec![Reason::Crashed], 2), "{grid}");
+
+        for disturbed in 1..=attempts {
+            let (mut attempt, mut outcomes) = (0, Vec::new());
+            let observe = |_, _: &Race| {
+                attempt += 1;
+                write_tables(if attempt == disturbed { "" } else { "table" });
+                Ok(())
+            };
+            let result = BatchRunner::default().run_observed(&starts, observe, |_, ending| {
+                outcomes.push(ending.unwrap().0.race.outcome());
+                Ok(())
+            });
+            result.unwrap();
+            assert_eq!(outcomes, undisturbed, "{grid}, disturbed in attempt {disturbed}");
+        }
+    }
+}
+
+#[test]
 fn cars_that_fit_their_budgets_alone_do_not_retire_for_sharing_a_worker() {
     let folder = Folder::new();
     folder.build("broken", "broken", &[]);
