@@ -24,6 +24,7 @@ fn error_of(call: c_long) -> c_int {
         SYS_mmap | SYS_mremap | SYS_mprotect | SYS_execve | SYS_seccomp => ENOMEM,
         SYS_clone | SYS_clone3 => EAGAIN,
         SYS_write | SYS_ftruncate => ENOSPC,
+        SYS_getrandom => ENOSYS,
         _ => EIO,
     }
 }
