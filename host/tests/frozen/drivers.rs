@@ -116,4 +116,9 @@ fn rust_sources_build_with_todays_api_and_toolbox() {
     build("toolbox.rs");
     let race = folder.json("sprint.trk 1 1 fast -d ./old.so");
     assert_eq!(race["cars"][0]["status"], "finished");
+    // A driver's own layer is called in every tick, also where a plain character's are not.
+    folder.write("layered.rs", include_str!("../fixtures/layered.rs"));
+    build("layered.rs");
+    let car = &folder.json("oval 1 1 fast --car gt -d ./old.so")["cars"][0];
+    assert_eq!(car["status"], "finished", "{car}");
 }
